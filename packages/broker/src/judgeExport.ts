@@ -1,0 +1,60 @@
+import { hashOf } from '@atoll/kube';
+import { GrantSpec, MemberSpec, PolicySpec, RecordPort, serviceKey, ServiceSpec } from './records';
+
+export interface ExportRules {
+  policy: PolicySpec;
+  members: MemberSpec[];
+  grants: GrantSpec[];
+  now: number;
+}
+
+export type ExportVerdict =
+  | { allowed: ServiceSpec; reason?: undefined }
+  | { allowed?: undefined; reason: string; message: string };
+
+const portIdentity = ({ name, protocol, port, targetPort }: RecordPort) =>
+  JSON.stringify([name, protocol, port, targetPort ?? port]);
+
+/**
+ * Decides how much of an export counts. The exporter, each importer and the hub all ask, so that
+ * a member that lies to itself convinces nobody else. With `consumer`, it is that member's view.
+ */
+export function judgeExport(
+  offer: ServiceSpec,
+  { policy, members, grants, now }: ExportRules,
+  consumer?: string,
+): ExportVerdict {
+  if (!members.some(member => member.cluster === offer.cluster)) {
+    return { reason: 'NotAMember', message: `${offer.cluster} is not a member of the cluster set` };
+  }
+  if (policy.exports === 'open') return { allowed: offer };
+
+  const sources = grants
+    .filter(grant => serviceKey(grant) === serviceKey(offer))
+    .filter(grant => !grant.expiresAt || Date.parse(grant.expiresAt) > now)
+    .filter(grant => !consumer || (grant.consumers?.includes(consumer) ?? true))
+    .flatMap(grant => grant.sources.filter(source => source.cluster === offer.cluster));
+  if (!sources.length) {
+    return {
+      reason: 'NotGranted',
+      message: 'This cluster set needs an approved export request. Ask for one in the portal',
+    };
+  }
+
+  const matching = sources.filter(source => hashOf(source.selector) === hashOf(offer.selector));
+  const granted = new Set(matching.flatMap(source => source.ports.map(portIdentity)));
+  const ports = offer.ports.filter(port => granted.has(portIdentity(port)));
+  if (!matching.length || (offer.ports.length && !ports.length)) {
+    return {
+      reason: 'ServiceChanged',
+      message: `The Service's ${matching.length ? 'ports differ' : 'selector differs'} from what was approved. It needs a new approval`,
+    };
+  }
+  return { allowed: { ...offer, ports } };
+}
+
+/** How long until one of these grants expires, when the verdicts must be made again. */
+export function nextExpiryMs(grants: GrantSpec[], now: number): number | undefined {
+  const waits = grants.map(grant => Date.parse(grant.expiresAt ?? '') - now).filter(ms => ms > 0);
+  return waits.length ? Math.min(...waits) : undefined;
+}

@@ -1,0 +1,119 @@
+import { KubeObject, KubeType, kubeType } from '@atoll/kube';
+import { z } from 'zod';
+
+export const BROKER_API_VERSION = 'atoll.dev/v1alpha1';
+
+/** A record as the broker holds it. Another member wrote it, so its spec is not to be trusted. */
+export interface RawRecord extends KubeObject {
+  spec?: unknown;
+}
+
+export interface RecordType<Spec> extends KubeType<RawRecord> {
+  readonly schema: z.ZodType<Spec>;
+}
+
+function recordType<Spec>(kind: string, schema: z.ZodType<Spec>): RecordType<Spec> {
+  return { ...kubeType<RawRecord>(BROKER_API_VERSION, kind), schema };
+}
+
+const label = z.string().regex(/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/);
+const portNumber = z.int().min(1).max(65535);
+const selector = z.record(z.string(), z.string()).default({});
+const service = { namespace: label, service: label };
+
+const port = z.object({
+  name: label.optional(),
+  protocol: z.enum(['TCP', 'UDP', 'SCTP']),
+  port: portNumber,
+  targetPort: z.union([portNumber, z.string()]).optional(),
+  appProtocol: z.string().optional(),
+});
+
+/** The hub writes these three. */
+const policy = z.object({ exports: z.enum(['approval', 'open']) });
+
+const member = z.object({
+  cluster: label,
+  podCidrs: z.array(z.cidrv4()),
+  serviceCidrs: z.array(z.cidrv4()),
+});
+
+const grant = z.object({
+  ...service,
+  sources: z.array(z.object({ cluster: label, ports: z.array(port), selector })),
+  /** Missing means every member. */
+  consumers: z.array(label).optional(),
+  expiresAt: z.iso.datetime({ offset: true }).optional(),
+});
+
+/** Each member writes these three about itself. */
+const gateway = z.object({
+  cluster: label,
+  node: z.string(),
+  address: z.ipv4(),
+  port: portNumber,
+  publicKey: z.string().regex(/^[A-Za-z0-9+/]{42}[AEIMQUYcgkosw048]=$/),
+  /** Set while this gateway holds its cluster's Lease. */
+  term: z.int().optional(),
+  /** The members whose active gateway it has a live tunnel to. */
+  connectedTo: z.array(label).default([]),
+});
+
+const serviceRecord = z.object({
+  cluster: label,
+  ...service,
+  type: z.enum(['ClusterSetIP', 'Headless']),
+  ports: z.array(port),
+  selector,
+  /** When the ServiceExport was made. The oldest export wins a conflict. */
+  exportedAt: z.string(),
+});
+
+const endpointsRecord = z.object({
+  cluster: label,
+  ...service,
+  ports: z.array(port),
+  endpoints: z.array(z.object({ address: z.ipv4(), hostname: label.optional(), ready: z.boolean() })),
+});
+
+export type RecordPort = z.infer<typeof port>;
+export type PolicySpec = z.infer<typeof policy>;
+export type MemberSpec = z.infer<typeof member>;
+export type GrantSpec = z.infer<typeof grant>;
+export type GatewaySpec = z.infer<typeof gateway>;
+export type ServiceSpec = z.infer<typeof serviceRecord>;
+export type EndpointsSpec = z.infer<typeof endpointsRecord>;
+
+export const brokerTypes = {
+  policy: recordType('MeshPolicy', policy),
+  member: recordType('MeshMember', member),
+  grant: recordType('ExportGrant', grant),
+  gateway: recordType('MeshGateway', gateway),
+  service: recordType('ServiceRecord', serviceRecord),
+  endpoints: recordType('EndpointsRecord', endpointsRecord),
+};
+
+/** The specs of the records that are well formed, in the order of their names. */
+export function parseRecords<Spec>(type: RecordType<Spec>, records: RawRecord[]): Spec[] {
+  return records
+    .toSorted((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1))
+    .flatMap(record => type.schema.safeParse(record.spec).data ?? []);
+}
+
+export function toRecord<Spec>(
+  { apiVersion, kind }: RecordType<Spec>,
+  metadata: { namespace: string; name: string },
+  spec: Spec,
+): RawRecord {
+  return { apiVersion, kind, metadata, spec };
+}
+
+/** No DNS label holds a ".", so `a-b` with `c` and `a` with `b-c` stay apart. */
+export function serviceKey({ namespace, service }: { namespace: string; service: string }): string {
+  return `${service}.${namespace}`;
+}
+
+/** The service that a grant, service record or endpoints record is about. */
+export function serviceKeyOfRecord(record: RawRecord): string {
+  return serviceKey(record.spec as { namespace: string; service: string });
+}

@@ -1,0 +1,142 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { KubeClient, ObjectName, Selection } from '../client/KubeClient';
+import { isKubeError, messageOf } from '../client/KubeError';
+import { KubeObject, KubeType } from '../objects/KubeObject';
+import { backoffMs } from '../queue/backoffMs';
+
+const WATCH_SECONDS = 300;
+const WATCHDOG_GRACE_SECONDS = 30;
+const MAX_RETRY_MS = 5_000;
+
+const keyOf = ({ namespace, name }: ObjectName) => `${namespace ?? ''}/${name}`;
+
+export interface WatchOptions<T> extends Selection {
+  /** The key under which `indexed` finds an object. */
+  indexBy?: (object: T) => string | undefined;
+}
+
+/**
+ * A live copy of one collection. Unknown is not empty: until `synced`, the contents mean nothing,
+ * and after a failure they stay as last seen while `failure` says what went wrong.
+ */
+export class WatchCache<T extends KubeObject = KubeObject> {
+  synced = false;
+  failure?: { message: string; since: Date };
+
+  readonly #objects = new Map<string, T>();
+  readonly #index = new Map<string, Set<T>>();
+  readonly #objectListeners = new Set<(object: T) => void>();
+  readonly #stateListeners = new Set<() => void>();
+  readonly #stopped = new AbortController();
+
+  constructor(
+    private readonly client: KubeClient,
+    readonly type: KubeType<T>,
+    private readonly options: WatchOptions<T> = {},
+  ) {
+    void this.#run();
+  }
+
+  get(name: ObjectName): T | undefined {
+    return this.#objects.get(keyOf(name));
+  }
+
+  items(): T[] {
+    return [...this.#objects.values()];
+  }
+
+  indexed(key: string): T[] {
+    return [...(this.#index.get(key) ?? [])];
+  }
+
+  /** Called after each change, with the object as it was and then as it is, where each exists. */
+  onObject(listener: (object: T) => void): this {
+    this.#objectListeners.add(listener);
+    return this;
+  }
+
+  /** Called when `synced` or `failure` changes. */
+  onState(listener: () => void): this {
+    this.#stateListeners.add(listener);
+    return this;
+  }
+
+  /** Called when anything changes. */
+  onChange(listener: () => void): this {
+    return this.onObject(listener).onState(listener);
+  }
+
+  stop(): void {
+    this.#stopped.abort();
+  }
+
+  async #run(): Promise<void> {
+    const { signal } = this.#stopped;
+    let resourceVersion: string | undefined;
+    let failures = 0;
+    while (!signal.aborted) {
+      const started = Date.now();
+      try {
+        resourceVersion ??= await this.#relist();
+        // The spread keeps many watches from ending at once.
+        const timeoutSeconds = Math.round(WATCH_SECONDS * (1 + Math.random()));
+        const watchdog = AbortSignal.timeout((timeoutSeconds + WATCHDOG_GRACE_SECONDS) * 1000);
+        for await (const { type, object } of this.client.watch(this.type, this.options, {
+          resourceVersion,
+          timeoutSeconds,
+          signal: AbortSignal.any([signal, watchdog]),
+        })) {
+          if (type !== 'BOOKMARK') {
+            this.#store(keyOf(object.metadata), type === 'DELETED' ? undefined : object);
+          }
+          resourceVersion = object.metadata.resourceVersion;
+        }
+      } catch (error) {
+        if (signal.aborted) return;
+        // A server that comes back may have been restored, so its old versions prove nothing.
+        resourceVersion = undefined;
+        if (!isKubeError(error, 410)) this.#setState(this.synced, messageOf(error));
+      }
+      failures = Date.now() - started > MAX_RETRY_MS ? 1 : failures + 1;
+      await delay(backoffMs(failures, MAX_RETRY_MS), undefined, { signal }).catch(() => {});
+    }
+  }
+
+  async #relist(): Promise<string> {
+    const { items, resourceVersion } = await this.client.list(this.type, this.options);
+    const listed = new Map(items.map(item => [keyOf(item.metadata), item]));
+    for (const key of new Set([...this.#objects.keys(), ...listed.keys()])) {
+      this.#store(key, listed.get(key));
+    }
+    this.#setState(true);
+    return resourceVersion;
+  }
+
+  #store(key: string, after: T | undefined): void {
+    const before = this.#objects.get(key);
+    if (before?.metadata.resourceVersion === after?.metadata.resourceVersion) return;
+    if (after) this.#objects.set(key, after);
+    else this.#objects.delete(key);
+
+    const oldKey = before && this.options.indexBy?.(before);
+    if (before && oldKey !== undefined) {
+      this.#index.get(oldKey)?.delete(before);
+      if (!this.#index.get(oldKey)?.size) this.#index.delete(oldKey);
+    }
+    const newKey = after && this.options.indexBy?.(after);
+    if (after && newKey !== undefined) {
+      this.#index.set(newKey, (this.#index.get(newKey) ?? new Set<T>()).add(after));
+    }
+
+    for (const object of [before, after]) {
+      if (object) for (const listener of this.#objectListeners) listener(object);
+    }
+  }
+
+  #setState(synced: boolean, message?: string): void {
+    if (synced === this.synced && message === this.failure?.message) return;
+    this.synced = synced;
+    this.failure = message ? { message, since: this.failure?.since ?? new Date() } : undefined;
+    for (const listener of this.#stateListeners) listener();
+  }
+}

@@ -1,0 +1,86 @@
+import { readFile } from 'node:fs/promises';
+import { ClientHttp2Session, ClientHttp2Stream, connect } from 'node:http2';
+import { KubeConnection } from '../connection/KubeConnection';
+import { messageOf } from './KubeError';
+
+const CHECK_INTERVAL_MS = 8_000;
+
+export interface TransportRequest {
+  method: string;
+  path: string;
+  headers?: Record<string, string>;
+  body?: string;
+  signal: AbortSignal;
+}
+
+/** Carries all requests and watches to one API server on one HTTP/2 connection. */
+export class Http2Transport {
+  #session?: ClientHttp2Session;
+  #closed = false;
+  readonly #url: URL;
+
+  constructor(private readonly connection: KubeConnection) {
+    this.#url = new URL(connection.server);
+  }
+
+  /** Resolves when the headers arrive. Redirects are not followed. */
+  async send(request: TransportRequest): Promise<{ status: number; body: ClientHttp2Stream }> {
+    const { token, tokenFile } = this.connection;
+    const bearer = tokenFile ? (await readFile(tokenFile, 'utf8')).trim() : token;
+    const stream = this.#open().request(
+      {
+        ':method': request.method,
+        ':path': this.#url.pathname.replace(/\/$/, '') + request.path,
+        'user-agent': 'atoll',
+        accept: 'application/json',
+        ...(bearer && { authorization: `Bearer ${bearer}` }),
+        ...request.headers,
+      },
+      { signal: request.signal, endStream: request.body === undefined },
+    );
+    if (request.body !== undefined) stream.end(request.body);
+
+    return new Promise((resolve, reject) => {
+      const fail = (reason: string, cause?: unknown) =>
+        reject(new Error(`Cannot reach ${this.#url.origin}: ${reason}`, { cause }));
+      stream.once('response', headers => resolve({ status: headers[':status'] ?? 0, body: stream }));
+      stream.on('error', (error: Error) =>
+        fail(request.signal.aborted ? 'no answer in time' : messageOf(error.cause ?? error), error),
+      );
+      stream.once('close', () => fail('the connection closed'));
+    });
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#session?.destroy();
+  }
+
+  #open(): ClientHttp2Session {
+    if (this.#closed) throw new Error(`The connection to ${this.#url.origin} was closed`);
+    if (this.#session && !this.#session.closed && !this.#session.destroyed) return this.#session;
+
+    const { ca, serverName, clientCertificate, clientKey } = this.connection;
+    const session = connect(this.#url.origin, {
+      ca,
+      cert: clientCertificate,
+      key: clientKey,
+      ...(serverName && { servername: serverName }),
+    });
+    // Every open stream gets the same error.
+    session.on('error', () => {});
+
+    // A partition sends no reset, so only an unanswered ping shows that the peer is gone.
+    let answered = false;
+    session.once('remoteSettings', () => (answered = true));
+    const timer = setInterval(() => {
+      if (!answered) return session.destroy(new Error('no answer in time'));
+      answered = false;
+      if (!session.destroyed) session.ping(error => (answered = !error));
+    }, CHECK_INTERVAL_MS).unref();
+    session.once('close', () => clearInterval(timer));
+
+    this.#session = session;
+    return session;
+  }
+}

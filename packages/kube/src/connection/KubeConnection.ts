@@ -1,0 +1,13 @@
+/** Where an API server is and how to sign in to it. Certificates and keys are PEM text. */
+export interface KubeConnection {
+  server: string;
+  /** Without it, the system's certificate authorities are trusted. */
+  ca?: string;
+  /** The name to expect in the server's certificate, when it differs from the address. */
+  serverName?: string;
+  token?: string;
+  /** Read again for every request, since the kubelet rotates such files. */
+  tokenFile?: string;
+  clientCertificate?: string;
+  clientKey?: string;
+}

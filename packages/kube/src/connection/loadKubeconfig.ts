@@ -1,0 +1,45 @@
+import type { RequestOptions } from 'node:https';
+import { KubeConnection } from './KubeConnection';
+
+/**
+ * Resolves one context of a kubeconfig file. This reads the files that it names and runs its
+ * `exec` login, so it is for a person's own machine and never for the hub.
+ */
+export async function loadKubeconfig(path: string, context?: string): Promise<KubeConnection> {
+  // The library takes most of a second to load, and few callers need it.
+  const { KubeConfig } = await import('@kubernetes/client-node');
+  const config = new KubeConfig();
+  try {
+    config.loadFromFile(path);
+  } catch (error) {
+    // A YAML error goes on to quote the file, which holds credentials.
+    const [cause] = (error instanceof Error ? error.message : String(error)).split('\n');
+    throw new Error(`${path} is not a usable kubeconfig: ${cause}`); // eslint-disable-line preserve-caught-error
+  }
+
+  const name = context ?? config.getCurrentContext();
+  if (!name || !config.getContextObject(name)) {
+    const known = config.getContexts().map(each => each.name);
+    const problem = name ? `no context "${name}"` : 'no current context';
+    throw new Error(`${path} has ${problem}. Its contexts are: ${known.join(', ') || 'none'}`);
+  }
+  config.setCurrentContext(name);
+  const cluster = config.getCurrentCluster();
+  if (!cluster) throw new Error(`Context "${name}" names a cluster that ${path} does not define`);
+  if (cluster.skipTLSVerify) {
+    throw new Error(
+      `Context "${name}" sets insecure-skip-tls-verify. Atoll always checks certificates: give it certificate-authority-data`,
+    );
+  }
+
+  const options: RequestOptions & { headers: Record<string, string> } = { headers: {} };
+  await config.applyToHTTPSOptions(options);
+  return {
+    server: cluster.server,
+    serverName: cluster.tlsServerName,
+    ca: options.ca?.toString(),
+    clientCertificate: options.cert?.toString(),
+    clientKey: options.key?.toString(),
+    token: options.headers.Authorization?.replace(/^Bearer /, ''),
+  };
+}

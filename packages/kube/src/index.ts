@@ -1,0 +1,23 @@
+export {
+  Applier,
+  ForeignObjectError,
+  MANAGED_LABEL,
+  OWNER_ANNOTATION,
+  ownerOf,
+} from './apply/Applier';
+export { isSubset } from './apply/isSubset';
+export { PAUSED_UNTIL_ANNOTATION, pausedForMs } from './apply/pausedForMs';
+export { WatchCache, type WatchOptions } from './cache/WatchCache';
+export { KubeClient, type ObjectName, type Selection, type WatchEvent } from './client/KubeClient';
+export { isKubeError, KubeError, messageOf } from './client/KubeError';
+export { inClusterConnection } from './connection/inClusterConnection';
+export type { KubeConnection } from './connection/KubeConnection';
+export { loadKubeconfig } from './connection/loadKubeconfig';
+export { toKubeconfig } from './connection/toKubeconfig';
+export { LeaderLease, type LeaderLeaseOptions } from './lease/LeaderLease';
+export * from './objects/builtinTypes';
+export { hashOf } from './objects/hashOf';
+export * from './objects/KubeObject';
+export { backoffMs } from './queue/backoffMs';
+export { TerminalError, WorkQueue, type WorkQueueOptions, type WorkResult } from './queue/WorkQueue';
+export * from './objects/multiClusterTypes';

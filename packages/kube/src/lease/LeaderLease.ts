@@ -1,0 +1,97 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { KubeClient } from '../client/KubeClient';
+import { isKubeError } from '../client/KubeError';
+import { builtinTypes, Lease } from '../objects/builtinTypes';
+
+export interface LeaderLeaseOptions {
+  namespace: string;
+  name: string;
+  identity: string;
+  durationSeconds?: number;
+  onChange(): void;
+  onError(error: unknown): void;
+}
+
+/**
+ * Elects one leader with a Lease, and numbers the terms. Expiry is judged by how long this
+ * process has seen the Lease unchanged, so clocks need not agree.
+ */
+export class LeaderLease {
+  /** The term that this process holds. It stays set while the API server is away. */
+  term?: number;
+
+  #lease?: Lease;
+  #seenAt = 0;
+  readonly #duration: number;
+  readonly #stopped = new AbortController();
+  readonly #loop: Promise<void>;
+
+  constructor(
+    private readonly client: KubeClient,
+    private readonly options: LeaderLeaseOptions,
+  ) {
+    this.#duration = options.durationSeconds ?? 10;
+    this.#loop = this.#run();
+  }
+
+  /** With `handOver`, another candidate can take the Lease at once. */
+  async stop({ handOver = true } = {}): Promise<void> {
+    this.#stopped.abort();
+    await this.#loop;
+    if (handOver && this.term !== undefined && this.#lease) {
+      const spec = { ...this.#lease.spec, holderIdentity: undefined };
+      await this.client.replace({ ...this.#lease, spec }).catch(this.options.onError);
+    }
+    this.term = undefined;
+  }
+
+  async #run(): Promise<void> {
+    const { signal } = this.#stopped;
+    while (!signal.aborted) {
+      try {
+        await this.#campaign();
+      } catch (error) {
+        // A conflict means that another candidate wrote first; the next read shows who.
+        if (!isKubeError(error, 409)) this.options.onError(error);
+      }
+      await delay(this.#duration * 200, undefined, { signal }).catch(() => {});
+    }
+  }
+
+  async #campaign(): Promise<void> {
+    const { namespace, name, identity } = this.options;
+    const lease = await this.client.get(builtinTypes.lease, { namespace, name });
+    if (lease) this.#observe(lease);
+
+    const holder = lease?.spec.holderIdentity;
+    const expired = performance.now() - this.#seenAt > this.#duration * 1000;
+    if (holder && holder !== identity && !expired) return;
+
+    // Counting on from the last term seen keeps terms rising when someone deletes the Lease.
+    const lastTerm = this.#lease?.spec.leaseTransitions ?? 0;
+    const next: Lease = {
+      ...builtinTypes.lease,
+      metadata: lease?.metadata ?? { namespace, name },
+      spec: {
+        holderIdentity: identity,
+        leaseDurationSeconds: this.#duration,
+        leaseTransitions: holder === identity ? lastTerm : lastTerm + 1,
+        // The field is a MicroTime, which must have six decimals.
+        renewTime: new Date().toISOString().replace('Z', '000Z'),
+      },
+    };
+    this.#observe(await (lease ? this.client.replace(next) : this.client.create(next)));
+  }
+
+  #observe(lease: Lease): void {
+    if (lease.metadata.resourceVersion !== this.#lease?.metadata.resourceVersion) {
+      this.#seenAt = performance.now();
+    }
+    this.#lease = lease;
+    const { holderIdentity, leaseTransitions = 0 } = lease.spec;
+    const term = holderIdentity === this.options.identity ? leaseTransitions : undefined;
+    if (term === this.term) return;
+    this.term = term;
+    this.options.onChange();
+  }
+}

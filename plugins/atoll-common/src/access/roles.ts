@@ -1,0 +1,22 @@
+import { Caller } from '../api/types';
+import { ProjectRole } from '../kinds/Project';
+import { Resource } from '../resources/Resource';
+
+export function roleIn(caller: Caller, project: string | undefined): ProjectRole | undefined {
+  return caller.projects.find(({ name }) => name === project)?.role;
+}
+
+/** A platform admin administers every project. */
+export function administers(caller: Caller, project: string | undefined): boolean {
+  return caller.platformRole === 'admin' || roleIn(caller, project) === 'admin';
+}
+
+/** Whether one of the caller's projects is on this cluster. */
+export function usesCluster(caller: Caller, cluster: string): boolean {
+  return caller.projects.some(({ clusters }) => clusters.includes(cluster));
+}
+
+/** Whether the caller wrote the request, or its present spec. Nobody approves their own. */
+export function isAuthorOf(caller: Caller, { metadata }: Resource): boolean {
+  return metadata.createdBy === caller.ref || metadata.updatedBy === caller.ref;
+}

@@ -1,0 +1,22 @@
+import { FieldProblem } from '../resources/InvalidResourceError';
+
+/** The hub's refusal, with its own words as the message. */
+export class AtollApiError extends Error {
+  override readonly name = 'AtollApiError';
+
+  constructor(
+    readonly status: number,
+    message: string,
+    readonly problems: FieldProblem[] = [],
+  ) {
+    super(message);
+  }
+
+  static async fromResponse(response: Response): Promise<AtollApiError> {
+    const body = (await response.json().catch(() => ({}))) as {
+      error?: { message?: string; problems?: FieldProblem[] };
+    };
+    const message = body.error?.message ?? `The hub answered ${response.status} ${response.statusText}`;
+    return new AtollApiError(response.status, message, body.error?.problems);
+  }
+}

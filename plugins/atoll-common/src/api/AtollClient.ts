@@ -1,0 +1,119 @@
+import { Cluster } from '../kinds/Cluster';
+import { KindSummary, Resource, ResourceKind, ResourceName } from '../resources/Resource';
+import { AtollApiError } from './AtollApiError';
+import {
+  API_PREFIX,
+  Caller,
+  Change,
+  DeleteOptions,
+  DirectoryEntry,
+  Feed,
+  HistoryEntry,
+  ImportClusterRequest,
+  WriteResult,
+} from './types';
+
+export interface AtollClientOptions {
+  /** The plugin's address, such as `https://portal.example.com/api/atoll`. */
+  baseUrl(): Promise<string>;
+  /** Adds the caller's credentials. */
+  fetch(url: string, init: RequestInit & { headers: Record<string, string> }): Promise<Response>;
+}
+
+export interface FeedOptions {
+  since: number;
+  /** With nothing new, the answer is held back this long, or until there is. */
+  waitSeconds?: number;
+  signal?: AbortSignal;
+}
+
+/** A kind's definition gives typed results; a summary from `kinds()` gives untyped ones. */
+type Kind<Spec, Status> = ResourceKind<Spec, Status> | KindSummary;
+
+interface RequestOptions {
+  query?: Record<string, string | number | boolean | undefined>;
+  body?: unknown;
+  signal?: AbortSignal;
+}
+
+const pathOf = (kind: KindSummary, name?: string) =>
+  `/resources/${kind.plural}${name === undefined ? '' : `/${encodeURIComponent(name)}`}`;
+
+export class AtollClient {
+  constructor(private readonly options: AtollClientOptions) {}
+
+  me(): Promise<Caller> {
+    return this.#request('GET', '/me');
+  }
+
+  kinds(): Promise<KindSummary[]> {
+    return this.#items('/kinds');
+  }
+
+  list<Spec, Status>(kind: Kind<Spec, Status>, query: { project?: string } = {}) {
+    return this.#items<Resource<Spec, Status>>(pathOf(kind), query);
+  }
+
+  get<Spec, Status>(kind: Kind<Spec, Status>, { name, project }: ResourceName) {
+    return this.#request<Resource<Spec, Status>>('GET', pathOf(kind, name), { query: { project } });
+  }
+
+  /** Creates the resource, or replaces its spec, labels and annotations. */
+  apply<Spec, Status>(kind: Kind<Spec, Status>, body: unknown, query: { dryRun?: boolean } = {}) {
+    return this.#request<WriteResult<Resource<Spec, Status>>>('PUT', pathOf(kind), { query, body });
+  }
+
+  /** Refuses to change an existing resource. Repeating the same call succeeds. */
+  create<Spec, Status>(kind: Kind<Spec, Status>, body: unknown, query: { dryRun?: boolean } = {}) {
+    return this.#request<WriteResult<Resource<Spec, Status>>>('POST', pathOf(kind), { query, body });
+  }
+
+  /** The resource stays, marked as being deleted, until its clusters are cleaned up. */
+  delete(kind: KindSummary, { name, project }: ResourceName, options: DeleteOptions = {}) {
+    return this.#request<Resource>('DELETE', pathOf(kind, name), { query: { project, ...options } });
+  }
+
+  act<Spec, Status>(kind: Kind<Spec, Status>, target: ResourceName, action: string, body = {}) {
+    const path = `${pathOf(kind, target.name)}/actions/${encodeURIComponent(action)}`;
+    return this.#request<Resource<Spec, Status>>('POST', path, {
+      query: { project: target.project },
+      body,
+    });
+  }
+
+  /** Newest first. */
+  history(kind: KindSummary, { name, project }: ResourceName): Promise<HistoryEntry[]> {
+    return this.#items(`${pathOf(kind, name)}/history`, { project });
+  }
+
+  importCluster(body: ImportClusterRequest, query: { dryRun?: boolean } = {}) {
+    return this.#request<WriteResult<Cluster>>('POST', '/clusters/import', { query, body });
+  }
+
+  changes({ signal, ...query }: FeedOptions): Promise<Feed<Change>> {
+    return this.#request('GET', '/changes', { query, signal });
+  }
+
+  directory({ signal, ...query }: FeedOptions): Promise<Feed<DirectoryEntry>> {
+    return this.#request('GET', '/directory', { query, signal });
+  }
+
+  async #items<T>(path: string, query?: RequestOptions['query']): Promise<T[]> {
+    return (await this.#request<{ items: T[] }>('GET', path, { query })).items;
+  }
+
+  async #request<T>(method: string, path: string, options: RequestOptions = {}): Promise<T> {
+    const url = new URL(`${await this.options.baseUrl()}${API_PREFIX}${path}`);
+    for (const [key, value] of Object.entries(options.query ?? {})) {
+      if (value !== undefined) url.searchParams.set(key, String(value));
+    }
+    const response = await this.options.fetch(url.toString(), {
+      method,
+      headers: { 'content-type': 'application/json' },
+      body: options.body === undefined ? undefined : JSON.stringify(options.body),
+      signal: options.signal,
+    });
+    if (!response.ok) throw await AtollApiError.fromResponse(response);
+    return (await response.json()) as T;
+  }
+}

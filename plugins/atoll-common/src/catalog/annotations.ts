@@ -1,0 +1,12 @@
+/** On every entity that Atoll makes: the kind of the resource behind it. */
+export const KIND_ANNOTATION = 'atoll.dev/kind';
+/** The name of that resource. */
+export const NAME_ANNOTATION = 'atoll.dev/name';
+/** Its project, for kinds that are inside one. */
+export const PROJECT_ANNOTATION = 'atoll.dev/project';
+/** On a project's System: its clusters, separated by commas. */
+export const CLUSTERS_ANNOTATION = 'atoll.dev/clusters';
+/** On an exported service. */
+export const DNS_NAME_ANNOTATION = 'atoll.dev/dns-name';
+/** On an exported service: such as `80/TCP,53/UDP`. */
+export const PORTS_ANNOTATION = 'atoll.dev/ports';

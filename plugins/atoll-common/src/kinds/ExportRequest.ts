@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { clusterNames, dnsLabel, text, timestamp } from '../resources/fields';
+import { defineKind, ResourceOf } from '../resources/Resource';
+import { exportSourceSchema } from './ExportGrant';
+
+export const exportRequestKind = defineKind({
+  kind: 'ExportRequest',
+  plural: 'exportrequests',
+  scope: 'project',
+  name: dnsLabel(),
+  spec: z.strictObject({
+    namespace: dnsLabel(),
+    service: dnsLabel(),
+    clusters: clusterNames.min(1, 'needs a cluster to export from'),
+    consumers: clusterNames.min(1, 'must not be empty. Leave it out for the whole set').optional(),
+    reason: text(1000).refine(reason => reason !== '', 'must say why the export is needed'),
+    expiresAt: timestamp.optional(),
+  }),
+  status: z.object({
+    phase: z.enum(['Pending', 'Approved', 'Rejected', 'Revoked', 'Expired']),
+    clusterSet: z.string(),
+    /** The Service as it is now, which is what an approval would pin. */
+    sources: z.array(exportSourceSchema),
+    decision: z.object({
+      verdict: z.enum(['Approved', 'Rejected', 'Revoked']),
+      generation: z.int(),
+      by: z.string(),
+      at: z.string(),
+      comment: z.string().optional(),
+    }),
+  }),
+});
+
+export type ExportRequest = ResourceOf<typeof exportRequestKind>;
+
+export const exportDecisionSchema = z.strictObject({
+  /** The generation that was reviewed. The decision is refused if the request has moved on. */
+  generation: z.int().optional(),
+  /** The Service as it was reviewed. An approval is refused if it has changed since. */
+  sources: z.array(exportSourceSchema).optional(),
+  comment: text(1000).optional(),
+});
+
+export type ExportDecision = z.infer<typeof exportDecisionSchema>;
+
+/** The `Ready` reason of a request that waits for a person, not for Atoll. */
+export const AWAITING_APPROVAL = 'AwaitingApproval';

@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import { dnsLabel, dottedName } from '../resources/fields';
+import { defineKind, ResourceOf } from '../resources/Resource';
+import { servicePortSchema } from './ExportGrant';
+
+/** A name that members really export. Atoll keeps these in step with the broker. */
+export const exportedServiceKind = defineKind({
+  kind: 'ExportedService',
+  plural: 'exportedservices',
+  scope: 'hub',
+  name: dottedName,
+  spec: z.strictObject({
+    clusterSet: dnsLabel(),
+    namespace: dnsLabel(),
+    service: dnsLabel(),
+    /** Missing in an `open` set, when the namespace is in no project. */
+    project: dnsLabel().optional(),
+    clusters: z.array(z.string()),
+    ports: z.array(servicePortSchema),
+  }),
+  status: z.object({ dnsName: z.string() }),
+  projectOf: service => service.spec.project,
+});
+
+export type ExportedService = ResourceOf<typeof exportedServiceKind>;
+
+export function dnsNameOf({ service, namespace }: { service: string; namespace: string }): string {
+  return `${service}.${namespace}.svc.clusterset.local`;
+}

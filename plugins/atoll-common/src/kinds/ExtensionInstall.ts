@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { dnsLabel, dottedName } from '../resources/fields';
+import { defineKind, ResourceOf } from '../resources/Resource';
+
+/** One chart, on one cluster. */
+export const extensionInstallKind = defineKind({
+  kind: 'ExtensionInstall',
+  plural: 'extensioninstalls',
+  scope: 'hub',
+  name: dottedName,
+  spec: z.strictObject({
+    /** Also the name of the Helm release, which has at most 53 characters. */
+    extension: dnsLabel(53),
+    cluster: dnsLabel(),
+    namespace: dnsLabel(),
+    values: z.record(z.string(), z.json()).default({}),
+  }),
+  status: z.object({
+    release: z.object({ revision: z.int(), chartVersion: z.string() }),
+  }),
+});
+
+export type ExtensionInstall = ResourceOf<typeof extensionInstallKind>;

@@ -1,0 +1,86 @@
+import { z } from 'zod';
+
+/** YAML reads `4711` and `true` as a number and a boolean, where people mean text. */
+export function asText<T extends z.ZodType<string, string>>(schema: T) {
+  return z.preprocess(
+    value => (typeof value === 'number' || typeof value === 'boolean' ? String(value) : value),
+    schema,
+  );
+}
+
+/** Prose. PostgreSQL cannot store a NUL, and a terminal would act on other control characters. */
+export const text = (maxLength: number) =>
+  asText(
+    z
+      .string()
+      .trim()
+      .max(maxLength)
+      .regex(/^(?:[\t\r\n]|\P{Cc})*$/u, 'must not contain control characters'),
+  );
+
+export const dnsLabel = (maxLength = 63) =>
+  asText(
+    z
+      .string()
+      .max(maxLength, `must be at most ${maxLength} characters`)
+      .regex(
+        /^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/,
+        'must be lower-case letters, digits and "-", and start and end with a letter or digit',
+      ),
+  );
+
+/** For names that Atoll joins from others: no DNS label holds the "." between the parts. */
+export const dottedName = asText(
+  z
+    .string()
+    .max(253)
+    .regex(
+      /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/,
+      'must be lower-case letters, digits, "-" and ".", and start and end with a letter or digit',
+    ),
+);
+
+/** Backstage compares references without regard to case, so they are stored in lower case. */
+export const userOrGroupRef = z
+  .string()
+  .toLowerCase()
+  .regex(
+    /^(user|group):[a-z0-9][-a-z0-9]{0,62}\/[a-z0-9][-_.a-z0-9]{0,62}$/,
+    'must be a full reference to a user or group, such as group:default/team-shop',
+  );
+
+export const timestamp = z.iso.datetime({
+  offset: true,
+  error: 'must be a date and time with a zone, such as 2030-01-31T12:00:00Z',
+});
+
+export const qualifiedKey = z
+  .string()
+  .regex(
+    /^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?\/)?[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$/,
+    'must be a key such as "team" or "example.com/team"',
+  );
+
+/** A list of at most `max` items, no two with the same key. */
+export function uniqueList<T extends z.ZodType>(
+  item: T,
+  max: number,
+  keyOf: (value: z.output<T>) => string,
+) {
+  return z
+    .array(item)
+    .max(max)
+    .superRefine((items, context) => {
+      const seen = new Set<string>();
+      items.map(keyOf).forEach((key, index) => {
+        if (seen.has(key)) {
+          context.addIssue({ code: 'custom', path: [index], message: `"${key}" is listed twice` });
+        }
+        seen.add(key);
+      });
+    });
+}
+
+export const MAX_CLUSTERS = 1000;
+
+export const clusterNames = uniqueList(dnsLabel(), MAX_CLUSTERS, name => name);

@@ -1,0 +1,96 @@
+import {
+  Caller,
+  PublicFacts,
+  Resource,
+  ResourceInput,
+  ResourceKind,
+} from '@atoll/backstage-plugin-atoll-common';
+import { Readiness } from '../reconcile/Readiness';
+import { ClusterClients, ReconcileContext } from '../reconcile/ReconcileContext';
+import { ResourceReader, ResourceWriter } from '../resources/ResourceAccess';
+
+export interface Write<Spec, Status> {
+  input: ResourceInput<Spec>;
+  /** Missing on creation. */
+  previous?: Resource<Spec, Status>;
+}
+
+/**
+ * Throws to refuse a write. It runs inside the write's transaction, while no other write can, so
+ * what it reads stays true. For the same reason it must not call a cluster.
+ */
+export type AdmissionCheck<Spec, Status> = (
+  write: Write<Spec, Status>,
+  resources: ResourceReader,
+) => Promise<void>;
+
+/** Names what still depends on a resource. It too runs inside the transaction. */
+export type DeletionBlocker<Spec, Status> = (
+  resource: Resource<Spec, Status>,
+  resources: ResourceReader,
+) => Promise<string[]>;
+
+export interface ReconcileResult<Status> extends Readiness {
+  /** Top-level fields to set. Others keep their last value. */
+  status?: Partial<Status>;
+  requeueAfterMs?: number;
+}
+
+export interface ActionContext<Spec, Status> extends ClusterClients {
+  caller: Caller;
+  resource: Resource<Spec, Status>;
+  /** The request's body, not yet checked. */
+  input: unknown;
+  /**
+   * Runs `change` in one transaction, and records it in the history under the action's name with
+   * the status fields that it returns. It is refused if the resource changed since it was read.
+   */
+  commit(
+    change: (resources: ResourceWriter) => Promise<Partial<Status>>,
+  ): Promise<Resource<Spec, Status>>;
+}
+
+/** Something to do to a resource other than edit it, such as approving it. */
+export interface ResourceAction<Spec, Status> {
+  /** Says why the caller may not, or nothing if they may. */
+  forbid(caller: Caller, resource: Resource<Spec, Status>): string | undefined;
+  run(context: ActionContext<Spec, Status>): Promise<Resource<Spec, Status>>;
+}
+
+/** All that is particular to a kind. The hub adds storage, routes, history, dry run and the feed. */
+export interface KindRegistration<Spec = unknown, Status = unknown> {
+  kind: ResourceKind<Spec, Status>;
+
+  /** Lets more people read it than platform admins, auditors and members of its project. */
+  alsoReadableBy?(caller: Caller, resource: Resource<Spec, Status>): boolean;
+  /**
+   * Says why someone who is not a platform admin may not make this write, or nothing if they may.
+   * `input` is missing on deletion. Without this rule, only platform admins write.
+   */
+  forbidWrite?(caller: Caller, write: Partial<Write<Spec, Status>>): string | undefined;
+  /** Only Atoll writes this kind. The text tells people what to do instead. */
+  writtenByAtoll?: string;
+
+  admit?(write: Write<Spec, Status>, resources: ResourceReader): Promise<void>;
+  actions?: Record<string, ResourceAction<Spec, Status>>;
+  /** Lists the resource in the public directory, from which the catalog is made. */
+  publicFacts?(resource: Resource<Spec, Status>): PublicFacts;
+
+  /**
+   * A reconciler that waits for a cluster names it here, and then queues with that cluster's
+   * other work. The answer must never change for a resource.
+   */
+  blocksOnCluster?(resource: Resource<Spec, Status>): string;
+  reconcile(
+    resource: Resource<Spec, Status>,
+    context: ReconcileContext,
+  ): Promise<ReconcileResult<Status>>;
+  /**
+   * Runs instead of `reconcile` during deletion, and says what it still waits for. Once that is
+   * nothing, the hub withdraws all that was delivered and removes the resource.
+   */
+  finalize?(
+    resource: Resource<Spec, Status>,
+    context: ReconcileContext,
+  ): Promise<string | undefined>;
+}

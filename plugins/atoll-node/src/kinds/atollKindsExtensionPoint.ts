@@ -1,0 +1,22 @@
+import { ResourceKind } from '@atoll/backstage-plugin-atoll-common';
+import { createExtensionPoint } from '@backstage/backend-plugin-api';
+import { AdmissionCheck, DeletionBlocker, KindRegistration } from './KindRegistration';
+
+export interface AtollKindsExtensionPoint {
+  addKind<Spec, Status>(registration: KindRegistration<Spec, Status>): void;
+
+  /** The kind may be another module's. The check is unused if that module is not installed. */
+  addAdmissionCheck<Spec, Status>(
+    kind: ResourceKind<Spec, Status>,
+    check: AdmissionCheck<Spec, Status>,
+  ): void;
+
+  addDeletionBlocker<Spec, Status>(
+    kind: ResourceKind<Spec, Status>,
+    blocker: DeletionBlocker<Spec, Status>,
+  ): void;
+}
+
+export const atollKindsExtensionPoint = createExtensionPoint<AtollKindsExtensionPoint>({
+  id: 'atoll.kinds',
+});

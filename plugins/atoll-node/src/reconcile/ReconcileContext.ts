@@ -1,0 +1,66 @@
+import {
+  KubeClient,
+  KubeObject,
+  KubeType,
+  Manifest,
+  ObjectName,
+  Selection,
+} from '@atoll/kube';
+import { ResourceWriter } from '../resources/ResourceAccess';
+
+/** A watched collection in a cluster. Unknown is not empty: check `synced` first. */
+export interface Observation<T extends KubeObject> {
+  readonly synced: boolean;
+  /** Why the contents are missing or old. */
+  readonly error?: string;
+  get(name: ObjectName): T | undefined;
+  items(): T[];
+}
+
+export interface WantedObject {
+  manifest: Manifest | KubeObject;
+  /**
+   * It holds users' data. It is deleted only with its resource, is released when it is merely
+   * no longer wanted, and is not made again if someone else deletes it.
+   */
+  holdsData?: boolean;
+  /** If someone else's object has the name, that one will do. */
+  unlessPresent?: boolean;
+}
+
+/** `unknown` leaves a cluster as it is, for when the inputs for it are missing. */
+export type Placements = ReadonlyMap<string, WantedObject[] | 'unknown'>;
+
+export interface DeliveryState {
+  cluster: string;
+  done: boolean;
+  /** Why it is not done. Missing while the first attempt runs. */
+  error?: string;
+}
+
+export interface ClusterClients {
+  /** A client with Atoll's own account on that cluster. */
+  client(cluster: string): Promise<KubeClient>;
+}
+
+/**
+ * What a reconciler works with. Whatever it reads through `resources` and `observe` is recorded,
+ * and a change to any of that runs it again: it declares no watches.
+ */
+export interface ReconcileContext extends ClusterClients {
+  resources: ResourceWriter;
+
+  /** Returns what is known now, without waiting for the cluster. */
+  observe<T extends KubeObject>(
+    cluster: string,
+    type: KubeType<T>,
+    selection?: Selection,
+  ): Promise<Observation<T>>;
+
+  /**
+   * Declares all objects that one part of this resource wants, on all clusters. Each cluster is
+   * brought in line in the background and kept so. What an earlier call delivered and this one
+   * leaves out is removed; a part that is not declared in a pass stays as it is.
+   */
+  deliver(part: string, placements: Placements): Promise<DeliveryState[]>;
+}

@@ -1,0 +1,42 @@
+import {
+  Resource,
+  ResourceInput,
+  ResourceKind,
+  ResourceName,
+} from '@atoll/backstage-plugin-atoll-common';
+
+export interface ResourceReader {
+  get<Spec, Status>(
+    kind: ResourceKind<Spec, Status>,
+    name: ResourceName,
+  ): Promise<Resource<Spec, Status> | undefined>;
+
+  /** Includes resources that are being deleted. */
+  list<Spec, Status>(
+    kind: ResourceKind<Spec, Status>,
+    filter?: { project?: string },
+  ): Promise<Resource<Spec, Status>[]>;
+}
+
+/** Writes on Atoll's own behalf. They skip roles, but pass admission and enter the history. */
+export interface ResourceWriter extends ResourceReader {
+  /**
+   * Creates or updates a resource that people cannot change. `managedBy` tells them why not.
+   * While an earlier resource of that name is being deleted, that one is returned instead.
+   */
+  put<Spec, Status>(
+    kind: ResourceKind<Spec, Status>,
+    input: ResourceInput<Spec>,
+    options: { managedBy: string },
+  ): Promise<Resource<Spec, Status>>;
+
+  /** Starts a deletion, unless the resource is gone or going. */
+  delete(kind: ResourceKind, name: ResourceName, options?: { release?: boolean }): Promise<void>;
+
+  /** Sets the given top-level fields of a status. `undefined` removes one. */
+  patchStatus<Spec, Status>(
+    kind: ResourceKind<Spec, Status>,
+    name: ResourceName,
+    patch: Partial<Status>,
+  ): Promise<void>;
+}
