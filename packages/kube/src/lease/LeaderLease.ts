@@ -8,6 +8,9 @@ export interface LeaderLeaseOptions {
   name: string;
   identity: string;
   durationSeconds?: number;
+  /** The highest term that another candidate is known to claim, from anywhere but the Lease. */
+  highestOtherTerm?(): number;
+  /** Called when `term` or `settled` changes. */
   onChange(): void;
   onError(error: unknown): void;
 }
@@ -19,6 +22,8 @@ export interface LeaderLeaseOptions {
 export class LeaderLease {
   /** The term that this process holds. It stays set while the API server is away. */
   term?: number;
+  /** False until the Lease has been read. Until then, having no term means nothing. */
+  settled = false;
 
   #lease?: Lease;
   #seenAt = 0;
@@ -69,13 +74,14 @@ export class LeaderLease {
 
     // Counting on from the last term seen keeps terms rising when someone deletes the Lease.
     const lastTerm = this.#lease?.spec.leaseTransitions ?? 0;
+    const floor = (this.options.highestOtherTerm?.() ?? 0) + 1;
     const next: Lease = {
       ...builtinTypes.lease,
       metadata: lease?.metadata ?? { namespace, name },
       spec: {
         holderIdentity: identity,
         leaseDurationSeconds: this.#duration,
-        leaseTransitions: holder === identity ? lastTerm : lastTerm + 1,
+        leaseTransitions: Math.max(holder === identity ? lastTerm : lastTerm + 1, floor),
         // The field is a MicroTime, which must have six decimals.
         renewTime: new Date().toISOString().replace('Z', '000Z'),
       },
@@ -90,7 +96,8 @@ export class LeaderLease {
     this.#lease = lease;
     const { holderIdentity, leaseTransitions = 0 } = lease.spec;
     const term = holderIdentity === this.options.identity ? leaseTransitions : undefined;
-    if (term === this.term) return;
+    if (this.settled && term === this.term) return;
+    this.settled = true;
     this.term = term;
     this.options.onChange();
   }
