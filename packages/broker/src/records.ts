@@ -73,7 +73,9 @@ const endpointsRecord = z.object({
   cluster: label,
   ...service,
   ports: z.array(port),
-  endpoints: z.array(z.object({ address: z.ipv4(), hostname: label.optional(), ready: z.boolean() })),
+  endpoints: z.array(
+    z.object({ address: z.ipv4(), hostname: label.optional(), ready: z.boolean() }),
+  ),
 });
 
 export type RecordPort = z.infer<typeof port>;

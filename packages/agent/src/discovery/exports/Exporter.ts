@@ -1,0 +1,118 @@
+import {
+  brokerTypes,
+  nextExpiryMs,
+  parseRecords,
+  RawRecord,
+  serviceKeyOfRecord,
+  toRecord,
+} from '@atoll/broker';
+import { Applier, messageOf, ServiceExport, WorkQueue, WorkResult } from '@atoll/kube';
+import { MemberContext } from '../../runtime/Agent';
+import { changedConditions, condition, WantedCondition } from '../conditions';
+import { DiscoveryCaches, keyOfSlice } from '../DiscoveryCaches';
+import { earliest } from '../earliest';
+import { DISCOVERY_MANAGER } from '../labels';
+import {
+  endpointsRecordName,
+  importKeyOf,
+  keyOfObject,
+  parseServiceKey,
+  serviceRecordName,
+} from '../names';
+import { ExportPlan, planExport } from './planExport';
+
+/** Publishes this cluster's ServiceExports to the broker. */
+export class Exporter {
+  readonly #queue: WorkQueue;
+
+  constructor(
+    private readonly context: MemberContext,
+    private readonly caches: DiscoveryCaches,
+  ) {
+    this.#queue = new WorkQueue({
+      work: key => this.#reconcile(key),
+      onError: (key, error) => context.log.warn(`Cannot export ${key}: ${messageOf(error)}`),
+      maxRetryMs: 5_000,
+    });
+    const add = (key?: string) => key && this.#queue.add(key);
+    const { local, broker } = caches;
+    local.exports.onObject(object => add(keyOfObject(object)));
+    local.services.onObject(object => add(keyOfObject(object)));
+    local.slices.onObject(slice => add(keyOfSlice(slice)));
+    for (const cache of [broker.grants, broker.services, broker.endpoints]) {
+      cache.onObject(record => add(serviceKeyOfRecord(record)));
+    }
+    caches.onRules(() => {
+      // The records show the exports that were deleted while this agent was down.
+      const records = [...broker.services.items(), ...broker.endpoints.items()];
+      records.filter(this.#isOwn).map(serviceKeyOfRecord).forEach(add);
+      local.exports.items().map(keyOfObject).forEach(add);
+    });
+  }
+
+  stop(): Promise<void> {
+    return this.#queue.stop();
+  }
+
+  readonly #isOwn = ({ metadata }: RawRecord) =>
+    metadata.name.startsWith(`${this.context.cluster}.`);
+
+  async #reconcile(key: string): Promise<WorkResult | void> {
+    const { local, broker } = this.caches;
+    const { namespace, service: name } = parseServiceKey(key);
+    const serviceExport = local.exports.get({ namespace, name });
+    const published = broker.services.indexed(key);
+    const existing = [...published, ...broker.endpoints.indexed(key)].filter(this.#isOwn);
+    const rules = (serviceExport ?? existing[0]) && this.caches.rulesFor(key);
+    if (!rules) return undefined;
+
+    const applier = new Applier(this.context.broker.client, DISCOVERY_MANAGER, `export/${key}`);
+    if (!serviceExport || serviceExport.metadata.deletionTimestamp) {
+      await applier.sync([], existing);
+      return { requeueAfterMs: applier.resumeAfterMs };
+    }
+
+    const plan = planExport({
+      cluster: this.context.cluster,
+      serviceExport,
+      service: local.services.get({ namespace, name }),
+      slices: local.slices.indexed(key).filter(slice => !importKeyOf(slice)),
+      published: parseRecords(brokerTypes.service, published),
+      rules,
+    });
+    try {
+      await applier.sync(this.#recordsOf(plan), existing);
+    } catch (error) {
+      const failed = condition('Ready', false, 'Failed', messageOf(error));
+      const conditions = plan.conditions.map(each => (each.type === 'Ready' ? failed : each));
+      await this.#report(serviceExport, conditions);
+      throw error;
+    }
+    await this.#report(serviceExport, plan.conditions);
+    return {
+      requeueAfterMs: earliest(nextExpiryMs(rules.grants, rules.now), applier.resumeAfterMs),
+    };
+  }
+
+  /** Endpoints come first, so that a name never resolves before it leads anywhere. */
+  #recordsOf({ service, endpoints }: ExportPlan): RawRecord[] {
+    if (!service) return [];
+    const { cluster, broker } = this.context;
+    const named = (name: string) => ({ namespace: broker.namespace, name });
+    return [
+      ...[...endpoints].map(([slice, spec]) =>
+        toRecord(brokerTypes.endpoints, named(endpointsRecordName(cluster, spec, slice)), spec),
+      ),
+      toRecord(brokerTypes.service, named(serviceRecordName(cluster, service)), service),
+    ];
+  }
+
+  async #report(live: ServiceExport, wanted: WantedCondition[]): Promise<void> {
+    const conditions = changedConditions(wanted, live.status?.conditions);
+    if (!conditions) return;
+    const { apiVersion, kind } = live;
+    const { namespace, name } = live.metadata;
+    const update = { apiVersion, kind, metadata: { namespace, name }, status: { conditions } };
+    await this.context.local.apply(update, DISCOVERY_MANAGER, 'status');
+  }
+}

@@ -1,0 +1,42 @@
+import { inClusterConnection, KubeClient, messageOf } from '@atoll/kube';
+import { Discovery } from './discovery/Discovery';
+import { leaveClusterSet } from './discovery/leaveClusterSet';
+import { DnsAgent } from './dns/DnsAgent';
+import { Gateway } from './gateway/Gateway';
+import { provideTunnelDevice } from './gateway/provideTunnelDevice';
+import { RouteAgent } from './routeAgent/RouteAgent';
+import { connectToBroker } from './runtime/connectToBroker';
+import { log } from './runtime/log';
+import { runAgent } from './runtime/runAgent';
+import { setting } from './runtime/setting';
+
+const inCluster = () => ({
+  local: new KubeClient(inClusterConnection()),
+  namespace: setting('ATOLL_NAMESPACE'),
+  log,
+});
+const asMember = () => ({ cluster: setting('ATOLL_CLUSTER'), broker: connectToBroker() });
+const onNode = () => ({ node: setting('ATOLL_NODE'), address: setting('ATOLL_NODE_ADDRESS') });
+
+const commands = new Map<string, () => Promise<void>>([
+  ['gateway', () => runAgent(new Gateway({ ...inCluster(), ...asMember(), ...onNode() }))],
+  ['tunnel-device', provideTunnelDevice],
+  ['route-agent', () => runAgent(new RouteAgent({ ...inCluster(), ...onNode() }))],
+  ['discovery', () => runAgent(new Discovery({ ...inCluster(), ...asMember() }))],
+  ['dns', async () => runAgent(await DnsAgent.start(inCluster(), setting('ATOLL_DNS_PORT')))],
+  ['leave', () => leaveClusterSet(inCluster())],
+]);
+
+async function main(name = ''): Promise<void> {
+  const command = commands.get(name);
+  if (!command) throw new Error(`Usage: atoll-agent ${[...commands.keys()].join(' | ')}`);
+  await command();
+}
+
+main(process.argv[2]).then(
+  () => process.exit(0),
+  (error: unknown) => {
+    log.fatal(messageOf(error));
+    process.exit(1);
+  },
+);

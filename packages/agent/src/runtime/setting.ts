@@ -1,0 +1,23 @@
+import { z } from 'zod';
+
+const text = z.string().min(1);
+const port = z.coerce.number().int().min(1).max(65535);
+
+const schemas = {
+  ATOLL_CLUSTER: text,
+  ATOLL_NAMESPACE: text,
+  ATOLL_NODE: text,
+  ATOLL_NODE_ADDRESS: z.ipv4(),
+  ATOLL_DNS_PORT: port,
+  ATOLL_PROBE_HOST: z.ipv4().default('0.0.0.0'),
+  ATOLL_PROBE_PORT: port,
+};
+
+type Settings = { [Name in keyof typeof schemas]: z.infer<(typeof schemas)[Name]> };
+
+/** Reads one of the environment variables that the chart sets. */
+export function setting<Name extends keyof Settings>(name: Name): Settings[Name] {
+  const { data, error } = schemas[name].safeParse(process.env[name]);
+  if (error) throw new Error(`${name} is missing or wrong: ${error.issues[0]?.message}`);
+  return data as Settings[Name];
+}
