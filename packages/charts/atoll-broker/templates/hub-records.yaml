@@ -1,0 +1,29 @@
+{{- $label := include "atoll-broker.label" . -}}
+{{ include "atoll-broker.record" (dict "kind" "MeshPolicy" "plural" "meshpolicies" "columns" (dict "exports" "string")) }}
+              required: [exports]
+              properties:
+                exports: { type: string, enum: [approval, open] }
+---
+{{ include "atoll-broker.record" (dict "kind" "MeshMember" "plural" "meshmembers" "columns" (dict "podCidrs" "string" "serviceCidrs" "string")) }}
+              required: [cluster, podCidrs, serviceCidrs]
+              properties:
+                cluster: {{ $label }}
+                podCidrs: { type: array, items: { type: string, format: cidr } }
+                serviceCidrs: { type: array, items: { type: string, format: cidr } }
+---
+{{ include "atoll-broker.record" (dict "kind" "ExportGrant" "plural" "exportgrants" "columns" (dict "namespace" "string" "service" "string" "expiresAt" "string")) }}
+              required: [namespace, service, sources]
+              properties:
+                namespace: {{ $label }}
+                service: {{ $label }}
+                sources:
+                  type: array
+                  items:
+                    type: object
+                    required: [cluster, ports]
+                    properties:
+                      cluster: {{ $label }}
+                      ports: {{- include "atoll-broker.ports" . | nindent 24 }}
+                      selector: {{ include "atoll-broker.selector" . }}
+                consumers: { type: array, items: {{ $label }} }
+                expiresAt: { type: string, format: date-time }

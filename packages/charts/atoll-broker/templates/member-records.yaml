@@ -1,0 +1,40 @@
+{{- $label := include "atoll-broker.label" . -}}
+{{ include "atoll-broker.record" (dict "kind" "MeshGateway" "plural" "meshgateways" "columns" (dict "address" "string" "term" "integer" "connectedTo" "string")) }}
+              required: [cluster, node, address, port, publicKey]
+              properties:
+                cluster: {{ $label }}
+                node: { type: string, maxLength: 253 }
+                address: { type: string, format: ipv4 }
+                port: {{ include "atoll-broker.portNumber" . }}
+                publicKey: { type: string, pattern: '^[A-Za-z0-9+/]{43}=$' }
+                term: { type: integer }
+                connectedTo: { type: array, items: {{ $label }} }
+---
+{{ include "atoll-broker.record" (dict "kind" "ServiceRecord" "plural" "servicerecords" "columns" (dict "type" "string")) }}
+              required: [cluster, namespace, service, type, ports, exportedAt]
+              properties:
+                cluster: {{ $label }}
+                namespace: {{ $label }}
+                service: {{ $label }}
+                type: { type: string, enum: [ClusterSetIP, Headless] }
+                ports: {{- include "atoll-broker.ports" . | nindent 18 }}
+                selector: {{ include "atoll-broker.selector" . }}
+                exportedAt: { type: string, format: date-time }
+---
+{{ include "atoll-broker.record" (dict "kind" "EndpointsRecord" "plural" "endpointsrecords" "columns" (dict "cluster" "string")) }}
+              required: [cluster, namespace, service, ports, endpoints]
+              properties:
+                cluster: {{ $label }}
+                namespace: {{ $label }}
+                service: {{ $label }}
+                ports: {{- include "atoll-broker.ports" . | nindent 18 }}
+                endpoints:
+                  type: array
+                  maxItems: 1000
+                  items:
+                    type: object
+                    required: [address, ready]
+                    properties:
+                      address: { type: string, format: ipv4 }
+                      hostname: {{ $label }}
+                      ready: { type: boolean }

@@ -1,0 +1,1 @@
+# This chart takes no values.

@@ -1,0 +1,94 @@
+{{/* These take a dict of `root`, the chart's context, and `name`, the component. */}}
+
+{{- define "atoll-mesh.labels" -}}
+app.kubernetes.io/name: atoll-mesh
+app.kubernetes.io/instance: {{ .root.Release.Name | quote }}
+app.kubernetes.io/component: {{ .name | quote }}
+{{- end }}
+
+{{- define "atoll-mesh.metadata" -}}
+name: atoll-{{ .name }}
+namespace: {{ .root.Release.Namespace | quote }}
+labels: {{- include "atoll-mesh.labels" . | nindent 2 }}
+{{- end }}
+
+{{/* With `onNode`, it may change the node's network. Without, it has no privileges at all. */}}
+{{- define "atoll-mesh.container" -}}
+name: {{ .name | quote }}
+image: {{ .root.Values.image | quote }}
+imagePullPolicy: IfNotPresent
+args: [{{ .name | quote }}]
+env:
+  - { name: ATOLL_CLUSTER, value: {{ .root.Values.clusterName | quote }} }
+  - { name: ATOLL_NAMESPACE, value: {{ .root.Release.Namespace | quote }} }
+  {{- if .onNode }}
+  - { name: ATOLL_NODE, valueFrom: { fieldRef: { fieldPath: spec.nodeName } } }
+  - { name: ATOLL_NODE_ADDRESS, valueFrom: { fieldRef: { fieldPath: status.hostIP } } }
+  - { name: ATOLL_PROBE_HOST, value: 127.0.0.1 }
+  {{- end }}
+  {{- with .probePort }}
+  - { name: ATOLL_PROBE_PORT, value: {{ quote . }} }
+  {{- end }}
+  {{- with .dnsPort }}
+  - { name: ATOLL_DNS_PORT, value: {{ quote . }} }
+  {{- end }}
+{{- if .probePort }}
+readinessProbe:
+  httpGet:
+    path: /readyz
+    port: {{ .probePort }}
+    {{- if .onNode }}
+    host: 127.0.0.1
+    {{- end }}
+  periodSeconds: 2
+  timeoutSeconds: 2
+resources:
+  requests: { cpu: 20m, memory: 80Mi }
+{{- else }}
+resources:
+  requests: { cpu: 10m, memory: 64Mi }
+{{- end }}
+terminationMessagePolicy: FallbackToLogsOnError
+securityContext:
+  readOnlyRootFilesystem: true
+  allowPrivilegeEscalation: false
+  seccompProfile: { type: RuntimeDefault }
+  {{- if .onNode }}
+  runAsUser: 0
+  capabilities: { drop: [ALL], add: [NET_ADMIN] }
+  {{- else }}
+  runAsNonRoot: true
+  runAsUser: 65532
+  runAsGroup: 65532
+  capabilities: { drop: [ALL] }
+  {{- end }}
+{{- end }}
+
+{{- define "atoll-mesh.account" -}}
+apiVersion: v1
+kind: ServiceAccount
+metadata: {{- include "atoll-mesh.metadata" . | nindent 2 }}
+{{- end }}
+
+{{/* Gives the component's account the rules that follow: in `namespace`, or else everywhere. */}}
+{{- define "atoll-mesh.role" -}}
+{{- $kind := ternary "Role" "ClusterRole" (hasKey . "namespace") -}}
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $kind }}Binding
+metadata:
+  name: atoll-{{ .name }}
+  {{- with .namespace }}
+  namespace: {{ quote . }}
+  {{- end }}
+roleRef: { apiGroup: rbac.authorization.k8s.io, kind: {{ $kind }}, name: atoll-{{ .name }} }
+subjects:
+  - { kind: ServiceAccount, name: atoll-{{ .name }}, namespace: {{ .root.Release.Namespace | quote }} }
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $kind }}
+metadata:
+  name: atoll-{{ .name }}
+  {{- with .namespace }}
+  namespace: {{ quote . }}
+  {{- end }}
+{{- end }}

@@ -1,0 +1,55 @@
+{{- $agent := dict "root" . "name" "discovery" "probePort" 8080 }}
+apiVersion: apps/v1
+kind: Deployment
+metadata: {{- include "atoll-mesh.metadata" $agent | nindent 2 }}
+spec:
+  # One writer at a time. While it is down, imports and DNS stay as they are.
+  replicas: 1
+  strategy: { type: Recreate }
+  selector:
+    matchLabels: {{- include "atoll-mesh.labels" $agent | nindent 6 }}
+  template:
+    metadata:
+      labels: {{- include "atoll-mesh.labels" $agent | nindent 8 }}
+      annotations:
+        atoll.dev/broker-revision: {{ .Values.brokerRevision | quote }}
+    spec:
+      serviceAccountName: atoll-discovery
+      nodeSelector:
+        kubernetes.io/os: linux
+      containers:
+        - {{- include "atoll-mesh.container" $agent | nindent 10 }}
+          volumeMounts:
+            - { name: broker, mountPath: /etc/atoll/broker, readOnly: true }
+      volumes:
+        - { name: broker, secret: { secretName: atoll-broker } }
+---
+{{ include "atoll-mesh.account" $agent }}
+---
+{{ include "atoll-mesh.role" $agent }}
+rules:
+  - apiGroups: ['']
+    resources: [namespaces]
+    verbs: [list, watch]
+  - apiGroups: ['']
+    resources: [services]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [discovery.k8s.io]
+    resources: [endpointslices]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [multicluster.x-k8s.io]
+    resources: [serviceimports]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [multicluster.x-k8s.io]
+    resources: [serviceexports]
+    verbs: [list, watch]
+  - apiGroups: [multicluster.x-k8s.io]
+    resources: [serviceexports/status, serviceimports/status]
+    verbs: [patch]
+---
+{{ include "atoll-mesh.role" (merge (dict "namespace" "kube-system") $agent) }}
+rules:
+  - apiGroups: ['']
+    resources: [configmaps]
+    resourceNames: [coredns]
+    verbs: [list, watch, patch]

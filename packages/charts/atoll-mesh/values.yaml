@@ -1,0 +1,11 @@
+# The full reference of the agent image.
+image: atoll-agent:0.1.0
+
+# This cluster's name in the cluster set.
+clusterName: member
+
+# wireguard, or none when the pod networks are routed already. With none, no node is touched.
+cable: wireguard
+
+# Any change restarts the agents that read the Secret atoll-broker. A new token needs no restart.
+brokerRevision: ''
