@@ -1,0 +1,50 @@
+// Runs on Node 20 before anything is installed, so it imports only Node's own modules.
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { installDebianPackages } from './setup/installDebianPackages.mjs';
+import { installDependencies } from './setup/installDependencies.mjs';
+import { installTools } from './setup/installTools.mjs';
+import { runProgram } from './setup/runProgram.mjs';
+import { SetupError } from './setup/SetupError.mjs';
+import { cacheDirectory, toolEnvironment } from './setup/toolEnvironment.mjs';
+import { withLock } from './setup/withLock.mjs';
+
+const ROOT = fileURLToPath(new URL('..', import.meta.url));
+const ENTRY_POINTS = new Map([
+  ['start', 'test/lab/start.ts'],
+  ['test', 'scripts/test.ts'],
+  ['bench', 'test/bench/run.ts'],
+  ['pack', 'scripts/pack.ts'],
+]);
+const USAGE = 'Usage: node scripts/run.mjs start|test|bench|pack [ARGUMENTS] | exec COMMAND';
+
+/** @param {string[]} argv */
+async function main([task = '', ...args]) {
+  const entryPoint = ENTRY_POINTS.get(task);
+  const command = entryPoint ? ['node', '--import', 'tsx', join(ROOT, entryPoint), ...args] : args;
+  if ((!entryPoint && task !== 'exec') || command.length === 0) throw new SetupError(USAGE);
+  if (parseInt(process.versions.node, 10) < 20) {
+    throw new SetupError(`Atoll needs Node 20 or later, and this is ${process.version}.`);
+  }
+  if (process.platform === 'win32') {
+    throw new SetupError('On Windows, run this inside WSL 2. Install it with: wsl --install');
+  }
+
+  const cache = cacheDirectory();
+  const env = await withLock(join(cache, 'setup.lock'), async () => {
+    const tools = await installTools(cache);
+    const environment = toolEnvironment({ root: ROOT, cache, tools });
+    await installDebianPackages(task, environment);
+    await installDependencies(ROOT, environment);
+    return environment;
+  });
+  return runProgram(command, { env, cwd: entryPoint ? ROOT : process.cwd() });
+}
+
+try {
+  process.exitCode = await main(process.argv.slice(2));
+} catch (error) {
+  if (!(error instanceof SetupError)) throw error;
+  console.error(error.message);
+  process.exitCode = error.exitCode;
+}

@@ -1,0 +1,60 @@
+import { createHash } from 'node:crypto';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { findProgram } from './findProgram.mjs';
+import { runStep } from './runStep.mjs';
+import { SetupError } from './SetupError.mjs';
+
+const KUBERNETES_VERSION = '1.34.3';
+const PORTAL_TOOLS = [
+  'nodejs=24',
+  'kubernetes-helm=4.2.0',
+  `kubernetes-client=${KUBERNETES_VERSION}`,
+];
+const LAB_TOOLS = [
+  `kubernetes-server=${KUBERNETES_VERSION}`,
+  `kubernetes-node=${KUBERNETES_VERSION}`,
+  'etcd',
+  'coredns',
+  'openssl',
+  'postgresql',
+];
+const NO_INSTALLER = `Atoll gets Node 24 and its Kubernetes tools from conda-forge. That needs micromamba, mamba or conda, and none is on PATH.
+Install one, then run this again:
+  macOS   brew install micromamba
+  Linux   https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html`;
+
+/**
+ * Makes the conda environment unless it is there, and gives its prefix.
+ *
+ * @param {string} cache
+ */
+export async function installTools(cache) {
+  const hasLab = process.platform === 'linux' && process.arch === 'x64';
+  const packages = hasLab ? [...PORTAL_TOOLS, ...LAB_TOOLS] : PORTAL_TOOLS;
+  const hash = createHash('sha256').update(packages.join(' ')).digest('hex').slice(0, 8);
+  const prefix = join(cache, `tools-${hash}`);
+  // An environment cannot be moved into place when done, so a file marks it as whole.
+  const marker = join(prefix, '.atoll-complete');
+  if (existsSync(marker)) return prefix;
+
+  // Shell integration hides these programs behind functions, and names them in variables.
+  const announced = [process.env.MAMBA_EXE, process.env.CONDA_EXE].filter(
+    path => path !== undefined,
+  );
+  const installer = findProgram(['micromamba', 'mamba', 'conda', ...announced.filter(Boolean)]);
+  if (!installer) throw new SetupError(NO_INSTALLER);
+
+  rmSync(prefix, { recursive: true, force: true });
+  const onlyCondaForge = ['--override-channels', '--channel', 'conda-forge'];
+  await runStep(`Installing ${packages.join(', ')}`, [
+    installer,
+    ...['create', '--yes', '--prefix', prefix, ...onlyCondaForge, ...packages],
+  ]);
+  const bin = join(prefix, 'bin');
+  await runStep('Enabling Yarn', ['corepack', 'enable', '--install-directory', bin, 'yarn'], {
+    env: { ...process.env, PATH: [bin, process.env.PATH].join(delimiter) },
+  });
+  writeFileSync(marker, '');
+  return prefix;
+}

@@ -1,0 +1,75 @@
+import { join } from 'node:path';
+import { freePort } from '../network/freePort';
+import { Machine } from '../network/Machine';
+import { Daemon, DIES_WITH_PARENT } from '../processes/Daemon';
+import { ClusterContext } from './ClusterContext';
+import { controlPlaneCommands } from './controlPlaneCommands';
+
+type Commands = ReturnType<typeof controlPlaneCommands>;
+type Component = keyof Commands;
+
+export type Kubectl = (args: string[]) => Promise<string>;
+
+/** Runs on a machine of its own in the full lab, and on loopback otherwise. */
+export class ControlPlane {
+  readonly #daemons = new Map<Component, Daemon>();
+  #machine?: Machine;
+  #commands?: Commands;
+
+  constructor(
+    private readonly context: ClusterContext,
+    private readonly kubectl: Kubectl,
+  ) {}
+
+  async start(): Promise<void> {
+    const { plan, network } = this.context;
+    this.#machine = await network?.startMachine(plan.slot, this.#logPath('machine'));
+    const ports = { client: await freePort(), peer: await freePort() };
+    this.#commands = controlPlaneCommands(this.context, ports);
+
+    const etcd = this.#run('etcd');
+    await etcd.until(`etcd of ${plan.name}`, () => etcd.output().includes('ready to serve'));
+    await this.startApi();
+    if (plan.nodes.length > 0) this.#run('kube-scheduler');
+    await this.#run('kube-controller-manager').until(`the controllers of ${plan.name}`, () =>
+      this.kubectl(['get', '--raw=/api/v1/namespaces/default/serviceaccounts/default']),
+    );
+  }
+
+  async startApi(): Promise<void> {
+    await this.#run('kube-apiserver').until(`the API server of ${this.context.plan.name}`, () =>
+      this.kubectl(['get', '--raw=/readyz']),
+    );
+  }
+
+  async stopApi(): Promise<void> {
+    await this.#daemons.get('kube-apiserver')?.stop();
+  }
+
+  /** The command line that runs `command` where the API server is always in reach. */
+  beside(command: string[]): string[] {
+    return this.#machine?.enterNetwork(command) ?? command;
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([...this.#daemons.values()].map(daemon => daemon.stop()));
+    await this.context.network?.unplug(this.context.plan.slot);
+    await this.#machine?.powerOff();
+  }
+
+  #run(component: Component): Daemon {
+    const running = this.#daemons.get(component);
+    if (running?.pid) return running;
+    if (!this.#commands) throw new Error(`${this.context.plan.name} has not been started`);
+    const daemon = this.context.supervisor.start({
+      command: this.beside([...DIES_WITH_PARENT, ...this.#commands[component]]),
+      logPath: this.#logPath(component),
+    });
+    this.#daemons.set(component, daemon);
+    return daemon;
+  }
+
+  #logPath(name: string): string {
+    return join(this.context.dir, 'logs', `${name}.log`);
+  }
+}

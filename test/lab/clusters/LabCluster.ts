@@ -1,0 +1,168 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { isKubeError, KubeClient, KubeConnection, KubeObject } from '@atoll/kube';
+import { addressAt } from '../network/cidr';
+import { LabNetwork } from '../network/LabNetwork';
+import { LabNode } from '../nodes/LabNode';
+import { run } from '../processes/run';
+import { ClusterPlan } from '../state/LabState';
+import { ClusterContext, LabFacilities } from './ClusterContext';
+import { kubeProxyConfigMap, nodeObject } from './clusterObjects';
+import { ControlPlane } from './ControlPlane';
+import { coreDnsConfigMap, coreDnsObjects } from './coreDnsObjects';
+import { Credentials, Identity } from './Credentials';
+import { LAB_USERS, LabUser } from './labUsers';
+import { renderKubeconfig } from './renderKubeconfig';
+
+/** One real Kubernetes cluster. `Lab` starts and stops it. */
+export class LabCluster {
+  readonly name: string;
+  readonly podCidr: string;
+  readonly serviceCidr: string;
+  /** In reach of the host and, in the full lab, of every node and pod. */
+  readonly server: string;
+  readonly nodes: readonly LabNode[];
+  readonly #context: ClusterContext;
+  readonly #controlPlane: ControlPlane;
+
+  constructor(plan: ClusterPlan, dir: string, facilities: LabFacilities) {
+    const apiAddress = facilities.network?.addressOf(plan.slot) ?? '127.0.0.1';
+    this.name = plan.name;
+    this.podCidr = plan.podCidr;
+    this.serviceCidr = plan.serviceCidr;
+    this.server = `https://${apiAddress}:${plan.apiPort}`;
+    this.#context = {
+      ...facilities,
+      plan,
+      dir,
+      apiAddress,
+      credentials: new Credentials(join(dir, 'credentials')),
+      systemKubeconfigPath: kubeconfigPathOf(dir, 'system'),
+    };
+    this.#controlPlane = new ControlPlane(this.#context, args => this.kubectl(args));
+    const { network, images } = facilities;
+    this.nodes =
+      network && images
+        ? plan.nodes.map(node => new LabNode(node, { ...this.#context, network, images }))
+        : [];
+  }
+
+  /** Signs in as `admin`, who may do anything. */
+  get connection(): KubeConnection {
+    return this.#connectionOf('admin');
+  }
+
+  get kubeconfigPath(): string {
+    return kubeconfigPathOf(this.#context.dir, 'admin');
+  }
+
+  kubeconfig(user: Identity = 'admin'): string {
+    return renderKubeconfig([{ name: this.name, connection: this.#connectionOf(user) }]);
+  }
+
+  /** Runs beside the API server, so it also works during a partition. */
+  async kubectl(args: string[], options: { input?: string; user?: LabUser } = {}): Promise<string> {
+    const { dir } = this.#context;
+    return run(this.#controlPlane.beside(['kubectl', ...args]), {
+      input: options.input,
+      env: {
+        KUBECONFIG: kubeconfigPathOf(dir, options.user ?? 'admin'),
+        KUBECACHEDIR: join(dir, 'kubectl-cache'),
+      },
+    });
+  }
+
+  node(name: string): LabNode {
+    const node = this.nodes.find(candidate => candidate.name === name);
+    if (node) return node;
+    const known = this.nodes.map(candidate => candidate.name).join(', ') || 'none';
+    throw new Error(`${this.name} has no node ${name}. Its nodes: ${known}`);
+  }
+
+  /** Runs a command as root on a node, and gives its standard output. */
+  async exec(node: string, command: string[]): Promise<string> {
+    return run(this.node(node).enter(command));
+  }
+
+  /** A power cut: the disk stays, and all else is lost without a goodbye. */
+  async stopNode(name: string): Promise<void> {
+    await this.node(name).stop();
+  }
+
+  async startNode(name: string): Promise<void> {
+    await this.node(name).start(args => this.kubectl(args));
+  }
+
+  /** Cuts the cluster off from the other clusters and the host. Inside, it goes on working. */
+  async partition(): Promise<void> {
+    await this.#network().isolate(this.#slots());
+  }
+
+  async heal(): Promise<void> {
+    await this.#network().rejoin(this.#slots());
+  }
+
+  stopApi(): Promise<void> {
+    return this.#controlPlane.stopApi();
+  }
+
+  startApi(): Promise<void> {
+    return this.#controlPlane.startApi();
+  }
+
+  async start(): Promise<void> {
+    const { plan, dir, credentials, apiAddress, images } = this.#context;
+    await credentials.ensure([apiAddress, addressAt(plan.serviceCidr, 1)]);
+    for (const identity of ['system', ...LAB_USERS] as const) {
+      await writeFile(kubeconfigPathOf(dir, identity), this.kubeconfig(identity), { mode: 0o600 });
+    }
+    await this.#controlPlane.start();
+    const kube = new KubeClient(this.#connectionOf('system'));
+    try {
+      for (const object of [kubeProxyConfigMap(plan), ...plan.nodes.map(nodeObject)]) {
+        await createOnce(kube, object);
+      }
+      if (!images || this.nodes.length === 0) return;
+      await createOnce(kube, coreDnsConfigMap);
+      for (const object of coreDnsObjects(plan, images.coredns.name)) {
+        await kube.apply<KubeObject>(object, 'atoll-lab');
+      }
+    } finally {
+      kube.close();
+    }
+    await Promise.all(this.nodes.map(node => this.startNode(node.name)));
+    await Promise.all(this.nodes.map(node => node.waitForDns()));
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.nodes.map(node => node.stop()));
+    await this.#controlPlane.stop();
+    await this.#context.network?.rejoin(this.#slots());
+  }
+
+  #connectionOf(identity: Identity): KubeConnection {
+    const { credentials } = this.#context;
+    return { server: this.server, ca: credentials.ca, token: credentials.token(identity) };
+  }
+
+  #network(): LabNetwork {
+    if (!this.#context.network) throw new Error('A partition needs the full lab, which needs root');
+    return this.#context.network;
+  }
+
+  #slots(): number[] {
+    const { plan } = this.#context;
+    return [plan, ...plan.nodes].map(machine => machine.slot);
+  }
+}
+
+function kubeconfigPathOf(dir: string, identity: Identity): string {
+  return join(dir, `${identity}.kubeconfig`);
+}
+
+/** Leaves an existing object as others have edited it. */
+async function createOnce(kube: KubeClient, object: KubeObject): Promise<void> {
+  await kube.create(object).catch((error: unknown) => {
+    if (!isKubeError(error, 409)) throw error;
+  });
+}

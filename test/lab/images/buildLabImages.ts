@@ -1,0 +1,84 @@
+import { cp, mkdir, readFile, writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { run } from '../processes/run';
+import { tryLock } from '../processes/tryLock';
+import { waitFor } from '../processes/waitFor';
+import { copyNode } from './copyNode';
+import { Image, ImageStore } from './ImageStore';
+
+export const TOOLBOX_IMAGE = 'atoll.local/toolbox:lab';
+
+const REPOSITORY_ROOT = join(import.meta.dirname, '../../..');
+const AGENT_BUNDLE = 'dist/atoll-agent.cjs';
+const LEFT_OUT = ['doc', 'man', 'locale'].map(
+  name => `--dpkgopt=path-exclude=/usr/share/${name}/*`,
+);
+const BOOTSTRAP = ['mmdebstrap', '--variant=apt', ...LEFT_OUT, 'bookworm'];
+
+export type LabImages = Record<'pause' | 'coredns' | 'toolbox' | 'agent', Image>;
+
+export function imageCacheDir(): string {
+  return join(process.env.ATOLL_CACHE || join(homedir(), '.cache', 'atoll'), 'images');
+}
+
+/** Builds what the cache lacks. No image comes from a registry. */
+export async function buildLabImages(
+  log: (message: string) => void,
+  signal?: AbortSignal,
+): Promise<LabImages> {
+  const dir = imageCacheDir();
+  await mkdir(dir, { recursive: true });
+  const unlock = await waitFor("another lab's image builds", () => tryLock(dir), {
+    timeoutMs: 20 * 60_000,
+    signal,
+  });
+  try {
+    const store = new ImageStore(dir, log, signal);
+    const base = await store.build({
+      ...recipe('debian'),
+      inputs: BOOTSTRAP,
+      fillContext: context => store.runContained([...BOOTSTRAP, join(context, 'root.tar')]),
+    });
+    const coredns = join(dirname(process.execPath), 'coredns');
+    return {
+      pause: await store.build({ ...recipe('pause'), base }),
+      coredns: await store.build({
+        ...recipe('coredns'),
+        base,
+        inputs: [await readFile(coredns)],
+        fillContext: context => cp(coredns, join(context, 'coredns'), { dereference: true }),
+      }),
+      toolbox: await store.build({ ...recipe('toolbox'), base, tag: 'lab' }),
+      agent: await buildAgent(store, base, signal),
+    };
+  } finally {
+    unlock();
+  }
+}
+
+async function buildAgent(store: ImageStore, debian: Image, signal?: AbortSignal): Promise<Image> {
+  const base = await store.build({
+    ...recipe('node'),
+    base: debian,
+    inputs: [process.version],
+    fillContext: context => copyNode(join(context, 'node')),
+  });
+  const agentDir = join(REPOSITORY_ROOT, 'packages/agent');
+  await run(['yarn', 'workspace', '@atoll/agent', 'build'], { cwd: REPOSITORY_ROOT, signal });
+  const bundle = await readFile(join(agentDir, AGENT_BUNDLE));
+  return store.build({
+    repository: 'agent',
+    dockerfile: join(agentDir, 'Dockerfile'),
+    base,
+    inputs: [bundle],
+    fillContext: async context => {
+      await mkdir(dirname(join(context, AGENT_BUNDLE)));
+      await writeFile(join(context, AGENT_BUNDLE), bundle);
+    },
+  });
+}
+
+function recipe(repository: string) {
+  return { repository, dockerfile: join(import.meta.dirname, `${repository}.Dockerfile`) };
+}

@@ -1,0 +1,11 @@
+export { DEFAULT_CLUSTERS } from './clusters/defaultClusters';
+export type { LabCluster } from './clusters/LabCluster';
+export { LAB_USERS, type LabUser } from './clusters/labUsers';
+export { TOOLBOX_IMAGE } from './images/buildLabImages';
+export { Lab, type LabOptions } from './Lab';
+export { labMode, type LabMode } from './labMode';
+export { freePort } from './network/freePort';
+export type { LabNode } from './nodes/LabNode';
+export { startPostgres, type Postgres } from './postgres/startPostgres';
+export { waitFor, type WaitOptions } from './processes/waitFor';
+export type { ClusterSpec } from './state/planCluster';

@@ -1,0 +1,57 @@
+import { join } from 'node:path';
+import { addressAt, prefixLength } from '../network/cidr';
+import { ClusterPlan, NodePlan } from '../state/LabState';
+import { POD_BRIDGE } from './nodeFiles';
+
+/** A node has its own of these, so it does not see what the host keeps there. */
+export const PRIVATE_DIRECTORIES = ['/run', '/var/log', '/var/lib'];
+
+// The kubelet writes these, and they are host-wide. It gets plain files in their place.
+const HOST_WIDE_SETTINGS = [
+  'vm/overcommit_memory',
+  'vm/panic_on_oom',
+  'kernel/panic',
+  'kernel/panic_on_oops',
+  'kernel/keys/root_maxkeys',
+  'kernel/keys/root_maxbytes',
+];
+
+export function diskOf(nodeDir: string): string {
+  return join(nodeDir, 'disk');
+}
+
+export function mountCommands(nodeDir: string): string[][] {
+  return [
+    ['mount', '--no-mtab', '--types', 'tmpfs', '--options', 'mode=755', 'tmpfs', '/run'],
+    ['mount', '--types', 'tmpfs', '--options', 'mode=755', 'tmpfs', '/var/log'],
+    ['mount', '--bind', diskOf(nodeDir), '/var/lib'],
+    ['mkdir', '--parents', '/var/lib/atoll'],
+    ...HOST_WIDE_SETTINGS.flatMap(setting => {
+      const copy = `/run/sysctl/${setting}`;
+      return [
+        ['install', '-D', '--mode=644', `/proc/sys/${setting}`, copy],
+        ['mount', '--bind', copy, `/proc/sys/${setting}`],
+      ];
+    }),
+    ['mount', '--make-rshared', '/'],
+  ];
+}
+
+/** What a CNI does in its host-gateway mode: direct routes inside, masquerade to the outside. */
+export function podNetworkCommands(
+  cluster: ClusterPlan,
+  node: NodePlan,
+  addressOf: (slot: number) => string,
+): string[][] {
+  const gateway = `${addressAt(node.podCidr, 1)}/${prefixLength(node.podCidr)}`;
+  const leaving = ['--source', node.podCidr, '!', '--destination', cluster.podCidr];
+  return [
+    ['sysctl', '-w', 'net.ipv4.ip_forward=1', 'net.bridge.bridge-nf-call-iptables=1'],
+    ['ip', 'link', 'add', POD_BRIDGE, 'address', '02:a7:00:00:01:01', 'up', 'type', 'bridge'],
+    ['ip', 'address', 'add', gateway, 'dev', POD_BRIDGE],
+    ...cluster.nodes
+      .filter(peer => peer.name !== node.name)
+      .map(peer => ['ip', 'route', 'add', peer.podCidr, 'via', addressOf(peer.slot)]),
+    ['iptables', '--table', 'nat', '--append', 'POSTROUTING', ...leaving, '--jump', 'MASQUERADE'],
+  ];
+}
