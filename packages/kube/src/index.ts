@@ -19,5 +19,10 @@ export * from './objects/builtinTypes';
 export { hashOf } from './objects/hashOf';
 export * from './objects/KubeObject';
 export { backoffMs } from './queue/backoffMs';
-export { TerminalError, WorkQueue, type WorkQueueOptions, type WorkResult } from './queue/WorkQueue';
+export {
+  TerminalError,
+  WorkQueue,
+  type WorkQueueOptions,
+  type WorkResult,
+} from './queue/WorkQueue';
 export * from './objects/multiClusterTypes';

@@ -1,7 +1,9 @@
 export * from './charts/atollChartsExtensionPoint';
-export * from './kinds/atollKindsExtensionPoint';
 export type * from './kinds/KindRegistration';
+export * from './kinds/atollKindsExtensionPoint';
+export * from './kinds/registerKind';
 export * from './reconcile/Readiness';
 export type * from './reconcile/ReconcileContext';
 export type * from './resources/ResourceAccess';
+export * from './resources/requireResource';
 export * from './service/atollServiceRef';

@@ -65,7 +65,11 @@ export class Applier {
   async release(live: KubeObject): Promise<boolean> {
     if (this.#isPaused(live)) return false;
     const { name, namespace, uid } = live.metadata;
-    const empty = { apiVersion: live.apiVersion, kind: live.kind, metadata: { name, namespace, uid } };
+    const empty = {
+      apiVersion: live.apiVersion,
+      kind: live.kind,
+      metadata: { name, namespace, uid },
+    };
     await this.client.apply(empty, this.fieldManager);
     return true;
   }

@@ -43,7 +43,9 @@ export class Http2Transport {
     return new Promise((resolve, reject) => {
       const fail = (reason: string, cause?: unknown) =>
         reject(new Error(`Cannot reach ${this.#url.origin}: ${reason}`, { cause }));
-      stream.once('response', headers => resolve({ status: headers[':status'] ?? 0, body: stream }));
+      stream.once('response', headers =>
+        resolve({ status: headers[':status'] ?? 0, body: stream }),
+      );
       stream.on('error', (error: Error) =>
         fail(request.signal.aborted ? 'no answer in time' : messageOf(error.cause ?? error), error),
       );

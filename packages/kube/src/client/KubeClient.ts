@@ -68,7 +68,12 @@ export class KubeClient {
     let page: Page | undefined;
     do {
       page = await this.request<Page>('GET', objectPath(type, { namespace }), {
-        query: { labelSelector, fieldSelector, limit: PAGE_SIZE, continue: page?.metadata.continue },
+        query: {
+          labelSelector,
+          fieldSelector,
+          limit: PAGE_SIZE,
+          continue: page?.metadata.continue,
+        },
         headers: metadataOnly ? { accept: `${METADATA_ONLY}List` } : {},
       });
       items.push(...page.items.map(item => normalize(type, item)));
@@ -95,8 +100,7 @@ export class KubeClient {
     try {
       for await (const line of lines) {
         const event = JSON.parse(line) as
-          | WatchEvent<T>
-          | { type: 'ERROR'; object: { code: number; message: string } };
+          WatchEvent<T> | { type: 'ERROR'; object: { code: number; message: string } };
         if (event.type === 'ERROR') throw new KubeError(event.object.code, event.object.message);
         yield { type: event.type, object: normalize(type, event.object) };
       }
@@ -167,5 +171,10 @@ function ignoreNotFound(error: unknown): undefined {
 
 /** List items lack their type, and `managedFields` would double the size of every cache. */
 function normalize<T extends KubeObject>({ apiVersion, kind }: KubeType<T>, object: T): T {
-  return { ...object, apiVersion, kind, metadata: { ...object.metadata, managedFields: undefined } };
+  return {
+    ...object,
+    apiVersion,
+    kind,
+    metadata: { ...object.metadata, managedFields: undefined },
+  };
 }

@@ -8,6 +8,7 @@ export interface KubeMetadata {
   deletionTimestamp?: string;
   labels?: Record<string, string>;
   annotations?: Record<string, string>;
+  ownerReferences?: { apiVersion: string; kind: string; name: string; uid: string }[];
 }
 
 /** A Kubernetes object as plain JSON. */

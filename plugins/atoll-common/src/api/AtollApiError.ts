@@ -16,7 +16,8 @@ export class AtollApiError extends Error {
     const body = (await response.json().catch(() => ({}))) as {
       error?: { message?: string; problems?: FieldProblem[] };
     };
-    const message = body.error?.message ?? `The hub answered ${response.status} ${response.statusText}`;
+    const message =
+      body.error?.message ?? `The hub answered ${response.status} ${response.statusText}`;
     return new AtollApiError(response.status, message, body.error?.problems);
   }
 }

@@ -65,12 +65,17 @@ export class AtollClient {
 
   /** Refuses to change an existing resource. Repeating the same call succeeds. */
   create<Spec, Status>(kind: Kind<Spec, Status>, body: unknown, query: { dryRun?: boolean } = {}) {
-    return this.#request<WriteResult<Resource<Spec, Status>>>('POST', pathOf(kind), { query, body });
+    return this.#request<WriteResult<Resource<Spec, Status>>>('POST', pathOf(kind), {
+      query,
+      body,
+    });
   }
 
   /** The resource stays, marked as being deleted, until its clusters are cleaned up. */
   delete(kind: KindSummary, { name, project }: ResourceName, options: DeleteOptions = {}) {
-    return this.#request<Resource>('DELETE', pathOf(kind, name), { query: { project, ...options } });
+    return this.#request<Resource>('DELETE', pathOf(kind, name), {
+      query: { project, ...options },
+    });
   }
 
   act<Spec, Status>(kind: Kind<Spec, Status>, target: ResourceName, action: string, body = {}) {

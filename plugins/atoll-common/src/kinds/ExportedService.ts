@@ -27,3 +27,11 @@ export type ExportedService = ResourceOf<typeof exportedServiceKind>;
 export function dnsNameOf({ service, namespace }: { service: string; namespace: string }): string {
   return `${service}.${namespace}.svc.clusterset.local`;
 }
+
+export function exportedServiceName(of: {
+  service: string;
+  namespace: string;
+  clusterSet: string;
+}) {
+  return `${of.service}.${of.namespace}.${of.clusterSet}`;
+}

@@ -16,7 +16,20 @@ export const extensionInstallKind = defineKind({
     values: z.record(z.string(), z.json()).default({}),
   }),
   status: z.object({
-    release: z.object({ revision: z.int(), chartVersion: z.string() }),
+    release: z.object({
+      revision: z.int(),
+      chartVersion: z.string(),
+      /** Of the chart's files and the values. */
+      digest: z.string(),
+      /** The install is ready when these are. */
+      workloads: z.array(
+        z.object({
+          kind: z.enum(['Deployment', 'DaemonSet']),
+          namespace: z.string(),
+          name: z.string(),
+        }),
+      ),
+    }),
   }),
 });
 

@@ -20,7 +20,8 @@ const STANDARD_KEYS = new Set([
   'services.nodeports',
 ]);
 
-export const countsBytes = (key: string) => /(^|\.)(memory|(ephemeral-)?storage|hugepages-\w+)$/.test(key);
+export const countsBytes = (key: string) =>
+  /(^|\.)(memory|(ephemeral-)?storage|hugepages-\w+)$/.test(key);
 
 /** What someone who typed `1024 Mi`, `2GB`, `2gi` or `1,5Gi` probably meant. */
 function likelySpelling(quantity: string): string | undefined {

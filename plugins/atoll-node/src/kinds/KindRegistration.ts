@@ -13,6 +13,8 @@ export interface Write<Spec, Status> {
   input: ResourceInput<Spec>;
   /** Missing on creation. */
   previous?: Resource<Spec, Status>;
+  /** Status fields that the hub has checked for itself and stores with this write. */
+  verified?: Partial<Status>;
 }
 
 /**

@@ -8,12 +8,12 @@ export interface AtollKindsExtensionPoint {
   /** The kind may be another module's. The check is unused if that module is not installed. */
   addAdmissionCheck<Spec, Status>(
     kind: ResourceKind<Spec, Status>,
-    check: AdmissionCheck<Spec, Status>,
+    check: AdmissionCheck<NoInfer<Spec>, NoInfer<Status>>,
   ): void;
 
   addDeletionBlocker<Spec, Status>(
     kind: ResourceKind<Spec, Status>,
-    blocker: DeletionBlocker<Spec, Status>,
+    blocker: DeletionBlocker<NoInfer<Spec>, NoInfer<Status>>,
   ): void;
 }
 

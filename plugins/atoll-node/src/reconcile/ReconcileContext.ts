@@ -1,11 +1,4 @@
-import {
-  KubeClient,
-  KubeObject,
-  KubeType,
-  Manifest,
-  ObjectName,
-  Selection,
-} from '@atoll/kube';
+import { KubeClient, KubeObject, KubeType, Manifest, ObjectName, Selection } from '@atoll/kube';
 import { ResourceWriter } from '../resources/ResourceAccess';
 
 /** A watched collection in a cluster. Unknown is not empty: check `synced` first. */

@@ -1,0 +1,67 @@
+import {
+  clusterSetKind,
+  ExportRequest,
+  exportRequestKind,
+  projectNamespaceKind,
+  refuse,
+  setOfCluster,
+} from '@atoll/backstage-plugin-atoll-common';
+import { AdmissionCheck, requireResource } from '@atoll/backstage-plugin-atoll-node';
+
+export const admitExportRequest: AdmissionCheck<ExportRequest['spec'], unknown> = async (
+  { input: { metadata, spec }, previous },
+  resources,
+) => {
+  for (const field of ['namespace', 'service'] as const) {
+    if (previous && previous.spec[field] !== spec[field]) {
+      refuse(
+        `spec.${field}`,
+        `request "${metadata.name}" is for ${previous.spec.namespace}/${previous.spec.service}. Make a request with another name`,
+      );
+    }
+  }
+  if (spec.expiresAt && Date.parse(spec.expiresAt) <= Date.now()) {
+    refuse('spec.expiresAt', 'is in the past');
+  }
+
+  const { project } = metadata;
+  const namespace = await requireResource(
+    resources,
+    projectNamespaceKind,
+    { name: spec.namespace, project },
+    'spec.namespace',
+  );
+  const sets = await resources.list(clusterSetKind);
+  const [first = ''] = spec.clusters;
+  const set = setOfCluster(sets, first);
+  for (const [index, cluster] of spec.clusters.entries()) {
+    if (!namespace.spec.clusters.some(({ name }) => name === cluster)) {
+      refuse(`spec.clusters[${index}]`, `namespace "${spec.namespace}" is not on ${cluster}`);
+    }
+  }
+  if (!set) refuse('spec.clusters[0]', `${first} is in no cluster set, so it cannot export`);
+
+  for (const field of ['clusters', 'consumers'] as const) {
+    for (const [index, cluster] of (spec[field] ?? []).entries()) {
+      if (set.spec.clusters.includes(cluster)) continue;
+      refuse(`spec.${field}[${index}]`, `${cluster} is not in cluster set "${set.metadata.name}"`);
+    }
+  }
+  if (spec.consumers && set.spec.exports === 'open') {
+    refuse(
+      'spec.consumers',
+      `cluster set "${set.metadata.name}" is open: all members get every export`,
+    );
+  }
+
+  const twin = (await resources.list(exportRequestKind, { project })).find(
+    other =>
+      other.metadata.name !== metadata.name &&
+      other.spec.namespace === spec.namespace &&
+      other.spec.service === spec.service &&
+      other.spec.clusters.some(cluster => set.spec.clusters.includes(cluster)),
+  );
+  if (twin) {
+    refuse('spec.service', `request "${twin.metadata.name}" is for it already. Change that one`);
+  }
+};

@@ -1,0 +1,1 @@
+export { atollModuleGovernance as default } from './module';

@@ -1,0 +1,23 @@
+import { atollKindsExtensionPoint } from '@atoll/backstage-plugin-atoll-node';
+import { coreServices, createBackendModule } from '@backstage/backend-plugin-api';
+import { addExportRequestKind } from './exportRequests/addExportRequestKind';
+import { addProjectNamespaceKind } from './namespaces/addProjectNamespaceKind';
+import { addProjectKind } from './projects/addProjectKind';
+import { readGovernanceConfig } from './readGovernanceConfig';
+
+/** Projects, their namespaces with quotas and roles, and export requests. */
+export const atollModuleGovernance = createBackendModule({
+  pluginId: 'atoll',
+  moduleId: 'governance',
+  register(env) {
+    env.registerInit({
+      deps: { config: coreServices.rootConfig, kinds: atollKindsExtensionPoint },
+      async init({ config, kinds }) {
+        const settings = readGovernanceConfig(config);
+        addProjectKind(kinds, settings);
+        addProjectNamespaceKind(kinds, settings);
+        addExportRequestKind(kinds);
+      },
+    });
+  },
+});

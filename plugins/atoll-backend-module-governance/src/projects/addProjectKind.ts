@@ -1,0 +1,64 @@
+import {
+  administers,
+  clusterKind,
+  describeResource,
+  projectKind,
+  projectNamespaceKind,
+} from '@atoll/backstage-plugin-atoll-common';
+import { AtollKindsExtensionPoint, ready, registerKind } from '@atoll/backstage-plugin-atoll-node';
+import { hashOf } from '@atoll/kube';
+import { allocatedOn, formatAmount } from '../quota/budget';
+import { GovernanceConfig } from '../readGovernanceConfig';
+import { admitProject } from './admitProject';
+
+export function addProjectKind(kinds: AtollKindsExtensionPoint, config: GovernanceConfig): void {
+  kinds.addKind(
+    registerKind(projectKind, {
+      forbidWrite(caller, { input, previous }) {
+        if (!input || !previous) return 'Only platform admins may create or delete a project';
+        const { name } = previous.metadata;
+        if (!administers(caller, name)) return `Only admins of project "${name}" may change it`;
+        if (hashOf(input.spec.clusters, 64) !== hashOf(previous.spec.clusters, 64)) {
+          return "Only platform admins may change a project's clusters and budgets";
+        }
+        return undefined;
+      },
+      admit: ({ input }, resources) => admitProject(input, resources, config),
+      publicFacts: ({ spec }) => ({
+        owner: spec.owner,
+        description: spec.description,
+        clusters: spec.clusters.map(cluster => cluster.name),
+      }),
+
+      async reconcile({ metadata, spec }, { resources }) {
+        const namespaces = await resources.list(projectNamespaceKind, { project: metadata.name });
+        const clusters = spec.clusters.map(cluster => ({
+          name: cluster.name,
+          allocated: Object.fromEntries(
+            [...allocatedOn(cluster, namespaces)].map(([key, sum]) => [
+              key,
+              formatAmount(key, sum),
+            ]),
+          ),
+        }));
+        const count = `${namespaces.length} namespace${namespaces.length === 1 ? '' : 's'}`;
+        return { ...ready(count), status: { clusters } };
+      },
+
+      async finalize({ metadata }, { resources }) {
+        const namespaces = await resources.list(projectNamespaceKind, { project: metadata.name });
+        for (const namespace of namespaces) {
+          await resources.delete(projectNamespaceKind, namespace.metadata, { release: true });
+        }
+        const names = namespaces.map(namespace => namespace.metadata.name);
+        return names.length ? `Releasing its namespaces: ${names.join(', ')}` : undefined;
+      },
+    }),
+  );
+
+  kinds.addDeletionBlocker(clusterKind, async ({ metadata }, resources) =>
+    (await resources.list(projectKind))
+      .filter(project => project.spec.clusters.some(({ name }) => name === metadata.name))
+      .map(project => describeResource(project.kind, project.metadata)),
+  );
+}

@@ -1,0 +1,44 @@
+import { ClusterSet } from '@atoll/backstage-plugin-atoll-common';
+import { brokerTypes, MemberSpec, toRecord } from '@atoll/broker';
+import { builtinTypes, KubeObject, Manifest } from '@atoll/kube';
+
+const RBAC = 'rbac.authorization.k8s.io';
+
+export const brokerNamespaceOf = (set: string) => `atoll-broker-${set}`;
+
+/** Of a member's service account, its token and its binding. The broker's policy relies on it. */
+export const memberAccountName = (cluster: string) => `member-${cluster}`;
+
+function memberAccount(namespace: string, cluster: string): Manifest[] {
+  const metadata = { namespace, name: memberAccountName(cluster) };
+  return [
+    { apiVersion: 'v1', kind: 'ServiceAccount', metadata },
+    {
+      ...builtinTypes.secret,
+      metadata: {
+        ...metadata,
+        annotations: { 'kubernetes.io/service-account.name': metadata.name },
+      },
+      type: 'kubernetes.io/service-account-token',
+    },
+    {
+      apiVersion: `${RBAC}/v1`,
+      kind: 'RoleBinding',
+      metadata,
+      roleRef: { apiGroup: RBAC, kind: 'ClusterRole', name: 'atoll-broker-member' },
+      subjects: [{ kind: 'ServiceAccount', ...metadata }],
+    },
+  ];
+}
+
+/** A set's broker: who is a member, with which ranges, and an account for each. */
+export function brokerObjects({ metadata, spec }: ClusterSet, members: MemberSpec[]): KubeObject[] {
+  const namespace = brokerNamespaceOf(metadata.name);
+  const labels = { 'atoll.dev/cluster-set': metadata.name };
+  return [
+    { ...builtinTypes.namespace, metadata: { name: namespace, labels } },
+    toRecord(brokerTypes.policy, { namespace, name: 'policy' }, { exports: spec.exports }),
+    ...members.map(each => toRecord(brokerTypes.member, { namespace, name: each.cluster }, each)),
+    ...spec.clusters.flatMap(cluster => memberAccount(namespace, cluster)),
+  ];
+}

@@ -1,0 +1,43 @@
+import {
+  clusterKind,
+  ClusterSet,
+  clusterSetKind,
+  exportedServiceKind,
+  exportGrantKind,
+  extensionInstallKind,
+} from '@atoll/backstage-plugin-atoll-common';
+import { ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
+import { BROKER_CHART, meshInstallsOf } from './installs';
+
+/** Grants go first, while the agents are still there to take down what they imported. */
+export async function finalizeClusterSet(
+  set: ClusterSet,
+  { resources }: ReconcileContext,
+): Promise<string | undefined> {
+  const { name, deletionMode } = set.metadata;
+  const release = deletionMode === 'release';
+
+  const grants = (await resources.list(exportGrantKind)).filter(g => g.spec.clusterSet === name);
+  for (const grant of grants) await resources.delete(exportGrantKind, grant.metadata);
+  if (grants.length) return 'Withdrawing its grants';
+
+  const installs = await meshInstallsOf(resources, set);
+  for (const install of installs.values()) {
+    await resources.delete(extensionInstallKind, install.metadata, { release });
+  }
+  if (installs.size) return `Removing the agents from ${[...installs.keys()].join(', ')}`;
+
+  for (const service of await resources.list(exportedServiceKind)) {
+    if (service.spec.clusterSet === name)
+      await resources.delete(exportedServiceKind, service.metadata);
+  }
+  for (const { metadata, status } of await resources.list(clusterKind)) {
+    if (status.mesh?.clusterSet !== name) continue;
+    await resources.patchStatus(clusterKind, metadata, { mesh: undefined });
+  }
+  const sets = await resources.list(clusterSetKind);
+  if (sets.every(other => other.metadata.deletionTimestamp)) {
+    await resources.delete(extensionInstallKind, { name: BROKER_CHART }, { release });
+  }
+  return undefined;
+}

@@ -1,0 +1,1 @@
+export { atollModuleMesh as default } from './module';

@@ -1,0 +1,36 @@
+import {
+  atollChartsExtensionPoint,
+  atollKindsExtensionPoint,
+} from '@atoll/backstage-plugin-atoll-node';
+import {
+  coreServices,
+  createBackendModule,
+  resolvePackagePath,
+} from '@backstage/backend-plugin-api';
+import { addClusterSetKind } from './clusterSets/addClusterSetKind';
+import { BROKER_CHART, MESH_CHART } from './clusterSets/installs';
+import { exportedServiceRegistration } from './exports/exportedServiceRegistration';
+import { exportGrantRegistration } from './exports/exportGrantRegistration';
+import { readMeshConfig } from './readMeshConfig';
+
+/** Cluster sets with their brokers and agents, export grants and exported services. */
+export const atollModuleMesh = createBackendModule({
+  pluginId: 'atoll',
+  moduleId: 'mesh',
+  register(env) {
+    env.registerInit({
+      deps: {
+        charts: atollChartsExtensionPoint,
+        config: coreServices.rootConfig,
+        kinds: atollKindsExtensionPoint,
+      },
+      async init({ charts, config, kinds }) {
+        charts.addChart(resolvePackagePath('@atoll/charts', BROKER_CHART));
+        charts.addChart(resolvePackagePath('@atoll/charts', MESH_CHART));
+        addClusterSetKind(kinds, readMeshConfig(config));
+        kinds.addKind(exportGrantRegistration);
+        kinds.addKind(exportedServiceRegistration);
+      },
+    });
+  },
+});

@@ -1,0 +1,54 @@
+/** @param {import('knex').Knex} knex */
+exports.up = async knex => {
+  await knex.schema.createTable('revision', table => {
+    table.comment('One row. Every write locks it first, which gives all writes one order');
+    table.integer('id').primary();
+    table.bigInteger('value').notNullable();
+  });
+  await knex('revision').insert({ id: 1, value: 0 });
+
+  await knex.schema.createTable('resources', table => {
+    table.string('kind').notNullable();
+    table.string('project').notNullable().comment('Empty for a kind outside projects');
+    table.string('name').notNullable();
+    table.text('body').notNullable().comment('The resource as JSON');
+    table.bigInteger('revision').notNullable().index().comment('Of the last change, status too');
+    table.primary(['kind', 'project', 'name']);
+  });
+
+  await knex.schema.createTable('history', table => {
+    table.bigInteger('revision').primary();
+    table.string('kind').notNullable();
+    table.string('project').notNullable();
+    table.string('name').notNullable();
+    table.string('verb').notNullable();
+    table.text('actor').notNullable();
+    table.string('time').notNullable();
+    table.text('before');
+    table.text('after');
+    table.index(['kind', 'project', 'name']);
+  });
+
+  await knex.schema.createTable('credentials', table => {
+    table.string('cluster').primary();
+    table.string('key_id').notNullable();
+    table.text('sealed').notNullable();
+  });
+
+  await knex.schema.createTable('deliveries', table => {
+    table.comment('The objects that Atoll made on clusters. It deletes no others');
+    table.text('owner').notNullable();
+    table.string('part').notNullable();
+    table.string('cluster').notNullable().index();
+    table.text('object').notNullable();
+    table.text('body').notNullable();
+    table.primary(['owner', 'part', 'cluster', 'object']);
+  });
+};
+
+/** @param {import('knex').Knex} knex */
+exports.down = async knex => {
+  for (const table of ['deliveries', 'credentials', 'history', 'resources', 'revision']) {
+    await knex.schema.dropTable(table);
+  }
+};

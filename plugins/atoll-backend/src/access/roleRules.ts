@@ -1,0 +1,70 @@
+import {
+  Caller,
+  describeResource,
+  membersOf,
+  Project,
+  PROJECT_ROLES,
+  projectOf,
+  Resource,
+  roleIn,
+} from '@atoll/backstage-plugin-atoll-common';
+import { KindRegistration, Write } from '@atoll/backstage-plugin-atoll-node';
+import { isSame } from '../resources/nextResource';
+
+export interface PlatformRoles {
+  admins: string[];
+  auditors: string[];
+}
+
+/** `refs` are the caller's own reference and those of their groups, in lower case. */
+export function toCaller(
+  ref: string,
+  refs: ReadonlySet<string>,
+  { admins, auditors }: PlatformRoles,
+  projects: Project[],
+): Caller {
+  const isAmong = (list: string[]) => list.some(each => refs.has(each));
+  return {
+    ref,
+    platformRole: isAmong(admins) ? 'admin' : isAmong(auditors) ? 'auditor' : undefined,
+    projects: projects.flatMap(project => {
+      const held = membersOf(project).filter(member => refs.has(member.ref));
+      const role = PROJECT_ROLES.find(each => held.some(member => member.role === each));
+      const clusters = project.spec.clusters.map(cluster => cluster.name);
+      return role ? [{ name: project.metadata.name, role, clusters }] : [];
+    }),
+  };
+}
+
+export function mayRead(caller: Caller, registration: KindRegistration, resource: Resource) {
+  return Boolean(
+    caller.platformRole ??
+    roleIn(caller, projectOf(registration.kind, resource)) ??
+    registration.alsoReadableBy?.(caller, resource),
+  );
+}
+
+/** Says why the caller may not make this write, or nothing if they may. */
+export function forbidWrite(
+  caller: Caller,
+  registration: KindRegistration,
+  write: Partial<Write<unknown, unknown>>,
+): string | undefined {
+  const { kind } = registration.kind;
+  const { input, previous } = write;
+  const isAdmin = caller.platformRole === 'admin';
+
+  // An admin may still label or pause what Atoll manages.
+  if (isAdmin && input && previous && isSame(input.spec, previous.spec)) return undefined;
+  if (registration.writtenByAtoll) {
+    return `Only Atoll writes a resource of kind ${kind}. ${registration.writtenByAtoll}`;
+  }
+  if (isAdmin) {
+    return (
+      previous?.metadata.managedBy &&
+      `Atoll manages ${describeResource(kind, previous.metadata)} for ${previous.metadata.managedBy}. Change that instead`
+    );
+  }
+  if (registration.forbidWrite) return registration.forbidWrite(caller, write);
+  return `Only platform admins may change a resource of kind ${kind}`;
+}

@@ -1,0 +1,35 @@
+import { API_PREFIX, KindSummary } from '@atoll/backstage-plugin-atoll-common';
+import { Router } from 'express';
+import promiseRouter from 'express-promise-router';
+import { importCluster } from '../clusters/importCluster';
+import { ApiParts } from './ApiParts';
+import { feedRoutes } from './feedRoutes';
+import { readJsonBody } from './readJsonBody';
+import { queryOf, resourceRoutes } from './resourceRoutes';
+
+export function createRouter(parts: ApiParts): Router {
+  const { registry, access } = parts;
+  const api = promiseRouter();
+  api.use(readJsonBody);
+
+  api.get('/me', async (request, response) => {
+    response.json((await access.resolve(request)).caller);
+  });
+  api.get('/kinds', async (request, response) => {
+    await access.authenticate(request);
+    const items = registry
+      .all()
+      .map(({ kind: { kind, plural, scope, destructive } }): KindSummary => {
+        return { kind, plural, scope, destructive };
+      });
+    response.json({ items });
+  });
+  api.post('/clusters/import', async (request, response) => {
+    const caller = await access.resolve(request);
+    response.json(await importCluster(parts, caller, request.body, queryOf(request)));
+  });
+  api.use('/resources', resourceRoutes(parts));
+  api.use(feedRoutes(parts));
+
+  return promiseRouter().use(API_PREFIX, api);
+}

@@ -1,0 +1,65 @@
+import { Change, DirectoryEntry, parseInput } from '@atoll/backstage-plugin-atoll-common';
+import { Request, Response, Router } from 'express';
+import createRouter from 'express-promise-router';
+import { z } from 'zod';
+import { mayRead } from '../access/roleRules';
+import { ChangeFeed, StoredChange } from '../store/ChangeFeed';
+import { ApiParts } from './ApiParts';
+
+const querySchema = z.strictObject({
+  since: z.coerce.number().int().min(0).default(0),
+  waitSeconds: z.coerce.number().min(0).max(60).default(0),
+});
+
+const identify = ({ resource: { kind, metadata } }: StoredChange) => ({
+  kind,
+  name: metadata.name,
+  project: metadata.project,
+});
+
+export function feedRoutes({ store, registry, access, stopping }: ApiParts): Router {
+  const feed = new ChangeFeed(store);
+
+  async function nextPage(request: Request, response: Response) {
+    await access.authenticate(request);
+    const { since, waitSeconds } = parseInput(querySchema, request.query);
+    if (waitSeconds) {
+      const over = new AbortController();
+      const timer = setTimeout(() => over.abort(), waitSeconds * 1000);
+      response.once('close', () => over.abort());
+      await feed.wait(since, AbortSignal.any([over.signal, stopping])).finally(() => {
+        clearTimeout(timer);
+      });
+    }
+    return feed.read(since);
+  }
+
+  const router = createRouter();
+
+  router.get('/changes', async (request, response) => {
+    const page = await nextPage(request, response);
+    // Roles are read after the wait, in which they may have changed.
+    const resolved = await access.resolve(request);
+    const denials = new Map<string, string | undefined>();
+    const items: Change[] = [];
+    for (const change of page.items) {
+      const { kind } = change.resource;
+      const registration = registry.find(kind);
+      if (!registration || !mayRead(resolved.caller, registration, change.resource)) continue;
+      if (!denials.has(kind)) denials.set(kind, await resolved.denial(registration.kind, 'read'));
+      if (!denials.get(kind)) items.push({ ...identify(change), removed: change.removed });
+    }
+    response.json({ ...page, items });
+  });
+
+  router.get('/directory', async (request, response) => {
+    const page = await nextPage(request, response);
+    const items = page.items.flatMap((change): DirectoryEntry[] => {
+      const facts = registry.find(change.resource.kind)?.publicFacts?.(change.resource);
+      return facts ? [{ ...identify(change), facts: change.removed ? undefined : facts }] : [];
+    });
+    response.json({ ...page, items });
+  });
+
+  return router;
+}

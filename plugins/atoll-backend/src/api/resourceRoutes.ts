@@ -1,0 +1,66 @@
+import { dnsLabel, parseInput, refuse, ResourceName } from '@atoll/backstage-plugin-atoll-common';
+import { Request, Router } from 'express';
+import createRouter from 'express-promise-router';
+import { z } from 'zod';
+import { ResourceService } from '../resources/ResourceService';
+import { ApiParts } from './ApiParts';
+
+const querySchema = z.strictObject({
+  project: dnsLabel().optional(),
+  dryRun: z.stringbool().optional(),
+  release: z.stringbool().optional(),
+  confirm: z.string().optional(),
+});
+
+/** A misspelt `dryRun` must not go unnoticed, so unknown parameters are refused. */
+export const queryOf = (request: Request) => parseInput(querySchema, request.query);
+
+/** The same routes for every kind. */
+export function resourceRoutes({ store, registry, connections, access }: ApiParts): Router {
+  const registrationOf = (request: Request) => registry.byPlural(String(request.params.plural));
+
+  const serviceFor = async (request: Request) =>
+    new ResourceService(
+      { store, registry, clusters: connections },
+      registrationOf(request),
+      await access.resolve(request),
+    );
+
+  function nameOf(request: Request): ResourceName {
+    const { kind } = registrationOf(request);
+    const project = kind.scope === 'project' ? dnsLabel() : z.unknown().transform(() => undefined);
+    return parseInput(z.object({ name: kind.name, project }), {
+      name: request.params.name,
+      project: queryOf(request).project,
+    });
+  }
+
+  const write = (createOnly: boolean) => async (request: Request) =>
+    (await serviceFor(request)).write(request.body, { ...queryOf(request), createOnly });
+
+  const router = createRouter();
+  router.get('/:plural', async (request, response) => {
+    response.json({ items: await (await serviceFor(request)).list(queryOf(request).project) });
+  });
+  router.put('/:plural', async (request, response) => {
+    response.json(await write(false)(request));
+  });
+  router.post('/:plural', async (request, response) => {
+    response.json(await write(true)(request));
+  });
+  router.get('/:plural/:name', async (request, response) => {
+    response.json(await (await serviceFor(request)).get(nameOf(request)));
+  });
+  router.delete('/:plural/:name', async (request, response) => {
+    response.json(await (await serviceFor(request)).delete(nameOf(request), queryOf(request)));
+  });
+  router.get('/:plural/:name/history', async (request, response) => {
+    response.json({ items: await (await serviceFor(request)).history(nameOf(request)) });
+  });
+  router.post('/:plural/:name/actions/:action', async (request, response) => {
+    if (queryOf(request).dryRun) refuse('dryRun', 'an action has no dry run');
+    const service = await serviceFor(request);
+    response.json(await service.act(nameOf(request), request.params.action, request.body));
+  });
+  return router;
+}

@@ -1,0 +1,20 @@
+import { ConfigMap, KubeNode, ServiceCidr } from '@atoll/kube';
+import { parseDocument } from 'yaml';
+import { z } from 'zod';
+
+const onlyIpv4 = (cidrs: string[]) =>
+  [...new Set(cidrs.map(cidr => cidr.trim()))].filter(c => z.cidrv4().safeParse(c).success).sort();
+
+/** kube-proxy's configuration has the whole pod range; the nodes have only the parts in use. */
+export function detectNetwork(
+  kubeProxy: ConfigMap | undefined,
+  nodes: KubeNode[],
+  serviceCidrs: ServiceCidr[],
+): { podCidrs: string[]; serviceCidrs: string[] } {
+  const configured = parseDocument(kubeProxy?.data?.['config.conf'] ?? '').get('clusterCIDR');
+  const whole = typeof configured === 'string' ? onlyIpv4(configured.split(',')) : [];
+  return {
+    podCidrs: whole.length ? whole : onlyIpv4(nodes.flatMap(node => node.spec?.podCIDRs ?? [])),
+    serviceCidrs: onlyIpv4(serviceCidrs.flatMap(each => each.spec.cidrs)),
+  };
+}

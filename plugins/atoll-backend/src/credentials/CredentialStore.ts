@@ -1,0 +1,50 @@
+import { KubeConnection } from '@atoll/kube';
+import { CredentialRow } from '../store/rows';
+import { Store } from '../store/Store';
+import { StoreTransaction } from '../store/StoreTransaction';
+import { Keyring } from './Keyring';
+
+/** Atoll's own account on each cluster, encrypted. No route returns these. */
+export class CredentialStore {
+  constructor(
+    private readonly store: Store,
+    private readonly keyring: Keyring,
+  ) {}
+
+  async read(cluster: string): Promise<KubeConnection | undefined> {
+    const row = await this.store.db<CredentialRow>('credentials').where({ cluster }).first();
+    return row && this.#open(row);
+  }
+
+  async save({ db }: StoreTransaction, cluster: string, connection: KubeConnection) {
+    const { keyId, sealed } = this.keyring.seal(JSON.stringify(connection), cluster);
+    await db<CredentialRow>('credentials')
+      .insert({ cluster, key_id: keyId, sealed })
+      .onConflict('cluster')
+      .merge();
+  }
+
+  async delete(cluster: string): Promise<void> {
+    await this.store.db<CredentialRow>('credentials').where({ cluster }).delete();
+  }
+
+  /** Moves credentials to the current key. Returns the clusters whose key is missing. */
+  reencrypt(): Promise<string[]> {
+    return this.store.write(async transaction => {
+      const rows = await transaction
+        .db<CredentialRow>('credentials')
+        .whereNot({ key_id: this.keyring.currentKeyId });
+      const locked = [];
+      for (const row of rows) {
+        if (this.keyring.has(row.key_id))
+          await this.save(transaction, row.cluster, this.#open(row));
+        else locked.push(row.cluster);
+      }
+      return locked;
+    });
+  }
+
+  #open({ cluster, key_id: keyId, sealed }: CredentialRow): KubeConnection {
+    return JSON.parse(this.keyring.open({ keyId, sealed }, cluster)) as KubeConnection;
+  }
+}

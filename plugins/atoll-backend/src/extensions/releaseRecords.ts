@@ -1,0 +1,50 @@
+import { ExtensionInstall } from '@atoll/backstage-plugin-atoll-common';
+import { KubeObject, Selection } from '@atoll/kube';
+
+const INSTALL_LABEL = 'atoll.dev/install';
+const DIGEST_LABEL = 'atoll.dev/digest';
+
+/** Helm keeps each revision in a Secret, whose labels say all that Atoll needs. */
+export const RELEASE_SECRETS: Selection = { labelSelector: 'owner=helm', metadataOnly: true };
+
+export interface ReleaseRecord {
+  secret: KubeObject;
+  revision: number;
+  status: string;
+  /** Whether it was made for this install. */
+  isOwn: boolean;
+  digest?: string;
+}
+
+export const releaseLabels = (install: ExtensionInstall, digest: string) => ({
+  [INSTALL_LABEL]: install.metadata.uid,
+  [DIGEST_LABEL]: digest,
+});
+
+export function latestRelease(
+  { metadata, spec }: ExtensionInstall,
+  secrets: KubeObject[],
+): ReleaseRecord | undefined {
+  return secrets
+    .filter(
+      ({ metadata: m }) => m.namespace === spec.namespace && m.labels?.name === spec.extension,
+    )
+    .map(secret => {
+      const labels = secret.metadata.labels ?? {};
+      return {
+        secret,
+        revision: Number(labels.version),
+        status: labels.status ?? 'unknown',
+        isOwn: labels[INSTALL_LABEL] === metadata.uid,
+        digest: labels[DIGEST_LABEL],
+      };
+    })
+    .toSorted((a, b) => b.revision - a.revision)[0];
+}
+
+export const isDeployed = (release: ReleaseRecord | undefined, digest: string) =>
+  release?.isOwn === true && release.status === 'deployed' && release.digest === digest;
+
+/** A Helm that was killed leaves such a record, and refuses to go on while it is there. */
+export const isStuck = ({ status }: ReleaseRecord) =>
+  status.startsWith('pending-') || status === 'uninstalling';

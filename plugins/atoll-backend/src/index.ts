@@ -1,0 +1,1 @@
+export { atollPlugin as default } from './plugin';

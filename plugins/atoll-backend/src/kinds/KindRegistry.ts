@@ -1,0 +1,70 @@
+import { Resource, ResourceKind } from '@atoll/backstage-plugin-atoll-common';
+import {
+  AdmissionCheck,
+  AtollKindsExtensionPoint,
+  DeletionBlocker,
+  KindRegistration,
+  ResourceReader,
+  Write,
+} from '@atoll/backstage-plugin-atoll-node';
+import { NotFoundError } from '@backstage/errors';
+
+/** The kinds that the core and the modules registered, with the rules that they added. */
+export class KindRegistry implements AtollKindsExtensionPoint {
+  readonly #kinds = new Map<string, KindRegistration>();
+  readonly #checks: { kind: string; run: AdmissionCheck<unknown, unknown> }[] = [];
+  readonly #blockers: { kind: string; run: DeletionBlocker<unknown, unknown> }[] = [];
+
+  addKind<Spec, Status>(registration: KindRegistration<Spec, Status>): void {
+    const { kind, plural } = registration.kind;
+    if (this.all().some(other => other.kind.kind === kind || other.kind.plural === plural)) {
+      throw new Error(`The kind ${kind} (${plural}) is registered twice`);
+    }
+    this.#kinds.set(kind, registration);
+  }
+
+  addAdmissionCheck<Spec, Status>(
+    { kind }: ResourceKind<Spec, Status>,
+    check: AdmissionCheck<Spec, Status>,
+  ): void {
+    this.#checks.push({ kind, run: check as AdmissionCheck<unknown, unknown> });
+  }
+
+  addDeletionBlocker<Spec, Status>(
+    { kind }: ResourceKind<Spec, Status>,
+    blocker: DeletionBlocker<Spec, Status>,
+  ): void {
+    this.#blockers.push({ kind, run: blocker as DeletionBlocker<unknown, unknown> });
+  }
+
+  all(): KindRegistration[] {
+    return [...this.#kinds.values()];
+  }
+
+  /** Nothing for a stored resource whose module is no longer installed. */
+  find(kind: string): KindRegistration | undefined {
+    return this.#kinds.get(kind);
+  }
+
+  byPlural(plural: string): KindRegistration {
+    const found = this.all().find(({ kind }) => kind.plural === plural);
+    if (found) return found;
+    const known = this.all().map(({ kind }) => kind.plural);
+    throw new NotFoundError(`This hub has no "${plural}". It has: ${known.sort().join(', ')}`);
+  }
+
+  async admit(kind: string, write: Write<unknown, unknown>, resources: ResourceReader) {
+    const registration = this.find(kind);
+    if (!registration) throw new NotFoundError(`The module that provides ${kind} is not installed`);
+    await registration.admit?.(write, resources);
+    for (const check of this.#checks) if (check.kind === kind) await check.run(write, resources);
+  }
+
+  async dependentsOf(resource: Resource, resources: ResourceReader): Promise<string[]> {
+    const dependents = [];
+    for (const { kind, run } of this.#blockers) {
+      if (kind === resource.kind) dependents.push(...(await run(resource, resources)));
+    }
+    return dependents;
+  }
+}

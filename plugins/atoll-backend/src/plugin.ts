@@ -1,0 +1,78 @@
+import { atollPermission, STANDARD_VERBS } from '@atoll/backstage-plugin-atoll-common';
+import {
+  atollChartsExtensionPoint,
+  atollKindsExtensionPoint,
+} from '@atoll/backstage-plugin-atoll-node';
+import { coreServices, createBackendPlugin } from '@backstage/backend-plugin-api';
+import { AccessResolver } from './access/AccessResolver';
+import { createRouter } from './api/createRouter';
+import { ClusterConnections } from './clusters/ClusterConnections';
+import { clusterRegistration } from './clusters/clusterRegistration';
+import { CredentialStore } from './credentials/CredentialStore';
+import { Keyring } from './credentials/Keyring';
+import { addExtensionInstallKind } from './extensions/addExtensionInstallKind';
+import { ChartCatalog } from './extensions/ChartCatalog';
+import { Helm } from './extensions/Helm';
+import { KindRegistry } from './kinds/KindRegistry';
+import { readHubConfig } from './readHubConfig';
+import { ReconcileLoop } from './reconcile/ReconcileLoop';
+import { Store } from './store/Store';
+
+/** The hub: the store, the API and the reconcile loop, with clusters and chart installs. */
+export const atollPlugin = createBackendPlugin({
+  pluginId: 'atoll',
+  register(env) {
+    const registry = new KindRegistry();
+    const charts = new ChartCatalog();
+    env.registerExtensionPoint(atollKindsExtensionPoint, registry);
+    env.registerExtensionPoint(atollChartsExtensionPoint, charts);
+
+    env.registerInit({
+      deps: {
+        auth: coreServices.auth,
+        config: coreServices.rootConfig,
+        database: coreServices.database,
+        httpAuth: coreServices.httpAuth,
+        httpRouter: coreServices.httpRouter,
+        lifecycle: coreServices.rootLifecycle,
+        logger: coreServices.logger,
+        permissions: coreServices.permissions,
+        permissionsRegistry: coreServices.permissionsRegistry,
+        userInfo: coreServices.userInfo,
+      },
+      async init({ config, database, httpRouter, lifecycle, logger, ...services }) {
+        const { encryptionKeys, platformRoles, helmBinary } = readHubConfig(config);
+        const helm = await Helm.check(helmBinary);
+        const store = await Store.open(database);
+        const credentials = new CredentialStore(store, new Keyring(encryptionKeys));
+        const locked = await credentials.reencrypt();
+        if (locked.length) {
+          logger.error(
+            `No key in atoll.encryptionKeys opens the credential of: ${locked.join(', ')}`,
+          );
+        }
+
+        registry.addKind(clusterRegistration(credentials));
+        addExtensionInstallKind(registry, helm, charts);
+        for (const { kind, actions = {} } of registry.all()) {
+          const verbs = [...STANDARD_VERBS, ...Object.keys(actions)];
+          services.permissionsRegistry.addPermissions(verbs.map(v => atollPermission(kind, v)));
+        }
+
+        const stopping = new AbortController();
+        const hub = { store, registry, connections: new ClusterConnections(credentials) };
+        const access = new AccessResolver(services, platformRoles, store);
+        httpRouter.use(createRouter({ ...hub, credentials, access, stopping: stopping.signal }));
+
+        const loop = new ReconcileLoop(hub, logger);
+        loop.start();
+        // Before the plugins' own shutdown hooks, among which is the one that closes the database.
+        lifecycle.addBeforeShutdownHook(async () => {
+          stopping.abort();
+          helm.stop();
+          await loop.stop();
+        });
+      },
+    });
+  },
+});

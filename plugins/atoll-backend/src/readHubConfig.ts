@@ -1,0 +1,34 @@
+import { RootConfigService } from '@backstage/backend-plugin-api';
+import { PlatformRoles } from './access/roleRules';
+
+const MIN_KEY_LENGTH = 32;
+
+export interface HubConfig {
+  encryptionKeys: [string, ...string[]];
+  platformRoles: PlatformRoles;
+  helmBinary: string;
+}
+
+function readRefs(config: RootConfigService, key: string): string[] {
+  const refs = (config.getOptionalStringArray(key) ?? []).map(ref => ref.toLowerCase());
+  const bad = refs.find(ref => !/^((user|group):[^/]+\/[^/]+|service:.+)$/.test(ref));
+  if (bad === undefined) return refs;
+  throw new Error(`${key}: "${bad}" must be a full reference, such as group:default/platform`);
+}
+
+export function readHubConfig(config: RootConfigService): HubConfig {
+  const [current, ...older] = config.getOptionalStringArray('atoll.encryptionKeys') ?? [];
+  if (!current || [current, ...older].some(key => key.length < MIN_KEY_LENGTH)) {
+    throw new Error(
+      `atoll.encryptionKeys must list keys of at least ${MIN_KEY_LENGTH} characters. Make one with: openssl rand -base64 32`,
+    );
+  }
+  return {
+    encryptionKeys: [current, ...older],
+    platformRoles: {
+      admins: readRefs(config, 'atoll.access.admins'),
+      auditors: readRefs(config, 'atoll.access.auditors'),
+    },
+    helmBinary: config.getOptionalString('atoll.helm.binary') ?? 'helm',
+  };
+}

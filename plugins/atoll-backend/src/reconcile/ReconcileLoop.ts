@@ -1,0 +1,96 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { clusterKind } from '@atoll/backstage-plugin-atoll-common';
+import { messageOf } from '@atoll/kube';
+import { LoggerService } from '@backstage/backend-plugin-api';
+import { ClusterConnections } from '../clusters/ClusterConnections';
+import { Deliveries } from '../delivery/Deliveries';
+import { DeliveryRecords } from '../delivery/DeliveryRecords';
+import { KindRegistry } from '../kinds/KindRegistry';
+import { ChangeFeed, StoredChange } from '../store/ChangeFeed';
+import { Store } from '../store/Store';
+import { ClusterWatches } from './ClusterWatches';
+import { ReconcileParts } from './ReconcilePass';
+import { reconcileResource } from './reconcileResource';
+import { Scheduler } from './Scheduler';
+import { resourceKey, topics } from './topics';
+
+const RETRY_MS = 2_000;
+
+/** Follows the change feed, and keeps every resource's reconciler running. */
+export class ReconcileLoop {
+  readonly #scheduler: Scheduler;
+  readonly #parts: ReconcileParts;
+  readonly #scheduledVersions = new Map<string, string>();
+  readonly #stopped = new AbortController();
+  #following?: Promise<void>;
+
+  constructor(
+    hub: { store: Store; registry: KindRegistry; connections: ClusterConnections },
+    private readonly logger: LoggerService,
+  ) {
+    this.#scheduler = new Scheduler((key, error) => logger.warn(`${key}: ${messageOf(error)}`));
+    const { store, connections } = hub;
+    const watches = new ClusterWatches(this.#scheduler, connections);
+    const records = new DeliveryRecords(store.db);
+    const deliveries = new Deliveries(this.#scheduler, { connections, watches, records });
+    this.#parts = { ...hub, watches, deliveries };
+  }
+
+  start(): void {
+    this.#following = this.#follow();
+  }
+
+  async stop(): Promise<void> {
+    this.#stopped.abort();
+    const drained = this.#scheduler.stop();
+    // Closing the connections ends the requests that running work waits for.
+    this.#parts.connections.close();
+    await Promise.all([drained, this.#following]);
+    this.#parts.watches.stop();
+  }
+
+  async #follow(): Promise<void> {
+    const { signal } = this.#stopped;
+    const feed = new ChangeFeed(this.#parts.store);
+    let since = 0;
+    while (!signal.aborted) {
+      try {
+        const page = await feed.read(since);
+        for (const change of page.items) await this.#handle(change);
+        since = page.revision;
+        await feed.wait(since, signal);
+      } catch (error) {
+        this.logger.warn(`Cannot read the change feed: ${messageOf(error)}`);
+        // The database may come back from a backup, so all of it is read again.
+        since = 0;
+        await delay(RETRY_MS, undefined, { signal }).catch(() => {});
+      }
+    }
+  }
+
+  async #handle({ resource, removed }: StoredChange): Promise<void> {
+    const { kind, metadata } = resource;
+    const { name, project } = metadata;
+    const key = resourceKey(kind, metadata);
+    const isNewIntent = removed || this.#scheduledVersions.get(key) !== metadata.resourceVersion;
+
+    if (kind === clusterKind.kind && isNewIntent && (await this.#parts.connections.refresh(name))) {
+      this.#scheduler.wake(topics.connection(name));
+    }
+    this.#scheduler.wake(topics.resource(kind, metadata));
+    this.#scheduler.wake(topics.list(kind));
+    if (project) this.#scheduler.wake(topics.list(kind, project));
+
+    const registration = this.#parts.registry.find(kind);
+    if (removed) {
+      this.#scheduledVersions.delete(key);
+      this.#scheduler.forget(key);
+    } else if (registration && isNewIntent) {
+      this.#scheduledVersions.set(key, metadata.resourceVersion);
+      this.#scheduler.schedule(key, {
+        lane: registration.blocksOnCluster?.(resource),
+        run: dependOn => reconcileResource(this.#parts, registration, { name, project }, dependOn),
+      });
+    }
+  }
+}

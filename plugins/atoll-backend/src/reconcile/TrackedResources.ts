@@ -1,0 +1,67 @@
+import { ResourceInput, ResourceKind, ResourceName } from '@atoll/backstage-plugin-atoll-common';
+import { ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
+import { KindRegistry } from '../kinds/KindRegistry';
+import { IntentWriter } from '../resources/IntentWriter';
+import { isSame } from '../resources/nextResource';
+import { Store } from '../store/Store';
+import { DependOn } from './Scheduler';
+import { topics } from './topics';
+
+export const HUB_ACTOR = 'atoll';
+
+/**
+ * A reconciler's view of the store. It records what was read, and takes the revision lock only
+ * for a write that would change something.
+ */
+export class TrackedResources implements ResourceWriter {
+  constructor(
+    private readonly store: Store,
+    private readonly registry: KindRegistry,
+    private readonly dependOn: DependOn,
+  ) {}
+
+  get<Spec, Status>(kind: ResourceKind<Spec, Status>, name: ResourceName) {
+    this.dependOn(topics.resource(kind.kind, name));
+    return this.store.get(kind, name);
+  }
+
+  list<Spec, Status>(kind: ResourceKind<Spec, Status>, filter?: { project?: string }) {
+    this.dependOn(topics.list(kind.kind, filter?.project));
+    return this.store.list(kind, filter);
+  }
+
+  async put<Spec, Status>(
+    kind: ResourceKind<Spec, Status>,
+    input: ResourceInput<Spec>,
+    options: { managedBy: string },
+  ) {
+    const current = await this.get(kind, input.metadata);
+    const isCurrent =
+      current?.metadata.managedBy === options.managedBy &&
+      isSame(
+        [current.metadata, current.spec],
+        [{ ...current.metadata, ...input.metadata }, input.spec],
+      );
+    return isCurrent ? current : this.#write(writer => writer.put(kind, input, options));
+  }
+
+  async delete(kind: ResourceKind, name: ResourceName, options?: { release?: boolean }) {
+    const current = await this.get(kind, name);
+    if (!current || current.metadata.deletionTimestamp) return;
+    await this.#write(writer => writer.delete(kind, name, options));
+  }
+
+  async patchStatus<Spec, Status>(
+    kind: ResourceKind<Spec, Status>,
+    name: ResourceName,
+    patch: Partial<Status>,
+  ) {
+    const current = await this.get(kind, name);
+    if (!current || isSame(current.status, { ...current.status, ...patch })) return;
+    await this.#write(writer => writer.patchStatus(kind, name, patch));
+  }
+
+  #write<T>(work: (writer: IntentWriter) => Promise<T>): Promise<T> {
+    return this.store.write(each => work(new IntentWriter(each, this.registry, HUB_ACTOR)));
+  }
+}

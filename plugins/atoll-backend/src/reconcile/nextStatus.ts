@@ -1,0 +1,50 @@
+import { Condition, Resource } from '@atoll/backstage-plugin-atoll-common';
+import { ReconcileResult } from '@atoll/backstage-plugin-atoll-node';
+
+const MAX_MESSAGE_LENGTH = 2_000;
+
+function withCondition(
+  conditions: Condition[],
+  next: Omit<Condition, 'lastTransitionTime'>,
+  now: string,
+): Condition[] {
+  const old = conditions.find(({ type }) => type === next.type);
+  const condition = {
+    ...next,
+    message: next.message.slice(0, MAX_MESSAGE_LENGTH),
+    lastTransitionTime: old?.status === next.status ? old.lastTransitionTime : now,
+  };
+  return old
+    ? conditions.map(each => (each === old ? condition : each))
+    : [...conditions, condition];
+}
+
+/** The status after a pass. Fields that the pass did not set keep their last known value. */
+export function nextStatus(
+  { metadata, status }: Resource,
+  { ready, reason, message, status: fields }: ReconcileResult<unknown>,
+  now: string,
+): Resource['status'] {
+  return {
+    ...status,
+    ...fields,
+    observedGeneration: metadata.generation,
+    conditions: withCondition(
+      status.conditions.filter(({ type }) => type !== 'Paused'),
+      { type: 'Ready', status: ready ? 'True' : 'False', reason, message },
+      now,
+    ),
+  };
+}
+
+export function pausedStatus({ status }: Resource, until: string, now: string): Resource['status'] {
+  const message = `Atoll changes nothing for it until ${until}`;
+  return {
+    ...status,
+    conditions: withCondition(
+      status.conditions,
+      { type: 'Paused', status: 'True', reason: 'Annotated', message },
+      now,
+    ),
+  };
+}

@@ -1,0 +1,74 @@
+import { Resource, ResourceName } from '@atoll/backstage-plugin-atoll-common';
+import {
+  KindRegistration,
+  notReady,
+  ReconcileResult,
+  undelivered,
+} from '@atoll/backstage-plugin-atoll-node';
+import { messageOf, PAUSED_UNTIL_ANNOTATION, pausedForMs, WorkResult } from '@atoll/kube';
+import { isSame } from '../resources/nextResource';
+import { nextStatus, pausedStatus } from './nextStatus';
+import { ReconcileParts, ReconcilePass } from './ReconcilePass';
+import { DependOn } from './Scheduler';
+import { resourceKey, topics } from './topics';
+import { HUB_ACTOR } from './TrackedResources';
+
+/** Runs a kind's reconciler or finalizer once, and stores what it found. */
+export async function reconcileResource(
+  parts: ReconcileParts,
+  registration: KindRegistration,
+  name: ResourceName,
+  dependOn: DependOn,
+): Promise<WorkResult | void> {
+  const { store, deliveries } = parts;
+  const { kind } = registration;
+  const resource = await store.get(kind, name);
+  if (!resource) return undefined;
+  const { metadata } = resource;
+  const key = resourceKey(kind.kind, name);
+  const now = () => new Date().toISOString();
+
+  /** A status made for older intent is dropped, since the newer intent gets a pass of its own. */
+  async function saveStatus(statusOf: (current: Resource) => Resource['status']) {
+    if (resource && isSame(statusOf(resource), resource.status)) return;
+    await store.write(async transaction => {
+      const current = await transaction.get(kind, name);
+      if (current?.metadata.resourceVersion !== metadata.resourceVersion) return;
+      await transaction.saveStatus({ ...current, status: statusOf(current) });
+    });
+  }
+  const report = (result: ReconcileResult<unknown>) =>
+    saveStatus(current => nextStatus(current, result, now()));
+
+  const pause = pausedForMs(resource);
+  if (pause) {
+    deliveries.suspend(key);
+    const until = metadata.annotations?.[PAUSED_UNTIL_ANNOTATION] ?? '';
+    await saveStatus(current => pausedStatus(current, until, now()));
+    return { requeueAfterMs: pause };
+  }
+
+  const pass = new ReconcilePass(parts, key, dependOn);
+  try {
+    if (!metadata.deletionTimestamp) {
+      const result = await registration.reconcile(resource, pass);
+      // After a restart, the stored status is better than one made from empty caches.
+      const isDescribed = resource.status.observedGeneration === metadata.generation;
+      if (!pass.isProvisional || !isDescribed) await report(result);
+      return result;
+    }
+
+    dependOn(topics.deliveriesOf(key));
+    const waitingFor =
+      (await registration.finalize?.(resource, pass)) ??
+      undelivered(await deliveries.withdraw(key, metadata.deletionMode === 'delete'))?.message;
+    if (waitingFor) return await report(notReady('Deleting', waitingFor));
+    return await store.write(async transaction => {
+      const current = await transaction.get(kind, name);
+      if (current?.metadata.uid === metadata.uid) await transaction.remove(current, HUB_ACTOR);
+    });
+  } catch (error) {
+    await report(notReady(metadata.deletionTimestamp ? 'Deleting' : 'Failed', messageOf(error)));
+    throw error;
+  }
+}

@@ -1,0 +1,72 @@
+import { once } from 'node:events';
+import { Feed, Resource } from '@atoll/backstage-plugin-atoll-common';
+import { ConflictError } from '@backstage/errors';
+import { HistoryRow, ResourceRow } from './rows';
+import { Store } from './Store';
+
+/** How soon another replica's write is noticed. */
+const POLL_MS = 1_000;
+
+export interface StoredChange {
+  /** As it is now, or as it was when it was removed. */
+  resource: Resource;
+  removed: boolean;
+}
+
+/** Everything that changed after a revision, in order. Several changes of one resource are one. */
+export class ChangeFeed {
+  constructor(
+    private readonly store: Store,
+    private readonly pageSize = 500,
+  ) {}
+
+  async read(since: number): Promise<Feed<StoredChange>> {
+    const latest = await this.store.revision();
+    if (since > latest) {
+      throw new ConflictError(`The feed ends at revision ${latest}. Read it again from 0`);
+    }
+    const range: [number, number] = [since + 1, latest];
+    const { db } = this.store;
+    const present = await db<ResourceRow>('resources')
+      .whereBetween('revision', range)
+      .orderBy('revision')
+      .limit(this.pageSize + 1);
+    const removed = await db<HistoryRow>('history')
+      .where({ verb: 'remove' })
+      .whereBetween('revision', range)
+      .orderBy('revision')
+      .limit(this.pageSize + 1);
+
+    const all = [
+      ...present.map(row => ({ at: Number(row.revision), json: row.body, removed: false })),
+      ...removed.map(row => ({ at: Number(row.revision), json: row.before ?? '', removed: true })),
+    ].sort((a, b) => a.at - b.at);
+    const next = all[this.pageSize];
+    return {
+      revision: next ? next.at - 1 : latest,
+      more: next !== undefined,
+      items: all
+        .slice(0, this.pageSize)
+        .map(row => ({ resource: JSON.parse(row.json) as Resource, removed: row.removed })),
+    };
+  }
+
+  /** Resolves when there is something to read after `since`, or when `signal` aborts. */
+  async wait(since: number, signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      const round = new AbortController();
+      const endRound = () => round.abort();
+      const timer = setTimeout(endRound, POLL_MS);
+      signal.addEventListener('abort', endRound, { signal: round.signal });
+      // Listening starts before the read, so that a commit between the two is not missed.
+      const woken = once(this.store.events, 'commit', { signal: round.signal }).catch(() => {});
+      try {
+        if ((await this.store.revision()) !== since) return;
+        await woken;
+      } finally {
+        clearTimeout(timer);
+        endRound();
+      }
+    }
+  }
+}

@@ -1,0 +1,47 @@
+import { ResourceName } from '@atoll/backstage-plugin-atoll-common';
+
+/** The PostgreSQL driver returns a 64-bit integer as text. */
+type BigInteger = number | string;
+
+export interface KeyColumns {
+  kind: string;
+  project: string;
+  name: string;
+}
+
+export interface RevisionRow {
+  id: number;
+  value: BigInteger;
+}
+
+export interface ResourceRow extends KeyColumns {
+  body: string;
+  revision: BigInteger;
+}
+
+export interface HistoryRow extends KeyColumns {
+  revision: BigInteger;
+  verb: string;
+  actor: string;
+  time: string;
+  before: string | null;
+  after: string | null;
+}
+
+export interface CredentialRow {
+  cluster: string;
+  key_id: string;
+  sealed: string;
+}
+
+export interface DeliveryRow {
+  owner: string;
+  part: string;
+  cluster: string;
+  object: string;
+  body: string;
+}
+
+export function keyColumns(kind: string, { name, project = '' }: ResourceName): KeyColumns {
+  return { kind, project, name };
+}
