@@ -1,0 +1,113 @@
+import { messageOf } from '@atoll/kube';
+import { Argument, Command, CommanderError, Option } from 'commander';
+import { LAB_USERS, LabUser } from '../clusters/labUsers';
+import { Lab } from '../Lab';
+import { Reply } from './Reply';
+
+export interface Portal {
+  token(user: LabUser): Promise<string>;
+  stop(): Promise<void>;
+  start(): Promise<void>;
+}
+
+/** Each throws, with the reason, when its part is not there. */
+export interface Controlled {
+  lab: () => Lab;
+  portal: () => Portal;
+}
+
+/** Carries out one `atoll-lab` command line. */
+export async function runLabCommand(args: string[], controlled: Controlled): Promise<Reply> {
+  const reply: Reply = { stdout: '', stderr: '', exitCode: 0 };
+  const program = new Command('atoll-lab')
+    .description('Controls the lab and the portal that `npm start` runs')
+    .exitOverride()
+    .configureOutput({
+      writeOut: text => (reply.stdout += text),
+      writeErr: text => (reply.stderr += text),
+    });
+  addPortalCommands(program, controlled, reply);
+  addClusterCommands(program, controlled, reply);
+  addFailureCommands(program, controlled);
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return reply;
+  } catch (error) {
+    if (error instanceof CommanderError) return { ...reply, exitCode: error.exitCode };
+    return { ...reply, stderr: `error: ${messageOf(error)}\n`, exitCode: 1 };
+  }
+}
+
+function addPortalCommands(program: Command, { portal }: Controlled, reply: Reply): void {
+  program
+    .command('token')
+    .description("print a user's token for the portal")
+    .addArgument(new Argument('<user>').choices(LAB_USERS))
+    .action(async (user: LabUser) => {
+      reply.stdout = `${await portal().token(user)}\n`;
+    });
+  program
+    .command('stop-portal')
+    .description('stop the portal; the clusters go on')
+    .action(() => portal().stop());
+  program
+    .command('start-portal')
+    .description('start the portal again')
+    .action(() => portal().start());
+  program
+    .command('restart-portal')
+    .description('stop the portal and start it')
+    .action(async () => {
+      await portal().stop();
+      await portal().start();
+    });
+}
+
+function addClusterCommands(program: Command, { lab }: Controlled, reply: Reply): void {
+  program
+    .command('add <name>')
+    .description('start a new cluster with one gateway node')
+    .option('--api-only', 'give it no node')
+    .action(async (name: string, { apiOnly }: { apiOnly?: boolean }) => {
+      if (lab().clusters.some(cluster => cluster.name === name)) {
+        throw new Error(`The lab already has a cluster ${name}`);
+      }
+      await lab().addCluster({ name, apiOnly });
+    });
+  program
+    .command('remove <name>')
+    .description('stop a cluster and delete its data')
+    .action((name: string) => lab().removeCluster(name));
+  program
+    .command('kubeconfig <name>')
+    .description("print a cluster's kubeconfig")
+    .addOption(new Option('--user <user>', 'who signs in').choices(LAB_USERS).default('admin'))
+    .action((name: string, { user }: { user: LabUser }) => {
+      reply.stdout = lab().cluster(name).kubeconfig(user);
+    });
+  program
+    .command('exec <cluster> <node> <command...>')
+    .description('run a command on a node; put -- before it')
+    .action((cluster: string, node: string, command: string[]) => {
+      reply.run = lab().cluster(cluster).node(node).enter(command);
+    });
+}
+
+function addFailureCommands(program: Command, { lab }: Controlled): void {
+  program
+    .command('stop-node <cluster> <node>')
+    .description("cut a node's power")
+    .action((cluster: string, node: string) => lab().cluster(cluster).stopNode(node));
+  program
+    .command('start-node <cluster> <node>')
+    .description('start a stopped node')
+    .action((cluster: string, node: string) => lab().cluster(cluster).startNode(node));
+  program
+    .command('partition <cluster>')
+    .description('cut a cluster off from the other clusters and the host')
+    .action((cluster: string) => lab().cluster(cluster).partition());
+  program
+    .command('heal <cluster>')
+    .description('end a partition')
+    .action((cluster: string) => lab().cluster(cluster).heal());
+}
