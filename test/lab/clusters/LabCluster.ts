@@ -119,7 +119,7 @@ export class LabCluster {
     await this.#controlPlane.start();
     const kube = new KubeClient(this.#connectionOf('system'));
     try {
-      for (const object of [kubeProxyConfigMap(plan), ...plan.nodes.map(nodeObject)]) {
+      for (const object of [kubeProxyConfigMap(plan), ...this.nodes.map(nodeObject)]) {
         await createOnce(kube, object);
       }
       if (!images || this.nodes.length === 0) return;

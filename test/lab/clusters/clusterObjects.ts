@@ -1,7 +1,8 @@
-import { KubeObject } from '@atoll/kube';
+import { ConfigMap, KubeNode } from '@atoll/kube';
 import { stringify } from 'yaml';
+import { LabNode } from '../nodes/LabNode';
 import { kubeProxyConfig } from '../nodes/nodeFiles';
-import { ClusterPlan, NodePlan } from '../state/LabState';
+import { ClusterPlan } from '../state/LabState';
 
 /** The ConfigMap in which kubeadm publishes a cluster's pod range. */
 export function kubeProxyConfigMap(plan: ClusterPlan) {
@@ -10,16 +11,17 @@ export function kubeProxyConfigMap(plan: ClusterPlan) {
     kind: 'ConfigMap',
     metadata: { namespace: 'kube-system', name: 'kube-proxy', labels: { app: 'kube-proxy' } },
     data: { 'config.conf': stringify(kubeProxyConfig(plan)) },
-  } satisfies KubeObject & { data: object };
+  } satisfies ConfigMap;
 }
 
-/** Made before the kubelet starts, so that the pod range is the one that the node routes. */
-export function nodeObject({ name, gateway, podCidr }: NodePlan) {
+/** Made before the kubelet starts, so that it has the lab's pod range and kube-proxy can go first. */
+export function nodeObject({ name, gateway, podCidr, address }: LabNode) {
   const labels: Record<string, string> = gateway ? { 'atoll.dev/gateway': 'true' } : {};
   return {
     apiVersion: 'v1',
     kind: 'Node',
     metadata: { name, labels },
     spec: { podCIDR: podCidr, podCIDRs: [podCidr] },
-  } satisfies KubeObject & { spec: object };
+    status: { addresses: [{ type: 'InternalIP', address }] },
+  } satisfies KubeNode;
 }

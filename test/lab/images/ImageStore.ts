@@ -44,7 +44,7 @@ export class ImageStore {
     const digest = hash.digest('hex').slice(0, 12);
     const image = {
       name: `atoll.local/${repository}:${recipe.tag ?? digest}`,
-      archive: join(this.dir, 'archives', repository, `${repository}-${digest}.tar`),
+      archive: join(this.dir, 'archives', repository, `${repository}-${digest}.oci`),
     };
     if (existsSync(image.archive)) {
       await utimes(image.archive, new Date(), new Date());
@@ -80,8 +80,8 @@ export class ImageStore {
       ...(base ? [`--build-arg=BASE_IMAGE=${base.name}`] : []),
       ...[`--tag=${latest}`, context],
     );
-    const draft = join(this.#work, 'image.tar');
-    await this.#buildah('push', latest, `docker-archive:${draft}:${image.name}`);
+    const draft = join(this.#work, 'image.oci');
+    await this.#buildah('push', latest, `oci-archive:${draft}:${image.name}`);
     await rename(draft, image.archive);
 
     await this.#buildah('rmi', '--prune');
@@ -91,8 +91,7 @@ export class ImageStore {
 
   async #ensureStored({ name, archive }: Image): Promise<void> {
     const stored = await this.#buildah('images', '--format={{.Name}}:{{.Tag}}');
-    if (!stored.split('\n').includes(name))
-      await this.#buildah('pull', `docker-archive:${archive}`);
+    if (!stored.split('\n').includes(name)) await this.#buildah('pull', `oci-archive:${archive}`);
   }
 
   async #buildah(...args: string[]): Promise<string> {

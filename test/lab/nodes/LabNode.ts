@@ -22,6 +22,7 @@ resolver.resolve4('kubernetes.default.svc.cluster.local');`;
 export class LabNode {
   readonly name: string;
   readonly address: string;
+  readonly podCidr: string;
   readonly gateway: boolean;
   readonly #dir: string;
   #machine?: Machine;
@@ -33,6 +34,7 @@ export class LabNode {
   ) {
     this.name = plan.name;
     this.address = context.network.addressOf(plan.slot);
+    this.podCidr = plan.podCidr;
     this.gateway = plan.gateway;
     this.#dir = join(context.dir, 'nodes', plan.name);
   }
@@ -115,6 +117,11 @@ export class LabNode {
   async #startKubernetes(kubectl: Kubectl): Promise<void> {
     const startedAt = Math.floor(Date.now() / 1000) * 1000;
     this.#proxy = this.#run('kube-proxy', [`--config=${this.#config('kube-proxy.yaml')}`]);
+    // A pod that dials the API server before its rule exists hangs for 30 s.
+    await this.#proxy.until(`kube-proxy on ${this.name}`, async () => {
+      const rules = await run(this.enter(['iptables-save', '--table', 'nat']));
+      return rules.includes('default/kubernetes:https');
+    });
     const kubelet = this.#run('kubelet', [
       `--config=${this.#config('kubelet.yaml')}`,
       `--kubeconfig=${this.context.systemKubeconfigPath}`,

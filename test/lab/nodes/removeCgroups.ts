@@ -1,4 +1,5 @@
-import { glob, rmdir } from 'node:fs/promises';
+import { globSync } from 'node:fs';
+import { rmdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { waitFor } from '../processes/waitFor';
 import { diskOf } from './bootCommands';
@@ -9,9 +10,9 @@ const CONTAINERS = 'containerd/io.containerd.runtime.v2.task/k8s.io/*';
 
 /** Cgroups are all that a stopped node leaves in the kernel. They are named as its containers. */
 export async function removeCgroups(nodeDir: string): Promise<void> {
-  const containers = await Array.fromAsync(glob(CONTAINERS, { cwd: diskOf(nodeDir) }));
+  const containers = globSync(CONTAINERS, { cwd: diskOf(nodeDir) });
   if (containers.length === 0) return;
-  for await (const parent of glob(PARENTS)) {
+  for (const parent of globSync(PARENTS)) {
     for (const container of containers) {
       const cgroup = join(parent, basename(container));
       await waitFor(`${cgroup} to be empty`, () => remove(cgroup));

@@ -1,6 +1,7 @@
 import { ChildProcess, spawn } from 'node:child_process';
 import { closeSync, mkdirSync, openSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { messageOf } from '@atoll/kube';
 import { waitFor } from './waitFor';
 
 const STOP_TIMEOUT_MS = 20_000;
@@ -37,7 +38,7 @@ export class Daemon {
     this.ended = new Promise<string>(resolve => {
       this.#child.once('error', error => resolve(error.message));
       this.#child.once('exit', (code, signal) => resolve(signal ?? `exit code ${code}`));
-    }).then(cause => this.#end.abort(new Error(`A lab process ended (${cause}). ${this.#tail()}`)));
+    }).then(cause => this.#end.abort(new Error(`A lab process ended (${cause})`)));
   }
 
   /** Undefined once the process has ended, since the id may then be another's. */
@@ -49,9 +50,13 @@ export class Daemon {
     return readFileSync(this.options.logPath, 'utf8');
   }
 
-  /** Like `waitFor`, but fails at once, with the end of the log, if the process ends. */
-  until<T>(description: string, check: () => T | Promise<T>) {
-    return waitFor(description, check, { signal: this.#end.signal, timeoutMs: START_TIMEOUT_MS });
+  /** Like `waitFor`, but fails at once if the process ends, and shows the end of the log. */
+  async until(description: string, check: () => unknown): Promise<void> {
+    try {
+      await waitFor(description, check, { signal: this.#end.signal, timeoutMs: START_TIMEOUT_MS });
+    } catch (error) {
+      throw new Error(`${messageOf(error)}\n${this.#tail()}`, { cause: error });
+    }
   }
 
   async stop(): Promise<void> {
