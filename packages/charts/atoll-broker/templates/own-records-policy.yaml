@@ -28,7 +28,7 @@ spec:
       reason: Forbidden
     - expression: >-
         object == null || request.kind.kind != 'ServiceRecord' ||
-          dyn(object).metadata.name == variables.cluster + '.' + dyn(object).spec.service + '.' + dyn(object).spec.__namespace__
+          dyn(object).metadata.name == variables.cluster + '.' + dyn(object).spec.service + '.' + dyn(object).spec['namespace']
       message: A ServiceRecord must be named <cluster>.<service>.<namespace>
     # A finalizer would let a member keep its records after the hub removed it.
     - expression: object == null || !has(dyn(object).metadata.finalizers)
