@@ -16,7 +16,9 @@ export async function provideTunnelDevice(): Promise<void> {
   } catch (error) {
     log.info(`Using wireguard-go, since ${messageOf(error)}`);
     if (!process.execve) throw new Error('Starting wireguard-go needs Node 24', { cause: error });
-    process.execve('/usr/bin/env', ['env', 'wireguard-go', '--foreground', TUNNEL.device]);
+    // Unlike --foreground, this also drops a banner which claims that every Linux has WireGuard.
+    const foreground = 'WG_PROCESS_FOREGROUND=1';
+    process.execve('/usr/bin/env', ['env', foreground, 'wireguard-go', TUNNEL.device]);
   }
   log.info("Using the kernel's WireGuard");
   const terminated = untilTerminated().then(() => true);
