@@ -9,3 +9,5 @@ export type { LabNode } from './nodes/LabNode';
 export { startPostgres, type Postgres } from './postgres/startPostgres';
 export { waitFor, type WaitOptions } from './processes/waitFor';
 export type { ClusterSpec } from './state/planCluster';
+export { untilReady } from './portal/seedPlatform';
+export { webServer } from './portal/webServer';

@@ -15,9 +15,30 @@ export type { KubeConnection } from './connection/KubeConnection';
 export { loadKubeconfig } from './connection/loadKubeconfig';
 export { toKubeconfig } from './connection/toKubeconfig';
 export { LeaderLease, type LeaderLeaseOptions } from './lease/LeaderLease';
-export * from './objects/builtinTypes';
+export {
+  type ConfigMap,
+  type DaemonSet,
+  type Deployment,
+  type EndpointSlice,
+  type KubeNode,
+  type ResourceQuota,
+  type Secret,
+  type Service,
+  type Lease,
+  type ServiceCidr,
+  builtinTypes,
+  readSecretKey,
+} from './objects/builtinTypes';
 export { hashOf } from './objects/hashOf';
-export * from './objects/KubeObject';
+export {
+  type KubeMetadata,
+  type KubeObject,
+  type Manifest,
+  type KubeType,
+  type KubeCondition,
+  kubeType,
+  describeObject,
+} from './objects/KubeObject';
 export { backoffMs } from './queue/backoffMs';
 export {
   TerminalError,
@@ -25,4 +46,8 @@ export {
   type WorkQueueOptions,
   type WorkResult,
 } from './queue/WorkQueue';
-export * from './objects/multiClusterTypes';
+export {
+  type ServiceExport,
+  type ServiceImport,
+  multiClusterTypes,
+} from './objects/multiClusterTypes';

@@ -1,21 +1,81 @@
-export * from './access/atollPermission';
-export * from './access/roles';
-export * from './api/AtollApiError';
-export * from './api/AtollClient';
-export * from './api/types';
-export * from './catalog/annotations';
-export * from './kinds/Cluster';
-export * from './kinds/ClusterSet';
-export * from './kinds/ExportedService';
-export * from './kinds/ExportGrant';
-export * from './kinds/ExportRequest';
-export * from './kinds/ExtensionInstall';
-export * from './kinds/Project';
-export * from './kinds/ProjectNamespace';
+export { STANDARD_VERBS, atollPermission } from './access/atollPermission';
+export { roleIn, administers, usesCluster, isAuthorOf } from './access/roles';
+export { AtollApiError } from './api/AtollApiError';
+export { type AtollClientOptions, type FeedOptions, AtollClient } from './api/AtollClient';
+export {
+  API_PREFIX,
+  type Caller,
+  type WriteResult,
+  type DeleteOptions,
+  type HistoryEntry,
+  type Feed,
+  type Change,
+  type PublicFacts,
+  type DirectoryEntry,
+  importClusterSchema,
+  type ImportClusterRequest,
+} from './api/types';
+export { waitUntilSettled } from './api/waitUntilSettled';
+export {
+  KIND_ANNOTATION,
+  NAME_ANNOTATION,
+  PROJECT_ANNOTATION,
+  CLUSTERS_ANNOTATION,
+  DNS_NAME_ANNOTATION,
+  PORTS_ANNOTATION,
+} from './catalog/annotations';
+export { clusterKind, type Cluster, networkOf } from './kinds/Cluster';
+export { clusterSetKind, type ClusterSet, setOfCluster } from './kinds/ClusterSet';
+export {
+  exportedServiceKind,
+  type ExportedService,
+  dnsNameOf,
+  exportedServiceName,
+} from './kinds/ExportedService';
+export {
+  servicePortSchema,
+  exportSourceSchema,
+  type ServicePort,
+  type ExportSource,
+  exportGrantKind,
+  type ExportGrant,
+} from './kinds/ExportGrant';
+export {
+  exportRequestKind,
+  type ExportRequest,
+  exportDecisionSchema,
+  type ExportDecision,
+  AWAITING_APPROVAL,
+} from './kinds/ExportRequest';
+export { extensionInstallKind, type ExtensionInstall } from './kinds/ExtensionInstall';
+export {
+  PROJECT_ROLES,
+  type ProjectRole,
+  projectKind,
+  type Project,
+  membersOf,
+} from './kinds/Project';
+export { projectNamespaceKind, type ProjectNamespace } from './kinds/ProjectNamespace';
 export { formatQuantity, parseQuantity } from './quota/quantity';
-export * from './quota/quotaSchema';
+export { type Quota, countsBytes, quotaSchema } from './quota/quotaSchema';
 export { dnsLabel, dottedName, userOrGroupRef } from './resources/fields';
-export * from './resources/InvalidResourceError';
-export * from './resources/parseInput';
-export * from './resources/parseResource';
-export * from './resources/Resource';
+export { type FieldProblem, InvalidResourceError, refuse } from './resources/InvalidResourceError';
+export { parseInput } from './resources/parseInput';
+export { parseResource } from './resources/parseResource';
+export {
+  API_VERSION,
+  type Condition,
+  type BaseStatus,
+  type ResourceName,
+  type ResourceMetadata,
+  type Resource,
+  type ResourceInput,
+  type KindSummary,
+  type ResourceKind,
+  type ResourceOf,
+  defineKind,
+  projectOf,
+  describeResource,
+  readyCondition,
+  isReady,
+} from './resources/Resource';

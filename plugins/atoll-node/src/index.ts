@@ -1,9 +1,30 @@
-export * from './charts/atollChartsExtensionPoint';
-export type * from './kinds/KindRegistration';
-export * from './kinds/atollKindsExtensionPoint';
-export * from './kinds/registerKind';
-export * from './reconcile/Readiness';
-export type * from './reconcile/ReconcileContext';
-export type * from './resources/ResourceAccess';
-export * from './resources/requireResource';
-export * from './service/atollServiceRef';
+export {
+  type AtollChartsExtensionPoint,
+  atollChartsExtensionPoint,
+} from './charts/atollChartsExtensionPoint';
+export type {
+  Write,
+  AdmissionCheck,
+  DeletionBlocker,
+  ReconcileResult,
+  ActionContext,
+  ResourceAction,
+  KindRegistration,
+} from './kinds/KindRegistration';
+export {
+  type AtollKindsExtensionPoint,
+  atollKindsExtensionPoint,
+} from './kinds/atollKindsExtensionPoint';
+export { registerKind } from './kinds/registerKind';
+export { type Readiness, ready, notReady, undelivered } from './reconcile/Readiness';
+export type {
+  Observation,
+  WantedObject,
+  Placements,
+  DeliveryState,
+  ClusterClients,
+  ReconcileContext,
+} from './reconcile/ReconcileContext';
+export type { ResourceReader, ResourceWriter } from './resources/ResourceAccess';
+export { requireResource } from './resources/requireResource';
+export { type AtollService, atollServiceRef } from './service/atollServiceRef';

@@ -7,7 +7,8 @@ const handedOut = new Set<number>();
  * A loopback port that nothing listens on. It lies below the ephemeral range, so that no outgoing
  * connection takes it before, or between, the runs of its server.
  */
-export async function freePort(): Promise<number> {
+export async function freePort(preferred?: number): Promise<number> {
+  if (preferred && (await canListen(preferred))) return preferred;
   for (let attempt = 0; attempt < 100; attempt++) {
     const port = randomInt(15_000, 30_000);
     if (handedOut.has(port)) continue;

@@ -12,6 +12,7 @@ export const DIES_WITH_PARENT = ['setpriv', '--pdeathsig', 'KILL'];
 
 export interface DaemonOptions {
   command: string[];
+  cwd?: string;
   logPath: string;
   /** A signal, or the end of its standard input. The default is SIGKILL. */
   stopBy?: NodeJS.Signals | 'end-of-input';
@@ -30,6 +31,7 @@ export class Daemon {
     // Its own session keeps the terminal's Ctrl-C away, so that things stop in order. The bare
     // environment keeps the host's proxy settings away.
     this.#child = spawn(program, args, {
+      cwd: options.cwd,
       detached: true,
       env: { PATH: process.env.PATH },
       stdio: ['pipe', log, log],

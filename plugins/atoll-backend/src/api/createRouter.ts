@@ -2,6 +2,7 @@ import { API_PREFIX, KindSummary } from '@atoll/backstage-plugin-atoll-common';
 import { Router } from 'express';
 import promiseRouter from 'express-promise-router';
 import { importCluster } from '../clusters/importCluster';
+import { applyAll } from '../resources/applyAll';
 import { ApiParts } from './ApiParts';
 import { feedRoutes } from './feedRoutes';
 import { readJsonBody } from './readJsonBody';
@@ -27,6 +28,10 @@ export function createRouter(parts: ApiParts): Router {
   api.post('/clusters/import', async (request, response) => {
     const caller = await access.resolve(request);
     response.json(await importCluster(parts, caller, request.body, queryOf(request)));
+  });
+  api.post('/apply', async (request, response) => {
+    const caller = await access.resolve(request);
+    response.json({ items: await applyAll(parts, caller, request.body, queryOf(request)) });
   });
   api.use('/resources', resourceRoutes(parts));
   api.use(feedRoutes(parts));

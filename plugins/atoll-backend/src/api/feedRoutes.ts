@@ -7,7 +7,7 @@ import { ChangeFeed, StoredChange } from '../store/ChangeFeed';
 import { ApiParts } from './ApiParts';
 
 const querySchema = z.strictObject({
-  since: z.coerce.number().int().min(0).default(0),
+  since: z.coerce.number().int().min(0).optional(),
   waitSeconds: z.coerce.number().min(0).max(60).default(0),
 });
 
@@ -23,6 +23,7 @@ export function feedRoutes({ store, registry, access, stopping }: ApiParts): Rou
   async function nextPage(request: Request, response: Response) {
     await access.authenticate(request);
     const { since, waitSeconds } = parseInput(querySchema, request.query);
+    if (since === undefined) return { revision: await store.revision(), more: false, items: [] };
     if (waitSeconds) {
       const over = new AbortController();
       const timer = setTimeout(() => over.abort(), waitSeconds * 1000);

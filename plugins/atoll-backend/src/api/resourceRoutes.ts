@@ -21,7 +21,7 @@ export function resourceRoutes({ store, registry, connections, access }: ApiPart
 
   const serviceFor = async (request: Request) =>
     new ResourceService(
-      { store, registry, clusters: connections },
+      { store, registry, connections },
       registrationOf(request),
       await access.resolve(request),
     );

@@ -56,8 +56,9 @@ export class Helm {
     return this.#run(release, ['get', 'manifest', release.name]);
   }
 
-  async uninstall(release: Release): Promise<void> {
-    await this.#run(release, ['uninstall', release.name, '--ignore-not-found', '--timeout=2m']);
+  async uninstall(release: Release, { hooks }: { hooks: boolean }): Promise<void> {
+    const flags = ['--ignore-not-found', '--timeout=2m', `--no-hooks=${!hooks}`];
+    await this.#run(release, ['uninstall', release.name, ...flags]);
   }
 
   stop(): void {

@@ -1,4 +1,4 @@
-import { ExtensionInstall } from '@atoll/backstage-plugin-atoll-common';
+import { clusterKind, ExtensionInstall } from '@atoll/backstage-plugin-atoll-common';
 import {
   notReady,
   ready,
@@ -84,7 +84,11 @@ export class ReleaseKeeper {
     if (install.metadata.deletionMode === 'release') return;
     const client = await context.client(install.spec.cluster);
     const latest = await this.#readLatest(install, client);
-    if (latest?.isOwn) await this.helm.uninstall(releaseOf(install, client));
+    if (!latest?.isOwn) return;
+    // Hooks get one try, and only where a pod can run: a chart must not be able to stay for good.
+    const cluster = await context.resources.get(clusterKind, { name: install.spec.cluster });
+    const hooks = cluster?.status.nodes?.ready !== 0 && latest.status !== 'uninstalling';
+    await this.helm.uninstall(releaseOf(install, client), { hooks });
   }
 
   async #deploy(

@@ -46,6 +46,12 @@ export class KindRegistry implements AtollKindsExtensionPoint {
     return this.#kinds.get(kind);
   }
 
+  require(kind: string): KindRegistration {
+    const registration = this.find(kind);
+    if (registration) return registration;
+    throw new NotFoundError(`The module that provides ${kind} is not installed`);
+  }
+
   byPlural(plural: string): KindRegistration {
     const found = this.all().find(({ kind }) => kind.plural === plural);
     if (found) return found;
@@ -54,9 +60,7 @@ export class KindRegistry implements AtollKindsExtensionPoint {
   }
 
   async admit(kind: string, write: Write<unknown, unknown>, resources: ResourceReader) {
-    const registration = this.find(kind);
-    if (!registration) throw new NotFoundError(`The module that provides ${kind} is not installed`);
-    await registration.admit?.(write, resources);
+    await this.require(kind).admit?.(write, resources);
     for (const check of this.#checks) if (check.kind === kind) await check.run(write, resources);
   }
 

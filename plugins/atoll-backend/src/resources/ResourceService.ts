@@ -18,6 +18,12 @@ import { StoreTransaction } from '../store/StoreTransaction';
 import { IntentWriter } from './IntentWriter';
 import { isSame } from './nextResource';
 
+export interface ResourceParts {
+  store: Store;
+  registry: KindRegistry;
+  connections: ClusterClients;
+}
+
 function deny(reason: string | undefined): void {
   if (reason) throw new NotAllowedError(reason);
 }
@@ -25,7 +31,7 @@ function deny(reason: string | undefined): void {
 /** What one caller can do with one kind. Every kind gets this from the core. */
 export class ResourceService {
   constructor(
-    private readonly hub: { store: Store; registry: KindRegistry; clusters: ClusterClients },
+    private readonly hub: ResourceParts,
     private readonly registration: KindRegistration,
     private readonly access: Access,
   ) {}
@@ -54,37 +60,37 @@ export class ResourceService {
   }
 
   async write(body: unknown, { dryRun = false, createOnly = false }): Promise<WriteResult> {
+    return this.hub.store.write(await this.prepareWrite(body, { createOnly }), { dryRun });
+  }
+
+  /** Does all that needs no lock, and returns the rest, to be run in a transaction. */
+  async prepareWrite(body: unknown, { createOnly = false } = {}) {
     const { kind } = this.registration;
     const input = parseResource(kind, body);
     const described = describeResource(kind.kind, input.metadata);
-    // The policy may read the database, so it is asked before the transaction begins.
     const denials = {
       create: await this.access.denial(kind, 'create'),
       update: await this.access.denial(kind, 'update'),
     };
 
-    return this.hub.store.write(
-      async transaction => {
-        const previous = await transaction.get(kind, input.metadata);
-        deny(forbidWrite(this.access.caller, this.registration, { input, previous }));
-        deny(previous && !createOnly ? denials.update : denials.create);
+    return async (transaction: StoreTransaction): Promise<WriteResult> => {
+      const previous = await transaction.get(kind, input.metadata);
+      deny(forbidWrite(this.access.caller, this.registration, { input, previous }));
+      deny(previous && !createOnly ? denials.update : denials.create);
 
-        const { resourceVersion } = input.metadata;
-        if (previous && resourceVersion && resourceVersion !== previous.metadata.resourceVersion) {
-          throw new ConflictError(`${described} has changed since you read it. Read it again`);
-        }
-        if (previous && createOnly) {
-          if (previous.metadata.deletionTimestamp) {
-            throw new ConflictError(`${described} is being deleted`);
-          }
-          if (isSame(previous.spec, input.spec))
-            return { outcome: 'unchanged', resource: previous };
-          throw new ConflictError(`${described} already exists, with other settings`);
-        }
-        return this.#writer(transaction).write(kind, input, previous);
-      },
-      { dryRun },
-    );
+      const { resourceVersion } = input.metadata;
+      if (previous && resourceVersion && resourceVersion !== previous.metadata.resourceVersion) {
+        throw new ConflictError(`${described} has changed since you read it. Read it again`);
+      }
+      if (previous?.metadata.deletionTimestamp) {
+        throw new ConflictError(`${described} is being deleted`);
+      }
+      if (previous && createOnly) {
+        if (isSame(previous.spec, input.spec)) return { outcome: 'unchanged', resource: previous };
+        throw new ConflictError(`${described} already exists, with other settings`);
+      }
+      return this.#writer(transaction).write(kind, input, previous);
+    };
   }
 
   async delete(name: ResourceName, { dryRun, confirm, release }: DeleteOptions) {
@@ -122,7 +128,7 @@ export class ResourceService {
       caller,
       resource,
       input,
-      client: cluster => this.hub.clusters.client(cluster),
+      client: cluster => this.hub.connections.client(cluster),
       commit: change =>
         this.hub.store.write(async transaction => {
           const current = await transaction.get(kind, name);

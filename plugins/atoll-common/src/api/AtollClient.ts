@@ -21,7 +21,8 @@ export interface AtollClientOptions {
 }
 
 export interface FeedOptions {
-  since: number;
+  /** 0 reads everything. Without it, the answer only says where the feed ends now. */
+  since?: number;
   /** With nothing new, the answer is held back this long, or until there is. */
   waitSeconds?: number;
   signal?: AbortSignal;
@@ -61,6 +62,12 @@ export class AtollClient {
   /** Creates the resource, or replaces its spec, labels and annotations. */
   apply<Spec, Status>(kind: Kind<Spec, Status>, body: unknown, query: { dryRun?: boolean } = {}) {
     return this.#request<WriteResult<Resource<Spec, Status>>>('PUT', pathOf(kind), { query, body });
+  }
+
+  /** Applies documents of any kinds in order, and either all of them or none. */
+  async applyAll(items: unknown[], query: { dryRun?: boolean } = {}): Promise<WriteResult[]> {
+    const options = { query, body: { items } };
+    return (await this.#request<{ items: WriteResult[] }>('POST', '/apply', options)).items;
   }
 
   /** Refuses to change an existing resource. Repeating the same call succeeds. */

@@ -1,0 +1,34 @@
+# The portal's settings. `npm start` adds the lab's on top: test/lab/portal/portalConfig.ts.
+app:
+  title: Atoll
+  packageName: '@atoll/app'
+  baseUrl: http://localhost:7007
+  extensions:
+    - page:catalog:
+        config: { path: / }
+
+organization:
+  name: Atoll
+
+backend:
+  baseUrl: http://localhost:7007
+  listen: { host: 127.0.0.1, port: 7007 }
+  database:
+    client: better-sqlite3
+    connection: { directory: .atoll/database }
+
+catalog:
+  rules:
+    - allow: [Component, Group, Location, Resource, System, Template, User]
+
+kubernetes:
+  serviceLocatorMethod: { type: multiTenant }
+  clusterLocatorMethods: []
+
+atoll:
+  encryptionKeys:
+    - ${ATOLL_ENCRYPTION_KEY}
+  access:
+    admins: [group:default/platform]
+  mesh:
+    agentImage: ${ATOLL_AGENT_IMAGE}

@@ -1,0 +1,27 @@
+import '@backstage/ui/css/styles.css';
+import atollPlugin from '@atoll/backstage-plugin-atoll';
+import { createApp } from '@backstage/frontend-defaults';
+import catalogGraphPlugin from '@backstage/plugin-catalog-graph/alpha';
+import catalogPlugin from '@backstage/plugin-catalog/alpha';
+import kubernetesPlugin from '@backstage/plugin-kubernetes/alpha';
+import orgPlugin from '@backstage/plugin-org/alpha';
+import scaffolderPlugin from '@backstage/plugin-scaffolder/alpha';
+import userSettingsPlugin from '@backstage/plugin-user-settings/alpha';
+import { createRoot } from 'react-dom/client';
+import { signInModule } from './signIn/signInModule';
+
+const app = createApp({
+  features: [
+    catalogPlugin,
+    atollPlugin,
+    scaffolderPlugin,
+    catalogGraphPlugin,
+    kubernetesPlugin,
+    orgPlugin,
+    userSettingsPlugin,
+    signInModule,
+  ],
+});
+
+const root = document.getElementById('root');
+if (root) createRoot(root).render(app.createRoot());

@@ -1,0 +1,46 @@
+import { ProxiedSignInPage } from '@backstage/core-components';
+import { configApiRef, IdentityApi, useApi } from '@backstage/core-plugin-api';
+import { SignInPageProps } from '@backstage/plugin-app-react';
+import { Button, Card, CardBody, Flex, Text } from '@backstage/ui';
+import { useState } from 'react';
+
+const STORAGE_KEY = 'atoll-demo-user';
+
+export function DemoSignInPage({ onSignInSuccess }: SignInPageProps) {
+  const users = useApi(configApiRef).getOptionalStringArray('auth.providers.demo.users') ?? [];
+  const [user, setUser] = useState(localStorage.getItem(STORAGE_KEY) ?? '');
+
+  if (users.includes(user)) {
+    const remember = (identity: IdentityApi) => {
+      localStorage.setItem(STORAGE_KEY, user);
+      identity.signOut = async () => localStorage.removeItem(STORAGE_KEY);
+      onSignInSuccess(identity);
+    };
+    const headers = { 'x-demo-user': user };
+    return <ProxiedSignInPage provider="demo" headers={headers} onSignInSuccess={remember} />;
+  }
+
+  return (
+    <Flex align="center" justify="center" style={{ minHeight: '100vh' }}>
+      <Card style={{ width: 360 }}>
+        <CardBody>
+          <Flex direction="column" gap="3" p="3">
+            <Text as="h1" variant="title-medium" weight="bold">
+              Atoll
+            </Text>
+            <Text as="p" color="secondary">
+              {users.length
+                ? 'Choose a user of the lab. To change later, sign out under Settings.'
+                : 'This portal has no sign-in provider. Run it with npm start, or add Atoll to your own portal.'}
+            </Text>
+            {users.map(name => (
+              <Button key={name} variant="secondary" size="medium" onPress={() => setUser(name)}>
+                {`Sign in as ${name}`}
+              </Button>
+            ))}
+          </Flex>
+        </CardBody>
+      </Card>
+    </Flex>
+  );
+}

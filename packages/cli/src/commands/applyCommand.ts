@@ -1,0 +1,32 @@
+import { Command } from 'commander';
+import { connectToHub } from '../hub/connectToHub';
+import { findKind } from '../hub/findKind';
+import { timeoutOption, waitUntilReady } from '../hub/waiting';
+import { readDocuments } from '../input/readDocuments';
+import { labelOf } from '../output/labelOf';
+
+interface Options {
+  filename: string[];
+  dryRun?: boolean;
+  wait?: boolean;
+  timeout: number;
+}
+
+export const applyCommand = new Command('apply')
+  .description('Creates or changes the resources in a file: all of them, or none')
+  .requiredOption('-f, --filename <file...>', 'YAML or JSON, or - for standard input')
+  .option('--dry-run', 'check everything and change nothing')
+  .option('--wait', 'until each is ready, or waits for an approval')
+  .addOption(timeoutOption())
+  .action(async ({ filename, dryRun, wait, timeout }: Options) => {
+    const hub = connectToHub();
+    const documents = (await Promise.all(filename.map(readDocuments))).flat();
+    const results = await hub.applyAll(documents, { dryRun });
+    for (const { resource, outcome } of results) {
+      console.log(`${labelOf(resource)} ${outcome}${dryRun ? ' (dry run)' : ''}`);
+    }
+    if (!wait || dryRun) return;
+    for (const { resource } of results) {
+      await waitUntilReady(hub, await findKind(hub, resource.kind), resource, timeout);
+    }
+  });

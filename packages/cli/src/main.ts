@@ -1,0 +1,22 @@
+import { messageOf } from '@atoll/kube';
+import { Command } from 'commander';
+import { applyCommand } from './commands/applyCommand';
+import { decisionCommands } from './commands/decisionCommands';
+import { deleteCommand } from './commands/deleteCommand';
+import { getCommand } from './commands/getCommand';
+import { historyCommand } from './commands/historyCommand';
+import { importCommand } from './commands/importCommand';
+
+const program = new Command('atollctl')
+  .description('Talks to the hub at ATOLL_URL, as the holder of the Backstage token in ATOLL_TOKEN')
+  .addCommand(applyCommand)
+  .addCommand(getCommand)
+  .addCommand(deleteCommand)
+  .addCommand(historyCommand)
+  .addCommand(importCommand);
+for (const command of decisionCommands) program.addCommand(command);
+
+program.parseAsync().catch((error: unknown) => {
+  console.error(`error: ${messageOf(error)}`);
+  process.exitCode = 1;
+});

@@ -1,0 +1,3 @@
+import { Resource } from '@atoll/backstage-plugin-atoll-common';
+
+export const labelOf = ({ kind, metadata }: Resource) => `${kind.toLowerCase()}/${metadata.name}`;

@@ -1,0 +1,83 @@
+import {
+  AtollApiError,
+  clusterKind,
+  clusterSetKind,
+  DNS_NAME_ANNOTATION,
+  exportedServiceKind,
+  KIND_ANNOTATION,
+  NAME_ANNOTATION,
+  networkOf,
+  PORTS_ANNOTATION,
+  PROJECT_ANNOTATION,
+  projectKind,
+  projectNamespaceKind,
+  Resource,
+  ResourceKind,
+} from '@atoll/backstage-plugin-atoll-common';
+import { useEntity } from '@backstage/plugin-catalog-react';
+import { Card, CardBody, CardHeader, Skeleton, Text } from '@backstage/ui';
+import { ReactNode } from 'react';
+import { useResource } from '../api/queries';
+import { CopyableText } from '../layout/CopyableText';
+import { Facts } from '../layout/Facts';
+import { Budget, NamespaceQuota } from '../projects/quotas';
+import { ReadyState } from '../resources/ReadyState';
+
+function cardFor<Spec, Status>(
+  kind: ResourceKind<Spec, Status>,
+  factsOf: (resource: Resource<Spec, Status>) => Record<string, ReactNode>,
+) {
+  function Details({ annotations }: { annotations: Record<string, string> }) {
+    const name = { name: annotations[NAME_ANNOTATION] ?? '', project: annotations[PROJECT_ANNOTATION] };
+    const { data, error } = useResource(kind, name);
+    const dnsName = annotations[DNS_NAME_ANNOTATION];
+    const isDenied = error instanceof AtollApiError && error.status === 403;
+    const problem = isDenied ? 'Only people with a role for it see more.' : error?.message;
+    return (
+      <Facts
+        facts={{
+          'DNS name': dnsName && <CopyableText text={dnsName} />,
+          Ports: annotations[PORTS_ANNOTATION],
+          State: problem ?? (data ? <ReadyState resource={data} /> : <Skeleton height={20} />),
+          ...(data && !error && factsOf(data)),
+        }}
+      />
+    );
+  }
+  return [kind.kind, Details] as const;
+}
+
+const DETAILS = [
+  cardFor(clusterKind, cluster => ({
+    Version: cluster.status.version,
+    'Pod range': networkOf(cluster).podCidrs.join(', '),
+    'Service range': networkOf(cluster).serviceCidrs.join(', '),
+    'Cluster set': cluster.status.mesh?.clusterSet,
+    'Active gateway': cluster.status.mesh?.activeGateway,
+  })),
+  cardFor(clusterSetKind, ({ spec }) => ({ Exports: spec.exports, Network: spec.network, Cable: spec.cable })),
+  cardFor(projectKind, project => ({
+    Budget: <Budget project={project} />,
+    Members: project.spec.members.map(({ ref, role }) => `${ref} (${role})`).join(', '),
+  })),
+  cardFor(projectNamespaceKind, namespace => ({ Quota: <NamespaceQuota namespace={namespace} /> })),
+  cardFor(exportedServiceKind, ({ spec }) => ({ 'Cluster set': spec.clusterSet })),
+];
+
+export function StatusCard() {
+  const { annotations = {} } = useEntity().entity.metadata;
+  const Details = DETAILS.find(([kind]) => kind === annotations[KIND_ANNOTATION])?.[1];
+  if (!Details) return null;
+  return (
+    <Card>
+      <CardHeader>
+        <Text as="h3" variant="title-x-small" weight="bold">
+          Atoll
+        </Text>
+      </CardHeader>
+      <CardBody>
+        <Details annotations={annotations} />
+      </CardBody>
+    </Card>
+  );
+}

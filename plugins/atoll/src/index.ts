@@ -1,0 +1,2 @@
+export { atollApiRef } from './api/atollApiRef';
+export { atollPlugin as default } from './plugin';

@@ -1,0 +1,81 @@
+import { dnsNameOf, ExportRequest, exportRequestKind } from '@atoll/backstage-plugin-atoll-common';
+import { useApi } from '@backstage/core-plugin-api';
+import {
+  Alert,
+  Button,
+  Dialog,
+  DialogBody,
+  DialogFooter,
+  DialogHeader,
+  Flex,
+  TextField,
+} from '@backstage/ui';
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import { atollApiRef } from '../api/atollApiRef';
+import { Facts } from '../layout/Facts';
+import { formatPairs, formatPorts } from '../resources/formatting';
+
+export const DECISIONS = { approve: 'Approve', reject: 'Reject', revoke: 'Revoke' };
+export type Decision = keyof typeof DECISIONS;
+
+interface DecisionDialogProps {
+  request: ExportRequest;
+  decision: Decision;
+  onClose: () => void;
+}
+
+export function DecisionDialog({ request, decision, onClose }: DecisionDialogProps) {
+  const hub = useApi(atollApiRef);
+  const { metadata, spec, status } = request;
+  const [comment, setComment] = useState('');
+  const decide = useMutation({
+    mutationFn: () =>
+      hub.act(exportRequestKind, metadata, decision, {
+        generation: metadata.generation,
+        sources: status.sources,
+        comment: comment || undefined,
+      }),
+    onSuccess: onClose,
+  });
+
+  const sources = spec.clusters.map(cluster => {
+    const source = status.sources?.find(each => each.cluster === cluster);
+    const pods = formatPairs(source?.selector, '=') || 'none';
+    const exposed = source ? `${formatPorts(source.ports)}, selector ${pods}` : 'no such Service';
+    return <div key={cluster}>{`${cluster}: ${exposed}`}</div>;
+  });
+  return (
+    <Dialog isOpen onOpenChange={onClose} width={560}>
+      <DialogHeader>{`${DECISIONS[decision]} the export of ${spec.service}`}</DialogHeader>
+      <DialogBody>
+        <Flex direction="column" gap="4">
+          <Facts
+            facts={{
+              Name: dnsNameOf(spec),
+              From: sources,
+              To: spec.consumers?.join(', ') ?? `every member of ${status.clusterSet}`,
+              Until: spec.expiresAt ? new Date(spec.expiresAt).toLocaleString() : 'revoked',
+              'Asked by': metadata.updatedBy,
+              Reason: spec.reason,
+            }}
+          />
+          <Alert
+            status="info"
+            description="In a flat cluster set, a grant decides where the name resolves. Pods reach each other's addresses with or without it."
+          />
+          <TextField label="Comment" value={comment} onChange={setComment} />
+          {decide.error && <Alert status="danger" icon title={decide.error.message} />}
+        </Flex>
+      </DialogBody>
+      <DialogFooter>
+        <Button variant="secondary" onPress={onClose}>
+          Cancel
+        </Button>
+        <Button destructive={decision !== 'approve'} isPending={decide.isPending} onPress={() => decide.mutate()}>
+          {DECISIONS[decision]}
+        </Button>
+      </DialogFooter>
+    </Dialog>
+  );
+}

@@ -1,0 +1,81 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { AtollClient } from '@atoll/backstage-plugin-atoll-common';
+import { LoggerService } from '@backstage/backend-plugin-api';
+import { Entity } from '@backstage/catalog-model';
+import { stringifyError } from '@backstage/errors';
+import { EntityProvider, EntityProviderConnection } from '@backstage/plugin-catalog-node';
+import { EntitySet } from './EntitySet';
+import { LOCATION } from './toEntity';
+
+const WAIT_SECONDS = 25;
+const FULL_SYNC_MS = 30 * 60_000;
+const RETRY_MS = 3_000;
+
+const deferred = (entities: Entity[]) => entities.map(entity => ({ entity, locationKey: LOCATION }));
+
+/** Follows the hub's public directory: all of it at first and now and then, deltas in between. */
+export class AtollEntityProvider implements EntityProvider {
+  readonly #connection = Promise.withResolvers<EntityProviderConnection>();
+  readonly #stopped = new AbortController();
+  #running?: Promise<void>;
+
+  constructor(
+    private readonly options: { hub: AtollClient; defaultOwner: string; logger: LoggerService },
+  ) {}
+
+  getProviderName(): string {
+    return 'atoll';
+  }
+
+  async connect(connection: EntityProviderConnection): Promise<void> {
+    this.#connection.resolve(connection);
+  }
+
+  start(): void {
+    void this.#connection.promise.then(connection => (this.#running = this.#run(connection)));
+  }
+
+  async stop(): Promise<void> {
+    this.#stopped.abort();
+    await this.#running;
+  }
+
+  async #run(connection: EntityProviderConnection): Promise<void> {
+    const { signal } = this.#stopped;
+    while (!signal.aborted) {
+      try {
+        await this.#sync(connection, signal);
+      } catch (error) {
+        if (signal.aborted) return;
+        this.options.logger.warn(`Atoll's entities stay as they are: ${stringifyError(error)}`);
+        await delay(RETRY_MS, undefined, { signal }).catch(() => {});
+      }
+    }
+  }
+
+  async #sync(connection: EntityProviderConnection, signal: AbortSignal): Promise<void> {
+    const { hub, defaultOwner } = this.options;
+    const entities = new EntitySet(defaultOwner);
+    let page = { revision: 0, more: true };
+    // A full mutation deletes what is missing, so it waits for the last page.
+    while (page.more) {
+      const next = await hub.directory({ since: page.revision, signal });
+      entities.update(next.items);
+      page = next;
+    }
+    await connection.applyMutation({ type: 'full', entities: deferred(entities.all()) });
+
+    for (const until = Date.now() + FULL_SYNC_MS; Date.now() < until; ) {
+      const next = await hub.directory({ since: page.revision, waitSeconds: WAIT_SECONDS, signal });
+      const { added, removed } = entities.update(next.items);
+      if (added.length || removed.length) {
+        await connection.applyMutation({
+          type: 'delta',
+          added: deferred(added),
+          removed: deferred(removed),
+        });
+      }
+      page = next;
+    }
+  }
+}

@@ -1,0 +1,1 @@
+export { catalogModuleAtoll as default } from './module';

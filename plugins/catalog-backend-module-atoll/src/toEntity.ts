@@ -1,0 +1,99 @@
+import {
+  CLUSTERS_ANNOTATION,
+  DirectoryEntry,
+  DNS_NAME_ANNOTATION,
+  dnsNameOf,
+  KIND_ANNOTATION,
+  NAME_ANNOTATION,
+  PORTS_ANNOTATION,
+  PROJECT_ANNOTATION,
+} from '@atoll/backstage-plugin-atoll-common';
+import { ANNOTATION_LOCATION, ANNOTATION_ORIGIN_LOCATION, Entity } from '@backstage/catalog-model';
+import { entityNames } from './entityNames';
+
+export const LOCATION = 'atoll:directory';
+
+interface Shape {
+  kind?: 'System';
+  name: string;
+  title?: string;
+  description?: string;
+  type?: string;
+  annotations?: Record<string, string>;
+  dependsOn?: string[];
+}
+
+function shapeOf({ kind, name, project = '', facts = {} }: DirectoryEntry): Shape | undefined {
+  const { clusters = [], service, partOf } = facts;
+  const where = clusters.join(', ');
+  switch (kind) {
+    case 'Cluster': {
+      const description = facts.clusterRole === 'global' ? 'The global cluster' : undefined;
+      return { name, type: 'kubernetes-cluster', description };
+    }
+    case 'ClusterSet':
+      return {
+        name: entityNames.clusterSet(name),
+        title: name,
+        type: 'cluster-set',
+        dependsOn: clusters,
+      };
+    case 'Project': {
+      const annotations = clusters.length ? { [CLUSTERS_ANNOTATION]: clusters.join() } : undefined;
+      return { kind: 'System', name, annotations };
+    }
+    case 'ProjectNamespace':
+      return {
+        name: entityNames.namespace(project, name),
+        title: name,
+        description: `A namespace on ${where}`,
+        type: 'kubernetes-namespace',
+        annotations: { [PROJECT_ANNOTATION]: project },
+        dependsOn: clusters,
+      };
+    case 'ExportedService': {
+      if (!service) return undefined;
+      const dnsName = dnsNameOf({ namespace: service.namespace, service: service.name });
+      const ports = service.ports.map(({ port, protocol }) => `${port}/${protocol}`).join();
+      return {
+        name: entityNames.service(service.clusterSet, service.namespace, service.name),
+        title: `${service.name}.${service.namespace}`,
+        description: `${dnsName}, exported from ${where}`,
+        type: 'exported-service',
+        annotations: { [DNS_NAME_ANNOTATION]: dnsName, ...(ports && { [PORTS_ANNOTATION]: ports }) },
+        dependsOn: [...(partOf ? [entityNames.namespace(partOf, service.namespace)] : []), ...clusters],
+      };
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** The entity for a directory entry, or nothing for a kind that has none. */
+export function toEntity(entry: DirectoryEntry, owner: string): Entity | undefined {
+  const shape = shapeOf(entry);
+  if (!shape) return undefined;
+  return {
+    apiVersion: 'backstage.io/v1alpha1',
+    kind: shape.kind ?? 'Resource',
+    metadata: {
+      namespace: 'default',
+      name: shape.name,
+      title: shape.title,
+      description: entry.facts?.description || shape.description,
+      annotations: {
+        [ANNOTATION_LOCATION]: LOCATION,
+        [ANNOTATION_ORIGIN_LOCATION]: LOCATION,
+        [KIND_ANNOTATION]: entry.kind,
+        [NAME_ANNOTATION]: entry.name,
+        ...shape.annotations,
+      },
+    },
+    spec: {
+      type: shape.type,
+      owner,
+      system: entry.facts?.partOf,
+      dependsOn: shape.dependsOn?.map(name => `resource:default/${name}`),
+    },
+  };
+}

@@ -1,0 +1,43 @@
+import { projectKind, projectNamespaceKind } from '@atoll/backstage-plugin-atoll-common';
+import { AtollService } from '@atoll/backstage-plugin-atoll-node';
+import { createTemplateAction } from '@backstage/plugin-scaffolder-node';
+import { stringify } from 'yaml';
+import { nameOf, submitResource } from './submitResource';
+
+const id = 'atoll:namespace:create';
+const example = { project: 'shop', name: 'shop-web', quota: { pods: 20 } };
+
+export const createNamespaceAction = (atoll: AtollService) =>
+  createTemplateAction({
+    id,
+    description: "Creates a namespace in a project, with its quota and the members' role bindings.",
+    examples: [
+      {
+        description: "A namespace on all of a project's clusters",
+        example: stringify({ steps: [{ id: 'namespace', action: id, input: example }] }),
+      },
+    ],
+    supportsDryRun: true,
+    schema: {
+      input: {
+        project: z => z.string().describe('Its name or entity reference'),
+        name: z => z.string(),
+        description: z => z.string().optional(),
+        clusters: z => z.array(z.string()).optional().describe("Default: all of the project's"),
+        quota: z =>
+          z.record(z.union([z.string(), z.number()])).optional().describe('The quota on each cluster'),
+      },
+      output: { message: z => z.string().describe('How the namespace stands') },
+    },
+    async handler(ctx) {
+      const { name, description, quota } = ctx.input;
+      const project = nameOf(ctx.input.project);
+      const hub = atoll.clientFor(await ctx.getInitiatorCredentials());
+      const names = ctx.input.clusters?.length
+        ? ctx.input.clusters.map(nameOf)
+        : (await hub.get(projectKind, { name: project })).spec.clusters.map(each => each.name);
+      const clusters = names.map(cluster => ({ name: cluster, quota }));
+      const namespace = { metadata: { name, project }, spec: { description, clusters } };
+      ctx.output('message', await submitResource(hub, projectNamespaceKind, namespace, ctx));
+    },
+  });

@@ -1,0 +1,28 @@
+import {
+  AtollClient,
+  describeResource,
+  KindSummary,
+  readyCondition,
+  waitUntilSettled,
+} from '@atoll/backstage-plugin-atoll-common';
+import { LoggerService } from '@backstage/backend-plugin-api';
+
+/** A cluster that is down should not hold the task up: Atoll carries on by itself. */
+const WAIT_MS = 20_000;
+
+/** Pickers give entity references, and people type plain names. */
+export const nameOf = (nameOrRef: string) => nameOrRef.slice(nameOrRef.lastIndexOf('/') + 1);
+
+/** Creates a resource, and says how it stands. Running it twice changes nothing. */
+export async function submitResource(
+  hub: AtollClient,
+  kind: KindSummary,
+  body: unknown,
+  { isDryRun, logger }: { isDryRun?: boolean; logger: LoggerService },
+): Promise<string> {
+  const { resource } = await hub.create(kind, body, { dryRun: isDryRun });
+  const settled = isDryRun ? undefined : await waitUntilSettled(hub, kind, resource, WAIT_MS);
+  const message = settled ? (readyCondition(settled)?.message ?? '') : 'Accepted in a dry run';
+  logger.info(`${describeResource(kind.kind, resource.metadata)}: ${message}`);
+  return message;
+}

@@ -1,0 +1,1 @@
+export { atollScaffolderFeatures as default, catalogModuleAtollTemplates, scaffolderModuleAtoll } from './module';

@@ -1,0 +1,44 @@
+import { atollServiceRef } from '@atoll/backstage-plugin-atoll-node';
+import { createBackendFeatureLoader, createBackendModule } from '@backstage/backend-plugin-api';
+import { catalogProcessingExtensionPoint } from '@backstage/plugin-catalog-node';
+import { scaffolderActionsExtensionPoint } from '@backstage/plugin-scaffolder-node';
+import { createExportRequestAction } from './actions/createExportRequestAction';
+import { createNamespaceAction } from './actions/createNamespaceAction';
+import { createProjectAction } from './actions/createProjectAction';
+import { templateProvider } from './templateProvider';
+
+/** The actions, which act as the person who started the task. */
+export const scaffolderModuleAtoll = createBackendModule({
+  pluginId: 'scaffolder',
+  moduleId: 'atoll',
+  register(env) {
+    env.registerInit({
+      deps: { atoll: atollServiceRef, scaffolder: scaffolderActionsExtensionPoint },
+      async init({ atoll, scaffolder }) {
+        scaffolder.addActions(
+          createProjectAction(atoll),
+          createNamespaceAction(atoll),
+          createExportRequestAction(atoll),
+        );
+      },
+    });
+  },
+});
+
+/** Puts the templates that come with this package into the catalog. */
+export const catalogModuleAtollTemplates = createBackendModule({
+  pluginId: 'catalog',
+  moduleId: 'atoll-templates',
+  register(env) {
+    env.registerInit({
+      deps: { catalog: catalogProcessingExtensionPoint },
+      async init({ catalog }) {
+        catalog.addEntityProvider(templateProvider);
+      },
+    });
+  },
+});
+
+export const atollScaffolderFeatures = createBackendFeatureLoader({
+  loader: () => [scaffolderModuleAtoll, catalogModuleAtollTemplates],
+});

@@ -1,0 +1,75 @@
+apiVersion: scaffolder.backstage.io/v1beta3
+kind: Template
+metadata:
+  name: atoll-export-service
+  title: Export a service
+  description: Ask to make a Service callable from other clusters, under clusterset.local.
+  tags: [atoll]
+spec:
+  type: export
+  parameters:
+    - title: Service
+      required: [project, namespace, service, clusters, reason]
+      properties:
+        project:
+          title: Project
+          type: string
+          description: One that you are an admin of.
+          ui:field: EntityPicker
+          ui:options:
+            allowArbitraryValues: false
+            catalogFilter: { kind: System, metadata.annotations.atoll.dev/kind: Project }
+        namespace:
+          title: Namespace
+          type: string
+        service:
+          title: Service
+          type: string
+          description: The name of the Kubernetes Service. Deploy it before you ask.
+        clusters:
+          title: Export from
+          type: array
+          minItems: 1
+          description: The clusters that run it.
+          ui:field: MultiEntityPicker
+          ui:options:
+            allowArbitraryValues: false
+            catalogFilter: { kind: Resource, metadata.annotations.atoll.dev/kind: Cluster }
+        consumers:
+          title: Export to
+          type: array
+          description: The clusters that will call it. Empty means the whole cluster set.
+          ui:field: MultiEntityPicker
+          ui:options:
+            allowArbitraryValues: false
+            catalogFilter: { kind: Resource, metadata.annotations.atoll.dev/kind: Cluster }
+        reason:
+          title: Reason
+          type: string
+          description: The approver reads this.
+        name:
+          title: Request name
+          type: string
+          description: Only if your project has a request named like the service already.
+  steps:
+    - id: request
+      name: Ask for the export
+      action: atoll:export:request
+      input:
+        project: ${{ parameters.project }}
+        name: ${{ parameters.name }}
+        namespace: ${{ parameters.namespace }}
+        service: ${{ parameters.service }}
+        clusters: ${{ parameters.clusters }}
+        consumers: ${{ parameters.consumers }}
+        reason: ${{ parameters.reason }}
+  output:
+    text:
+      - title: Request
+        content: |
+          ${{ steps.request.output.message }}.
+
+          Once approved, it is `${{ steps.request.output.dnsName }}`.
+    links:
+      - title: Follow the request
+        url: /atoll/requests

@@ -1,0 +1,68 @@
+apiVersion: scaffolder.backstage.io/v1beta3
+kind: Template
+metadata:
+  name: atoll-new-namespace
+  title: New namespace
+  description: Make a namespace in your project, with its quota and your team's access.
+  tags: [atoll]
+spec:
+  type: namespace
+  parameters:
+    - title: Namespace
+      required: [project, name]
+      properties:
+        project:
+          title: Project
+          type: string
+          description: One that you are an admin of.
+          ui:field: EntityPicker
+          ui:options:
+            allowArbitraryValues: false
+            catalogFilter: { kind: System, metadata.annotations.atoll.dev/kind: Project }
+        name:
+          title: Name
+          type: string
+          description: Lower-case letters, digits and "-".
+          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+          maxLength: 63
+        clusters:
+          title: Clusters
+          type: array
+          description: Empty means all of the project's clusters.
+          ui:field: MultiEntityPicker
+          ui:options:
+            allowArbitraryValues: false
+            catalogFilter: { kind: Resource, metadata.annotations.atoll.dev/kind: Cluster }
+        cpu:
+          title: CPU
+          type: string
+          description: Requests on each cluster, such as 2 or 500m. Empty means the project's default.
+        memory:
+          title: Memory
+          type: string
+          description: Requests on each cluster, such as 2Gi. Empty means the project's default.
+        pods:
+          title: Pods
+          type: integer
+          minimum: 0
+          description: On each cluster. Empty means the project's default.
+  steps:
+    - id: namespace
+      name: Create the namespace
+      action: atoll:namespace:create
+      input:
+        project: ${{ parameters.project }}
+        name: ${{ parameters.name }}
+        clusters: ${{ parameters.clusters }}
+        quota:
+          requests.cpu: ${{ parameters.cpu }}
+          requests.memory: ${{ parameters.memory }}
+          pods: ${{ parameters.pods }}
+  output:
+    text:
+      - title: Namespace
+        content: ${{ steps.namespace.output.message }}
+    links:
+      - title: Open the project
+        icon: catalog
+        entityRef: system:default/${{ parameters.project.split('/') | last }}

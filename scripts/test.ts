@@ -1,0 +1,50 @@
+import { glob } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { parseArgs } from 'node:util';
+import { labMode } from '../test/lab/labMode';
+import { checkBackstageCopies } from './checks/checkBackstageCopies';
+import { checkImports } from './checks/checkImports';
+import { runTool } from './runTool';
+
+const charts = (await Array.fromAsync(glob('packages/charts/*/Chart.yaml'))).map(dirname);
+const { positionals } = parseArgs({ allowPositionals: true });
+const vitest = (project: string) => () => runTool('vitest', 'run', `--project=${project}`);
+
+const mode = labMode();
+const STAGES: Record<string, () => Promise<void>> = {
+  format: () => runTool('prettier', '--check', '.'),
+  types: () => runTool('tsc'),
+  lint: () => runTool('eslint', '--max-warnings=0', '.'),
+  imports: () => checkImports(process.cwd()),
+  copies: () => checkBackstageCopies('yarn.lock'),
+  charts: () => runTool('helm', 'lint', '--strict', ...charts),
+  unit: vitest('unit'),
+  integration: vitest('integration'),
+  e2e: vitest('e2e'),
+};
+const CANNOT_RUN = { full: [], 'api-only': ['e2e'], none: ['integration', 'e2e'] }[mode];
+
+const failed = [];
+const asked = positionals.length ? positionals : Object.keys(STAGES);
+const left = asked.filter(name => CANNOT_RUN.some(each => each === name));
+for (const name of asked.filter(each => !left.includes(each))) {
+  const started = Date.now();
+  console.log(`\n== ${name}`);
+  try {
+    const stage = STAGES[name];
+    if (!stage) throw new Error(`The stages are: ${Object.keys(STAGES).join(', ')}`);
+    await stage();
+    console.log(`== ${name} passed in ${Math.round((Date.now() - started) / 1000)} s`);
+  } catch (error) {
+    console.error(error instanceof Error ? error.message : error);
+    failed.push(name);
+  }
+}
+
+if (left.length) {
+  console.log(`\nNot run: ${left.join(', ')}. The lab needs Linux on x86-64, and its pods need root.`);
+  // A build server must not pass on part of the tests.
+  if (process.env.CI) failed.push(...left);
+}
+console.log(failed.length ? `\nFailed: ${failed.join(', ')}` : '\nPassed');
+process.exitCode = failed.length ? 1 : 0;

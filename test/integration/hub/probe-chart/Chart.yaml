@@ -1,0 +1,4 @@
+apiVersion: v2
+name: probe
+description: A chart that shows what reaches Helm
+version: 1.0.0

@@ -1,0 +1,123 @@
+import { projectKind, projectNamespaceKind } from '@atoll/backstage-plugin-atoll-common';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { untilReady } from '../lab';
+import { namespace, project } from './hub/documents';
+import { openPlatform } from './hub/openPlatform';
+
+const BOTH = [{ name: 'east' }, { name: 'west' }];
+const BUDGET = {
+  quota: { 'requests.memory': '16Gi', pods: 50 },
+  namespaceDefault: { 'requests.memory': '1.5Gi', pods: 2 },
+};
+const shop = spec => project('shop', { clusters: [{ name: 'east', ...BUDGET }, BOTH[1]], ...spec });
+let platform, admin, owner;
+
+beforeAll(async () => {
+  platform = await openPlatform(['east', 'west']);
+  [admin, owner] = ['admin', 'owner'].map(user => platform.hub.as(user));
+  await admin.applyAll([shop()]);
+});
+afterAll(() => platform?.close());
+
+const kubectl = (cluster, ...args) => platform.lab.cluster(cluster).kubectl(args);
+const quotaOf = async name => (await platform.read('east', 'resourcequota', 'atoll', '-n', name))?.spec.hard;
+const may = (user, ...args) =>
+  platform.lab
+    .cluster('east')
+    .kubectl(['auth', 'can-i', ...args], { user })
+    .catch(error => error.stdout);
+
+async function make(name, clusters = BOTH, projectName = 'shop') {
+  const [{ resource }] = await owner.applyAll([namespace(projectName, name, clusters)]);
+  await untilReady(owner, projectNamespaceKind, resource.metadata);
+  return resource.metadata;
+}
+
+test('a namespace appears on both clusters, with its quota and roles', async () => {
+  await make('web', [{ name: 'east', quota: { pods: 20 } }, BOTH[1]]);
+  expect(await quotaOf('web')).toEqual({ 'requests.memory': '1536Mi', pods: '20' });
+  expect(await platform.read('west', 'resourcequota', 'atoll', '-nweb')).toBeUndefined();
+  expect((await platform.read('west', 'rolebindings', '-nweb')).items).toHaveLength(2);
+
+  await expect.poll(() => may('developer', 'create', 'deployments', '-nweb')).toBe('yes');
+  expect(await may('developer', 'create', 'deployments', '-ndefault')).toBe('no');
+  expect(await may('owner', 'update', 'resourcequotas', '-nweb')).toBe('no');
+  expect(await may('outsider', 'list', 'pods', '-nweb')).toBe('no');
+});
+
+test('drift is repaired, except under a pause', async () => {
+  await make('drift');
+  const raise = ['patch', 'resourcequota', 'atoll', '-ndrift', '-p', '{"spec":{"hard":{"pods":"99"}}}'];
+  await kubectl('east', ...raise);
+  await expect.poll(() => quotaOf('drift')).toMatchObject({ pods: '2' });
+
+  const pause = 'atoll.dev/paused-until=2999-01-01T00:00:00Z';
+  await kubectl('east', 'annotate', 'resourcequota', 'atoll', '-ndrift', pause);
+  await kubectl('east', ...raise);
+  // The bindings come after the quota, so their repair shows that the hub has passed it.
+  await kubectl('east', 'delete', 'rolebindings', '--all', '-ndrift', '--wait=false');
+  await expect
+    .poll(async () => (await platform.read('east', 'rolebindings', '-ndrift'))?.items)
+    .toHaveLength(2);
+  expect(await quotaOf('drift')).toMatchObject({ pods: '99' });
+});
+
+test('a restart of the hub rewrites nothing', async () => {
+  const applies = async () =>
+    (await kubectl('east', 'get', '--raw', '/metrics'))
+      .split('\n')
+      .filter(line => /^apiserver_request_total.*resource="(resourcequotas|limitranges)".*APPLY/.test(line));
+  const before = await applies();
+  await platform.hub.restart();
+  await make('after-restart', [BOTH[1]]);
+  await kubectl('east', 'delete', 'rolebindings', '--all', '-nweb', '--wait=false');
+  await expect.poll(async () => (await platform.read('east', 'rolebindings', '-nweb'))?.items).toHaveLength(2);
+  expect(before).not.toEqual([]);
+  expect(await applies()).toEqual(before);
+});
+
+test("someone else's namespace is neither adopted nor deleted", async () => {
+  await kubectl('east', 'create', 'namespace', 'theirs');
+  const [{ resource }] = await owner.applyAll([namespace('shop', 'theirs')]);
+  await expect
+    .poll(async () => (await platform.readiness(projectNamespaceKind, resource.metadata)).message)
+    .toContain('Namespace theirs already exists');
+  await owner.delete(projectNamespaceKind, resource.metadata, { confirm: 'theirs' });
+  await expect.poll(() => platform.exists(projectNamespaceKind, resource.metadata)).toBe(false);
+  expect((await platform.read('east', 'namespace', 'theirs')).status.phase).toBe('Active');
+});
+
+test('a cluster that is down delays only itself', async () => {
+  await platform.lab.cluster('west').stopApi();
+  const [{ resource }] = await owner.applyAll([namespace('shop', 'patient', BOTH)]);
+  await expect
+    .poll(async () => (await owner.get(projectNamespaceKind, resource.metadata)).status.clusters)
+    .toMatchObject([{ ready: true }, { ready: false, message: expect.stringContaining('Cannot reach') }]);
+  await platform.lab.cluster('west').startApi();
+  await untilReady(owner, projectNamespaceKind, resource.metadata);
+});
+
+test('deleting asks for the name; dropping a cluster keeps what is there', async () => {
+  const name = await make('short-lived');
+  await make('short-lived', [BOTH[0]]);
+  const dropped = await platform.read('west', 'namespace', 'short-lived');
+  expect(dropped.metadata.labels).toEqual({ 'kubernetes.io/metadata.name': 'short-lived' });
+
+  await expect(owner.delete(projectNamespaceKind, name)).rejects.toThrow('Confirm it with its name');
+  await owner.delete(projectNamespaceKind, name, { confirm: 'short-lived' });
+  await expect.poll(() => platform.exists(projectNamespaceKind, name)).toBe(false);
+  expect(await platform.read('east', 'namespace', 'short-lived')).toBeUndefined();
+});
+
+test('a removed member loses access, and a deleted project releases its namespaces', async () => {
+  await owner.applyAll([shop({ members: [] })]);
+  await expect.poll(() => may('developer', 'list', 'secrets', '-nweb')).toBe('no');
+
+  await admin.applyAll([project('brief')]);
+  await make('brief-web', [BOTH[0]], 'brief');
+  await expect(owner.applyAll([namespace('brief', 'web')])).rejects.toThrow('project "shop" owns "web"');
+  await admin.delete(projectKind, { name: 'brief' });
+  await expect.poll(() => platform.exists(projectKind, { name: 'brief' })).toBe(false);
+  await expect.poll(() => may('owner', 'list', 'secrets', '-nbrief-web')).toBe('no');
+  expect((await platform.read('east', 'namespace', 'brief-web')).status.phase).toBe('Active');
+});

@@ -1,0 +1,29 @@
+apiVersion: backstage.io/v1alpha1
+kind: Group
+metadata: { name: platform, description: Runs the clusters }
+spec: { type: team, children: [] }
+---
+apiVersion: backstage.io/v1alpha1
+kind: Group
+metadata: { name: team-shop, description: An example team }
+spec: { type: team, children: [] }
+---
+apiVersion: backstage.io/v1alpha1
+kind: User
+metadata: { name: admin, description: A platform admin }
+spec: { memberOf: [platform] }
+---
+apiVersion: backstage.io/v1alpha1
+kind: User
+metadata: { name: owner, description: An admin of the projects that team-shop owns }
+spec: { memberOf: [team-shop] }
+---
+apiVersion: backstage.io/v1alpha1
+kind: User
+metadata: { name: developer, description: In no group }
+spec: { memberOf: [] }
+---
+apiVersion: backstage.io/v1alpha1
+kind: User
+metadata: { name: outsider, description: In no group and no project }
+spec: { memberOf: [] }

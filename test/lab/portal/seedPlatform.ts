@@ -1,0 +1,45 @@
+import {
+  API_VERSION,
+  AtollClient,
+  clusterKind,
+  clusterSetKind,
+  isReady,
+  KindSummary,
+  readyCondition,
+  ResourceName,
+} from '@atoll/backstage-plugin-atoll-common';
+import { Lab } from '../Lab';
+import { waitFor } from '../processes/waitFor';
+
+const MEMBERS = ['east', 'west'];
+
+export function untilReady(hub: AtollClient, kind: KindSummary, name: ResourceName) {
+  return waitFor(
+    `${kind.kind} ${name.name} to be ready`,
+    async () => {
+      const resource = await hub.get(kind, name);
+      if (isReady(resource)) return resource;
+      throw new Error(readyCondition(resource)?.message);
+    },
+    { timeoutMs: 180_000 },
+  );
+}
+
+/** Imports the lab's clusters and, where pods run, joins two of them in the set `lab`. */
+export async function seedPlatform(admin: AtollClient, lab: Lab): Promise<void> {
+  for (const name of ['global', ...MEMBERS]) {
+    const role = name === 'global' ? 'global' : 'third-party';
+    await admin.importCluster({ name, role, connection: lab.cluster(name).connection });
+    await untilReady(admin, clusterKind, { name });
+  }
+  if (lab.mode !== 'full') return;
+  await admin.applyAll([
+    {
+      apiVersion: API_VERSION,
+      kind: 'ClusterSet',
+      metadata: { name: 'lab' },
+      spec: { clusters: MEMBERS, exports: 'approval', network: 'flat', cable: 'wireguard' },
+    },
+  ]);
+  await untilReady(admin, clusterSetKind, { name: 'lab' });
+}

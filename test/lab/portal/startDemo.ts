@@ -1,0 +1,46 @@
+import { existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Lab } from '../Lab';
+import { freePort } from '../network/freePort';
+import { buildPortal } from './buildPortal';
+import { Portal } from './Portal';
+import { seedExample } from './seedExample';
+import { seedPlatform } from './seedPlatform';
+import { untilServing } from './untilServing';
+
+const USUAL_PORT = 7007;
+
+export interface StartDemoOptions {
+  dir: string;
+  lab: Lab | undefined;
+  log: (message: string) => void;
+  signal?: AbortSignal;
+}
+
+/** Starts the portal. The first start fills it; later ones leave it as its users left it. */
+export async function startDemo({ dir, lab, log, signal }: StartDemoOptions): Promise<Portal> {
+  await buildPortal(log, signal);
+  const portal = new Portal({
+    dir: join(dir, 'portal'),
+    port: await freePort(USUAL_PORT),
+    agentImage: lab?.agentImage ?? process.env.ATOLL_AGENT_IMAGE ?? 'atoll-agent:0.1.0',
+  });
+  try {
+    log(`Starting the portal, which logs to ${portal.logPath}`);
+    await portal.start();
+    const seeded = join(dir, 'portal', 'seeded');
+    if (lab && !existsSync(seeded)) {
+      log(`Importing the clusters${lab.mode === 'full' ? ', and installing the mesh' : ''}`);
+      await seedPlatform(await portal.client('admin'), lab);
+      log('Making the example project');
+      await seedExample(portal, lab);
+      await writeFile(seeded, '');
+    }
+    await untilServing(portal, lab, log);
+    return portal;
+  } catch (error) {
+    await portal.stop();
+    throw error;
+  }
+}
