@@ -20,7 +20,10 @@ export default defineConfig(
       // Backstage's interfaces ask for promises also where nothing is awaited.
       '@typescript-eslint/require-await': 'off',
       // Express routes are wrapped by express-promise-router.
-      '@typescript-eslint/no-misused-promises': ['error', { checksVoidReturn: { arguments: false } }],
+      '@typescript-eslint/no-misused-promises': [
+        'error',
+        { checksVoidReturn: { arguments: false } },
+      ],
       // The callbacks in contexts and options are not tied to a `this`.
       '@typescript-eslint/unbound-method': 'off',
     },

@@ -19,7 +19,10 @@ export default defineConfig({
       {
         test: {
           name: 'unit',
-          include: ['{packages,plugins}/*/src/**/*.test.ts', '{scripts,test/lab}/**/*.test.{ts,mjs}'],
+          include: [
+            '{packages,plugins}/*/src/**/*.test.ts',
+            '{scripts,test/lab}/**/*.test.{ts,mjs}',
+          ],
           testTimeout: 30_000,
         },
       },

@@ -42,7 +42,9 @@ for (const name of asked.filter(each => !left.includes(each))) {
 }
 
 if (left.length) {
-  console.log(`\nNot run: ${left.join(', ')}. The lab needs Linux on x86-64, and its pods need root.`);
+  console.log(
+    `\nNot run: ${left.join(', ')}. The lab needs Linux on x86-64, and its pods need root.`,
+  );
   // A build server must not pass on part of the tests.
   if (process.env.CI) failed.push(...left);
 }

@@ -33,7 +33,8 @@ export function importProblem(workspace: Workspace, file: string, specifier: str
   if (name.startsWith('@atoll/') && rule.mayImport !== 'all' && !rule.mayImport.includes(name)) {
     return 'points the wrong way';
   }
-  if (name.startsWith('@backstage/') && rule.backstage === false) return 'brings Backstage into the agents';
+  if (name.startsWith('@backstage/') && rule.backstage === false)
+    return 'brings Backstage into the agents';
 
   const { dependencies, peerDependencies, devDependencies, scripts } = workspace;
   const isBundled = scripts?.build?.includes('--bundle');

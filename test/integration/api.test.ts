@@ -1,4 +1,8 @@
-import { clusterKind, projectKind, projectNamespaceKind } from '@atoll/backstage-plugin-atoll-common';
+import {
+  clusterKind,
+  projectKind,
+  projectNamespaceKind,
+} from '@atoll/backstage-plugin-atoll-common';
 import { mockServices } from '@backstage/backend-test-utils';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { namespace, project } from './hub/documents';
@@ -13,7 +17,9 @@ let platform, hub;
 beforeAll(async () => {
   const policy = mockServices.permissions.mock({
     authorize: async requests =>
-      requests.map(({ permission }) => ({ result: denied.has(permission.name) ? 'DENY' : 'ALLOW' })),
+      requests.map(({ permission }) => ({
+        result: denied.has(permission.name) ? 'DENY' : 'ALLOW',
+      })),
   });
   platform = await openPlatform(['east'], { features: [policy.factory] });
   ({ hub } = platform);
@@ -38,8 +44,16 @@ describe('under a policy that allows everything', () => {
     ['change a budget', tryToApply(project('shop', budget)), ['admin']],
     ['change members', tryToApply(project('shop', { members: [] })), ['admin', 'owner']],
     ['make a namespace', tryToApply(namespace('shop', 'api')), ['admin', 'owner']],
-    ['delete one', client => client.delete(projectNamespaceKind, web, { dryRun: true }), ['admin', 'owner']],
-    ['delete the project', client => client.delete(projectKind, { name: 'shop' }, { dryRun: true }), ['admin']],
+    [
+      'delete one',
+      client => client.delete(projectNamespaceKind, web, { dryRun: true }),
+      ['admin', 'owner'],
+    ],
+    [
+      'delete the project',
+      client => client.delete(projectKind, { name: 'shop' }, { dryRun: true }),
+      ['admin'],
+    ],
   ])('only some may %s', async (_, action, users) => {
     expect(await whoMay(action)).toEqual(users);
   });
@@ -83,7 +97,11 @@ test.each([
   ['/resources/projects/a%00b/actions/x', '{}', 'name: must be lower-case'],
 ])('bad input is refused with its cause (%#)', async (path, body, cause) => {
   const headers = { authorization: `Bearer ${hub.tokenOf('admin')}` };
-  const response = await fetch(`${hub.url}/api/atoll/v1alpha1${path}`, { method: 'POST', headers, body });
+  const response = await fetch(`${hub.url}/api/atoll/v1alpha1${path}`, {
+    method: 'POST',
+    headers,
+    body,
+  });
   const answer = await response.json();
   expect([response.status, answer.error.message]).toEqual([400, expect.stringContaining(cause)]);
   expect(JSON.stringify(answer)).not.toContain('s3cret');

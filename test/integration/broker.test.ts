@@ -2,7 +2,7 @@ import { brokerTypes, GatewaySpec, parseRecords, ServiceSpec } from '@atoll/brok
 import { builtinTypes, KubeClient } from '@atoll/kube';
 import { beforeAll, expect, it } from 'vitest';
 import { LabCluster, waitFor } from '../lab';
-import { openApiOnlyLab } from './mesh/openApiOnlyLab';
+import { openApiOnlyLab } from './openApiOnlyLab';
 import { TestBroker } from './mesh/TestBroker';
 
 const NOT_OWN = 'east may write only its own records';

@@ -30,7 +30,10 @@ test('an imported cluster shows its version and ranges', async () => {
 
 test('no token is in the database or in an answer', async () => {
   const stored = await readFile(join(platform.lab.dir, 'database/atoll.sqlite'), 'latin1');
-  const answers = JSON.stringify([await admin.list(clusterKind), await admin.history(clusterKind, east)]);
+  const answers = JSON.stringify([
+    await admin.list(clusterKind),
+    await admin.history(clusterKind, east),
+  ]);
   expect(stored).toContain(connectionOf('east').server);
   for (const token of [connectionOf('east').token, await hubToken()]) {
     expect(stored + answers).not.toContain(token);
@@ -43,10 +46,12 @@ test('a refused or tried import leaves nothing on the cluster', async () => {
   await expect(attempt('again', connectionOf('east'))).rejects.toThrow('already here, as "east"');
   await expect(attempt('east', west)).rejects.toThrow('belongs to a different cluster');
   await expect(attempt('west', { ...west, token: 'wrong' })).rejects.toThrow('does not accept');
-  await expect(attempt('west', { ...west, ca: connectionOf('east').ca })).rejects.toThrow('certificate');
-  await expect(attempt('west', { server: `https://127.0.0.1:${await freePort()}` })).rejects.toThrow(
-    'ECONNREFUSED',
+  await expect(attempt('west', { ...west, ca: connectionOf('east').ca })).rejects.toThrow(
+    'certificate',
   );
+  await expect(
+    attempt('west', { server: `https://127.0.0.1:${await freePort()}` }),
+  ).rejects.toThrow('ECONNREFUSED');
   await expect(
     platform.hub.as('owner').importCluster({ name: 'west', connection: west }),
   ).rejects.toMatchObject({ status: 403 });
@@ -57,8 +62,12 @@ test('a refused or tried import leaves nothing on the cluster', async () => {
 });
 
 test('a revoked account keeps the last known state, and a new import mends it', async () => {
-  await platform.lab.cluster('east').kubectl(['delete', 'secret', 'atoll-hub-token', '-natoll-system']);
-  await expect.poll(() => platform.readiness(clusterKind, east)).toMatchObject({ reason: 'Unauthorized' });
+  await platform.lab
+    .cluster('east')
+    .kubectl(['delete', 'secret', 'atoll-hub-token', '-natoll-system']);
+  await expect
+    .poll(() => platform.readiness(clusterKind, east))
+    .toMatchObject({ reason: 'Unauthorized' });
   expect((await admin.get(clusterKind, east)).status.version).toBeDefined();
 
   await admin.importCluster({ ...east, connection: connectionOf('east') });

@@ -6,7 +6,7 @@ import { leaveClusterSet } from '../../packages/agent/src/discovery/leaveCluster
 import { MemberContext } from '../../packages/agent/src/runtime/Agent';
 import { log } from '../../packages/agent/src/runtime/log';
 import { LabCluster, waitFor } from '../lab';
-import { openApiOnlyLab } from './mesh/openApiOnlyLab';
+import { openApiOnlyLab } from './openApiOnlyLab';
 import { clientOf, installChart, TestBroker } from './mesh/TestBroker';
 
 const COREFILE = '.:53 {\n    kubernetes cluster.local\n}\n';

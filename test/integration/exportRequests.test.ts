@@ -13,7 +13,8 @@ import { openPlatform } from './hub/openPlatform';
 
 const BOTH = [{ name: 'east' }, { name: 'west' }];
 const api = { name: 'api', project: 'shop' };
-const request = spec => exportRequest('shop', 'api', { namespace: 'web', clusters: ['west'], ...spec });
+const request = spec =>
+  exportRequest('shop', 'api', { namespace: 'web', clusters: ['west'], ...spec });
 let platform, admin, owner;
 
 beforeAll(async () => {
@@ -25,7 +26,9 @@ beforeAll(async () => {
 afterAll(() => platform?.close());
 
 const grants = async () =>
-  (await platform.read('global', 'exportgrants.atoll.dev', '-natoll-broker-lab'))?.items.map(g => g.spec) ?? [];
+  (await platform.read('global', 'exportgrants.atoll.dev', '-natoll-broker-lab'))?.items.map(
+    g => g.spec,
+  ) ?? [];
 const serviceExport = () => platform.read('west', 'serviceexport', 'api', '-nweb');
 const phase = async () => (await admin.get(exportRequestKind, api)).status.phase;
 
@@ -51,14 +54,21 @@ test('a cluster is in one set, with ranges of its own', async () => {
   );
   const network = { podCidrs: [platform.lab.cluster('east').podCidr] };
   await expect(
-    admin.apply(clusterKind, { metadata: { name: 'west' }, spec: { role: 'third-party', network } }),
+    admin.apply(clusterKind, {
+      metadata: { name: 'west' },
+      spec: { role: 'third-party', network },
+    }),
   ).rejects.toThrow('overlaps');
 });
 
 test('a request exports nothing until someone else approves the real Service', async () => {
   await owner.applyAll([request()]);
-  await expect(admin.act(exportRequestKind, api, 'approve')).rejects.toThrow('does not exist on west');
-  await platform.lab.cluster('west').kubectl(['apply', '-f-'], { input: webServer('web', 'api', 'hi') });
+  await expect(admin.act(exportRequestKind, api, 'approve')).rejects.toThrow(
+    'does not exist on west',
+  );
+  await platform.lab
+    .cluster('west')
+    .kubectl(['apply', '-f-'], { input: webServer('web', 'api', 'hi') });
   await expect(owner.act(exportRequestKind, api, 'approve')).rejects.toThrow('their own request');
   await expect(platform.hub.as('developer').act(exportRequestKind, api, 'approve')).rejects.toThrow(
     'Only platform admins',
@@ -104,7 +114,9 @@ test('nobody writes a grant by hand', async () => {
 });
 
 test('a changed Service needs a new approval, and revoking withdraws everything', async () => {
-  await platform.lab.cluster('west').kubectl(['set', 'selector', 'service', 'api', 'app=db', '-nweb']);
+  await platform.lab
+    .cluster('west')
+    .kubectl(['set', 'selector', 'service', 'api', 'app=db', '-nweb']);
   await expect.poll(phase).toBe('Pending');
   await owner.act(exportRequestKind, api, 'revoke');
   await expect.poll(grants).toEqual([]);
@@ -118,7 +130,9 @@ test('a cluster that leaves loses its account and its agents', async () => {
     .poll(() => platform.read('global', 'secret', 'member-east', '-natoll-broker-lab'))
     .toBeUndefined();
   await expect.poll(() => platform.read('east', 'namespace', 'atoll-mesh')).toBeUndefined();
-  await expect.poll(async () => (await admin.get(clusterKind, { name: 'east' })).status.mesh).toBeUndefined();
+  await expect
+    .poll(async () => (await admin.get(clusterKind, { name: 'east' })).status.mesh)
+    .toBeUndefined();
 
   await admin.delete(clusterSetKind, { name: 'lab' });
   await expect.poll(() => admin.list(extensionInstallKind)).toEqual([]);

@@ -30,16 +30,25 @@ afterAll(() => platform?.close());
 
 const install = (values, spec) =>
   admin.applyAll([
-    extensionInstall('probe', { extension: 'probe', cluster: 'east', namespace: 'tools', values, ...spec }),
+    extensionInstall('probe', {
+      extension: 'probe',
+      cluster: 'east',
+      namespace: 'tools',
+      values,
+      ...spec,
+    }),
   ]);
 const helm = (...args) =>
   execa('helm', [...args, '-ntools', '--kubeconfig', platform.lab.cluster('east').kubeconfigPath]);
 const kubectl = (...args) => platform.lab.cluster('east').kubectl([...args, '-ntools']);
 const readiness = () => platform.readiness(extensionInstallKind, probe);
-const revision = async () => (await untilReady(admin, extensionInstallKind, probe)).status.release.revision;
+const revision = async () =>
+  (await untilReady(admin, extensionInstallKind, probe)).status.release.revision;
 
 test('an unknown chart or cluster is refused', async () => {
-  await expect(install({}, { extension: 'nope' })).rejects.toThrow('atoll-broker, atoll-mesh, probe');
+  await expect(install({}, { extension: 'nope' })).rejects.toThrow(
+    'atoll-broker, atoll-mesh, probe',
+  );
   await expect(install({}, { cluster: 'north' })).rejects.toThrow('Cluster "north" does not exist');
 });
 
@@ -55,7 +64,9 @@ test("Helm's refusal is the status, and text stays text", async () => {
 
 test('it is ready only when its pods are, and a restart runs no Helm', async () => {
   await install({ text: 'two', replicas: 1 });
-  await expect.poll(async () => (await readiness()).message).toBe('Deployment probe has 0 of 1 pods ready');
+  await expect
+    .poll(async () => (await readiness()).message)
+    .toBe('Deployment probe has 0 of 1 pods ready');
   await platform.hub.restart();
   await kubectl('scale', 'deployment', 'probe', '--replicas=0');
   expect(await revision()).toBe(2);
@@ -71,9 +82,17 @@ test('a deleted workload comes back', async () => {
 
 test('a release that a killed Helm left pending is finished', async () => {
   await platform.hub.stop();
-  await kubectl('label', 'secret', 'sh.helm.release.v1.probe.v4', 'status=pending-upgrade', '--overwrite');
+  await kubectl(
+    'label',
+    'secret',
+    'sh.helm.release.v1.probe.v4',
+    'status=pending-upgrade',
+    '--overwrite',
+  );
   await platform.hub.start();
-  await expect.poll(() => kubectl('get', 'secrets', '-lstatus=deployed', '-oname')).toContain('probe.v4');
+  await expect
+    .poll(() => kubectl('get', 'secrets', '-lstatus=deployed', '-oname'))
+    .toContain('probe.v4');
 });
 
 test("deleting uninstalls it, and someone else's release is left alone", async () => {

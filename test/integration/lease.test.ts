@@ -1,7 +1,7 @@
 import { KubeClient, LeaderLease, LeaderLeaseOptions } from '@atoll/kube';
 import { beforeAll, expect, it, onTestFinished } from 'vitest';
 import { LabCluster, waitFor } from '../lab';
-import { openApiOnlyLab } from './mesh/openApiOnlyLab';
+import { openApiOnlyLab } from './openApiOnlyLab';
 
 let cluster: LabCluster;
 

@@ -20,7 +20,8 @@ beforeAll(async () => {
 afterAll(() => platform?.close());
 
 const kubectl = (cluster, ...args) => platform.lab.cluster(cluster).kubectl(args);
-const quotaOf = async name => (await platform.read('east', 'resourcequota', 'atoll', '-n', name))?.spec.hard;
+const quotaOf = async name =>
+  (await platform.read('east', 'resourcequota', 'atoll', '-n', name))?.spec.hard;
 const may = (user, ...args) =>
   platform.lab
     .cluster('east')
@@ -47,7 +48,14 @@ test('a namespace appears on both clusters, with its quota and roles', async () 
 
 test('drift is repaired, except under a pause', async () => {
   await make('drift');
-  const raise = ['patch', 'resourcequota', 'atoll', '-ndrift', '-p', '{"spec":{"hard":{"pods":"99"}}}'];
+  const raise = [
+    'patch',
+    'resourcequota',
+    'atoll',
+    '-ndrift',
+    '-p',
+    '{"spec":{"hard":{"pods":"99"}}}',
+  ];
   await kubectl('east', ...raise);
   await expect.poll(() => quotaOf('drift')).toMatchObject({ pods: '2' });
 
@@ -66,12 +74,16 @@ test('a restart of the hub rewrites nothing', async () => {
   const applies = async () =>
     (await kubectl('east', 'get', '--raw', '/metrics'))
       .split('\n')
-      .filter(line => /^apiserver_request_total.*resource="(resourcequotas|limitranges)".*APPLY/.test(line));
+      .filter(line =>
+        /^apiserver_request_total.*resource="(resourcequotas|limitranges)".*APPLY/.test(line),
+      );
   const before = await applies();
   await platform.hub.restart();
   await make('after-restart', [BOTH[1]]);
   await kubectl('east', 'delete', 'rolebindings', '--all', '-nweb', '--wait=false');
-  await expect.poll(async () => (await platform.read('east', 'rolebindings', '-nweb'))?.items).toHaveLength(2);
+  await expect
+    .poll(async () => (await platform.read('east', 'rolebindings', '-nweb'))?.items)
+    .toHaveLength(2);
   expect(before).not.toEqual([]);
   expect(await applies()).toEqual(before);
 });
@@ -92,7 +104,10 @@ test('a cluster that is down delays only itself', async () => {
   const [{ resource }] = await owner.applyAll([namespace('shop', 'patient', BOTH)]);
   await expect
     .poll(async () => (await owner.get(projectNamespaceKind, resource.metadata)).status.clusters)
-    .toMatchObject([{ ready: true }, { ready: false, message: expect.stringContaining('Cannot reach') }]);
+    .toMatchObject([
+      { ready: true },
+      { ready: false, message: expect.stringContaining('Cannot reach') },
+    ]);
   await platform.lab.cluster('west').startApi();
   await untilReady(owner, projectNamespaceKind, resource.metadata);
 });
@@ -103,7 +118,9 @@ test('deleting asks for the name; dropping a cluster keeps what is there', async
   const dropped = await platform.read('west', 'namespace', 'short-lived');
   expect(dropped.metadata.labels).toEqual({ 'kubernetes.io/metadata.name': 'short-lived' });
 
-  await expect(owner.delete(projectNamespaceKind, name)).rejects.toThrow('Confirm it with its name');
+  await expect(owner.delete(projectNamespaceKind, name)).rejects.toThrow(
+    'Confirm it with its name',
+  );
   await owner.delete(projectNamespaceKind, name, { confirm: 'short-lived' });
   await expect.poll(() => platform.exists(projectNamespaceKind, name)).toBe(false);
   expect(await platform.read('east', 'namespace', 'short-lived')).toBeUndefined();
@@ -115,7 +132,9 @@ test('a removed member loses access, and a deleted project releases its namespac
 
   await admin.applyAll([project('brief')]);
   await make('brief-web', [BOTH[0]], 'brief');
-  await expect(owner.applyAll([namespace('brief', 'web')])).rejects.toThrow('project "shop" owns "web"');
+  await expect(owner.applyAll([namespace('brief', 'web')])).rejects.toThrow(
+    'project "shop" owns "web"',
+  );
   await admin.delete(projectKind, { name: 'brief' });
   await expect.poll(() => platform.exists(projectKind, { name: 'brief' })).toBe(false);
   await expect.poll(() => may('owner', 'list', 'secrets', '-nbrief-web')).toBe('no');

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startPostgres } from '../lab';
 import { namespace, project } from './hub/documents';
 import { postgresAt, sqliteIn, TestHub } from './hub/TestHub';
-import { openApiOnlyLab } from './mesh/openApiOnlyLab';
+import { openApiOnlyLab } from './openApiOnlyLab';
 
 let lab, discard, postgres;
 
@@ -42,7 +42,9 @@ describe.each(['SQLite', 'PostgreSQL'])('on %s', name => {
       Array.from({ length: 20 }, (_, n) =>
         hubs[n % hubs.length]
           .as('owner')
-          .applyAll([namespace('race', `${name}-${n}`.toLowerCase(), [{ name: 'east', quota: { pods: 1 } }])]),
+          .applyAll([
+            namespace('race', `${name}-${n}`.toLowerCase(), [{ name: 'east', quota: { pods: 1 } }]),
+          ]),
       ),
     );
     const refusals = outcomes.flatMap(outcome => outcome.reason?.message ?? []);
@@ -64,7 +66,10 @@ describe.each(['SQLite', 'PostgreSQL'])('on %s', name => {
   test('the history has each change, and a stale copy is refused', async () => {
     const first = (await admin.apply(projectKind, project('past'))).resource;
     expect((await admin.apply(projectKind, first)).outcome).toBe('unchanged');
-    await hubs.at(-1).as('owner').apply(projectKind, project('past', { description: 'Größe ✓' }));
+    await hubs
+      .at(-1)
+      .as('owner')
+      .apply(projectKind, project('past', { description: 'Größe ✓' }));
     await expect(admin.apply(projectKind, first)).rejects.toMatchObject({ status: 409 });
     await admin.delete(projectKind, { name: 'past' });
 
@@ -83,13 +88,15 @@ describe.each(['SQLite', 'PostgreSQL'])('on %s', name => {
       ]);
   });
 
-  test("the feed wakes a reader, on another replica too, and pages through all changes", async () => {
+  test('the feed wakes a reader, on another replica too, and pages through all changes', async () => {
     const reader = hubs.at(-1).as('admin');
     const { revision } = await reader.changes({});
     const waiting = reader.changes({ since: revision, waitSeconds: 60 });
     const names = Array.from({ length: 600 }, (_, n) => `many-${n}`);
     for (const half of [names.slice(0, 300), names.slice(300)]) {
-      await admin.applyAll(half.map(each => project(each, { members: [], owner: 'group:default/x' })));
+      await admin.applyAll(
+        half.map(each => project(each, { members: [], owner: 'group:default/x' })),
+      );
     }
     expect((await waiting).revision).toBeGreaterThan(revision);
 

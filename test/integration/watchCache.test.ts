@@ -1,6 +1,6 @@
 import { builtinTypes, KubeClient, WatchCache } from '@atoll/kube';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { openApiOnlyLab } from './mesh/openApiOnlyLab';
+import { openApiOnlyLab } from './openApiOnlyLab';
 
 let discard, cluster, client;
 

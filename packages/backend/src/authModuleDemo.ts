@@ -14,7 +14,8 @@ const authenticator = createProxyAuthenticator({
   async authenticate({ req }, users) {
     const user = req.header('x-demo-user') ?? '';
     // A page on another site can have its name point at loopback, but cannot hide that name.
-    if (!LOOPBACK.includes(req.hostname)) throw new AuthenticationError('Open the portal on loopback');
+    if (!LOOPBACK.includes(req.hostname))
+      throw new AuthenticationError('Open the portal on loopback');
     if (!users.includes(user)) throw new AuthenticationError(`The users are: ${users.join(', ')}`);
     return { result: user };
   },
@@ -30,7 +31,9 @@ export const authModuleDemo = createBackendModule({
       async init({ config, providers }) {
         if (!config.has('auth.providers.demo')) return;
         if (!LOOPBACK.includes(config.getOptionalString('backend.listen.host') ?? '')) {
-          throw new Error('The demo sign-in has no passwords, so backend.listen.host must be loopback');
+          throw new Error(
+            'The demo sign-in has no passwords, so backend.listen.host must be loopback',
+          );
         }
         providers.registerProvider({
           providerId: 'demo',

@@ -11,7 +11,8 @@ const WAIT_SECONDS = 25;
 const FULL_SYNC_MS = 30 * 60_000;
 const RETRY_MS = 3_000;
 
-const deferred = (entities: Entity[]) => entities.map(entity => ({ entity, locationKey: LOCATION }));
+const deferred = (entities: Entity[]) =>
+  entities.map(entity => ({ entity, locationKey: LOCATION }));
 
 /** Follows the hub's public directory: all of it at first and now and then, deltas in between. */
 export class AtollEntityProvider implements EntityProvider {
@@ -65,7 +66,7 @@ export class AtollEntityProvider implements EntityProvider {
     }
     await connection.applyMutation({ type: 'full', entities: deferred(entities.all()) });
 
-    for (const until = Date.now() + FULL_SYNC_MS; Date.now() < until; ) {
+    for (const until = Date.now() + FULL_SYNC_MS; Date.now() < until;) {
       const next = await hub.directory({ since: page.revision, waitSeconds: WAIT_SECONDS, signal });
       const { added, removed } = entities.update(next.items);
       if (added.length || removed.length) {

@@ -29,7 +29,8 @@ export class EntitySet {
     }
     // What is part of a project has that project's owner.
     if (projects.size) {
-      for (const [key, { facts }] of this.#entries) if (projects.has(facts?.partOf)) touched.add(key);
+      for (const [key, { facts }] of this.#entries)
+        if (projects.has(facts?.partOf)) touched.add(key);
     }
 
     const changes = { added: [] as Entity[], removed: [] as Entity[] };

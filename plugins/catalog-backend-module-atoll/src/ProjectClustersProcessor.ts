@@ -21,8 +21,16 @@ export class ProjectClustersProcessor implements CatalogProcessor {
     const project = getCompoundEntityRef(entity);
     for (const name of entity.metadata.annotations?.[CLUSTERS_ANNOTATION]?.split(',') ?? []) {
       const cluster = { kind: 'Resource', namespace: project.namespace, name };
-      emit(processingResult.relation({ type: RELATION_DEPENDS_ON, source: project, target: cluster }));
-      emit(processingResult.relation({ type: RELATION_DEPENDENCY_OF, source: cluster, target: project }));
+      emit(
+        processingResult.relation({ type: RELATION_DEPENDS_ON, source: project, target: cluster }),
+      );
+      emit(
+        processingResult.relation({
+          type: RELATION_DEPENDENCY_OF,
+          source: cluster,
+          target: project,
+        }),
+      );
     }
     return entity;
   }

@@ -60,8 +60,14 @@ function shapeOf({ kind, name, project = '', facts = {} }: DirectoryEntry): Shap
         title: `${service.name}.${service.namespace}`,
         description: `${dnsName}, exported from ${where}`,
         type: 'exported-service',
-        annotations: { [DNS_NAME_ANNOTATION]: dnsName, ...(ports && { [PORTS_ANNOTATION]: ports }) },
-        dependsOn: [...(partOf ? [entityNames.namespace(partOf, service.namespace)] : []), ...clusters],
+        annotations: {
+          [DNS_NAME_ANNOTATION]: dnsName,
+          ...(ports && { [PORTS_ANNOTATION]: ports }),
+        },
+        dependsOn: [
+          ...(partOf ? [entityNames.namespace(partOf, service.namespace)] : []),
+          ...clusters,
+        ],
       };
     }
     default:

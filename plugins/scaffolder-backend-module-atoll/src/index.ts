@@ -1,1 +1,5 @@
-export { atollScaffolderFeatures as default, catalogModuleAtollTemplates, scaffolderModuleAtoll } from './module';
+export {
+  atollScaffolderFeatures as default,
+  catalogModuleAtollTemplates,
+  scaffolderModuleAtoll,
+} from './module';

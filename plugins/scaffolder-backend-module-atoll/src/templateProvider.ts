@@ -6,7 +6,10 @@ import { EntityProvider } from '@backstage/plugin-catalog-node';
 import { parse } from 'yaml';
 
 const LOCATION = 'atoll:templates';
-const FOLDER = resolvePackagePath('@atoll/backstage-plugin-scaffolder-backend-module-atoll', 'templates');
+const FOLDER = resolvePackagePath(
+  '@atoll/backstage-plugin-scaffolder-backend-module-atoll',
+  'templates',
+);
 
 async function readTemplate(file: string) {
   const entity = parse(await readFile(join(FOLDER, file), 'utf8')) as Entity;

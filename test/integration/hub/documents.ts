@@ -1,4 +1,9 @@
-const documentOf = (kind, metadata, spec) => ({ apiVersion: 'atoll.dev/v1alpha1', kind, metadata, spec });
+const documentOf = (kind, metadata, spec) => ({
+  apiVersion: 'atoll.dev/v1alpha1',
+  kind,
+  metadata,
+  spec,
+});
 
 export const project = (name, spec = {}) =>
   documentOf(
@@ -15,9 +20,14 @@ export const project = (name, spec = {}) =>
 export const namespace = (projectName, name, clusters = [{ name: 'east' }]) =>
   documentOf('ProjectNamespace', { name, project: projectName }, { clusters });
 
-export const clusterSet = (name, spec) => documentOf('ClusterSet', { name }, { network: 'flat', ...spec });
+export const clusterSet = (name, spec) =>
+  documentOf('ClusterSet', { name }, { network: 'flat', ...spec });
 
 export const exportRequest = (projectName, name, spec) =>
-  documentOf('ExportRequest', { name, project: projectName }, { service: name, reason: 'To test', ...spec });
+  documentOf(
+    'ExportRequest',
+    { name, project: projectName },
+    { service: name, reason: 'To test', ...spec },
+  );
 
 export const extensionInstall = (name, spec) => documentOf('ExtensionInstall', { name }, spec);

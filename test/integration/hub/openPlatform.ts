@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { clusterKind, readyCondition } from '@atoll/backstage-plugin-atoll-common';
 import { DEFAULT_CLUSTERS, untilReady } from '../../lab';
-import { openApiOnlyLab } from '../mesh/openApiOnlyLab';
+import { openApiOnlyLab } from '../openApiOnlyLab';
 import { sqliteIn, TestHub } from './TestHub';
 
 /** A hub on SQLite, with real API servers. Those in `imported` are its clusters already. */
@@ -28,7 +28,9 @@ export async function openPlatform(imported, { spare = [], ...hubOptions } = {})
     close,
     /** An object on a cluster, or nothing if it is not there. */
     async read(cluster, ...args) {
-      const json = await lab.cluster(cluster).kubectl(['get', ...args, '--ignore-not-found', '-ojson']);
+      const json = await lab
+        .cluster(cluster)
+        .kubectl(['get', ...args, '--ignore-not-found', '-ojson']);
       return json ? JSON.parse(json) : undefined;
     },
     readiness: async (kind, name) => readyCondition(await hub.as('admin').get(kind, name)),

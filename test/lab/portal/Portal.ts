@@ -70,7 +70,10 @@ export class Portal {
     if (!existsSync(keyPath)) {
       await writeFile(keyPath, randomBytes(32).toString('base64'), { mode: 0o600 });
     }
-    const config = portalConfig({ ...this.options, encryptionKey: await readFile(keyPath, 'utf8') });
+    const config = portalConfig({
+      ...this.options,
+      encryptionKey: await readFile(keyPath, 'utf8'),
+    });
     await writeFile(path, JSON.stringify(config, null, 2), { mode: 0o600 });
     return path;
   }

@@ -5,7 +5,11 @@ import { waitFor } from '../processes/waitFor';
 import { Portal } from './Portal';
 
 /** People may have broken their lab on purpose, so a mesh that stays down is only reported. */
-export async function untilServing(portal: Portal, lab: Lab | undefined, log: (text: string) => void) {
+export async function untilServing(
+  portal: Portal,
+  lab: Lab | undefined,
+  log: (text: string) => void,
+) {
   if (lab?.mode !== 'full') return;
   const admin = await portal.client('admin');
   const check = async () => {

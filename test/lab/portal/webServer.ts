@@ -8,7 +8,11 @@ export function webServer(namespace: string, name: string, text: string): string
     name: 'web',
     image: TOOLBOX_IMAGE,
     env: [{ name: 'TEXT', value: text }],
-    command: ['sh', '-c', 'echo "$TEXT" > /tmp/index.html && exec busybox httpd -f -p 8080 -h /tmp'],
+    command: [
+      'sh',
+      '-c',
+      'echo "$TEXT" > /tmp/index.html && exec busybox httpd -f -p 8080 -h /tmp',
+    ],
     readinessProbe: { tcpSocket: { port: 8080 }, periodSeconds: 1 },
   };
   const template = {

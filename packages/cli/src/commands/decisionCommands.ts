@@ -21,7 +21,10 @@ const decisionCommand = (action: string, description: string) =>
     .option('--generation <number>', 'refuse if the request has changed since this one', Number)
     .action(async (name: string, { project, comment, generation, wait, timeout }: Options) => {
       const hub = connectToHub();
-      const request = await hub.act(exportRequestKind, { name, project }, action, { comment, generation });
+      const request = await hub.act(exportRequestKind, { name, project }, action, {
+        comment,
+        generation,
+      });
       console.log(`${labelOf(request)} ${request.status.phase?.toLowerCase()}`);
       if (wait) await waitUntilReady(hub, exportRequestKind, request, timeout);
     });

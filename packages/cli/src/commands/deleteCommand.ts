@@ -16,7 +16,8 @@ interface Options {
 
 async function askForName(name: string): Promise<string> {
   const warning = `This destroys everything in ${name}, on all of its clusters.`;
-  if (!process.stdin.isTTY) throw new Error(`${warning} Add --yes to go on, or --release to keep it`);
+  if (!process.stdin.isTTY)
+    throw new Error(`${warning} Add --yes to go on, or --release to keep it`);
   using terminal = createInterface({ input: process.stdin, output: process.stderr });
   return (await terminal.question(`${warning}\nType its name to go on: `)).trim();
 }
@@ -43,5 +44,7 @@ export const deleteCommand = new Command('delete')
     const confirm = kind.destructive && !release && !options.yes ? await askForName(name) : name;
     await hub.delete(kind, target, { release, confirm });
     if (options.wait) await waitUntilGone(hub, kind, resource, options.timeout);
-    console.log(`${labelOf(resource)} ${options.wait ? '' : 'is being '}${release ? 'released' : 'deleted'}`);
+    console.log(
+      `${labelOf(resource)} ${options.wait ? '' : 'is being '}${release ? 'released' : 'deleted'}`,
+    );
   });

@@ -1,4 +1,9 @@
-import { isReady, KindSummary, readyCondition, Resource } from '@atoll/backstage-plugin-atoll-common';
+import {
+  isReady,
+  KindSummary,
+  readyCondition,
+  Resource,
+} from '@atoll/backstage-plugin-atoll-common';
 import { Command } from 'commander';
 import { connectToHub } from '../hub/connectToHub';
 import { findKind, nameIn } from '../hub/findKind';

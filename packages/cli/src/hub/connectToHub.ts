@@ -20,7 +20,9 @@ export function connectToHub(): AtollClient {
         headers: { ...init.headers, authorization: `Bearer ${token}` },
         signal: AbortSignal.timeout(TIMEOUT_MS),
       }).catch((error: Error) => {
-        throw new Error(`Cannot reach the hub at ${url.origin}: ${messageOf(error.cause ?? error)}`);
+        throw new Error(
+          `Cannot reach the hub at ${url.origin}: ${messageOf(error.cause ?? error)}`,
+        );
       });
       if (response.status === 401) {
         throw new Error('The hub does not accept ATOLL_TOKEN. It is wrong, or has expired');

@@ -22,7 +22,9 @@ test('keeps what was typed where a number would lose it', () => {
 });
 
 test("keeps null in a chart's values", () => {
-  expect(parseDocuments('spec: { values: { probe: null } }')[0].spec.values).toEqual({ probe: null });
+  expect(parseDocuments('spec: { values: { probe: null } }')[0].spec.values).toEqual({
+    probe: null,
+  });
 });
 
 test.each([

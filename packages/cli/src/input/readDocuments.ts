@@ -11,7 +11,8 @@ export async function readDocuments(path: string): Promise<unknown[]> {
     let size = 0;
     const stream: AsyncIterable<Buffer> = path === '-' ? process.stdin : createReadStream(path);
     for await (const chunk of stream) {
-      if ((size += chunk.length) > MAX_BYTES) throw new Error('it is larger than the limit of 1 MiB');
+      if ((size += chunk.length) > MAX_BYTES)
+        throw new Error('it is larger than the limit of 1 MiB');
       chunks.push(chunk);
     }
     return parseDocuments(new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks)));

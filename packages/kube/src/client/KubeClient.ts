@@ -63,7 +63,8 @@ export class KubeClient {
     type: KubeType<T>,
     { namespace, labelSelector, fieldSelector, metadataOnly }: Selection = {},
   ): Promise<{ items: T[]; resourceVersion: string }> {
-    type Page = { items: T[]; metadata: { resourceVersion: string; continue?: string } };
+    // An empty list of metadata has `items: null`.
+    type Page = { items: T[] | null; metadata: { resourceVersion: string; continue?: string } };
     const items: T[] = [];
     let page: Page | undefined;
     do {
@@ -76,7 +77,7 @@ export class KubeClient {
         },
         headers: metadataOnly ? { accept: `${METADATA_ONLY}List` } : {},
       });
-      items.push(...page.items.map(item => normalize(type, item)));
+      items.push(...(page.items ?? []).map(item => normalize(type, item)));
     } while (page.metadata.continue);
     return { items, resourceVersion: page.metadata.resourceVersion };
   }

@@ -1,8 +1,17 @@
 import { expect, test } from 'vitest';
 import { exportingClusters, requestPhase } from './requestPhase';
 
-const source = { cluster: 'west', ports: [{ protocol: 'TCP', port: 80 }], selector: { app: 'api' } };
-const granted = { isOpenSet: false, grant: { spec: { sources: [source] } }, sources: [source], now: 0 };
+const source = {
+  cluster: 'west',
+  ports: [{ protocol: 'TCP', port: 80 }],
+  selector: { app: 'api' },
+};
+const granted = {
+  isOpenSet: false,
+  grant: { spec: { sources: [source] } },
+  sources: [source],
+  now: 0,
+};
 const request = ({ generation = 1, verdict = 'Approved', ...spec } = {}) => ({
   metadata: { generation },
   spec: { clusters: ['west'], ...spec },
@@ -17,7 +26,8 @@ test('a wider request waits, while the earlier grant holds', () => {
 });
 
 test('another selector or another port needs a new approval', () => {
-  const phaseWith = change => requestPhase(request(), { ...granted, sources: [{ ...source, ...change }] });
+  const phaseWith = change =>
+    requestPhase(request(), { ...granted, sources: [{ ...source, ...change }] });
   expect(phaseWith({ selector: { app: 'db' } })).toBe('Pending');
   expect(phaseWith({ ports: [...source.ports, { protocol: 'TCP', port: 22 }] })).toBe('Pending');
 });

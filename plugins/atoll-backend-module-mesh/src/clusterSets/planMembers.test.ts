@@ -2,7 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { planMembers } from './planMembers';
 
-const cidr = fc.tuple(fc.nat(7), fc.integer({ min: 13, max: 16 })).map(([n, bits]) => `10.${n}.0.0/${bits}`);
+const cidr = fc
+  .tuple(fc.nat(7), fc.integer({ min: 13, max: 16 }))
+  .map(([n, bits]) => `10.${n}.0.0/${bits}`);
 
 /** The second octets that a range covers. */
 function octetsOf(range) {
@@ -14,7 +16,11 @@ function octetsOf(range) {
 test('a cluster is a member exactly when no earlier member has one of its addresses', () => {
   fc.assert(
     fc.property(fc.array(cidr), ranges => {
-      const clusters = ranges.map((range, n) => ({ cluster: `c${n}`, podCidrs: [range], serviceCidrs: [] }));
+      const clusters = ranges.map((range, n) => ({
+        cluster: `c${n}`,
+        podCidrs: [range],
+        serviceCidrs: [],
+      }));
       const plan = planMembers('wireguard', clusters);
       const taken = new Set();
       ranges.forEach((range, n) => {

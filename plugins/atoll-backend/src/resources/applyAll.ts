@@ -9,7 +9,10 @@ const batchSchema = z.strictObject({
   items: z.array(z.unknown()).max(MAX_DOCUMENTS, `at most ${MAX_DOCUMENTS} documents go at once`),
 });
 
-const headingSchema = z.object({ kind: z.string(), metadata: z.object({ name: z.coerce.string() }) });
+const headingSchema = z.object({
+  kind: z.string(),
+  metadata: z.object({ name: z.coerce.string() }),
+});
 
 /** Names the document that an error is about. */
 async function about<T>(document: unknown, index: number, work: () => Promise<T>): Promise<T> {

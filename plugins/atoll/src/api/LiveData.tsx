@@ -30,7 +30,9 @@ async function followChanges(hub: AtollClient, queries: QueryClient, signal: Abo
 /** Keeps the queries below it current, by following the hub's change feed. */
 export function LiveData({ children }: { children: ReactNode }) {
   const hub = useApi(atollApiRef);
-  const [queries] = useState(() => new QueryClient({ defaultOptions: { queries: { retry: false } } }));
+  const [queries] = useState(
+    () => new QueryClient({ defaultOptions: { queries: { retry: false } } }),
+  );
   useEffect(() => {
     const unmounted = new AbortController();
     void followChanges(hub, queries, unmounted.signal);

@@ -28,7 +28,10 @@ function cardFor<Spec, Status>(
   factsOf: (resource: Resource<Spec, Status>) => Record<string, ReactNode>,
 ) {
   function Details({ annotations }: { annotations: Record<string, string> }) {
-    const name = { name: annotations[NAME_ANNOTATION] ?? '', project: annotations[PROJECT_ANNOTATION] };
+    const name = {
+      name: annotations[NAME_ANNOTATION] ?? '',
+      project: annotations[PROJECT_ANNOTATION],
+    };
     const { data, error } = useResource(kind, name);
     const dnsName = annotations[DNS_NAME_ANNOTATION];
     const isDenied = error instanceof AtollApiError && error.status === 403;
@@ -55,7 +58,11 @@ const DETAILS = [
     'Cluster set': cluster.status.mesh?.clusterSet,
     'Active gateway': cluster.status.mesh?.activeGateway,
   })),
-  cardFor(clusterSetKind, ({ spec }) => ({ Exports: spec.exports, Network: spec.network, Cable: spec.cable })),
+  cardFor(clusterSetKind, ({ spec }) => ({
+    Exports: spec.exports,
+    Network: spec.network,
+    Cable: spec.cable,
+  })),
   cardFor(projectKind, project => ({
     Budget: <Budget project={project} />,
     Members: project.spec.members.map(({ ref, role }) => `${ref} (${role})`).join(', '),

@@ -1,7 +1,12 @@
 import { Text } from '@backstage/ui';
 import { Fragment, ReactNode } from 'react';
 
-const GRID = { display: 'grid', gridTemplateColumns: 'max-content 1fr', gap: '8px 24px', margin: 0 };
+const GRID = {
+  display: 'grid',
+  gridTemplateColumns: 'max-content 1fr',
+  gap: '8px 24px',
+  margin: 0,
+};
 
 /** Labelled values. Those that are missing are left out. */
 export function Facts({ facts }: { facts: Record<string, ReactNode> }) {

@@ -16,7 +16,9 @@ export function ProjectsPage() {
     <Container>
       <Section
         title="Projects"
-        action={isAdmin && <TemplateButton template="atoll-new-project">New project</TemplateButton>}
+        action={
+          isAdmin && <TemplateButton template="atoll-new-project">New project</TemplateButton>
+        }
       >
         <ResourceTable
           query={useResources(projectKind)}
@@ -33,7 +35,9 @@ export function ProjectsPage() {
       </Section>
       <Section
         title="Namespaces"
-        action={ownsOne && <TemplateButton template="atoll-new-namespace">New namespace</TemplateButton>}
+        action={
+          ownsOne && <TemplateButton template="atoll-new-namespace">New namespace</TemplateButton>
+        }
       >
         <ResourceTable
           query={useResources(projectNamespaceKind)}

@@ -4,7 +4,9 @@ import { formatPairs } from '../resources/formatting';
 export function Budget({ project: { spec, status } }: { project: Project }) {
   return spec.clusters.map(({ name, quota = {} }) => {
     const allocated = status.clusters?.find(cluster => cluster.name === name)?.allocated;
-    const parts = Object.entries(quota).map(([key, cap]) => `${key} ${allocated?.[key] ?? 0} of ${cap}`);
+    const parts = Object.entries(quota).map(
+      ([key, cap]) => `${key} ${allocated?.[key] ?? 0} of ${cap}`,
+    );
     return <div key={name}>{`${name}: ${parts.join(', ') || 'no limit'}`}</div>;
   });
 }

@@ -72,7 +72,11 @@ export function DecisionDialog({ request, decision, onClose }: DecisionDialogPro
         <Button variant="secondary" onPress={onClose}>
           Cancel
         </Button>
-        <Button destructive={decision !== 'approve'} isPending={decide.isPending} onPress={() => decide.mutate()}>
+        <Button
+          destructive={decision !== 'approve'}
+          isPending={decide.isPending}
+          onPress={() => decide.mutate()}
+        >
           {DECISIONS[decision]}
         </Button>
       </DialogFooter>

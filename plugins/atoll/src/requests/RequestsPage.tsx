@@ -14,7 +14,11 @@ export function RequestsPage() {
     <Container>
       <Section
         title="Export requests"
-        action={mayAsk && <TemplateButton template="atoll-export-service">Export a service</TemplateButton>}
+        action={
+          mayAsk && (
+            <TemplateButton template="atoll-export-service">Export a service</TemplateButton>
+          )
+        }
       >
         <ResourceTable
           query={useResources(exportRequestKind)}

@@ -31,7 +31,9 @@ export function ResourceTable<T extends Resource>(props: ResourceTableProps<T>) 
   );
   return (
     <>
-      {error && <Alert status="danger" icon title="Cannot read from Atoll" description={error.message} />}
+      {error && (
+        <Alert status="danger" icon title="Cannot read from Atoll" description={error.message} />
+      )}
       {data?.length === 0 && (
         <Text as="div" color="secondary">
           {props.empty}

@@ -17,7 +17,8 @@ export function ServicesPage() {
           columns={{
             'DNS name': ({ spec }) => <CopyableText text={dnsNameOf(spec)} />,
             Ports: ({ spec }) => formatPorts(spec.ports),
-            Project: ({ spec }) => spec.project && <CatalogLink kind="System" name={spec.project} />,
+            Project: ({ spec }) =>
+              spec.project && <CatalogLink kind="System" name={spec.project} />,
             'Exported from': ({ spec }) => spec.clusters.join(', '),
             'Cluster set': ({ spec }) => spec.clusterSet,
           }}

@@ -25,7 +25,10 @@ export const createNamespaceAction = (atoll: AtollService) =>
         description: z => z.string().optional(),
         clusters: z => z.array(z.string()).optional().describe("Default: all of the project's"),
         quota: z =>
-          z.record(z.union([z.string(), z.number()])).optional().describe('The quota on each cluster'),
+          z
+            .record(z.union([z.string(), z.number()]))
+            .optional()
+            .describe('The quota on each cluster'),
       },
       output: { message: z => z.string().describe('How the namespace stands') },
     },

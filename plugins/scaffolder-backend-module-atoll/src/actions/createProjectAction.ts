@@ -31,15 +31,25 @@ export const createProjectAction = (atoll: AtollService) =>
         description: z => z.string().optional(),
         clusters: z => z.array(z.string()).describe('Names or entity references'),
         quota: z =>
-          z.record(z.union([z.string(), z.number()])).optional().describe('The budget on each cluster'),
+          z
+            .record(z.union([z.string(), z.number()]))
+            .optional()
+            .describe('The budget on each cluster'),
         namespaceDefault: z =>
-          z.record(z.union([z.string(), z.number()])).optional().describe('For namespaces that ask for none'),
+          z
+            .record(z.union([z.string(), z.number()]))
+            .optional()
+            .describe('For namespaces that ask for none'),
       },
       output: { message: z => z.string().describe('How the project stands') },
     },
     async handler(ctx) {
       const { name, owner, description, quota, namespaceDefault } = ctx.input;
-      const clusters = ctx.input.clusters.map(ref => ({ name: nameOf(ref), quota, namespaceDefault }));
+      const clusters = ctx.input.clusters.map(ref => ({
+        name: nameOf(ref),
+        quota,
+        namespaceDefault,
+      }));
       const hub = atoll.clientFor(await ctx.getInitiatorCredentials());
       const project = { metadata: { name }, spec: { owner, description, clusters } };
       ctx.output('message', await submitResource(hub, projectKind, project, ctx));
