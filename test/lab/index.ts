@@ -11,3 +11,7 @@ export { waitFor, type WaitOptions } from './processes/waitFor';
 export type { ClusterSpec } from './state/planCluster';
 export { untilReady } from './portal/seedPlatform';
 export { webServer } from './portal/webServer';
+export { ATOLLCTL, buildCli, ROOT } from './portal/buildPortal';
+export type { Portal } from './portal/Portal';
+export { startDemo } from './portal/startDemo';
+export { runAtollctl } from './portal/runAtollctl';

@@ -1,5 +1,5 @@
 import { makeValidator } from '@backstage/catalog-model';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { entityNames } from './entityNames';
 import { EntitySet } from './EntitySet';
