@@ -6,6 +6,11 @@ app:
   extensions:
     - page:catalog:
         config: { path: / }
+    - catalog-filter:catalog/kind:
+        config: { initialFilter: resource }
+    - catalog-filter:catalog/list:
+        config: { initialFilter: all }
+    - entity-card:atoll/status
 
 organization:
   name: Atoll

@@ -36,7 +36,7 @@ describe('in the portal', () => {
   let client;
 
   test('the catalog shows the clusters, where Helm has installed the agents', async () => {
-    await admin.goto('/?filters[kind]=resource');
+    await admin.goto('/');
     for (const cluster of ['global', 'east', 'west']) {
       await admin.getByRole('link', { name: cluster, exact: true }).waitFor();
     }

@@ -3,7 +3,7 @@ import {
   projectKind,
   projectNamespaceKind,
 } from '@atoll/backstage-plugin-atoll-common';
-import { mockServices } from '@backstage/backend-test-utils';
+import { coreServices, createServiceFactory } from '@backstage/backend-plugin-api';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { namespace, project } from './hub/documents';
 import { openPlatform } from './hub/openPlatform';
@@ -15,13 +15,14 @@ const denied = new Set();
 let platform, hub;
 
 beforeAll(async () => {
-  const policy = mockServices.permissions.mock({
-    authorize: async requests =>
-      requests.map(({ permission }) => ({
-        result: denied.has(permission.name) ? 'DENY' : 'ALLOW',
-      })),
+  const authorize = async requests =>
+    requests.map(({ permission }) => ({ result: denied.has(permission.name) ? 'DENY' : 'ALLOW' }));
+  const policy = createServiceFactory({
+    service: coreServices.permissions,
+    deps: {},
+    factory: () => ({ authorize }),
   });
-  platform = await openPlatform(['east'], { features: [policy.factory] });
+  platform = await openPlatform(['east'], { features: [policy] });
   ({ hub } = platform);
   await hub.as('admin').applyAll([project('shop'), namespace('shop', 'web')]);
 });

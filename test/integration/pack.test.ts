@@ -25,7 +25,7 @@ beforeAll(async () => {
   const readJson = async path => JSON.parse(await readFile(join(ROOT, path), 'utf8'));
   const { packageManager, resolutions } = await readJson('package.json');
   const ranges = (await readJson('packages/backend/package.json')).dependencies;
-  const { '@atoll/backstage-plugin-atoll': _frontend, ...dependencies } = packed;
+  const dependencies = { ...packed, '@atoll/backstage-plugin-atoll': undefined };
   for (const name of ['@backstage/backend-defaults', 'better-sqlite3']) {
     dependencies[name] = ranges[name];
   }

@@ -28,7 +28,12 @@ test('names are valid, and differ whenever their parts do', () => {
 test('two 63-character namespaces that differ in the last are two entities, for good', () => {
   const entries = ['a', 'b'].map(last => namespace('n'.repeat(62) + last));
   const { added } = new EntitySet('unknown').update(entries);
-  expect(added.map(entity => entity.metadata.name)).toMatchInlineSnapshot();
+  expect(added.map(entity => entity.metadata.name)).toMatchInlineSnapshot(`
+    [
+      "ns.shop.nnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnn_5e829987df",
+      "ns.shop.nnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnn_5190299fd4",
+    ]
+  `);
 });
 
 test("a project's new owner reaches its namespaces, and an unchanged entry changes nothing", () => {

@@ -29,6 +29,7 @@ spec:
         clusters:
           title: Export from
           type: array
+          items: { type: string }
           minItems: 1
           description: The clusters that run it.
           ui:field: MultiEntityPicker
@@ -38,6 +39,7 @@ spec:
         consumers:
           title: Export to
           type: array
+          items: { type: string }
           description: The clusters that will call it. Empty means the whole cluster set.
           ui:field: MultiEntityPicker
           ui:options:

@@ -28,6 +28,7 @@ spec:
         clusters:
           title: Clusters
           type: array
+          items: { type: string }
           description: Empty means all of the project's clusters.
           ui:field: MultiEntityPicker
           ui:options:

@@ -32,6 +32,7 @@ spec:
         clusters:
           title: Clusters
           type: array
+          items: { type: string }
           minItems: 1
           ui:field: MultiEntityPicker
           ui:options:

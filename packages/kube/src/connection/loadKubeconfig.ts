@@ -39,7 +39,7 @@ export async function loadKubeconfig(path: string, context?: string): Promise<Ku
     serverName: cluster.tlsServerName,
     ca: options.ca?.toString(),
     clientCertificate: options.cert?.toString(),
-    clientKey: options.key?.toString(),
+    clientKey: Buffer.isBuffer(options.key) ? options.key.toString() : undefined,
     token: options.headers.Authorization?.replace(/^Bearer /, ''),
   };
 }

@@ -59,6 +59,6 @@ export function nextResource<Spec, Status>(
       managedBy,
     },
     spec,
-    status: status as Resource<Spec, Status>['status'],
+    status,
   };
 }

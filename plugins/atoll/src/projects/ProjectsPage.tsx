@@ -26,7 +26,7 @@ export function ProjectsPage() {
           columns={{
             Name: ({ metadata }) => <CatalogLink kind="System" name={metadata.name} />,
             Owner: ({ spec }) => spec.owner,
-            'Your role': ({ metadata }) => caller && (roleIn(caller, metadata.name) ?? 'none'),
+            'Your role': ({ metadata }) => caller && (roleIn(caller, metadata.name) ?? `platform ${caller.platformRole}`),
             Budget: project => <Budget project={project} />,
             State: project => <ReadyState resource={project} />,
           }}
