@@ -31,7 +31,8 @@ export async function benchNamespaces(lab: Lab, portal: Portal): Promise<Record<
     );
     const type = builtinTypes.resourceQuota;
     const quota = { ...type, metadata: { namespace: metadata.name, name: 'atoll' } };
-    const isRestored = async () => (await east.get(type, quota.metadata))?.spec?.hard?.pods === '10';
+    const isRestored = async () =>
+      (await east.get(type, quota.metadata))?.spec?.hard?.pods === '10';
     const raise = { spec: { hard: { pods: '99' } } };
     edited.push(await timeUntil(() => east.mergePatch(quota, raise), isRestored));
     deleted.push(await timeUntil(() => east.delete(quota), isRestored));

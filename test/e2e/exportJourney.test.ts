@@ -76,7 +76,7 @@ describe('in the portal', () => {
     client = await demo.shell('east', 'shop-web');
     await runTemplate(owner, 'atoll-export-service', {
       Project: ['shop'],
-      Namespace: 'shop-web',
+      Namespace: ['shop-web'],
       Service: 'api',
       'Export from': ['west'],
       Reason: 'Checkout runs in east',

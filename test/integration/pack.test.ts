@@ -32,7 +32,12 @@ beforeAll(async () => {
   await mkdir(app);
   await writeFile(
     join(app, 'package.json'),
-    JSON.stringify({ packageManager, dependencies, resolutions: { ...resolutions, ...packed } }),
+    JSON.stringify({
+      name: 'portal',
+      packageManager,
+      dependencies,
+      resolutions: { ...resolutions, ...packed },
+    }),
   );
   // The lock file keeps a new release of some dependency from deciding this test.
   for (const file of ['yarn.lock', '.yarnrc.yml']) await cp(join(ROOT, file), join(app, file));

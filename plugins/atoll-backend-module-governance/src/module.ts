@@ -14,7 +14,7 @@ export const atollModuleGovernance = createBackendModule({
       deps: { config: coreServices.rootConfig, kinds: atollKindsExtensionPoint },
       async init({ config, kinds }) {
         const settings = readGovernanceConfig(config);
-        addProjectKind(kinds, settings);
+        addProjectKind(kinds);
         addProjectNamespaceKind(kinds, settings);
         addExportRequestKind(kinds);
       },

@@ -41,7 +41,8 @@ export const atollPlugin = createBackendPlugin({
         userInfo: coreServices.userInfo,
       },
       async init({ config, database, httpRouter, lifecycle, logger, ...services }) {
-        const { encryptionKeys, platformRoles, helmBinary } = readHubConfig(config);
+        const { encryptionKeys, platformRoles, helmBinary, isSingleCluster } =
+          readHubConfig(config);
         const helm = await Helm.check(helmBinary);
         const store = await Store.open(database);
         const credentials = new CredentialStore(store, new Keyring(encryptionKeys));
@@ -52,7 +53,7 @@ export const atollPlugin = createBackendPlugin({
           );
         }
 
-        registry.addKind(clusterRegistration(credentials));
+        registry.addKind(clusterRegistration(credentials, isSingleCluster));
         addExtensionInstallKind(registry, helm, charts);
         for (const { kind, actions = {} } of registry.all()) {
           const verbs = [...STANDARD_VERBS, ...Object.keys(actions)];

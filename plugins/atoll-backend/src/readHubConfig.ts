@@ -7,6 +7,7 @@ export interface HubConfig {
   encryptionKeys: [string, ...string[]];
   platformRoles: PlatformRoles;
   helmBinary: string;
+  isSingleCluster: boolean;
 }
 
 function readRefs(config: RootConfigService, key: string): string[] {
@@ -23,7 +24,12 @@ export function readHubConfig(config: RootConfigService): HubConfig {
       `atoll.encryptionKeys must list keys of at least ${MIN_KEY_LENGTH} characters. Make one with: openssl rand -base64 32`,
     );
   }
+  const mode = config.getOptionalString('atoll.deploymentMode') ?? 'multi-cluster';
+  if (mode !== 'multi-cluster' && mode !== 'single-cluster') {
+    throw new Error(`atoll.deploymentMode must be multi-cluster or single-cluster, not "${mode}"`);
+  }
   return {
+    isSingleCluster: mode === 'single-cluster',
     encryptionKeys: [current, ...older],
     platformRoles: {
       admins: readRefs(config, 'atoll.access.admins'),

@@ -12,6 +12,7 @@ import { EntityCardBlueprint } from '@backstage/plugin-catalog-react/alpha';
 import { RiShareCircleLine } from '@remixicon/react';
 import { ComponentType } from 'react';
 import { atollApiRef } from './api/atollApiRef';
+import { formFields } from './fields/formFields';
 
 const rootRouteRef = createRouteRef();
 
@@ -50,6 +51,7 @@ export const atollPlugin = createFrontendPlugin({
     tab('projects', 'Projects', () => import('./projects/ProjectsPage').then(m => m.ProjectsPage)),
     tab('services', 'Services', () => import('./services/ServicesPage').then(m => m.ServicesPage)),
     tab('requests', 'Requests', () => import('./requests/RequestsPage').then(m => m.RequestsPage)),
+    ...formFields,
     EntityCardBlueprint.make({
       name: 'status',
       params: {

@@ -15,13 +15,11 @@ spec:
           title: Project
           type: string
           description: One that you are an admin of.
-          ui:field: EntityPicker
-          ui:options:
-            allowArbitraryValues: false
-            catalogFilter: { kind: System, metadata.annotations.atoll.dev/kind: Project }
+          ui:field: AtollProjectPicker
         namespace:
           title: Namespace
           type: string
+          ui:field: AtollNamespacePicker
         service:
           title: Service
           type: string
@@ -30,21 +28,17 @@ spec:
           title: Export from
           type: array
           items: { type: string }
-          minItems: 1
+          ui:atLeastOne: true
           description: The clusters that run it.
-          ui:field: MultiEntityPicker
-          ui:options:
-            allowArbitraryValues: false
-            catalogFilter: { kind: Resource, metadata.annotations.atoll.dev/kind: Cluster }
+          ui:field: AtollClusterPicker
+          ui:options: { among: exporters }
         consumers:
           title: Export to
           type: array
           items: { type: string }
           description: The clusters that will call it. Empty means the whole cluster set.
-          ui:field: MultiEntityPicker
-          ui:options:
-            allowArbitraryValues: false
-            catalogFilter: { kind: Resource, metadata.annotations.atoll.dev/kind: Cluster }
+          ui:field: AtollClusterPicker
+          ui:options: { among: consumers }
         reason:
           title: Reason
           type: string

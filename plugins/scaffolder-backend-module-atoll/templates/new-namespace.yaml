@@ -15,10 +15,7 @@ spec:
           title: Project
           type: string
           description: One that you are an admin of.
-          ui:field: EntityPicker
-          ui:options:
-            allowArbitraryValues: false
-            catalogFilter: { kind: System, metadata.annotations.atoll.dev/kind: Project }
+          ui:field: AtollProjectPicker
         name:
           title: Name
           type: string
@@ -30,10 +27,8 @@ spec:
           type: array
           items: { type: string }
           description: Empty means all of the project's clusters.
-          ui:field: MultiEntityPicker
-          ui:options:
-            allowArbitraryValues: false
-            catalogFilter: { kind: Resource, metadata.annotations.atoll.dev/kind: Cluster }
+          ui:field: AtollClusterPicker
+          ui:options: { among: project }
         cpu:
           title: CPU
           type: string
@@ -66,4 +61,4 @@ spec:
     links:
       - title: Open the project
         icon: catalog
-        entityRef: system:default/${{ parameters.project.split('/') | last }}
+        entityRef: system:default/${{ parameters.project }}

@@ -33,11 +33,8 @@ spec:
           title: Clusters
           type: array
           items: { type: string }
-          minItems: 1
-          ui:field: MultiEntityPicker
-          ui:options:
-            allowArbitraryValues: false
-            catalogFilter: { kind: Resource, metadata.annotations.atoll.dev/kind: Cluster }
+          ui:atLeastOne: true
+          ui:field: AtollClusterPicker
         cpu:
           title: CPU budget
           type: string

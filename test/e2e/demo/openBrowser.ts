@@ -10,7 +10,7 @@ export async function openBrowser(url) {
 
   async function signIn(user, options = {}) {
     const page = await browser.newPage({ baseURL: url, ...options });
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(30_000);
     page.on('pageerror', error => pageErrors.push(error.message));
     await page.goto('/');
     await page.getByRole('button', { name: `Sign in as ${user}` }).click();

@@ -1,18 +1,19 @@
-const escaped = text => text.replace(/[^\w ]/g, '\\$&');
-
 /** Fills in a template's form. A list is a choice from a picker, and text is typed. */
 export async function runTemplate(page, template, fields) {
   await page.goto(`/create/templates/default/${template}`);
   for (const [label, value] of Object.entries(fields)) {
-    const input = page.getByLabel(new RegExp(`^${escaped(label)}\\s*\\*?$`)).first();
     if (!Array.isArray(value)) {
-      await input.fill(value);
+      await page
+        .getByRole('textbox', { name: label })
+        .or(page.getByRole('spinbutton', { name: label }))
+        .first()
+        .fill(value);
       continue;
     }
-    for (const choice of value) {
-      await input.click();
-      await page.getByRole('option', { name: choice }).click();
-    }
+    await page.getByLabel(label).and(page.locator('button, input')).first().click();
+    for (const name of value) await page.getByRole('option', { name }).click();
+    await page.keyboard.press('Escape');
+    await page.getByRole('listbox').waitFor({ state: 'hidden' });
   }
   await page.getByRole('button', { name: 'Review' }).click();
   await page.getByRole('button', { name: 'Create' }).click();

@@ -7,11 +7,10 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import { AtollKindsExtensionPoint, ready, registerKind } from '@atoll/backstage-plugin-atoll-node';
 import { hashOf } from '@atoll/kube';
-import { allocatedOn, formatAmount } from '../quota/budget';
-import { GovernanceConfig } from '../readGovernanceConfig';
+import { budgetStatus } from '../quota/budget';
 import { admitProject } from './admitProject';
 
-export function addProjectKind(kinds: AtollKindsExtensionPoint, config: GovernanceConfig): void {
+export function addProjectKind(kinds: AtollKindsExtensionPoint): void {
   kinds.addKind(
     registerKind(projectKind, {
       forbidWrite(caller, { input, previous }) {
@@ -23,7 +22,7 @@ export function addProjectKind(kinds: AtollKindsExtensionPoint, config: Governan
         }
         return undefined;
       },
-      admit: ({ input }, resources) => admitProject(input, resources, config),
+      admit: ({ input }, resources) => admitProject(input, resources),
       publicFacts: ({ spec }) => ({
         owner: spec.owner,
         description: spec.description,
@@ -32,15 +31,7 @@ export function addProjectKind(kinds: AtollKindsExtensionPoint, config: Governan
 
       async reconcile({ metadata, spec }, { resources }) {
         const namespaces = await resources.list(projectNamespaceKind, { project: metadata.name });
-        const clusters = spec.clusters.map(cluster => ({
-          name: cluster.name,
-          allocated: Object.fromEntries(
-            [...allocatedOn(cluster, namespaces)].map(([key, sum]) => [
-              key,
-              formatAmount(key, sum),
-            ]),
-          ),
-        }));
+        const clusters = spec.clusters.map(cluster => budgetStatus(cluster, namespaces));
         const count = `${namespaces.length} namespace${namespaces.length === 1 ? '' : 's'}`;
         return { ...ready(count), status: { clusters } };
       },

@@ -7,12 +7,10 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import { requireResource, ResourceReader } from '@atoll/backstage-plugin-atoll-node';
 import { overruns, shortfalls } from '../quota/budget';
-import { GovernanceConfig } from '../readGovernanceConfig';
 
 export async function admitProject(
   { metadata, spec }: ResourceInput<Project['spec']>,
   resources: ResourceReader,
-  { mayUseGlobalCluster }: GovernanceConfig,
 ): Promise<void> {
   const namespaces = await resources.list(projectNamespaceKind, { project: metadata.name });
 
@@ -20,7 +18,7 @@ export async function admitProject(
     const field = `spec.clusters[${index}]`;
     const { name } = cluster;
     const found = await requireResource(resources, clusterKind, { name }, `${field}.name`);
-    if (found.spec.role === 'global' && !mayUseGlobalCluster) {
+    if (found.spec.role === 'global' && !found.status.takesProjects) {
       refuse(
         `${field}.name`,
         `${name} is the global cluster, which takes team workloads only when atoll.deploymentMode is single-cluster`,

@@ -41,6 +41,18 @@ export function allocatedOn(
   return sums;
 }
 
+const formatAll = (amounts: Iterable<[string, bigint]>): Quota =>
+  Object.fromEntries([...amounts].map(([key, amount]) => [key, formatAmount(key, amount)]));
+
+export function budgetStatus(cluster: ProjectCluster, namespaces: ProjectNamespace[]) {
+  const allocated = allocatedOn(cluster, namespaces);
+  const left = Object.entries(cluster.quota ?? {}).map(([key, cap]): [string, bigint] => [
+    key,
+    amountOf(cap) - (allocated.get(key) ?? 0n),
+  ]);
+  return { name: cluster.name, allocated: formatAll(allocated), left: formatAll(left) };
+}
+
 export interface BudgetProblem {
   key: string;
   message: string;

@@ -14,7 +14,7 @@ const KUBE_PROXY = { namespace: 'kube-system', name: 'kube-proxy' };
 const isNodeReady = (node: KubeNode) =>
   node.status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True');
 
-export const clusterRegistration = (credentials: CredentialStore) =>
+export const clusterRegistration = (credentials: CredentialStore, isSingleCluster: boolean) =>
   registerKind(clusterKind, {
     alsoReadableBy: (caller, { metadata }) => usesCluster(caller, metadata.name),
     admit: admitCluster,
@@ -25,7 +25,7 @@ export const clusterRegistration = (credentials: CredentialStore) =>
     }),
     blocksOnCluster: ({ metadata }) => metadata.name,
 
-    async reconcile({ metadata: { name } }, context) {
+    async reconcile({ metadata: { name }, spec }, context) {
       const client = await context.client(name);
       const nodes = await context.observe(name, builtinTypes.node);
       const proxy = await context.observe(name, builtinTypes.configMap, {
@@ -56,6 +56,7 @@ export const clusterRegistration = (credentials: CredentialStore) =>
         requeueAfterMs,
         status: {
           version,
+          takesProjects: spec.role !== 'global' || isSingleCluster,
           nodes: { total: all.length, ready: all.filter(isNodeReady).length },
           network: detectNetwork(proxy.get(KUBE_PROXY), all, serviceCidrs.items),
         },

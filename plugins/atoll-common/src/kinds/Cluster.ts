@@ -32,6 +32,8 @@ export const clusterKind = defineKind({
     version: z.string(),
     nodes: z.object({ total: z.int(), ready: z.int() }),
     network,
+    /** False for the global cluster, unless `atoll.deploymentMode` is `single-cluster`. */
+    takesProjects: z.boolean(),
     mesh: z.object({
       clusterSet: z.string(),
       activeGateway: z.string().optional(),

@@ -7,6 +7,8 @@ import { defineKind, ResourceOf } from '../resources/Resource';
 export const PROJECT_ROLES = ['admin', 'developer', 'viewer'] as const;
 export type ProjectRole = (typeof PROJECT_ROLES)[number];
 
+const amounts = z.record(z.string(), z.string());
+
 const member = z.strictObject({ ref: userOrGroupRef, role: z.enum(PROJECT_ROLES) });
 
 const projectCluster = z.strictObject({
@@ -28,7 +30,15 @@ export const projectKind = defineKind({
     clusters: uniqueList(projectCluster, MAX_CLUSTERS, ({ name }) => name),
   }),
   status: z.object({
-    clusters: z.array(z.object({ name: z.string(), allocated: z.record(z.string(), z.string()) })),
+    clusters: z.array(
+      z.object({
+        name: z.string(),
+        /** The sum of the namespaces' quotas. */
+        allocated: amounts,
+        /** Of each key that the budget caps. */
+        left: amounts,
+      }),
+    ),
   }),
   projectOf: project => project.metadata.name,
 });

@@ -27,16 +27,19 @@ async function followChanges(hub: AtollClient, queries: QueryClient, signal: Abo
   }
 }
 
-/** Keeps the queries below it current, by following the hub's change feed. */
-export function LiveData({ children }: { children: ReactNode }) {
+/**
+ * Keeps the queries below it current, by following the hub's change feed. That holds one of the
+ * browser's few connections, so parts that a page has many of do not follow.
+ */
+export function LiveData({ children, follow = true }: { children: ReactNode; follow?: boolean }) {
   const hub = useApi(atollApiRef);
   const [queries] = useState(
     () => new QueryClient({ defaultOptions: { queries: { retry: false } } }),
   );
   useEffect(() => {
     const unmounted = new AbortController();
-    void followChanges(hub, queries, unmounted.signal);
+    if (follow) void followChanges(hub, queries, unmounted.signal);
     return () => unmounted.abort();
-  }, [hub, queries]);
+  }, [hub, queries, follow]);
   return <QueryClientProvider client={queries}>{children}</QueryClientProvider>;
 }

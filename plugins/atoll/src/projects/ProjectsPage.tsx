@@ -26,7 +26,8 @@ export function ProjectsPage() {
           columns={{
             Name: ({ metadata }) => <CatalogLink kind="System" name={metadata.name} />,
             Owner: ({ spec }) => spec.owner,
-            'Your role': ({ metadata }) => caller && (roleIn(caller, metadata.name) ?? `platform ${caller.platformRole}`),
+            'Your role': ({ metadata }) =>
+              caller && (roleIn(caller, metadata.name) ?? `platform ${caller.platformRole}`),
             Budget: project => <Budget project={project} />,
             State: project => <ReadyState resource={project} />,
           }}

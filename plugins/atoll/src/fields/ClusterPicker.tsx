@@ -1,0 +1,81 @@
+import {
+  clusterKind,
+  clusterSetKind,
+  projectKind,
+  projectNamespaceKind,
+  setOfCluster,
+} from '@atoll/backstage-plugin-atoll-common';
+import { useCaller, useResources } from '../api/queries';
+import { formatPairs } from '../resources/formatting';
+import { answersOf, FieldProps, Picker } from './Picker';
+
+function AnyCluster(field: FieldProps) {
+  const isAdmin = useCaller()?.platformRole === 'admin';
+  const { data, error } = useResources(clusterKind);
+  return (
+    <Picker
+      field={field}
+      error={error}
+      choices={data
+        ?.filter(({ status }) => isAdmin && status.takesProjects)
+        .map(({ metadata }) => ({ id: metadata.name }))}
+      none={isAdmin ? 'Import a cluster first.' : 'Only platform admins give out clusters.'}
+    />
+  );
+}
+
+function ProjectCluster(field: FieldProps) {
+  const { data, error } = useResources(projectKind);
+  const project = data?.find(({ metadata }) => metadata.name === answersOf(field).project);
+  const choices = (project?.status.clusters ?? []).map(({ name, left }) => ({
+    id: name,
+    description: Object.keys(left).length ? `${formatPairs(left)} left` : 'no limit',
+  }));
+  const none = project ? 'The project has no cluster.' : 'Choose the project first.';
+  return <Picker field={field} error={error} choices={data && choices} none={none} />;
+}
+
+function Exporter(field: FieldProps) {
+  const { project, namespace: name } = answersOf(field);
+  const namespaces = useResources(projectNamespaceKind);
+  const sets = useResources(clusterSetKind);
+  const namespace = namespaces.data?.find(
+    ({ metadata }) => metadata.project === project && metadata.name === name,
+  );
+  const choices = (namespace?.spec.clusters ?? [])
+    .filter(cluster => setOfCluster(sets.data ?? [], cluster.name))
+    .map(cluster => ({ id: cluster.name }));
+  return (
+    <Picker
+      field={field}
+      error={namespaces.error ?? sets.error}
+      choices={namespaces.data && sets.data && choices}
+      none={namespace ? 'None of its clusters is in a cluster set.' : 'Choose the namespace first.'}
+    />
+  );
+}
+
+function Consumer(field: FieldProps) {
+  const { data, error } = useResources(clusterSetKind);
+  const set = setOfCluster(data ?? [], answersOf(field).clusters?.[0] ?? '');
+  const members = set?.spec.exports === 'approval' ? set.spec.clusters : [];
+  return (
+    <Picker
+      field={field}
+      error={error}
+      choices={data && members.map(id => ({ id }))}
+      none={set ? 'The set is open: every member gets it.' : 'Choose where it runs first.'}
+    />
+  );
+}
+
+const BY_OPTION = new Map([
+  ['project', ProjectCluster],
+  ['exporters', Exporter],
+  ['consumers', Consumer],
+]);
+
+export function ClusterPicker(field: FieldProps) {
+  const Among = BY_OPTION.get(field.uiSchema['ui:options']?.among ?? '') ?? AnyCluster;
+  return <Among {...field} />;
+}
