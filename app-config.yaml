@@ -35,5 +35,4 @@ atoll:
     - ${ATOLL_ENCRYPTION_KEY}
   access:
     admins: [group:default/platform]
-  mesh:
-    agentImage: ${ATOLL_AGENT_IMAGE}
+  agentImage: ${ATOLL_AGENT_IMAGE}

@@ -5,6 +5,7 @@ const withClusters = (name, groupOrder) => ({
   test: {
     name,
     include: [`test/${name}/**/*.test.ts`],
+    globalSetup: 'test/buildOnce.ts',
     fileParallelism: false,
     testTimeout: 240_000,
     hookTimeout: 900_000,

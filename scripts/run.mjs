@@ -32,7 +32,7 @@ async function main([task = '', ...args]) {
 
   const cache = cacheDirectory();
   const env = await withLock(join(cache, 'setup.lock'), async () => {
-    const tools = await installTools(cache);
+    const tools = await installTools(cache, task);
     const environment = toolEnvironment({ root: ROOT, cache, tools });
     await installDebianPackages(task, environment);
     await installDependencies(ROOT, environment);

@@ -1,3 +1,5 @@
+import { HumanDuration } from '@backstage/types';
+
 export interface Config {
   atoll?: {
     /** With `single-cluster`, projects may use the global cluster. Default: `multi-cluster`. */
@@ -15,6 +17,27 @@ export interface Config {
       admins?: string[];
       /** Those who may read everything and change nothing. */
       auditors?: string[];
+    };
+
+    /** The image built from `@atoll/agent`, with a tag or digest. */
+    agentImage?: string;
+
+    clusters?: {
+      /** The Kubernetes minor versions that may be added, in quotes. Default: `1.30` to `1.34`. */
+      versions?: { min?: string; max?: string };
+      /** How often Atoll replaces its token on each cluster. Default: 30 days. */
+      tokenRotation?: HumanDuration | string;
+      /** How long before a cluster's certificate ends its owner is told. Default: 14 days. */
+      expiryWarning?: HumanDuration | string;
+    };
+
+    registration?: {
+      /** The portal's address as registered clusters reach it. Default: `backend.baseUrl`. */
+      hubUrl?: string;
+      /** The PEM certificate of that address's authority, if it is a private one. */
+      hubCa?: string;
+      /** This replica's address as other replicas reach it. Default: the one that the tunnel came to. */
+      replicaUrl?: string;
     };
 
     helm?: {

@@ -4,15 +4,22 @@ import { Workspace } from '../readWorkspaces';
 
 const COMMON = '@atoll/backstage-plugin-atoll-common';
 const NODE = '@atoll/backstage-plugin-atoll-node';
-const FOR_BACKENDS = [COMMON, NODE, '@atoll/kube', '@atoll/broker', '@atoll/charts'];
+const FOR_BACKENDS = [
+  COMMON,
+  NODE,
+  '@atoll/kube',
+  '@atoll/broker',
+  '@atoll/charts',
+  '@atoll/onboarding',
+];
 
 /** Which of Atoll's packages each folder may import. The first rule that matches counts. */
 const RULES: { folder: RegExp; mayImport: string[] | 'all'; backstage?: false }[] = [
   { folder: /^packages\/(app|backend)$/, mayImport: 'all' },
   { folder: /^packages\/kube$/, mayImport: [], backstage: false },
-  { folder: /^packages\/broker$/, mayImport: ['@atoll/kube'], backstage: false },
+  { folder: /^packages\/(broker|onboarding)$/, mayImport: ['@atoll/kube'], backstage: false },
   { folder: /^packages\/agent$/, mayImport: ['@atoll/kube', '@atoll/broker'], backstage: false },
-  { folder: /^packages\/cli$/, mayImport: [COMMON, '@atoll/kube'] },
+  { folder: /^packages\/cli$/, mayImport: [COMMON, '@atoll/kube', '@atoll/onboarding'] },
   { folder: /^plugins\/atoll-common$/, mayImport: [] },
   { folder: /^plugins\/atoll$/, mayImport: [COMMON] },
   { folder: /^plugins\/atoll-node$/, mayImport: [COMMON, '@atoll/kube'] },

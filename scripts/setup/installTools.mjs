@@ -6,6 +6,9 @@ import { runStep } from './runStep.mjs';
 import { SetupError } from './SetupError.mjs';
 
 const KUBERNETES_VERSION = '1.34.3';
+/** The tests also import a cluster of the oldest version that Atoll accepts by default. */
+const OLDEST_KUBERNETES_VERSION = '1.30.3';
+const hasLab = process.platform === 'linux' && process.arch === 'x64';
 const PORTAL_TOOLS = [
   'nodejs=24',
   'kubernetes-helm=4.2.0',
@@ -28,15 +31,35 @@ Install one, then run this again:
  * Makes the conda environment unless it is there, and gives its prefix.
  *
  * @param {string} cache
+ * @param {string} task
  */
-export async function installTools(cache) {
-  const hasLab = process.platform === 'linux' && process.arch === 'x64';
+export async function installTools(cache, task) {
   const packages = hasLab ? [...PORTAL_TOOLS, ...LAB_TOOLS] : PORTAL_TOOLS;
   const hash = createHash('sha256').update(packages.join(' ')).digest('hex').slice(0, 8);
   const prefix = join(cache, `tools-${hash}`);
+  const bin = join(prefix, 'bin');
+  await installEnvironment(prefix, packages, () =>
+    runStep('Enabling Yarn', ['corepack', 'enable', '--install-directory', bin, 'yarn'], {
+      env: { ...process.env, PATH: [bin, process.env.PATH].join(delimiter) },
+    }),
+  );
+  if (hasLab && task === 'test') {
+    await installEnvironment(join(cache, `kubernetes-${OLDEST_KUBERNETES_VERSION}`), [
+      `kubernetes-server=${OLDEST_KUBERNETES_VERSION}`,
+    ]);
+  }
+  return prefix;
+}
+
+/**
+ * @param {string} prefix
+ * @param {string[]} packages
+ * @param {() => Promise<unknown>} [finish]
+ */
+async function installEnvironment(prefix, packages, finish) {
   // An environment cannot be moved into place when done, so a file marks it as whole.
   const marker = join(prefix, '.atoll-complete');
-  if (existsSync(marker)) return prefix;
+  if (existsSync(marker)) return;
 
   // Shell integration hides these programs behind functions, and names them in variables.
   const announced = [process.env.MAMBA_EXE, process.env.CONDA_EXE].filter(
@@ -51,10 +74,6 @@ export async function installTools(cache) {
     installer,
     ...['create', '--yes', '--prefix', prefix, ...onlyCondaForge, ...packages],
   ]);
-  const bin = join(prefix, 'bin');
-  await runStep('Enabling Yarn', ['corepack', 'enable', '--install-directory', bin, 'yarn'], {
-    env: { ...process.env, PATH: [bin, process.env.PATH].join(delimiter) },
-  });
+  await finish?.();
   writeFileSync(marker, '');
-  return prefix;
 }

@@ -157,7 +157,22 @@ test('the same job with atollctl', async () => {
   await apply('owner', 'ExportRequest', '{ name: stock, project: depot }', spec);
   await expectNoSuchName(client, name);
   await demo.atollctl('admin', ['approve', 'stock', '-p', 'depot', '--wait']);
-  await expect.poll(() => curl(client, name)).toBe('The depot');
+  // The very first connection must work, though it may come before kube-proxy's rules.
+  await expect.poll(() => client('dig', '+short', name), { interval: 1 }).toMatch(/^10\./);
+  expect(
+    await client(
+      'curl',
+      '-sS',
+      '--max-time',
+      '30',
+      '--retry',
+      '5',
+      '--retry-connrefused',
+      '--retry-max-time',
+      '20',
+      name,
+    ),
+  ).toBe('The depot');
 
   await demo.atollctl('owner', ['revoke', 'stock', '-p', 'depot']);
   await expect.poll(() => client('dig', name)).toContain('status: NXDOMAIN');

@@ -111,8 +111,10 @@ test.each([
 test.each([
   [{ helm: { binary: '/no/such/helm' } }, 'set atoll.helm.binary'],
   [{ helm: { binary: 'echo' } }, 'Install Helm 4'],
-  [{ mesh: {} }, 'atoll.mesh.agentImage'],
-  [{ mesh: { agentImage: 'a:1', brokerUrl: 'global:6443' } }, 'atoll.mesh.brokerUrl'],
+  [{ agentImage: 'untagged' }, 'atoll.agentImage'],
+  [{ clusters: { versions: { min: 1.3 } } }, 'in quotes'],
+  [{ registration: { hubUrl: 'portal:7007' } }, 'atoll.registration.hubUrl'],
+  [{ mesh: { brokerUrl: 'global:6443' } }, 'atoll.mesh.brokerUrl'],
   [{ encryptionKeys: ['short'] }, 'openssl rand'],
   [{ access: { admins: ['admin'] } }, 'must be a full reference'],
 ])('the hub does not start with %j', async (atoll, message) => {

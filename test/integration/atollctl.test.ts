@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { buildCli, freePort, runAtollctl } from '../lab';
+import { freePort, runAtollctl } from '../lab';
 import { openPlatform } from './hub/openPlatform';
 
 const SHOP = `apiVersion: atoll.dev/v1alpha1
@@ -20,12 +20,11 @@ spec:
 let platform;
 
 beforeAll(async () => {
-  [platform] = await Promise.all([openPlatform([], { spare: ['east'] }), buildCli()]);
+  platform = await openPlatform([], { spare: ['east'] });
 });
 afterAll(() => platform?.close());
 
-const atollctl = (line, input, user = 'admin') =>
-  runAtollctl({ url: platform.hub.url, token: platform.hub.tokenOf(user) }, line.split(' '), input);
+const atollctl = (...args) => platform.hub.atollctl(...args);
 const refusal = cause => ({ exitCode: 1, stdout: '', stderr: expect.stringContaining(cause) });
 
 test('import takes a kubeconfig as Windows saves it', async () => {

@@ -1,26 +1,13 @@
-import { join } from 'node:path';
 import { extensionInstallKind } from '@atoll/backstage-plugin-atoll-common';
-import { atollChartsExtensionPoint } from '@atoll/backstage-plugin-atoll-node';
-import { createBackendModule } from '@backstage/backend-plugin-api';
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { untilReady } from '../lab';
 import { extensionInstall } from './hub/documents';
 import { openPlatform } from './hub/openPlatform';
+import { PROBE_CHART, probeModule } from './hub/probeModule';
 
-const CHART = join(import.meta.dirname, 'hub/probe-chart');
 const probe = { name: 'probe' };
 let platform, admin;
-
-const probeModule = createBackendModule({
-  pluginId: 'atoll',
-  moduleId: 'probe',
-  register: env =>
-    env.registerInit({
-      deps: { charts: atollChartsExtensionPoint },
-      init: async ({ charts }) => charts.addChart(CHART),
-    }),
-});
 
 beforeAll(async () => {
   platform = await openPlatform(['east'], { features: [probeModule] });
@@ -100,7 +87,7 @@ test("deleting uninstalls it, and someone else's release is left alone", async (
   await expect.poll(() => platform.exists(extensionInstallKind, probe)).toBe(false);
   expect(await platform.read('east', 'configmap', 'probe', '-ntools')).toBeUndefined();
 
-  await helm('install', 'probe', CHART, '--set=text=theirs');
+  await helm('install', 'probe', PROBE_CHART, '--set=text=theirs');
   await install({ text: 'ours' });
   await expect.poll(readiness).toMatchObject({ reason: 'ForeignRelease' });
   await admin.delete(extensionInstallKind, probe);

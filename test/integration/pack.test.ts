@@ -60,7 +60,7 @@ test('the packed backend migrates its database and installs its chart', async ()
     atoll: {
       encryptionKeys: [ENCRYPTION_KEY],
       access: { admins: ['service:ci'] },
-      mesh: { agentImage: 'atoll.local/agent:unbuilt' },
+      agentImage: 'atoll.local/agent:unbuilt',
     },
   };
   await writeFile(join(app, 'app-config.yaml'), JSON.stringify(config));

@@ -1,4 +1,6 @@
 import { inClusterConnection, KubeClient, messageOf } from '@atoll/kube';
+import { Connector } from './connector/Connector';
+import { readConnectorSettings } from './connector/readConnectorSettings';
 import { Discovery } from './discovery/Discovery';
 import { leaveClusterSet } from './discovery/leaveClusterSet';
 import { DnsAgent } from './dns/DnsAgent';
@@ -24,6 +26,7 @@ const commands = new Map<string, () => Promise<void>>([
   ['route-agent', () => runAgent(new RouteAgent({ ...inCluster(), ...onNode() }))],
   ['discovery', () => runAgent(new Discovery({ ...inCluster(), ...asMember() }))],
   ['dns', async () => runAgent(await DnsAgent.start(inCluster(), setting('ATOLL_DNS_PORT')))],
+  ['connector', () => runAgent(new Connector(readConnectorSettings()))],
   ['leave', () => leaveClusterSet(inCluster())],
 ]);
 

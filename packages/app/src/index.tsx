@@ -4,6 +4,7 @@ import { createApp } from '@backstage/frontend-defaults';
 import catalogGraphPlugin from '@backstage/plugin-catalog-graph/alpha';
 import catalogPlugin from '@backstage/plugin-catalog/alpha';
 import kubernetesPlugin from '@backstage/plugin-kubernetes/alpha';
+import notificationsPlugin from '@backstage/plugin-notifications/alpha';
 import orgPlugin from '@backstage/plugin-org/alpha';
 import scaffolderPlugin from '@backstage/plugin-scaffolder/alpha';
 import userSettingsPlugin from '@backstage/plugin-user-settings/alpha';
@@ -17,6 +18,7 @@ const app = createApp({
     scaffolderPlugin,
     catalogGraphPlugin,
     kubernetesPlugin,
+    notificationsPlugin,
     orgPlugin,
     userSettingsPlugin,
     signInModule,

@@ -6,6 +6,8 @@ import { deleteCommand } from './commands/deleteCommand';
 import { getCommand } from './commands/getCommand';
 import { historyCommand } from './commands/historyCommand';
 import { importCommand } from './commands/importCommand';
+import { registerCommand } from './commands/registerCommand';
+import { rotateCommand } from './commands/rotateCommand';
 
 const program = new Command('atollctl')
   .description('Talks to the hub at ATOLL_URL, as the holder of the Backstage token in ATOLL_TOKEN')
@@ -13,7 +15,9 @@ const program = new Command('atollctl')
   .addCommand(getCommand)
   .addCommand(deleteCommand)
   .addCommand(historyCommand)
-  .addCommand(importCommand);
+  .addCommand(importCommand)
+  .addCommand(registerCommand)
+  .addCommand(rotateCommand);
 for (const command of decisionCommands) program.addCommand(command);
 
 program.parseAsync().catch((error: unknown) => {

@@ -8,10 +8,12 @@ export {
 export { isSubset } from './apply/isSubset';
 export { PAUSED_UNTIL_ANNOTATION, pausedForMs } from './apply/pausedForMs';
 export { WatchCache, type WatchOptions } from './cache/WatchCache';
+export { endWhenSilent } from './client/endWhenSilent';
 export { KubeClient, type ObjectName, type Selection, type WatchEvent } from './client/KubeClient';
 export { isKubeError, KubeError, messageOf } from './client/KubeError';
 export { inClusterConnection } from './connection/inClusterConnection';
 export type { KubeConnection } from './connection/KubeConnection';
+export { LinkLocalError } from './connection/linkLocal';
 export { loadKubeconfig } from './connection/loadKubeconfig';
 export { toKubeconfig } from './connection/toKubeconfig';
 export { LeaderLease, type LeaderLeaseOptions } from './lease/LeaderLease';

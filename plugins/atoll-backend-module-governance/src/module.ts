@@ -1,5 +1,7 @@
+import { clusterKind } from '@atoll/backstage-plugin-atoll-common';
 import { atollKindsExtensionPoint } from '@atoll/backstage-plugin-atoll-node';
 import { coreServices, createBackendModule } from '@backstage/backend-plugin-api';
+import { clusterDependents } from './clusterDependents';
 import { addExportRequestKind } from './exportRequests/addExportRequestKind';
 import { addProjectNamespaceKind } from './namespaces/addProjectNamespaceKind';
 import { addProjectKind } from './projects/addProjectKind';
@@ -17,6 +19,7 @@ export const atollModuleGovernance = createBackendModule({
         addProjectKind(kinds);
         addProjectNamespaceKind(kinds, settings);
         addExportRequestKind(kinds);
+        kinds.addDependents(clusterKind, clusterDependents);
       },
     });
   },

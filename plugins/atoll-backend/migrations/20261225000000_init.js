@@ -35,6 +35,27 @@ exports.up = async knex => {
     table.text('sealed').notNullable();
   });
 
+  await knex.schema.createTable('join_tokens', table => {
+    table.comment('Join commands that have not been used');
+    table.string('cluster').primary();
+    table.string('hash').notNullable().unique();
+    table.string('expires_at').notNullable();
+    table.text('issued_by').notNullable();
+  });
+
+  await knex.schema.createTable('connectors', table => {
+    table.string('cluster').primary();
+    table.string('key_hash').notNullable().unique();
+    table.text('replica_url').comment('The replica that its tunnel last reached');
+  });
+
+  await knex.schema.createTable('notices', table => {
+    table.text('owner').notNullable();
+    table.text('key').notNullable();
+    table.text('body').comment('Null once it is sent');
+    table.primary(['owner', 'key']);
+  });
+
   await knex.schema.createTable('deliveries', table => {
     table.comment('The objects that Atoll made on clusters. It deletes no others');
     table.text('owner').notNullable();
@@ -48,7 +69,16 @@ exports.up = async knex => {
 
 /** @param {import('knex').Knex} knex */
 exports.down = async knex => {
-  for (const table of ['deliveries', 'credentials', 'history', 'resources', 'revision']) {
+  for (const table of [
+    'deliveries',
+    'notices',
+    'connectors',
+    'join_tokens',
+    'credentials',
+    'history',
+    'resources',
+    'revision',
+  ]) {
     await knex.schema.dropTable(table);
   }
 };

@@ -1,19 +1,25 @@
-import { atollPermission, STANDARD_VERBS } from '@atoll/backstage-plugin-atoll-common';
+import { API_PREFIX, atollPermission, STANDARD_VERBS } from '@atoll/backstage-plugin-atoll-common';
 import {
   atollChartsExtensionPoint,
   atollKindsExtensionPoint,
 } from '@atoll/backstage-plugin-atoll-node';
 import { coreServices, createBackendPlugin } from '@backstage/backend-plugin-api';
+import { notificationService } from '@backstage/plugin-notifications-node';
 import { AccessResolver } from './access/AccessResolver';
 import { createRouter } from './api/createRouter';
 import { ClusterConnections } from './clusters/ClusterConnections';
 import { clusterRegistration } from './clusters/clusterRegistration';
+import { ConnectorRecords } from './clusters/registration/ConnectorRecords';
+import { addTunnelRoutes } from './clusters/tunnels/addTunnelRoutes';
+import { Tunnels } from './clusters/tunnels/Tunnels';
 import { CredentialStore } from './credentials/CredentialStore';
 import { Keyring } from './credentials/Keyring';
 import { addExtensionInstallKind } from './extensions/addExtensionInstallKind';
 import { ChartCatalog } from './extensions/ChartCatalog';
 import { Helm } from './extensions/Helm';
+import { Hub } from './Hub';
 import { KindRegistry } from './kinds/KindRegistry';
+import { noticeSender } from './notices/noticeSender';
 import { readHubConfig } from './readHubConfig';
 import { ReconcileLoop } from './reconcile/ReconcileLoop';
 import { Store } from './store/Store';
@@ -36,13 +42,13 @@ export const atollPlugin = createBackendPlugin({
         httpRouter: coreServices.httpRouter,
         lifecycle: coreServices.rootLifecycle,
         logger: coreServices.logger,
+        notifications: notificationService,
         permissions: coreServices.permissions,
         permissionsRegistry: coreServices.permissionsRegistry,
         userInfo: coreServices.userInfo,
       },
       async init({ config, database, httpRouter, lifecycle, logger, ...services }) {
-        const { encryptionKeys, platformRoles, helmBinary, isSingleCluster } =
-          readHubConfig(config);
+        const { encryptionKeys, platformRoles, helmBinary, clusters } = readHubConfig(config);
         const helm = await Helm.check(helmBinary);
         const store = await Store.open(database);
         const credentials = new CredentialStore(store, new Keyring(encryptionKeys));
@@ -53,7 +59,21 @@ export const atollPlugin = createBackendPlugin({
           );
         }
 
-        registry.addKind(clusterRegistration(credentials, isSingleCluster));
+        const connectors = new ConnectorRecords(store);
+        const tunnels = new Tunnels(connectors, services.auth);
+        const connections = new ClusterConnections(credentials, tunnels);
+        const hub: Hub = {
+          store,
+          registry,
+          helm,
+          credentials,
+          connectors,
+          tunnels,
+          connections,
+          config: clusters,
+        };
+
+        registry.addKind(clusterRegistration(hub));
         addExtensionInstallKind(registry, helm, charts);
         for (const { kind, actions = {} } of registry.all()) {
           const verbs = [...STANDARD_VERBS, ...Object.keys(actions)];
@@ -61,17 +81,23 @@ export const atollPlugin = createBackendPlugin({
         }
 
         const stopping = new AbortController();
-        const hub = { store, registry, connections: new ClusterConnections(credentials) };
         const access = new AccessResolver(services, platformRoles, store);
-        httpRouter.use(createRouter({ ...hub, credentials, access, stopping: stopping.signal }));
+        httpRouter.use(createRouter({ ...hub, access, stopping: stopping.signal }));
+        httpRouter.addAuthPolicy({ path: `${API_PREFIX}/join`, allow: 'unauthenticated' });
+        addTunnelRoutes(hub, { httpRouter, auth: services.auth, logger });
 
-        const loop = new ReconcileLoop(hub, logger);
+        const loop = new ReconcileLoop(
+          hub,
+          noticeSender(services.notifications, platformRoles.admins),
+          logger,
+        );
         loop.start();
         // Before the plugins' own shutdown hooks, among which is the one that closes the database.
         lifecycle.addBeforeShutdownHook(async () => {
           stopping.abort();
           helm.stop();
           await loop.stop();
+          tunnels.stop();
         });
       },
     });

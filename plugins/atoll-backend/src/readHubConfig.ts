@@ -1,5 +1,6 @@
 import { RootConfigService } from '@backstage/backend-plugin-api';
 import { PlatformRoles } from './access/roleRules';
+import { ClusterConfig, readClusterConfig } from './clusters/readClusterConfig';
 
 const MIN_KEY_LENGTH = 32;
 
@@ -7,7 +8,7 @@ export interface HubConfig {
   encryptionKeys: [string, ...string[]];
   platformRoles: PlatformRoles;
   helmBinary: string;
-  isSingleCluster: boolean;
+  clusters: ClusterConfig;
 }
 
 function readRefs(config: RootConfigService, key: string): string[] {
@@ -24,12 +25,8 @@ export function readHubConfig(config: RootConfigService): HubConfig {
       `atoll.encryptionKeys must list keys of at least ${MIN_KEY_LENGTH} characters. Make one with: openssl rand -base64 32`,
     );
   }
-  const mode = config.getOptionalString('atoll.deploymentMode') ?? 'multi-cluster';
-  if (mode !== 'multi-cluster' && mode !== 'single-cluster') {
-    throw new Error(`atoll.deploymentMode must be multi-cluster or single-cluster, not "${mode}"`);
-  }
   return {
-    isSingleCluster: mode === 'single-cluster',
+    clusters: readClusterConfig(config),
     encryptionKeys: [current, ...older],
     platformRoles: {
       admins: readRefs(config, 'atoll.access.admins'),

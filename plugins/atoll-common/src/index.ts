@@ -12,9 +12,19 @@ export {
   type Change,
   type PublicFacts,
   type DirectoryEntry,
+  type Deletion,
+} from './api/types';
+export {
+  type CheckName,
+  type ClusterFacts,
   importClusterSchema,
   type ImportClusterRequest,
-} from './api/types';
+  type ImportResult,
+  type PreflightCheck,
+  registerClusterSchema,
+  type RegisterClusterRequest,
+  type RegisterResult,
+} from './api/onboarding';
 export { waitUntilSettled } from './api/waitUntilSettled';
 export {
   KIND_ANNOTATION,
@@ -23,6 +33,7 @@ export {
   CLUSTERS_ANNOTATION,
   DNS_NAME_ANNOTATION,
   PORTS_ANNOTATION,
+  PROJECT_LABEL,
 } from './catalog/annotations';
 export { clusterKind, type Cluster, networkOf } from './kinds/Cluster';
 export { clusterSetKind, type ClusterSet, setOfCluster } from './kinds/ClusterSet';

@@ -2,10 +2,14 @@ export {
   type AtollChartsExtensionPoint,
   atollChartsExtensionPoint,
 } from './charts/atollChartsExtensionPoint';
+export { readAgentImage } from './charts/readAgentImage';
 export type {
   Write,
   AdmissionCheck,
   DeletionBlocker,
+  Dependent,
+  DependentsFinder,
+  Notice,
   ReconcileResult,
   ActionContext,
   ResourceAction,
@@ -26,5 +30,6 @@ export type {
   ReconcileContext,
 } from './reconcile/ReconcileContext';
 export type { ResourceReader, ResourceWriter } from './resources/ResourceAccess';
+export { refuseSharedEntity } from './resources/refuseSharedEntity';
 export { requireResource } from './resources/requireResource';
 export { type AtollService, atollServiceRef } from './service/atollServiceRef';

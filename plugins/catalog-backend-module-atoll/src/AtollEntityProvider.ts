@@ -18,10 +18,17 @@ const deferred = (entities: Entity[]) =>
 export class AtollEntityProvider implements EntityProvider {
   readonly #connection = Promise.withResolvers<EntityProviderConnection>();
   readonly #stopped = new AbortController();
+  #entities?: EntitySet;
   #running?: Promise<void>;
 
   constructor(
-    private readonly options: { hub: AtollClient; defaultOwner: string; logger: LoggerService },
+    private readonly options: {
+      hub: AtollClient;
+      defaultOwner: string;
+      logger: LoggerService;
+      /** Has the catalog process one of the adopter's entities again. */
+      refresh(ref: string): Promise<void>;
+    },
   ) {}
 
   getProviderName(): string {
@@ -30,6 +37,11 @@ export class AtollEntityProvider implements EntityProvider {
 
   async connect(connection: EntityProviderConnection): Promise<void> {
     this.#connection.resolve(connection);
+  }
+
+  /** The entity that Atoll would have made, had its resource not been tied to this one. */
+  standInFor(ref: string): Entity | undefined {
+    return this.#entities?.ties.get(ref);
   }
 
   start(): void {
@@ -65,10 +77,13 @@ export class AtollEntityProvider implements EntityProvider {
       page = next;
     }
     await connection.applyMutation({ type: 'full', entities: deferred(entities.all()) });
+    const earlierTies = [...(this.#entities?.ties.keys() ?? [])];
+    this.#entities = entities;
+    await this.#refresh([...earlierTies, ...entities.ties.keys()]);
 
     for (const until = Date.now() + FULL_SYNC_MS; Date.now() < until;) {
       const next = await hub.directory({ since: page.revision, waitSeconds: WAIT_SECONDS, signal });
-      const { added, removed } = entities.update(next.items);
+      const { added, removed, retied } = entities.update(next.items);
       if (added.length || removed.length) {
         await connection.applyMutation({
           type: 'delta',
@@ -76,7 +91,18 @@ export class AtollEntityProvider implements EntityProvider {
           removed: deferred(removed),
         });
       }
+      await this.#refresh(retied);
       page = next;
+    }
+  }
+
+  async #refresh(refs: string[]): Promise<void> {
+    for (const ref of new Set(refs)) {
+      await this.options.refresh(ref).catch((error: unknown) => {
+        this.options.logger.warn(
+          `A resource is tied to ${ref}, which cannot be refreshed: ${stringifyError(error)}`,
+        );
+      });
     }
   }
 }

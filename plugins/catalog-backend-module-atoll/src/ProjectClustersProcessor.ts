@@ -2,6 +2,7 @@ import { CLUSTERS_ANNOTATION } from '@atoll/backstage-plugin-atoll-common';
 import {
   Entity,
   getCompoundEntityRef,
+  parseEntityRef,
   RELATION_DEPENDENCY_OF,
   RELATION_DEPENDS_ON,
 } from '@backstage/catalog-model';
@@ -19,8 +20,8 @@ export class ProjectClustersProcessor implements CatalogProcessor {
 
   async postProcessEntity(entity: Entity, _: unknown, emit: CatalogProcessorEmit): Promise<Entity> {
     const project = getCompoundEntityRef(entity);
-    for (const name of entity.metadata.annotations?.[CLUSTERS_ANNOTATION]?.split(',') ?? []) {
-      const cluster = { kind: 'Resource', namespace: project.namespace, name };
+    for (const ref of entity.metadata.annotations?.[CLUSTERS_ANNOTATION]?.split(',') ?? []) {
+      const cluster = parseEntityRef(ref);
       emit(
         processingResult.relation({ type: RELATION_DEPENDS_ON, source: project, target: cluster }),
       );

@@ -1,8 +1,9 @@
 import { atollServiceRef } from '@atoll/backstage-plugin-atoll-node';
 import { coreServices, createBackendModule } from '@backstage/backend-plugin-api';
-import { catalogProcessingExtensionPoint } from '@backstage/plugin-catalog-node';
+import { catalogProcessingExtensionPoint, catalogServiceRef } from '@backstage/plugin-catalog-node';
 import { AtollEntityProvider } from './AtollEntityProvider';
 import { ProjectClustersProcessor } from './ProjectClustersProcessor';
+import { TiedEntityProcessor } from './TiedEntityProcessor';
 
 /** Shows Atoll's clusters, sets, projects, namespaces and exported services in the catalog. */
 export const catalogModuleAtoll = createBackendModule({
@@ -14,19 +15,25 @@ export const catalogModuleAtoll = createBackendModule({
         atoll: atollServiceRef,
         auth: coreServices.auth,
         catalog: catalogProcessingExtensionPoint,
+        catalogApi: catalogServiceRef,
         config: coreServices.rootConfig,
         lifecycle: coreServices.rootLifecycle,
         logger: coreServices.logger,
       },
-      async init({ atoll, auth, catalog, config, lifecycle, logger }) {
+      async init({ atoll, auth, catalog, catalogApi, config, lifecycle, logger }) {
         const admins = config.getOptionalStringArray('atoll.access.admins') ?? [];
+        const credentials = await auth.getOwnServiceCredentials();
         const provider = new AtollEntityProvider({
-          hub: atoll.clientFor(await auth.getOwnServiceCredentials()),
+          hub: atoll.clientFor(credentials),
+          refresh: ref => catalogApi.refreshEntity(ref, { credentials }),
           defaultOwner: admins.find(ref => !ref.startsWith('service:')) ?? 'unknown',
           logger,
         });
         catalog.addEntityProvider(provider);
-        catalog.addProcessor(new ProjectClustersProcessor());
+        catalog.addProcessor(
+          new TiedEntityProcessor(ref => provider.standInFor(ref)),
+          new ProjectClustersProcessor(),
+        );
         lifecycle.addStartupHook(() => provider.start());
         lifecycle.addBeforeShutdownHook(() => provider.stop());
       },

@@ -7,11 +7,25 @@ import {
   NAME_ANNOTATION,
   PORTS_ANNOTATION,
   PROJECT_ANNOTATION,
+  PROJECT_LABEL,
 } from '@atoll/backstage-plugin-atoll-common';
 import { ANNOTATION_LOCATION, ANNOTATION_ORIGIN_LOCATION, Entity } from '@backstage/catalog-model';
 import { entityNames } from './entityNames';
 
 export const LOCATION = 'atoll:directory';
+
+/** What an entity takes from other entries. */
+export interface Neighbours {
+  owner: string;
+  system?: string;
+  /** The entity references of its clusters. */
+  clusters: string[];
+}
+
+/** Makes the Kubernetes tab show all that is in a project's namespaces. */
+const workloadsOf = (project: string) => ({
+  'backstage.io/kubernetes-label-selector': `${PROJECT_LABEL}=${project}`,
+});
 
 interface Shape {
   kind?: 'System';
@@ -23,9 +37,12 @@ interface Shape {
   dependsOn?: string[];
 }
 
-function shapeOf({ kind, name, project = '', facts = {} }: DirectoryEntry): Shape | undefined {
-  const { clusters = [], service, partOf } = facts;
-  const where = clusters.join(', ');
+function shapeOf(
+  { kind, name, project = '', facts = {} }: DirectoryEntry,
+  clusters: string[],
+): Shape | undefined {
+  const { service, partOf } = facts;
+  const where = facts.clusters?.join(', ');
   switch (kind) {
     case 'Cluster': {
       const description = facts.clusterRole === 'global' ? 'The global cluster' : undefined;
@@ -40,7 +57,7 @@ function shapeOf({ kind, name, project = '', facts = {} }: DirectoryEntry): Shap
       };
     case 'Project': {
       const annotations = clusters.length ? { [CLUSTERS_ANNOTATION]: clusters.join() } : undefined;
-      return { kind: 'System', name, annotations };
+      return { kind: 'System', name, annotations: { ...annotations, ...workloadsOf(name) } };
     }
     case 'ProjectNamespace':
       return {
@@ -48,7 +65,11 @@ function shapeOf({ kind, name, project = '', facts = {} }: DirectoryEntry): Shap
         title: name,
         description: `A namespace on ${where}`,
         type: 'kubernetes-namespace',
-        annotations: { [PROJECT_ANNOTATION]: project },
+        annotations: {
+          [PROJECT_ANNOTATION]: project,
+          'backstage.io/kubernetes-namespace': name,
+          ...workloadsOf(project),
+        },
         dependsOn: clusters,
       };
     case 'ExportedService': {
@@ -65,7 +86,9 @@ function shapeOf({ kind, name, project = '', facts = {} }: DirectoryEntry): Shap
           ...(ports && { [PORTS_ANNOTATION]: ports }),
         },
         dependsOn: [
-          ...(partOf ? [entityNames.namespace(partOf, service.namespace)] : []),
+          ...(partOf
+            ? [`resource:default/${entityNames.namespace(partOf, service.namespace)}`]
+            : []),
           ...clusters,
         ],
       };
@@ -76,8 +99,11 @@ function shapeOf({ kind, name, project = '', facts = {} }: DirectoryEntry): Shap
 }
 
 /** The entity for a directory entry, or nothing for a kind that has none. */
-export function toEntity(entry: DirectoryEntry, owner: string): Entity | undefined {
-  const shape = shapeOf(entry);
+export function toEntity(
+  entry: DirectoryEntry,
+  { owner, system, clusters }: Neighbours,
+): Entity | undefined {
+  const shape = shapeOf(entry, clusters);
   if (!shape) return undefined;
   return {
     apiVersion: 'backstage.io/v1alpha1',
@@ -98,8 +124,8 @@ export function toEntity(entry: DirectoryEntry, owner: string): Entity | undefin
     spec: {
       type: shape.type,
       owner,
-      system: entry.facts?.partOf,
-      dependsOn: shape.dependsOn?.map(name => `resource:default/${name}`),
+      system,
+      dependsOn: shape.dependsOn,
     },
   };
 }

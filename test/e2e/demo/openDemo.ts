@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { DEFAULT_CLUSTERS, Lab, runAtollctl, startDemo, TOOLBOX_IMAGE } from '../../lab';
 
 /** What a first `npm start` makes, in a folder of its own. */
-export async function openDemo() {
+export async function openDemo({ beforePortal } = {}) {
   const dir = await mkdtemp(join(tmpdir(), 'atoll-e2e-'));
   const lab = await Lab.open({ dir: join(dir, 'lab') });
   let portal;
@@ -15,6 +15,7 @@ export async function openDemo() {
   };
   try {
     await Promise.all(DEFAULT_CLUSTERS.map(spec => lab.addCluster(spec)));
+    await beforePortal?.(lab);
     portal = await startDemo({ dir, lab, log: () => {} });
   } catch (error) {
     await close();

@@ -3,8 +3,12 @@ import governance from '@atoll/backstage-plugin-atoll-backend-module-governance'
 import mesh from '@atoll/backstage-plugin-atoll-backend-module-mesh';
 import { AtollClient } from '@atoll/backstage-plugin-atoll-common';
 import { databaseServiceFactory } from '@backstage/backend-defaults/database';
+import { discoveryServiceFactory } from '@backstage/backend-defaults/discovery';
+import { rootHttpRouterServiceFactory } from '@backstage/backend-defaults/rootHttpRouter';
 import { coreServices, createServiceFactory } from '@backstage/backend-plugin-api';
 import { mockCredentials, mockServices, startTestBackend } from '@backstage/backend-test-utils';
+import { notificationService } from '@backstage/plugin-notifications-node';
+import { freePort, runAtollctl } from '../../lab';
 
 export const ENCRYPTION_KEY = 'a key that only these tests ever use';
 
@@ -37,22 +41,63 @@ export const postgresAt = ({ host, port, user, password }) => ({
 export class TestHub {
   constructor({ database, atoll = {}, features = [] }) {
     Object.assign(this, { database, atoll, features });
+    /** What the stand-in for the notifications plugin was asked to send. */
+    this.notifications = [];
+    this.log = [];
+    this.requestBodies = [];
   }
 
   async start() {
+    this.port ??= await freePort();
+    this.url = `http://127.0.0.1:${this.port}`;
+    const notifications = createServiceFactory({
+      service: notificationService,
+      deps: {},
+      factory: () => ({
+        send: async ({ recipients, payload }) =>
+          void this.notifications.push({ to: recipients.entityRef, ...payload }),
+      }),
+    });
+    const record = (...line) => void this.log.push(JSON.stringify(line));
+    const recorder = {
+      debug: record,
+      info: record,
+      warn: record,
+      error: record,
+      child: () => recorder,
+    };
+    const logger = createServiceFactory({
+      service: coreServices.rootLogger,
+      deps: {},
+      factory: () => recorder,
+    });
+    const httpRouter = rootHttpRouterServiceFactory({
+      configure: ({ app, applyDefaults }) => {
+        app.use((request, response, next) => {
+          response.once('finish', () => this.requestBodies.push(JSON.stringify(request.body)));
+          next();
+        });
+        applyDefaults();
+      },
+    });
+    const backend = {
+      database: this.database,
+      baseUrl: this.url,
+      listen: { host: '127.0.0.1', port: this.port },
+    };
     const atoll = {
       encryptionKeys: [ENCRYPTION_KEY],
       access: { admins: ['group:default/platform'], auditors: ['user:default/auditor'] },
-      mesh: { agentImage: 'atoll.local/agent:unbuilt' },
+      agentImage: 'atoll.local/agent:unbuilt',
       ...this.atoll,
     };
     this.backend = await startTestBackend({
       features: [
-        ...[atollPlugin, governance, mesh, databaseServiceFactory, userInfo, ...this.features],
-        mockServices.rootConfig.factory({ data: { backend: { database: this.database }, atoll } }),
+        ...[atollPlugin, governance, mesh, databaseServiceFactory, userInfo, notifications],
+        ...[httpRouter, logger, discoveryServiceFactory, ...this.features],
+        mockServices.rootConfig.factory({ data: { backend, atoll } }),
       ],
     });
-    this.url = `http://127.0.0.1:${this.backend.server.port()}`;
     return this;
   }
 
@@ -71,6 +116,18 @@ export class TestHub {
     return user === 'service'
       ? mockCredentials.service.token()
       : mockCredentials.user.token(`user:default/${user}`);
+  }
+
+  atollctl(line, input, user = 'admin') {
+    return runAtollctl({ url: this.url, token: this.tokenOf(user) }, line.split(' '), input);
+  }
+
+  proxy(user, cluster, path, init) {
+    const headers = { authorization: `Bearer ${this.tokenOf(user)}` };
+    return fetch(`${this.url}/api/atoll/v1alpha1/clusters/${cluster}/proxy${path}`, {
+      ...init,
+      headers,
+    });
   }
 
   as(user) {

@@ -72,6 +72,30 @@ export class LabCluster {
     });
   }
 
+  /** Runs a script as its administrator would, from inside the cluster's network. */
+  shell(script: string): Promise<string> {
+    const env = { KUBECONFIG: this.kubeconfigPath, HOME: this.#context.dir, no_proxy: '*' };
+    return run(this.#controlPlane.beside(['sh', '-e']), { input: script, env });
+  }
+
+  /** Like NAT: the cluster can dial the host, and the host cannot dial the cluster. */
+  async blockHost(): Promise<void> {
+    const rule = [
+      'INPUT',
+      '-s',
+      this.#network().hostAddress,
+      '-m',
+      'conntrack',
+      '--ctstate',
+      'NEW',
+      '-j',
+      'DROP',
+    ];
+    const command = ['iptables', '-I', ...rule];
+    await run(this.#controlPlane.beside(command));
+    for (const node of this.nodes) await this.exec(node.name, command);
+  }
+
   node(name: string): LabNode {
     const node = this.nodes.find(candidate => candidate.name === name);
     if (node) return node;

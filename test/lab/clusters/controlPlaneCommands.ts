@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { ClusterContext } from './ClusterContext';
+import { kubernetesProgram } from './kubernetesVersions';
 
 export interface EtcdPorts {
   client: number;
@@ -23,7 +24,7 @@ export function controlPlaneCommands(context: ClusterContext, ports: EtcdPorts) 
       `--listen-peer-urls=http://127.0.0.1:${ports.peer}`,
     ],
     'kube-apiserver': [
-      'kube-apiserver',
+      kubernetesProgram('kube-apiserver', plan.version),
       `--etcd-servers=${etcdUrl}`,
       `--bind-address=${apiAddress}`,
       `--advertise-address=${apiAddress}`,
@@ -45,7 +46,7 @@ export function controlPlaneCommands(context: ClusterContext, ports: EtcdPorts) 
       '--kubelet-preferred-address-types=InternalIP',
     ],
     'kube-controller-manager': [
-      'kube-controller-manager',
+      kubernetesProgram('kube-controller-manager', plan.version),
       ...controller,
       `--root-ca-file=${credentials.path('ca.crt')}`,
       `--service-account-private-key-file=${credentials.path('signing.key')}`,
@@ -54,6 +55,6 @@ export function controlPlaneCommands(context: ClusterContext, ports: EtcdPorts) 
       '--kube-api-qps=200',
       '--kube-api-burst=300',
     ],
-    'kube-scheduler': ['kube-scheduler', ...controller],
+    'kube-scheduler': [kubernetesProgram('kube-scheduler', plan.version), ...controller],
   };
 }

@@ -14,4 +14,10 @@ export const DEFAULT_CLUSTERS: ClusterSpec[] = [
     serviceCidr: '10.112.0.0/16',
     nodes: [{ name: 'west-gateway-1', gateway: true }],
   },
+  {
+    name: 'edge',
+    podCidr: '10.11.0.0/16',
+    serviceCidr: '10.111.0.0/16',
+    nodes: [{ name: 'edge-gateway-1', gateway: true }],
+  },
 ];

@@ -14,7 +14,7 @@ const SOCKET = 'control.sock';
 const STILL_STARTING = 'Atoll is still starting. Wait for "Atoll is ready".';
 const NOTICES: Partial<Record<LabMode, string>> = {
   'api-only': 'The lab has API servers only, and runs no pods: the mesh needs root.',
-  none: 'The lab needs Linux on x86-64, so the portal starts with no clusters.',
+  none: 'The portal starts with no lab, which needs Linux on x86-64.',
 };
 
 type Log = (message: string) => void;
@@ -54,7 +54,7 @@ export async function runDemo({ dir, reset, log, signal, startPortal }: DemoOpti
   cleanUp.defer(removeEnv);
 
   const notice = NOTICES[mode];
-  if (notice) log(notice);
+  if (notice) log(process.env.ATOLL_LAB_MODE ? `As ATOLL_LAB_MODE asks: ${notice}` : notice);
   if (mode !== 'none') {
     const lab = await Lab.open({ dir: labDirOf(dir), mode, log, signal });
     cleanUp.defer(() => lab.close());
@@ -82,6 +82,7 @@ export async function runDemo({ dir, reset, log, signal, startPortal }: DemoOpti
     },
   });
   log(`Atoll is ready at ${portal.url}`);
+  if (!running.lab) log(`To import a cluster, sign in as admin at ${portal.url}/atoll/clusters`);
   log('For atollctl, atoll-lab, kubectl and helm, run `. .atoll/env` in a shell. Ctrl-C stops.');
   await interrupted;
 }

@@ -47,6 +47,10 @@ function addPortalCommands(program: Command, { portal }: Controlled, reply: Repl
       reply.stdout = `${await portal().token(user)}\n`;
     });
   program
+    .command('stop')
+    .description('stop everything, as Ctrl-C does')
+    .action(() => void process.kill(process.pid, 'SIGINT'));
+  program
     .command('stop-portal')
     .description('stop the portal; the clusters go on')
     .action(() => portal().stop());

@@ -13,7 +13,9 @@ export async function serveControl(socketPath: string, answer: Answer): Promise<
   // A socket's path may have only about 100 bytes.
   const path = relative(process.cwd(), socketPath);
   if (await isServed(path)) {
-    throw new Error(`Atoll is already running in ${dirname(socketPath)}. Stop it first.`);
+    throw new Error(
+      `Atoll is already running in ${dirname(socketPath)}. Stop it with Ctrl-C or "atoll-lab stop".`,
+    );
   }
   await rm(path, { force: true });
   const server = createServer(socket => {

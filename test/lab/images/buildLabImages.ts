@@ -1,6 +1,6 @@
 import { cp, mkdir, readFile, writeFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { cacheDir } from '../clusters/kubernetesVersions';
 import { run } from '../processes/run';
 import { tryLock } from '../processes/tryLock';
 import { waitFor } from '../processes/waitFor';
@@ -19,7 +19,7 @@ const BOOTSTRAP = ['mmdebstrap', '--variant=apt', ...LEFT_OUT, 'bookworm'];
 export type LabImages = Record<'pause' | 'coredns' | 'toolbox' | 'agent', Image>;
 
 export function imageCacheDir(): string {
-  return join(process.env.ATOLL_CACHE || join(homedir(), '.cache', 'atoll'), 'images');
+  return join(cacheDir(), 'images');
 }
 
 /** Builds what the cache lacks. No image comes from a registry. */

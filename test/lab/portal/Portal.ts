@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { AtollApiError, AtollClient } from '@atoll/backstage-plugin-atoll-common';
 import { Daemon, DIES_WITH_PARENT } from '../processes/Daemon';
 import { ATOLLCTL, ROOT } from './buildPortal';
+import { Forwarder, forwardToPortal } from './forwardToPortal';
 import { portalConfig } from './portalConfig';
 
 /** The real portal, as a process of its own, with its data in `dir`. */
@@ -13,14 +14,24 @@ export class Portal {
   readonly logPath: string;
   readonly atollctlPath = ATOLLCTL;
   #process?: Daemon;
+  #forwarder?: Forwarder;
 
-  constructor(private readonly options: { dir: string; port: number; agentImage: string }) {
+  constructor(
+    private readonly options: {
+      dir: string;
+      port: number;
+      agentImage: string;
+      labAddress?: string;
+    },
+  ) {
     this.url = `http://localhost:${options.port}`;
     this.logPath = join(options.dir, 'portal.log');
   }
 
   async start(): Promise<void> {
     if (this.#process?.pid) return;
+    const { labAddress, port } = this.options;
+    if (labAddress) this.#forwarder ??= await forwardToPortal(labAddress, port);
     const configs = [join(ROOT, 'app-config.yaml'), await this.#writeConfig()];
     this.#process = new Daemon({
       command: [
@@ -42,6 +53,8 @@ export class Portal {
 
   async stop(): Promise<void> {
     await this.#process?.stop();
+    this.#forwarder?.close();
+    this.#forwarder = undefined;
   }
 
   /** A Backstage token, from the same sign-in that the browser uses. */
@@ -72,6 +85,7 @@ export class Portal {
     }
     const config = portalConfig({
       ...this.options,
+      hubUrl: this.#forwarder?.url,
       encryptionKey: await readFile(keyPath, 'utf8'),
     });
     await writeFile(path, JSON.stringify(config, null, 2), { mode: 0o600 });

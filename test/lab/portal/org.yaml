@@ -27,3 +27,9 @@ apiVersion: backstage.io/v1alpha1
 kind: User
 metadata: { name: outsider, description: In no group and no project }
 spec: { memberOf: [] }
+---
+apiVersion: backstage.io/v1alpha1
+kind: System
+metadata:
+  { name: retail, description: An entity that Atoll did not make. A project can be tied to it }
+spec: { owner: team-shop }

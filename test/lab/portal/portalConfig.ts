@@ -7,10 +7,11 @@ export interface PortalSettings {
   port: number;
   encryptionKey: string;
   agentImage: string;
+  hubUrl?: string;
 }
 
 /** What the lab adds to `app-config.yaml`. The demo sign-in and its users exist only here. */
-export function portalConfig({ dir, port, encryptionKey, agentImage }: PortalSettings) {
+export function portalConfig({ dir, port, encryptionKey, agentImage, hubUrl }: PortalSettings) {
   const baseUrl = `http://localhost:${port}`;
   const files = [join(import.meta.dirname, 'org.yaml'), join(ROOT, 'catalog-info.yaml')];
   return {
@@ -27,6 +28,6 @@ export function portalConfig({ dir, port, encryptionKey, agentImage }: PortalSet
       backstageTokenExpiration: { hours: 24 },
     },
     catalog: { locations: files.map(target => ({ type: 'file', target })) },
-    atoll: { encryptionKeys: [encryptionKey], mesh: { agentImage } },
+    atoll: { encryptionKeys: [encryptionKey], agentImage, registration: { hubUrl } },
   };
 }

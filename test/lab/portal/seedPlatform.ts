@@ -25,7 +25,7 @@ export function untilReady(hub: AtollClient, kind: KindSummary, name: ResourceNa
   );
 }
 
-/** Imports the lab's clusters and, where pods run, joins two of them in the set `lab`. */
+/** Imports the lab's clusters and, where pods run, registers `edge` and makes the set `lab`. */
 export async function seedPlatform(admin: AtollClient, lab: Lab): Promise<void> {
   for (const name of ['global', ...MEMBERS]) {
     const role = name === 'global' ? 'global' : 'third-party';
@@ -33,6 +33,7 @@ export async function seedPlatform(admin: AtollClient, lab: Lab): Promise<void> 
     await untilReady(admin, clusterKind, { name });
   }
   if (lab.mode !== 'full') return;
+  await lab.cluster('edge').shell((await admin.registerCluster({ name: 'edge' })).command);
   await admin.applyAll([
     {
       apiVersion: API_VERSION,
@@ -41,5 +42,6 @@ export async function seedPlatform(admin: AtollClient, lab: Lab): Promise<void> 
       spec: { clusters: MEMBERS, exports: 'approval', network: 'flat', cable: 'wireguard' },
     },
   ]);
+  await untilReady(admin, clusterKind, { name: 'edge' });
   await untilReady(admin, clusterSetKind, { name: 'lab' });
 }

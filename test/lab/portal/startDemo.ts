@@ -24,6 +24,7 @@ export async function startDemo({ dir, lab, log, signal }: StartDemoOptions): Pr
   const portal = new Portal({
     dir: join(dir, 'portal'),
     port: await freePort(USUAL_PORT),
+    labAddress: lab?.mode === 'full' ? lab.hostAddress : undefined,
     agentImage: lab?.agentImage ?? process.env.ATOLL_AGENT_IMAGE ?? 'atoll-agent:0.1.0',
   });
   try {

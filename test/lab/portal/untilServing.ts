@@ -1,4 +1,9 @@
-import { clusterSetKind, isReady, readyCondition } from '@atoll/backstage-plugin-atoll-common';
+import {
+  clusterKind,
+  clusterSetKind,
+  isReady,
+  readyCondition,
+} from '@atoll/backstage-plugin-atoll-common';
 import { messageOf } from '@atoll/kube';
 import { Lab } from '../Lab';
 import { waitFor } from '../processes/waitFor';
@@ -13,11 +18,14 @@ export async function untilServing(
   if (lab?.mode !== 'full') return;
   const admin = await portal.client('admin');
   const check = async () => {
-    const waiting = (await admin.list(clusterSetKind)).find(set => !isReady(set));
+    const all = [...(await admin.list(clusterKind)), ...(await admin.list(clusterSetKind))];
+    const waiting = all.find(
+      each => !isReady(each) && readyCondition(each)?.reason !== 'AwaitingJoin',
+    );
     if (waiting) throw new Error(readyCondition(waiting)?.message);
     return true;
   };
-  await waitFor('the mesh', check, { timeoutMs: 40_000 }).catch((error: unknown) =>
+  await waitFor('the clusters and the mesh', check, { timeoutMs: 40_000 }).catch((error: unknown) =>
     log(messageOf(error)),
   );
 }

@@ -18,6 +18,7 @@ const clusterPlanSchema = z.object({
   /** The control plane's place on the lab's network. */
   slot: z.number(),
   apiPort: z.number(),
+  version: z.string().optional(),
   nodes: z.array(nodePlanSchema),
 });
 

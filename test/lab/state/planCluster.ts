@@ -13,6 +13,11 @@ const clusterSpecSchema = z.object({
   name: nameSchema,
   podCidr: rangeSchema.optional(),
   serviceCidr: rangeSchema.optional(),
+  /** Of the control plane, if not the usual one. */
+  version: z
+    .string()
+    .regex(/^[\d.]+$/)
+    .optional(),
   apiOnly: z.boolean().optional(),
   nodes: z
     .array(z.object({ name: nameSchema, gateway: z.boolean().optional() }))
@@ -52,6 +57,7 @@ export function planCluster(input: ClusterSpec, state: LabState, apiPort: number
     serviceCidr,
     slot: takeSlot(),
     apiPort,
+    version: spec.version,
     nodes: nodes.map((node, index) => ({
       ...node,
       slot: takeSlot(),

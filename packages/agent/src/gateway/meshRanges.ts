@@ -12,7 +12,11 @@ const cidrList = z
   .string()
   .transform(text => text.split(' ').filter(Boolean))
   .pipe(z.array(z.cidrv4()));
-const schema = z.object({ localPods: cidrList, remote: cidrList });
+const schema = z.object({
+  localPods: cidrList,
+  localServices: cidrList.default([]),
+  remote: cidrList,
+});
 
 export type MeshRanges = z.infer<typeof schema>;
 
@@ -21,7 +25,7 @@ export function toRangesConfigMap(namespace: string, ranges: MeshRanges): Config
     apiVersion: 'v1',
     kind: 'ConfigMap',
     metadata: { namespace, name: RANGES_CONFIG_MAP },
-    data: { localPods: ranges.localPods.join(' '), remote: ranges.remote.join(' ') },
+    data: Object.fromEntries(Object.entries(ranges).map(([key, list]) => [key, list.join(' ')])),
   };
 }
 

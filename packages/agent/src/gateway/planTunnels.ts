@@ -33,7 +33,11 @@ export function planTunnels(inputs: TunnelInputs): TunnelPlan | undefined {
   const self = members.find(member => member.cluster === cluster);
   if (!self) return undefined;
 
-  const ranges: MeshRanges = { localPods: self.podCidrs.map(normalizeCidr), remote: [] };
+  const ranges: MeshRanges = {
+    localPods: self.podCidrs.map(normalizeCidr),
+    localServices: self.serviceCidrs.map(normalizeCidr),
+    remote: [],
+  };
   const plan: TunnelPlan = { peers: [], ranges, refused: [] };
   const taken = [...rangesOf(self), `${address}/32`];
   const keys = new Set(gateways.filter(each => each.cluster === cluster).map(g => g.publicKey));

@@ -14,7 +14,7 @@ const onWorker: RouteInputs = {
   ownAddresses: ['127.0.0.1', '192.0.2.2', '10.1.2.1'],
   activeGateway: 'gateway',
   nodes: [node('gateway', 1), node('worker', 2)],
-  ranges: { localPods: ['10.1.0.0/16'], remote: ['10.2.0.0/16'] },
+  ranges: { localServices: [], localPods: ['10.1.0.0/16'], remote: ['10.2.0.0/16'] },
 };
 
 test('a worker sends remote ranges to the active gateway', () => {

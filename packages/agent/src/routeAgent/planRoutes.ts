@@ -47,15 +47,17 @@ export function planRoutes(inputs: RouteInputs): RoutePlan | undefined {
   const nodeAddresses = [...new Set(nodes.map(node => node.address))].sort();
   const localPods = inputs.ranges.localPods.map(normalizeCidr);
   // A route that covered a node would cut the cluster in two.
-  const remote = inputs.ranges.remote
-    .map(normalizeCidr)
-    .filter(range => !nodeAddresses.some(address => cidrsOverlap(range, `${address}/32`)));
+  const sparingNodes = (ranges: string[]) =>
+    ranges
+      .map(normalizeCidr)
+      .filter(range => !nodeAddresses.some(address => cidrsOverlap(range, `${address}/32`)));
+  const remote = sparingNodes(inputs.ranges.remote);
 
   const { device } = OVERLAY;
   const isActive = gateway.name === inputs.node;
   const others = nodes.filter(node => node.name !== inputs.node);
   return {
-    ranges: { localPods, remote },
+    ranges: { localPods, localServices: sparingNodes(inputs.ranges.localServices), remote },
     nodeAddresses,
     neighbours: isActive ? others.map(node => node.address) : [gateway.address],
     toGateway: isActive ? [] : remote.map(range => ({ cidr: range, device, via: gateway.address })),

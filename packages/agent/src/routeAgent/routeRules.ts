@@ -12,18 +12,26 @@ function addressSet(name: string, elements: string[]): string {
 /**
  * The route agent's nftables table. Only a connection's first source translation counts, so one
  * to the same address, just ahead of the CNI's and kube-proxy's, keeps them from masquerading.
+ *
+ * DNS may give out a ClusterSet IP before kube-proxy knows it. A first packet that left
+ * untranslated would settle that for the whole connection; one that is dropped is sent again.
  */
 export function routeRules({ ranges, nodeAddresses, hostSource }: RoutePlan): string {
   const snat = (match: string, to: string) => `${match} ${CLEAR_MASQUERADE_MARK} snat to ${to}`;
   return `
     ${addressSet('remote', ranges.remote)}
     ${addressSet('pods', ranges.localPods)}
+    ${addressSet('services', ranges.localServices)}
     ${addressSet('nodes', nodeAddresses)}
     chain keep-source {
       type nat hook postrouting priority 90;
       ${snat('ip saddr @pods ip daddr @remote', 'ip saddr')}
       ${snat('ip saddr @remote ip daddr @pods', 'ip saddr')}
       ${hostSource ? snat('ip daddr @remote fib saddr type local', hostSource) : ''}
+    }
+    chain too-early {
+      type filter hook forward priority filter;
+      ip daddr @services ct state new counter drop
     }
     chain no-plaintext {
       type filter hook postrouting priority filter;

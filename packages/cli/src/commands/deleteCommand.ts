@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline/promises';
-import { Command } from 'commander';
+import { AtollClient, Cluster, clusterKind } from '@atoll/backstage-plugin-atoll-common';
+import { Command, Option } from 'commander';
 import { connectToHub } from '../hub/connectToHub';
 import { findKind, nameIn } from '../hub/findKind';
 import { timeoutOption, waitUntilGone } from '../hub/waiting';
@@ -8,18 +9,25 @@ import { labelOf } from '../output/labelOf';
 interface Options {
   project?: string;
   release?: boolean;
+  cascade?: boolean;
   dryRun?: boolean;
   wait?: boolean;
   yes?: boolean;
   timeout: number;
 }
 
-async function askForName(name: string): Promise<string> {
-  const warning = `This destroys everything in ${name}, on all of its clusters.`;
-  if (!process.stdin.isTTY)
-    throw new Error(`${warning} Add --yes to go on, or --release to keep it`);
+const bullets = (lines: string[]) => lines.map(line => `\n  - ${line}`).join('');
+
+async function askForName(warning: string): Promise<string> {
+  if (!process.stdin.isTTY) throw new Error(`${warning}. Add --yes to go on`);
   using terminal = createInterface({ input: process.stdin, output: process.stderr });
-  return (await terminal.question(`${warning}\nType its name to go on: `)).trim();
+  return (await terminal.question(`${warning}.\nType its name to go on: `)).trim();
+}
+
+async function reportLeftBehind(hub: AtollClient, name: string): Promise<void> {
+  const removal = (await hub.history(clusterKind, { name })).find(entry => entry.verb === 'remove');
+  const left = (removal?.before as Cluster | undefined)?.status.leftBehind;
+  if (left) console.log(`Atoll could not clean up there. Left behind on ${name}:${bullets(left)}`);
 }
 
 export const deleteCommand = new Command('delete')
@@ -27,24 +35,37 @@ export const deleteCommand = new Command('delete')
   .argument('<kind>')
   .argument('<name>')
   .option('-p, --project <project>')
-  .option('--release', 'stop managing it, and leave workloads and data where they are')
-  .option('--yes', 'do not ask before destroying data')
-  .option('--dry-run', 'check it and change nothing')
-  .option('--wait', 'until it is gone')
+  .option(
+    '--release',
+    "stop managing it and keep its data; for a cluster, keep teams' quotas, bindings and policies",
+  )
+  .addOption(
+    new Option(
+      '--cascade',
+      "delete a project's namespaces too, instead of releasing them",
+    ).conflicts('release'),
+  )
+  .option('--yes', 'do not ask')
+  .option('--dry-run', 'show what depends on it, and change nothing')
+  .option('--wait', "until it is gone; a cluster's removal always waits")
   .addOption(timeoutOption())
   .action(async (word: string, name: string, options: Options) => {
-    const { release, dryRun } = options;
+    const { release, cascade, dryRun } = options;
     const hub = connectToHub();
     const kind = await findKind(hub, word);
     const target = nameIn(kind, name, options.project);
+    const done = release ? 'released' : 'deleted';
 
     // A refusal should come before the question, not after the answer.
-    const resource = await hub.delete(kind, target, { release, dryRun: true });
-    if (dryRun) return console.log(`${labelOf(resource)} deleted (dry run)`);
-    const confirm = kind.destructive && !release && !options.yes ? await askForName(name) : name;
-    await hub.delete(kind, target, { release, confirm });
-    if (options.wait) await waitUntilGone(hub, kind, resource, options.timeout);
-    console.log(
-      `${labelOf(resource)} ${options.wait ? '' : 'is being '}${release ? 'released' : 'deleted'}`,
-    );
+    const preview = await hub.delete(kind, target, { release, cascade, dryRun: true });
+    if (preview.dependents.length) console.log(`What depends on it:${bullets(preview.dependents)}`);
+    if (dryRun) return console.log(`${labelOf(preview)} ${done} (dry run)`);
+    const confirm = preview.warning && !options.yes ? await askForName(preview.warning) : name;
+    await hub.delete(kind, target, { release, cascade, confirm });
+
+    const isCluster = kind.kind === clusterKind.kind;
+    if (!options.wait && !isCluster) return console.log(`${labelOf(preview)} is being ${done}`);
+    await waitUntilGone(hub, kind, preview, options.timeout);
+    console.log(`${labelOf(preview)} ${done}`);
+    if (isCluster) await reportLeftBehind(hub, name);
   });

@@ -38,6 +38,6 @@ export const getCommand = new Command('get')
       const items = one ? [one] : await hub.list(kind, { project });
       if (output) console.log(formatAs(output, one ?? { items }));
       else if (items.length) console.log(tableOf(kind, items));
-      else console.error(`There are no ${kind.plural} that you may see`);
+      else console.error(`No ${kind.plural} found${project ? ` in project "${project}"` : ''}`);
     },
   );

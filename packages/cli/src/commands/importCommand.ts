@@ -1,13 +1,20 @@
-import { clusterKind } from '@atoll/backstage-plugin-atoll-common';
+import { readFile } from 'node:fs/promises';
+import { text } from 'node:stream/consumers';
+import { AtollApiError, clusterKind } from '@atoll/backstage-plugin-atoll-common';
 import { loadKubeconfig } from '@atoll/kube';
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { connectToHub } from '../hub/connectToHub';
+import { importWithLogin } from '../hub/importWithLogin';
 import { timeoutOption, waitUntilReady } from '../hub/waiting';
+import { formatChecks } from '../output/formatChecks';
 import { labelOf } from '../output/labelOf';
 
 interface Options {
-  kubeconfig: string;
+  kubeconfig?: string;
   context?: string;
+  server?: string;
+  caFile?: string;
+  tokenFile?: string;
   global?: boolean;
   owner?: string;
   dryRun?: boolean;
@@ -15,22 +22,48 @@ interface Options {
   timeout: number;
 }
 
+async function readCredential({ kubeconfig, context, server, caFile, tokenFile }: Options) {
+  if (kubeconfig) return loadKubeconfig(kubeconfig, context);
+  if (!server || !tokenFile) throw new Error('Give --kubeconfig, or --server with --token-file');
+  const ca = caFile && (await readFile(caFile, 'utf8'));
+  const token = await (tokenFile === '-' ? text(process.stdin) : readFile(tokenFile, 'utf8'));
+  return { connection: { server, ca, token }, isPersonalLogin: false };
+}
+
 export const importCommand = new Command('import')
   .description('Adds a cluster that the hub can dial, or renews the account of a known one')
   .argument('<name>')
-  .requiredOption('--kubeconfig <file>', 'with cluster-admin rights; used once and not kept')
+  .option('--kubeconfig <file>', 'with cluster-admin rights; used once and not kept')
   .option('--context <context>', 'default: the current one')
+  .addOption(new Option('--server <url>', 'instead of a kubeconfig').conflicts('kubeconfig'))
+  .option('--ca-file <file>', "the server's certificate authority")
+  .option('--token-file <file>', 'or - for standard input')
   .option('--global', 'as the global cluster')
   .option('--owner <ref>', 'such as group:default/platform')
-  .option('--dry-run', 'check it and change nothing')
+  .option('--dry-run', 'run the preflight and change nothing')
   .option('--wait', 'until it is ready')
   .addOption(timeoutOption())
   .action(async (name: string, options: Options) => {
     const { owner, dryRun } = options;
     const hub = connectToHub();
-    const connection = await loadKubeconfig(options.kubeconfig, options.context);
-    const role = options.global ? 'global' : undefined;
-    const { resource } = await hub.importCluster({ name, role, owner, connection }, { dryRun });
-    console.log(`${labelOf(resource)} imported${dryRun ? ' (dry run)' : ''}`);
+    const { connection, isPersonalLogin } = await readCredential(options);
+    const request = {
+      name,
+      role: options.global ? ('global' as const) : undefined,
+      owner,
+      connection,
+    };
+    const { resource, checks } = await (
+      isPersonalLogin
+        ? importWithLogin(hub, request, { dryRun })
+        : hub.importCluster(request, { dryRun })
+    ).catch((error: unknown) => {
+      if (error instanceof AtollApiError && error.checks.length)
+        console.log(formatChecks(error.checks));
+      throw error;
+    });
+    console.log(
+      `${formatChecks(checks)}\n${labelOf(resource)} imported${dryRun ? ' (dry run)' : ''}`,
+    );
     if (options.wait && !dryRun) await waitUntilReady(hub, clusterKind, resource, options.timeout);
   });

@@ -19,6 +19,20 @@ export const timeoutOption = () =>
     throw new InvalidArgumentError('It must be a number of seconds.');
   });
 
+const QUIET_MS = 2_000;
+
+/** Once a wait is no longer short, says what it is for, and again whenever that changes. */
+function progressReporter() {
+  const started = Date.now();
+  let last: string | undefined;
+  return (resource: Resource) => {
+    const { message } = readyCondition(resource) ?? {};
+    if (Date.now() - started < QUIET_MS || message === last) return;
+    last = message;
+    console.error(`Waiting for ${labelOf(resource)}: ${message}`);
+  };
+}
+
 /** Prints the outcome, or throws with what the resource still lacks. */
 export async function waitUntilReady(
   hub: AtollClient,
@@ -26,7 +40,7 @@ export async function waitUntilReady(
   written: Resource,
   seconds: number,
 ): Promise<void> {
-  const resource = await waitUntilSettled(hub, kind, written, seconds * 1000);
+  const resource = await waitUntilSettled(hub, kind, written, seconds * 1000, progressReporter());
   const { reason, message } = readyCondition(resource) ?? {};
   if (isReady(resource)) console.log(`${labelOf(resource)} is ready: ${message}`);
   else if (reason === AWAITING_APPROVAL) console.log(`${labelOf(resource)} is pending: ${message}`);
@@ -39,12 +53,14 @@ export async function waitUntilGone(
   deleted: Resource,
   seconds: number,
 ): Promise<void> {
+  const report = progressReporter();
   for (const deadline = Date.now() + seconds * 1000; ; await delay(200)) {
     const resource = await hub.get(kind, deleted.metadata).catch((error: unknown) => {
       if (error instanceof AtollApiError && error.status === 404) return undefined;
       throw error;
     });
     if (resource?.metadata.uid !== deleted.metadata.uid) return;
+    report(resource);
     if (Date.now() > deadline) {
       throw new Error(`${labelOf(resource)} is still there: ${readyCondition(resource)?.message}`);
     }

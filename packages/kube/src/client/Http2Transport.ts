@@ -1,9 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { ClientHttp2Session, ClientHttp2Stream, connect } from 'node:http2';
+import { TLSSocket } from 'node:tls';
 import { KubeConnection } from '../connection/KubeConnection';
+import { checkedLookup, refuseLinkLocal } from '../connection/linkLocal';
+import { endWhenSilent } from './endWhenSilent';
 import { messageOf } from './KubeError';
-
-const CHECK_INTERVAL_MS = 8_000;
 
 export interface TransportRequest {
   method: string;
@@ -15,6 +16,8 @@ export interface TransportRequest {
 
 /** Carries all requests and watches to one API server on one HTTP/2 connection. */
 export class Http2Transport {
+  /** Of the certificate that the server last showed. */
+  certificateExpiry?: Date;
   #session?: ClientHttp2Session;
   #closed = false;
   readonly #url: URL;
@@ -42,7 +45,7 @@ export class Http2Transport {
 
     return new Promise((resolve, reject) => {
       const fail = (reason: string, cause?: unknown) =>
-        reject(new Error(`Cannot reach ${this.#url.origin}: ${reason}`, { cause }));
+        reject(new Error(`Cannot reach ${this.#label}: ${reason}`, { cause }));
       stream.once('response', headers =>
         resolve({ status: headers[':status'] ?? 0, body: stream }),
       );
@@ -58,29 +61,30 @@ export class Http2Transport {
     this.#session?.destroy();
   }
 
+  get #label(): string {
+    return this.connection.label ?? this.#url.origin;
+  }
+
   #open(): ClientHttp2Session {
-    if (this.#closed) throw new Error(`The connection to ${this.#url.origin} was closed`);
+    if (this.#closed) throw new Error(`The connection to ${this.#label} was closed`);
     if (this.#session && !this.#session.closed && !this.#session.destroyed) return this.#session;
 
     const { ca, serverName, clientCertificate, clientKey } = this.connection;
+    refuseLinkLocal(this.#url.hostname);
     const session = connect(this.#url.origin, {
+      lookup: checkedLookup,
       ca,
       cert: clientCertificate,
       key: clientKey,
       ...(serverName && { servername: serverName }),
     });
+    session.once('connect', (_, socket) => {
+      this.certificateExpiry = (socket as TLSSocket).getPeerX509Certificate()?.validToDate;
+    });
     // Every open stream gets the same error.
     session.on('error', () => {});
 
-    // A partition sends no reset, so only an unanswered ping shows that the peer is gone.
-    let answered = false;
-    session.once('remoteSettings', () => (answered = true));
-    const timer = setInterval(() => {
-      if (!answered) return session.destroy(new Error('no answer in time'));
-      answered = false;
-      if (!session.destroyed) session.ping(error => (answered = !error));
-    }, CHECK_INTERVAL_MS).unref();
-    session.once('close', () => clearInterval(timer));
+    endWhenSilent(session);
 
     this.#session = session;
     return session;

@@ -33,6 +33,7 @@ interface RequestOptions {
   query?: Query;
   headers?: Record<string, string>;
   body?: unknown;
+  timeoutMs?: number;
 }
 
 /**
@@ -49,9 +50,18 @@ export class KubeClient {
     this.#transport = new Http2Transport(connection);
   }
 
+  /** When the certificate that the server last showed expires. */
+  get certificateExpiry(): Date | undefined {
+    return this.#transport.certificateExpiry;
+  }
+
   async request<T>(method: string, path: string, options: RequestOptions = {}): Promise<T> {
-    const body = await this.#send(method, path, options, AbortSignal.timeout(this.timeoutMs));
-    return JSON.parse(await text(body)) as T;
+    return JSON.parse(await this.requestText(method, path, options)) as T;
+  }
+
+  async requestText(method: string, path: string, options: RequestOptions = {}): Promise<string> {
+    const signal = AbortSignal.timeout(options.timeoutMs ?? this.timeoutMs);
+    return text(await this.#send(method, path, options, signal));
   }
 
   /** `undefined` means that the server said it does not exist. Any other failure throws. */

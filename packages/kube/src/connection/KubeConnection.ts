@@ -1,6 +1,8 @@
 /** Where an API server is and how to sign in to it. Certificates and keys are PEM text. */
 export interface KubeConnection {
   server: string;
+  /** Stands for the address in messages. */
+  label?: string;
   /** Without it, the system's certificate authorities are trusted. */
   ca?: string;
   /** The name to expect in the server's certificate, when it differs from the address. */

@@ -5,7 +5,10 @@ import { KubeConnection } from './KubeConnection';
  * Resolves one context of a kubeconfig file. This reads the files that it names and runs its
  * `exec` login, so it is for a person's own machine and never for the hub.
  */
-export async function loadKubeconfig(path: string, context?: string): Promise<KubeConnection> {
+export async function loadKubeconfig(
+  path: string,
+  context?: string,
+): Promise<{ connection: KubeConnection; isPersonalLogin: boolean }> {
   // The library takes most of a second to load, and few callers need it.
   const { KubeConfig } = await import('@kubernetes/client-node');
   const config = new KubeConfig();
@@ -32,9 +35,14 @@ export async function loadKubeconfig(path: string, context?: string): Promise<Ku
     );
   }
 
+  if (cluster.proxyUrl)
+    throw new Error(
+      `Context "${name}" sets proxy-url, which Atoll does not use. Register the cluster instead`,
+    );
+
   const options: RequestOptions & { headers: Record<string, string> } = { headers: {} };
   await config.applyToHTTPSOptions(options);
-  return {
+  const connection = {
     server: cluster.server,
     serverName: cluster.tlsServerName,
     ca: options.ca?.toString(),
@@ -42,4 +50,6 @@ export async function loadKubeconfig(path: string, context?: string): Promise<Ku
     clientKey: Buffer.isBuffer(options.key) ? options.key.toString() : undefined,
     token: options.headers.Authorization?.replace(/^Bearer /, ''),
   };
+  const user = config.getCurrentUser();
+  return { connection, isPersonalLogin: Boolean(user?.exec ?? user?.authProvider) };
 }

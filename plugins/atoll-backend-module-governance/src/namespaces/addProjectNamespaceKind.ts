@@ -2,6 +2,7 @@ import {
   administers,
   clusterSetKind,
   exportRequestKind,
+  PROJECT_LABEL,
   projectKind,
   projectNamespaceKind,
   refuse,
@@ -13,6 +14,7 @@ import {
   registerKind,
   undelivered,
 } from '@atoll/backstage-plugin-atoll-node';
+import { builtinTypes } from '@atoll/kube';
 import { effectiveQuota } from '../quota/budget';
 import { GovernanceConfig } from '../readGovernanceConfig';
 import { admitProjectNamespace } from './admitProjectNamespace';
@@ -52,10 +54,15 @@ export function addProjectNamespaceKind(
             placed.map(at => [at.name, namespaceObjects(name, project, at.quota, clusterRoles)]),
           ),
         );
-        const clusters = placed.map(at => {
+        const clusters = [];
+        for (const at of placed) {
           const state = states.find(({ cluster }) => cluster === at.name);
-          return { ...at, ready: state?.done ?? false, message: state?.error };
-        });
+          const seen = await context.observe(at.name, builtinTypes.namespace);
+          const held = seen.synced
+            ? seen.get({ name })?.metadata.labels?.[PROJECT_LABEL] === projectName
+            : Boolean(namespace.status.clusters?.find(each => each.name === at.name)?.held);
+          clusters.push({ ...at, held, ready: state?.done ?? false, message: state?.error });
+        }
         const where = `On ${placed.map(at => at.name).join(', ')}`;
         return { ...(undelivered(states) ?? ready(where)), status: { clusters } };
       },

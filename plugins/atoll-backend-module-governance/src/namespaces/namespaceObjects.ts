@@ -1,6 +1,7 @@
 import {
   membersOf,
   Project,
+  PROJECT_LABEL,
   PROJECT_ROLES,
   ProjectRole,
   Quota,
@@ -65,12 +66,16 @@ export function namespaceObjects(
   clusterRoles: Record<ProjectRole, string>,
 ): WantedObject[] {
   const labels = {
-    'atoll.dev/project': project.metadata.name,
+    [PROJECT_LABEL]: project.metadata.name,
     'pod-security.kubernetes.io/enforce': 'baseline',
   };
   const contents = [...quotaObjects(name, quota), ...roleBindings(name, project, clusterRoles)];
   return [
-    { manifest: { ...builtinTypes.namespace, metadata: { name, labels } }, holdsData: true },
-    ...contents.map(manifest => ({ manifest })),
+    {
+      manifest: { ...builtinTypes.namespace, metadata: { name, labels } },
+      holdsData: true,
+      outlastsAtoll: true,
+    },
+    ...contents.map(manifest => ({ manifest, outlastsAtoll: true })),
   ];
 }

@@ -1,7 +1,5 @@
 import {
   administers,
-  clusterKind,
-  describeResource,
   projectKind,
   projectNamespaceKind,
 } from '@atoll/backstage-plugin-atoll-common';
@@ -20,12 +18,15 @@ export function addProjectKind(kinds: AtollKindsExtensionPoint): void {
         if (hashOf(input.spec.clusters, 64) !== hashOf(previous.spec.clusters, 64)) {
           return "Only platform admins may change a project's clusters and budgets";
         }
+        if (input.spec.entityRef !== previous.spec.entityRef)
+          return 'Only platform admins may tie a project to an entity';
         return undefined;
       },
       admit: ({ input }, resources) => admitProject(input, resources),
       publicFacts: ({ spec }) => ({
         owner: spec.owner,
         description: spec.description,
+        entityRef: spec.entityRef,
         clusters: spec.clusters.map(cluster => cluster.name),
       }),
 
@@ -38,18 +39,18 @@ export function addProjectKind(kinds: AtollKindsExtensionPoint): void {
 
       async finalize({ metadata }, { resources }) {
         const namespaces = await resources.list(projectNamespaceKind, { project: metadata.name });
-        for (const namespace of namespaces) {
-          await resources.delete(projectNamespaceKind, namespace.metadata, { release: true });
-        }
         const names = namespaces.map(namespace => namespace.metadata.name);
-        return names.length ? `Releasing its namespaces: ${names.join(', ')}` : undefined;
+        return names.length ? `Waiting for its namespaces: ${names.join(', ')}` : undefined;
       },
     }),
   );
 
-  kinds.addDeletionBlocker(clusterKind, async ({ metadata }, resources) =>
-    (await resources.list(projectKind))
-      .filter(project => project.spec.clusters.some(({ name }) => name === metadata.name))
-      .map(project => describeResource(project.kind, project.metadata)),
+  kinds.addDependents(projectKind, async ({ metadata }, resources, { cascade }) =>
+    (await resources.list(projectNamespaceKind, { project: metadata.name })).map(namespace => ({
+      effect: `Namespace ${namespace.metadata.name} ${cascade ? 'is destroyed with everything in it' : 'is released: its workloads stay, and its quota, bindings and exports go'}`,
+      isRoutine: !cascade,
+      detach: writer =>
+        writer.delete(projectNamespaceKind, namespace.metadata, { release: !cascade }),
+    })),
   );
 }

@@ -1,24 +1,30 @@
 import {
   clusterKind,
   Project,
+  projectKind,
   projectNamespaceKind,
   refuse,
   ResourceInput,
 } from '@atoll/backstage-plugin-atoll-common';
-import { requireResource, ResourceReader } from '@atoll/backstage-plugin-atoll-node';
+import {
+  refuseSharedEntity,
+  requireResource,
+  ResourceReader,
+} from '@atoll/backstage-plugin-atoll-node';
 import { overruns, shortfalls } from '../quota/budget';
 
 export async function admitProject(
   { metadata, spec }: ResourceInput<Project['spec']>,
   resources: ResourceReader,
 ): Promise<void> {
+  await refuseSharedEntity(resources, projectKind, { metadata, spec }, 'system');
   const namespaces = await resources.list(projectNamespaceKind, { project: metadata.name });
 
   for (const [index, cluster] of spec.clusters.entries()) {
     const field = `spec.clusters[${index}]`;
     const { name } = cluster;
     const found = await requireResource(resources, clusterKind, { name }, `${field}.name`);
-    if (found.spec.role === 'global' && !found.status.takesProjects) {
+    if (found.spec.role === 'global' && !found.status.capabilities?.includes('projects')) {
       refuse(
         `${field}.name`,
         `${name} is the global cluster, which takes team workloads only when atoll.deploymentMode is single-cluster`,

@@ -26,9 +26,16 @@ export function addClusterSetKind(kinds: AtollKindsExtensionPoint, config: MeshC
   );
 
   kinds.addAdmissionCheck(clusterKind, admitMemberRanges);
-  kinds.addDeletionBlocker(clusterKind, async ({ metadata, spec }, resources) =>
+  kinds.addDependents(clusterKind, async ({ metadata: { name }, spec }, resources) =>
     (await resources.list(clusterSetKind))
-      .filter(set => spec.role === 'global' || set.spec.clusters.includes(metadata.name))
-      .map(set => describeResource(set.kind, set.metadata)),
+      .filter(set => spec.role === 'global' || set.spec.clusters.includes(name))
+      .map(set => ({
+        effect: `${describeResource(set.kind, set.metadata)} ${spec.role === 'global' ? 'has its broker there' : 'loses the member, and its agents are uninstalled'}`,
+        detach: writer =>
+          writer.amend(clusterSetKind, set.metadata, {
+            ...set.spec,
+            clusters: set.spec.clusters.filter(member => member !== name),
+          }),
+      })),
   );
 }

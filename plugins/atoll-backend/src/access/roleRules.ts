@@ -26,6 +26,7 @@ export function toCaller(
   const isAmong = (list: string[]) => list.some(each => refs.has(each));
   return {
     ref,
+    refs: [...refs],
     platformRole: isAmong(admins) ? 'admin' : isAmong(auditors) ? 'auditor' : undefined,
     projects: projects.flatMap(project => {
       const held = membersOf(project).filter(member => refs.has(member.ref));

@@ -1,14 +1,7 @@
 import { AccessResolver } from '../access/AccessResolver';
-import { ClusterConnections } from '../clusters/ClusterConnections';
-import { CredentialStore } from '../credentials/CredentialStore';
-import { KindRegistry } from '../kinds/KindRegistry';
-import { Store } from '../store/Store';
+import { Hub } from '../Hub';
 
-export interface ApiParts {
-  store: Store;
-  registry: KindRegistry;
-  credentials: CredentialStore;
-  connections: ClusterConnections;
+export interface ApiParts extends Hub {
   access: AccessResolver;
   /** Aborts when the hub stops, which ends the requests that wait for a change. */
   stopping: AbortSignal;

@@ -1,9 +1,9 @@
 import { API_PREFIX, KindSummary } from '@atoll/backstage-plugin-atoll-common';
 import { Router } from 'express';
 import promiseRouter from 'express-promise-router';
-import { importCluster } from '../clusters/importCluster';
 import { applyAll } from '../resources/applyAll';
 import { ApiParts } from './ApiParts';
+import { clusterRoutes } from './clusterRoutes';
 import { feedRoutes } from './feedRoutes';
 import { readJsonBody } from './readJsonBody';
 import { queryOf, resourceRoutes } from './resourceRoutes';
@@ -25,10 +25,7 @@ export function createRouter(parts: ApiParts): Router {
       });
     response.json({ items });
   });
-  api.post('/clusters/import', async (request, response) => {
-    const caller = await access.resolve(request);
-    response.json(await importCluster(parts, caller, request.body, queryOf(request)));
-  });
+  api.use(clusterRoutes(parts));
   api.post('/apply', async (request, response) => {
     const caller = await access.resolve(request);
     response.json({ items: await applyAll(parts, caller, request.body, queryOf(request)) });

@@ -9,6 +9,7 @@ const querySchema = z.strictObject({
   project: dnsLabel().optional(),
   dryRun: z.stringbool().optional(),
   release: z.stringbool().optional(),
+  cascade: z.stringbool().optional(),
   confirm: z.string().optional(),
 });
 

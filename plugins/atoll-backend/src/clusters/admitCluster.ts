@@ -1,31 +1,62 @@
 import { Cluster, clusterKind, refuse } from '@atoll/backstage-plugin-atoll-common';
-import { AdmissionCheck } from '@atoll/backstage-plugin-atoll-node';
+import { AdmissionCheck, refuseSharedEntity } from '@atoll/backstage-plugin-atoll-node';
 import { ConflictError } from '@backstage/errors';
 
+/** The cluster is known under another name, or the name is another cluster's. */
+export class IdentityConflict extends ConflictError {
+  constructor(
+    message: string,
+    readonly remedy: string,
+  ) {
+    super(message);
+  }
+}
+
+function whoIsResponsible({ metadata, spec, status }: Cluster): string {
+  const who = spec.owner ? `Its owner, ${spec.owner},` : 'The team that runs it';
+  const how =
+    status.distribution && status.distribution !== 'Kubernetes'
+      ? `, through ${status.distribution}`
+      : '';
+  return `${metadata.name} is a ${spec.role} cluster, which Atoll does not scale or upgrade. ${who} is responsible for that${how}`;
+}
+
 export const admitCluster: AdmissionCheck<Cluster['spec'], Cluster['status']> = async (
-  { input: { metadata, spec }, previous, verified },
+  { input, previous, verified },
   resources,
 ) => {
-  if (spec.role === 'workload') {
-    refuse('spec.role', 'this hub cannot create clusters. Import an existing one instead');
-  }
-  if (spec.provision) {
-    refuse('spec.provision', 'Atoll does not scale or upgrade a cluster that it did not create');
-  }
+  const { metadata, spec } = input;
+  if (previous && spec.provision) refuse('spec.provision', whoIsResponsible(previous));
   if (previous && previous.spec.role !== spec.role) {
     refuse('spec.role', `cannot change from ${previous.spec.role}. Remove the cluster first`);
   }
-  if (!verified) {
-    if (previous) return;
-    refuse('spec.role', `a ${spec.role} cluster is added with "atollctl import ${metadata.name}"`);
+  if (spec.role === 'workload') {
+    refuse('spec.role', 'this hub cannot create clusters. Import an existing one instead');
   }
+  if (!previous && !verified) {
+    refuse(
+      'spec.role',
+      `a ${spec.role} cluster is added with "atollctl import" or "atollctl register"`,
+    );
+  }
+  await refuseSharedEntity(resources, clusterKind, input, 'resource');
 
-  if (previous && previous.status.identity !== verified.identity) {
-    throw new ConflictError(`The name "${metadata.name}" belongs to a different cluster`);
-  }
   const others = (await resources.list(clusterKind)).filter(c => c.metadata.name !== metadata.name);
-  const twin = others.find(other => other.status.identity === verified.identity);
-  if (twin) throw new ConflictError(`This cluster is already here, as "${twin.metadata.name}"`);
+  const identity = verified?.identity;
+  const twin = identity && others.find(other => other.status.identity === identity);
+  if (twin) {
+    const { name } = twin.metadata;
+    throw new IdentityConflict(
+      `This cluster is already here, as "${name}"`,
+      `Use the name ${name}, or remove that first`,
+    );
+  }
+  if (identity && (previous?.status.identity ?? identity) !== identity) {
+    throw new IdentityConflict(
+      `The name "${metadata.name}" belongs to a different cluster`,
+      'Choose another name, or remove that cluster first',
+    );
+  }
   const global = others.find(other => other.spec.role === 'global');
   if (global && spec.role === 'global') {
     throw new ConflictError(`There is one global cluster, and it is "${global.metadata.name}"`);

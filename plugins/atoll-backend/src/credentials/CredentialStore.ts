@@ -1,6 +1,7 @@
 import { KubeConnection } from '@atoll/kube';
 import { CredentialRow } from '../store/rows';
 import { Store } from '../store/Store';
+import { StoreReader } from '../store/StoreReader';
 import { StoreTransaction } from '../store/StoreTransaction';
 import { Keyring } from './Keyring';
 
@@ -11,8 +12,11 @@ export class CredentialStore {
     private readonly keyring: Keyring,
   ) {}
 
-  async read(cluster: string): Promise<KubeConnection | undefined> {
-    const row = await this.store.db<CredentialRow>('credentials').where({ cluster }).first();
+  async read(
+    cluster: string,
+    { db }: StoreReader = this.store,
+  ): Promise<KubeConnection | undefined> {
+    const row = await db<CredentialRow>('credentials').where({ cluster }).first();
     return row && this.#open(row);
   }
 

@@ -1,3 +1,4 @@
+import { WantedObject } from '@atoll/backstage-plugin-atoll-node';
 import { describeObject, KubeObject } from '@atoll/kube';
 import { Knex } from 'knex';
 import { DeliveryRow } from '../store/rows';
@@ -10,9 +11,9 @@ export interface DeliveryTarget {
 }
 
 /** Written before the object is made. `metadata.uid` is added once the object is known to exist. */
-export interface DeliveryRecord extends KubeObject {
-  holdsData?: boolean;
-}
+export type DeliveryRecord = KubeObject & Keeping;
+
+type Keeping = Pick<WantedObject, 'holdsData' | 'outlastsAtoll'>;
 
 /** The record of what Atoll made on clusters. */
 export class DeliveryRecords {
@@ -22,15 +23,30 @@ export class DeliveryRecords {
     return this.#table().where({ owner }).distinct('owner', 'part', 'cluster');
   }
 
+  /** Describes each object that is recorded for a cluster. */
+  objectsOn(cluster: string): Promise<string[]> {
+    return this.#table().where({ cluster }).orderBy('object').pluck('object');
+  }
+
   async list(target: DeliveryTarget): Promise<DeliveryRecord[]> {
     const rows = await this.#table().where(target).orderBy('object').select('body');
     return rows.map(row => JSON.parse(row.body) as DeliveryRecord);
   }
 
-  async save(target: DeliveryTarget, object: KubeObject, holdsData?: boolean): Promise<void> {
+  async save(
+    target: DeliveryTarget,
+    object: KubeObject,
+    { holdsData, outlastsAtoll }: Keeping,
+  ): Promise<void> {
     const { apiVersion, kind, metadata } = object;
     const { name, namespace, uid } = metadata;
-    const record = { apiVersion, kind, metadata: { name, namespace, uid }, holdsData };
+    const record = {
+      apiVersion,
+      kind,
+      metadata: { name, namespace, uid },
+      holdsData,
+      outlastsAtoll,
+    };
     await this.#table()
       .insert({ ...target, object: describeObject(object), body: JSON.stringify(record) })
       .onConflict(['owner', 'part', 'cluster', 'object'])

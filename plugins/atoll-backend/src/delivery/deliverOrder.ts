@@ -1,3 +1,4 @@
+import { clusterKind } from '@atoll/backstage-plugin-atoll-common';
 import { Observation, WantedObject } from '@atoll/backstage-plugin-atoll-node';
 import {
   Applier,
@@ -11,6 +12,8 @@ import {
 import { ClusterConnections } from '../clusters/ClusterConnections';
 import { ClusterWatches } from '../reconcile/ClusterWatches';
 import { DependOn } from '../reconcile/Scheduler';
+import { topics } from '../reconcile/topics';
+import { StoreReader } from '../store/StoreReader';
 import { DeliveryRecord, DeliveryRecords, DeliveryTarget } from './DeliveryRecords';
 
 const FIELD_MANAGER = 'atoll-hub';
@@ -18,6 +21,7 @@ const FIELD_MANAGER = 'atoll-hub';
 const RECHECK_MS = 30_000;
 
 export interface DeliveryParts {
+  store: StoreReader;
   connections: ClusterConnections;
   watches: ClusterWatches;
   records: DeliveryRecords;
@@ -38,12 +42,24 @@ interface Run extends DeliveryOrder {
 
 /** Makes the wanted objects so on one cluster, in order, and then takes back the others. */
 export async function deliverOrder(
-  { connections, watches, records }: DeliveryParts,
+  { store, connections, watches, records }: DeliveryParts,
   order: DeliveryOrder,
   dependOn: DependOn,
 ): Promise<{ done: boolean; error?: string; requeueAfterMs?: number }> {
   const { target, wanted } = order;
   const unwanted = new Map((await records.list(target)).map(each => [describeObject(each), each]));
+  if (!wanted.length && unwanted.size) {
+    const name = { name: target.cluster };
+    dependOn(topics.resource(clusterKind.kind, name));
+    const cluster = await store.get(clusterKind, name);
+    const isGivenUp = !cluster || cluster.status.leftBehind;
+    for (const [key, record] of unwanted) {
+      if (isGivenUp || (record.outlastsAtoll && cluster.metadata.deletionMode === 'release')) {
+        await records.forget(target, record);
+        unwanted.delete(key);
+      }
+    }
+  }
   if (!wanted.length && !unwanted.size) return { done: true };
 
   const observe = (type: KubeObject) =>
@@ -75,10 +91,11 @@ export async function deliverOrder(
 /** Returns false if someone else's object stands in for it. */
 async function ensure(
   { target, client, applier, records }: Run,
-  { manifest, holdsData, unlessPresent }: WantedObject,
+  wanted: WantedObject,
   cached: KubeObject | undefined,
   record: DeliveryRecord | undefined,
 ): Promise<boolean> {
+  const { manifest, holdsData, unlessPresent } = wanted;
   const recordedUid = record?.metadata.uid;
   const live = cached ?? (await client.get(manifest, manifest.metadata));
   if (!live && holdsData && recordedUid) {
@@ -90,9 +107,9 @@ async function ensure(
     if (unlessPresent) return false;
     throw new ForeignObjectError(live);
   }
-  if (!record) await records.save(target, manifest, holdsData);
+  if (!record) await records.save(target, manifest, wanted);
   const applied = await applier.ensure(manifest, live, recordedUid);
-  if (applied.metadata.uid !== recordedUid) await records.save(target, applied, holdsData);
+  if (applied.metadata.uid !== recordedUid) await records.save(target, applied, wanted);
   return true;
 }
 

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -59,6 +59,18 @@ export class Helm {
   async uninstall(release: Release, { hooks }: { hooks: boolean }): Promise<void> {
     const flags = ['--ignore-not-found', '--timeout=2m', `--no-hooks=${!hooks}`];
     await this.#run(release, ['uninstall', release.name, ...flags]);
+  }
+
+  /** A chart's folder as an archive that Helm can install from a URL. */
+  async package(chart: string): Promise<Buffer> {
+    const home = await mkdtemp(join(tmpdir(), 'atoll-helm-'));
+    try {
+      await run(this.binary, ['package', chart, '--destination', home], { timeout: TIMEOUT_MS });
+      const [archive = ''] = await readdir(home);
+      return await readFile(join(home, archive));
+    } finally {
+      await rm(home, { recursive: true, force: true });
+    }
   }
 
   stop(): void {

@@ -81,13 +81,14 @@ export class ReleaseKeeper {
 
   async uninstall(install: ExtensionInstall, context: ReconcileContext): Promise<void> {
     this.#failures.delete(install.metadata.uid);
-    if (install.metadata.deletionMode === 'release') return;
+    const cluster = await context.resources.get(clusterKind, { name: install.spec.cluster });
+    if (install.metadata.deletionMode === 'release' || !cluster || cluster.status.leftBehind)
+      return;
     const client = await context.client(install.spec.cluster);
     const latest = await this.#readLatest(install, client);
     if (!latest?.isOwn) return;
     // Hooks get one try, and only where a pod can run: a chart must not be able to stay for good.
-    const cluster = await context.resources.get(clusterKind, { name: install.spec.cluster });
-    const hooks = cluster?.status.nodes?.ready !== 0 && latest.status !== 'uninstalling';
+    const hooks = cluster.status.nodes?.ready !== 0 && latest.status !== 'uninstalling';
     await this.helm.uninstall(releaseOf(install, client), { hooks });
   }
 

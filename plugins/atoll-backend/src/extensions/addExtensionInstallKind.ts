@@ -51,9 +51,13 @@ export function addExtensionInstallKind(
     }),
   );
 
-  kinds.addDeletionBlocker(clusterKind, async ({ metadata }, resources) =>
+  // A module takes its own installs away. Those that people made are their workloads.
+  kinds.addDependents(clusterKind, async ({ metadata }, resources) =>
     (await resources.list(extensionInstallKind))
-      .filter(install => install.spec.cluster === metadata.name)
-      .map(install => describeResource(install.kind, install.metadata)),
+      .filter(install => install.spec.cluster === metadata.name && !install.metadata.managedBy)
+      .map(install => ({
+        effect: `${describeResource(install.kind, install.metadata)} is released, and its chart stays installed`,
+        detach: writer => writer.delete(extensionInstallKind, install.metadata, { release: true }),
+      })),
   );
 }

@@ -3,6 +3,8 @@ import {
   AdmissionCheck,
   AtollKindsExtensionPoint,
   DeletionBlocker,
+  Dependent,
+  DependentsFinder,
   KindRegistration,
   ResourceReader,
   Write,
@@ -14,6 +16,7 @@ export class KindRegistry implements AtollKindsExtensionPoint {
   readonly #kinds = new Map<string, KindRegistration>();
   readonly #checks: { kind: string; run: AdmissionCheck<unknown, unknown> }[] = [];
   readonly #blockers: { kind: string; run: DeletionBlocker<unknown, unknown> }[] = [];
+  readonly #finders: { kind: string; run: DependentsFinder<unknown, unknown> }[] = [];
 
   addKind<Spec, Status>(registration: KindRegistration<Spec, Status>): void {
     const { kind, plural } = registration.kind;
@@ -35,6 +38,13 @@ export class KindRegistry implements AtollKindsExtensionPoint {
     blocker: DeletionBlocker<Spec, Status>,
   ): void {
     this.#blockers.push({ kind, run: blocker as DeletionBlocker<unknown, unknown> });
+  }
+
+  addDependents<Spec, Status>(
+    { kind }: ResourceKind<Spec, Status>,
+    find: DependentsFinder<Spec, Status>,
+  ): void {
+    this.#finders.push({ kind, run: find as DependentsFinder<unknown, unknown> });
   }
 
   all(): KindRegistration[] {
@@ -64,10 +74,25 @@ export class KindRegistry implements AtollKindsExtensionPoint {
     for (const check of this.#checks) if (check.kind === kind) await check.run(write, resources);
   }
 
-  async dependentsOf(resource: Resource, resources: ResourceReader): Promise<string[]> {
-    const dependents = [];
+  async blockersOf(resource: Resource, resources: ResourceReader): Promise<string[]> {
+    const blockers = [];
     for (const { kind, run } of this.#blockers) {
-      if (kind === resource.kind) dependents.push(...(await run(resource, resources)));
+      if (kind === resource.kind) blockers.push(...(await run(resource, resources)));
+    }
+    if (this.find(resource.kind)?.isIrreplaceable?.(resource)) {
+      blockers.push(...(await this.dependentsOf(resource, resources)).map(each => each.effect));
+    }
+    return blockers;
+  }
+
+  async dependentsOf(
+    resource: Resource,
+    resources: ResourceReader,
+    options = {},
+  ): Promise<Dependent[]> {
+    const dependents = [];
+    for (const { kind, run } of this.#finders) {
+      if (kind === resource.kind) dependents.push(...(await run(resource, resources, options)));
     }
     return dependents;
   }

@@ -6,6 +6,7 @@ import { ClusterConnections } from '../clusters/ClusterConnections';
 import { Deliveries } from '../delivery/Deliveries';
 import { DeliveryRecords } from '../delivery/DeliveryRecords';
 import { KindRegistry } from '../kinds/KindRegistry';
+import { Notices, SendNotice } from '../notices/Notices';
 import { ChangeFeed, StoredChange } from '../store/ChangeFeed';
 import { Store } from '../store/Store';
 import { ClusterWatches } from './ClusterWatches';
@@ -26,17 +27,20 @@ export class ReconcileLoop {
 
   constructor(
     hub: { store: Store; registry: KindRegistry; connections: ClusterConnections },
+    send: SendNotice,
     private readonly logger: LoggerService,
   ) {
     this.#scheduler = new Scheduler((key, error) => logger.warn(`${key}: ${messageOf(error)}`));
     const { store, connections } = hub;
     const watches = new ClusterWatches(this.#scheduler, connections);
     const records = new DeliveryRecords(store.db);
-    const deliveries = new Deliveries(this.#scheduler, { connections, watches, records });
-    this.#parts = { ...hub, watches, deliveries };
+    const deliveries = new Deliveries(this.#scheduler, { store, connections, watches, records });
+    const notices = new Notices(store.db, this.#scheduler, send);
+    this.#parts = { ...hub, watches, deliveries, notices };
   }
 
   start(): void {
+    this.#parts.notices.flush();
     this.#following = this.#follow();
   }
 

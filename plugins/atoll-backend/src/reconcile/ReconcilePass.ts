@@ -9,6 +9,7 @@ import { KubeObject, KubeType, Selection } from '@atoll/kube';
 import { ClusterConnections } from '../clusters/ClusterConnections';
 import { Deliveries } from '../delivery/Deliveries';
 import { KindRegistry } from '../kinds/KindRegistry';
+import { Notices } from '../notices/Notices';
 import { Store } from '../store/Store';
 import { ClusterWatches } from './ClusterWatches';
 import { DependOn } from './Scheduler';
@@ -21,6 +22,7 @@ export interface ReconcileParts {
   connections: ClusterConnections;
   watches: ClusterWatches;
   deliveries: Deliveries;
+  notices: Notices;
 }
 
 /** One run of one resource's reconciler. */

@@ -45,6 +45,10 @@ export class TrackedResources implements ResourceWriter {
     return isCurrent ? current : this.#write(writer => writer.put(kind, input, options));
   }
 
+  amend<Spec, Status>(kind: ResourceKind<Spec, Status>, name: ResourceName, spec: Spec) {
+    return this.#write(writer => writer.amend(kind, name, spec));
+  }
+
   async delete(kind: ResourceKind, name: ResourceName, options?: { release?: boolean }) {
     const current = await this.get(kind, name);
     if (!current || current.metadata.deletionTimestamp) return;

@@ -13,6 +13,8 @@ import { DependOn } from './Scheduler';
 import { resourceKey, topics } from './topics';
 import { HUB_ACTOR } from './TrackedResources';
 
+const DELETION_RECHECK_MS = 1_000;
+
 /** Runs a kind's reconciler or finalizer once, and stores what it found. */
 export async function reconcileResource(
   parts: ReconcileParts,
@@ -20,7 +22,7 @@ export async function reconcileResource(
   name: ResourceName,
   dependOn: DependOn,
 ): Promise<WorkResult | void> {
-  const { store, deliveries } = parts;
+  const { store, deliveries, notices } = parts;
   const { kind } = registration;
   const resource = await store.get(kind, name);
   if (!resource) return undefined;
@@ -55,6 +57,7 @@ export async function reconcileResource(
       // After a restart, the stored status is better than one made from empty caches.
       const isDescribed = resource.status.observedGeneration === metadata.generation;
       if (!pass.isProvisional || !isDescribed) await report(result);
+      if (!pass.isProvisional) await notices.declare(key, result.notices ?? []);
       return result;
     }
 
@@ -62,7 +65,11 @@ export async function reconcileResource(
     const waitingFor =
       (await registration.finalize?.(resource, pass)) ??
       undelivered(await deliveries.withdraw(key, metadata.deletionMode === 'delete'))?.message;
-    if (waitingFor) return await report(notReady('Deleting', waitingFor));
+    if (waitingFor) {
+      await report(notReady('Deleting', waitingFor));
+      return { requeueAfterMs: DELETION_RECHECK_MS };
+    }
+    await notices.declare(key, []);
     return await store.write(async transaction => {
       const current = await transaction.get(kind, name);
       if (current?.metadata.uid === metadata.uid) await transaction.remove(current, HUB_ACTOR);

@@ -11,9 +11,8 @@ import { ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
 import { ConflictError } from '@backstage/errors';
 import { KindRegistry } from '../kinds/KindRegistry';
 import { StoreTransaction } from '../store/StoreTransaction';
+import { listSome } from './listSome';
 import { isSame, nextResource } from './nextResource';
-
-const MAX_NAMED_DEPENDENTS = 10;
 
 /** Changes intent inside one transaction: admission, the write and its history. No roles. */
 export class IntentWriter implements ResourceWriter {
@@ -64,18 +63,24 @@ export class IntentWriter implements ResourceWriter {
   }
 
   /** Asking again may turn a deletion into a release, but never the other way. */
-  async startDeletion(resource: Resource, { release = false } = {}): Promise<Resource> {
+  async startDeletion(
+    resource: Resource,
+    { release = false, cascade = false } = {},
+  ): Promise<Resource> {
     const { kind, metadata } = resource;
     if (metadata.deletionTimestamp && (!release || metadata.deletionMode === 'release')) {
       return resource;
     }
-    const dependents = await this.registry.dependentsOf(resource, this.transaction);
-    if (dependents.length) {
-      const others = dependents.length - MAX_NAMED_DEPENDENTS;
-      const named = dependents.slice(0, MAX_NAMED_DEPENDENTS).join(', ');
+    const blockers = await this.registry.blockersOf(resource, this.transaction);
+    if (blockers.length) {
       throw new ConflictError(
-        `${describeResource(kind, metadata)} is still used by ${named}${others > 0 ? ` and ${others} more` : ''}`,
+        `${describeResource(kind, metadata)} is still in use: ${listSome(blockers)}`,
       );
+    }
+    for (const dependent of await this.registry.dependentsOf(resource, this.transaction, {
+      cascade,
+    })) {
+      await dependent.detach(this);
     }
     const deleting: Resource['metadata'] = {
       ...metadata,
@@ -105,6 +110,16 @@ export class IntentWriter implements ResourceWriter {
     const metadata = { labels, annotations, ...input.metadata };
     const parsed = parseResource(kind, { metadata, spec: input.spec });
     return (await this.write(kind, parsed, previous, { managedBy })).resource;
+  }
+
+  async amend<Spec, Status>(kind: ResourceKind<Spec, Status>, name: ResourceName, spec: Spec) {
+    const previous = await this.get(kind, name);
+    if (!previous || isSame(spec, previous.spec)) return;
+    const metadata = { ...previous.metadata, generation: previous.metadata.generation + 1 };
+    await this.transaction.saveIntent({ ...previous, metadata, spec }, previous, {
+      verb: 'update',
+      actor: this.actor,
+    });
   }
 
   async delete(kind: ResourceKind, name: ResourceName, options?: { release?: boolean }) {

@@ -15,6 +15,7 @@ import { KindRegistry } from '../kinds/KindRegistry';
 import { Store } from '../store/Store';
 import { StoreReader } from '../store/StoreReader';
 import { StoreTransaction } from '../store/StoreTransaction';
+import { deletionWarning } from './deletionWarning';
 import { IntentWriter } from './IntentWriter';
 import { isSame } from './nextResource';
 
@@ -93,19 +94,23 @@ export class ResourceService {
     };
   }
 
-  async delete(name: ResourceName, { dryRun, confirm, release }: DeleteOptions) {
+  async delete(name: ResourceName, { dryRun, confirm, release, cascade }: DeleteOptions) {
     const { kind } = this.registration;
     await this.access.require(kind, 'delete');
     return this.hub.store.write(
       async transaction => {
         const previous = await this.#readable(transaction, name);
         deny(forbidWrite(this.access.caller, this.registration, { previous }));
-        if (kind.destructive && !release && !dryRun && confirm !== name.name) {
-          throw new InputError(
-            `Deleting ${describeResource(kind.kind, name)} destroys everything in it. Confirm it with its name`,
-          );
-        }
-        return this.#writer(transaction).startDeletion(previous, { release });
+        const dependents = await this.hub.registry.dependentsOf(previous, transaction, { cascade });
+        // What blocks the deletion is named before any question, which undoes it if unanswered.
+        const deleting = await this.#writer(transaction).startDeletion(previous, {
+          release,
+          cascade,
+        });
+        const warning = deletionWarning(kind, deleting, dependents);
+        if (warning && !dryRun && confirm !== name.name)
+          throw new InputError(`${warning}. Confirm it with its name`);
+        return { ...deleting, warning, dependents: dependents.map(dependent => dependent.effect) };
       },
       { dryRun },
     );

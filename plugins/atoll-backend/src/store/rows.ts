@@ -45,3 +45,23 @@ export interface DeliveryRow {
 export function keyColumns(kind: string, { name, project = '' }: ResourceName): KeyColumns {
   return { kind, project, name };
 }
+
+export interface JoinTokenRow {
+  cluster: string;
+  hash: string;
+  expires_at: string;
+  issued_by: string;
+}
+
+export interface ConnectorRow {
+  cluster: string;
+  key_hash: string;
+  replica_url: string | null;
+}
+
+export interface NoticeRow {
+  owner: string;
+  key: string;
+  /** Null once it is sent. */
+  body: string | null;
+}

@@ -1,4 +1,5 @@
 import { FieldProblem } from '../resources/InvalidResourceError';
+import { PreflightCheck } from './onboarding';
 
 /** The hub's refusal, with its own words as the message. */
 export class AtollApiError extends Error {
@@ -8,16 +9,18 @@ export class AtollApiError extends Error {
     readonly status: number,
     message: string,
     readonly problems: FieldProblem[] = [],
+    /** The whole report, when an import's preflight failed. */
+    readonly checks: PreflightCheck[] = [],
   ) {
     super(message);
   }
 
   static async fromResponse(response: Response): Promise<AtollApiError> {
     const body = (await response.json().catch(() => ({}))) as {
-      error?: { message?: string; problems?: FieldProblem[] };
+      error?: { message?: string; problems?: FieldProblem[]; checks?: PreflightCheck[] };
     };
     const message =
       body.error?.message ?? `The hub answered ${response.status} ${response.statusText}`;
-    return new AtollApiError(response.status, message, body.error?.problems);
+    return new AtollApiError(response.status, message, body.error?.problems, body.error?.checks);
   }
 }

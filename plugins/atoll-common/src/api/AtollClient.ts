@@ -1,15 +1,20 @@
-import { Cluster } from '../kinds/Cluster';
 import { KindSummary, Resource, ResourceKind, ResourceName } from '../resources/Resource';
 import { AtollApiError } from './AtollApiError';
+import {
+  ImportClusterRequest,
+  ImportResult,
+  RegisterClusterRequest,
+  RegisterResult,
+} from './onboarding';
 import {
   API_PREFIX,
   Caller,
   Change,
   DeleteOptions,
+  Deletion,
   DirectoryEntry,
   Feed,
   HistoryEntry,
-  ImportClusterRequest,
   WriteResult,
 } from './types';
 
@@ -80,7 +85,7 @@ export class AtollClient {
 
   /** The resource stays, marked as being deleted, until its clusters are cleaned up. */
   delete(kind: KindSummary, { name, project }: ResourceName, options: DeleteOptions = {}) {
-    return this.#request<Resource>('DELETE', pathOf(kind, name), {
+    return this.#request<Deletion>('DELETE', pathOf(kind, name), {
       query: { project, ...options },
     });
   }
@@ -99,7 +104,12 @@ export class AtollClient {
   }
 
   importCluster(body: ImportClusterRequest, query: { dryRun?: boolean } = {}) {
-    return this.#request<WriteResult<Cluster>>('POST', '/clusters/import', { query, body });
+    return this.#request<ImportResult>('POST', '/clusters/import', { query, body });
+  }
+
+  /** Makes a join command, which ends any earlier one for that name. */
+  registerCluster(body: RegisterClusterRequest) {
+    return this.#request<RegisterResult>('POST', '/clusters/register', { body });
   }
 
   changes({ signal, ...query }: FeedOptions): Promise<Feed<Change>> {

@@ -1,7 +1,5 @@
-import { z } from 'zod';
 import { ServicePort } from '../kinds/ExportGrant';
 import { ProjectRole } from '../kinds/Project';
-import { dnsLabel, userOrGroupRef } from '../resources/fields';
 import { Resource, ResourceName } from '../resources/Resource';
 
 export const API_PREFIX = '/v1alpha1';
@@ -10,6 +8,8 @@ export const API_PREFIX = '/v1alpha1';
 export interface Caller {
   /** A user's entity reference, or `service:<subject>`. */
   ref: string;
+  /** Their own reference and those of their groups. */
+  refs: string[];
   platformRole?: 'admin' | 'auditor';
   projects: { name: string; role: ProjectRole; clusters: string[] }[];
 }
@@ -21,10 +21,19 @@ export interface WriteResult<T = Resource> {
 
 export interface DeleteOptions {
   dryRun?: boolean;
-  /** The resource's name, which a destructive deletion needs. */
+  /** The resource's name, which is needed if data or dependents are affected. */
   confirm?: string;
   /** Stop managing it, and leave users' data on the clusters. */
   release?: boolean;
+  /** Destroy the dependents that would otherwise be released. */
+  cascade?: boolean;
+}
+
+export interface Deletion extends Resource {
+  /** What depends on the resource, and what its deletion does to each. */
+  dependents: string[];
+  /** Why the deletion must be confirmed with the resource's name. */
+  warning?: string;
 }
 
 export interface HistoryEntry extends ResourceName {
@@ -55,6 +64,8 @@ export interface Change extends ResourceName {
 export interface PublicFacts {
   owner?: string;
   description?: string;
+  /** The adopter's own entity for it. */
+  entityRef?: string;
   /** The project that it belongs to. */
   partOf?: string;
   clusters?: string[];
@@ -67,25 +78,3 @@ export interface DirectoryEntry extends ResourceName {
   /** Missing when the resource is gone. */
   facts?: PublicFacts;
 }
-
-const pem = z.string().max(65_536);
-
-export const importClusterSchema = z.strictObject({
-  name: dnsLabel(),
-  role: z.enum(['global', 'third-party']).optional(),
-  owner: userOrGroupRef.optional(),
-  connection: z.strictObject({
-    server: z.url({ protocol: /^https$/, error: 'must be an https:// address' }),
-    ca: pem.optional(),
-    serverName: z.string().max(253).optional(),
-    token: z
-      .string()
-      .trim()
-      .regex(/^[!-~]{1,16384}$/, 'must be one line without spaces')
-      .optional(),
-    clientCertificate: pem.optional(),
-    clientKey: pem.optional(),
-  }),
-});
-
-export type ImportClusterRequest = z.infer<typeof importClusterSchema>;

@@ -19,10 +19,12 @@ export async function waitUntilSettled(
   kind: KindSummary,
   written: Resource,
   timeoutMs: number,
+  onWaiting?: (resource: Resource) => void,
 ): Promise<Resource> {
   const deadline = Date.now() + timeoutMs;
   let resource = written;
   while (!isSettled(resource) && Date.now() < deadline) {
+    onWaiting?.(resource);
     await new Promise(resolve => setTimeout(resolve, POLL_MS));
     resource = await client.get(kind, written.metadata);
   }

@@ -4,9 +4,15 @@ export const KIND_ANNOTATION = 'atoll.dev/kind';
 export const NAME_ANNOTATION = 'atoll.dev/name';
 /** Its project, for kinds that are inside one. */
 export const PROJECT_ANNOTATION = 'atoll.dev/project';
-/** On a project's System: its clusters, separated by commas. */
+/** On a project's System: its clusters' entity references, separated by commas. */
 export const CLUSTERS_ANNOTATION = 'atoll.dev/clusters';
 /** On an exported service. */
 export const DNS_NAME_ANNOTATION = 'atoll.dev/dns-name';
 /** On an exported service: such as `80/TCP,53/UDP`. */
 export const PORTS_ANNOTATION = 'atoll.dev/ports';
+
+/**
+ * On a project's namespaces. In a label selector, Atoll's proxy reads it as "everything in that
+ * project's namespaces".
+ */
+export const PROJECT_LABEL = 'atoll.dev/project';

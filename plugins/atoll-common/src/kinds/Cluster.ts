@@ -1,10 +1,15 @@
 import { z } from 'zod';
-import { dnsLabel, text, userOrGroupRef } from '../resources/fields';
+import { dnsLabel, entityRefTo, text, userOrGroupRef } from '../resources/fields';
 import { defineKind, ResourceOf } from '../resources/Resource';
 
 const cidrs = z.array(z.cidrv4({ error: 'must be an IPv4 range, such as 10.42.0.0/16' })).max(256);
 
 const network = z.strictObject({ podCidrs: cidrs.optional(), serviceCidrs: cidrs.optional() });
+
+const link = z.strictObject({
+  title: text(100),
+  url: z.url({ protocol: /^https?$/, error: 'must be an http:// or https:// address' }).max(2048),
+});
 
 export const clusterKind = defineKind({
   kind: 'Cluster',
@@ -15,6 +20,9 @@ export const clusterKind = defineKind({
     role: z.enum(['global', 'workload', 'third-party']),
     owner: userOrGroupRef.optional(),
     description: text(1000).optional(),
+    links: z.array(link).max(20).optional(),
+    /** A catalog entity that stands for the cluster, in place of a new one. */
+    entityRef: entityRefTo('resource').optional(),
     /** Overrides the detected ranges. */
     network: network.optional(),
     provision: z
@@ -26,14 +34,28 @@ export const clusterKind = defineKind({
       .optional(),
   }),
   status: z.object({
-    connection: z.object({ mode: z.enum(['imported']), server: z.string() }),
+    connection: z.object({
+      mode: z.enum(['imported', 'registered']),
+      server: z.string().optional(),
+    }),
+    /** A join command that has not been used yet, and why the last try of it failed. */
+    registration: z.object({ expiresAt: z.string(), problem: z.string().optional() }),
+    /** When Atoll's token was made. It does not expire. */
+    tokenIssuedAt: z.string(),
+    /** The earlier of the API server's certificate's end and its authority's. */
+    certificateExpiresAt: z.string(),
     /** The UID of `kube-system`, by which one cluster under two addresses is recognised. */
     identity: z.string(),
     version: z.string(),
+    distribution: z.string(),
+    /** What the nodes offer to pods. */
+    capacity: z.object({ cpu: z.string(), memory: z.string(), pods: z.string() }),
     nodes: z.object({ total: z.int(), ready: z.int() }),
     network,
-    /** False for the global cluster, unless `atoll.deploymentMode` is `single-cluster`. */
-    takesProjects: z.boolean(),
+    /** What Atoll may do with it. */
+    capabilities: z.array(z.enum(['projects', 'extensions', 'mesh', 'scale', 'upgrade'])),
+    /** Set when a removal gives up on the cluster: what Atoll made there and could not remove. */
+    leftBehind: z.array(z.string()),
     mesh: z.object({
       clusterSet: z.string(),
       activeGateway: z.string().optional(),

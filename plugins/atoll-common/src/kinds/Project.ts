@@ -1,6 +1,13 @@
 import { z } from 'zod';
 import { quotaSchema } from '../quota/quotaSchema';
-import { dnsLabel, MAX_CLUSTERS, text, uniqueList, userOrGroupRef } from '../resources/fields';
+import {
+  dnsLabel,
+  entityRefTo,
+  MAX_CLUSTERS,
+  text,
+  uniqueList,
+  userOrGroupRef,
+} from '../resources/fields';
 import { defineKind, ResourceOf } from '../resources/Resource';
 
 /** From the most to the least that a role may do. */
@@ -26,6 +33,8 @@ export const projectKind = defineKind({
   spec: z.strictObject({
     owner: userOrGroupRef,
     description: text(1000).optional(),
+    /** A catalog entity that stands for the project, in place of a new one. */
+    entityRef: entityRefTo('system').optional(),
     members: uniqueList(member, 1000, ({ ref }) => ref).default([]),
     clusters: uniqueList(projectCluster, MAX_CLUSTERS, ({ name }) => name),
   }),

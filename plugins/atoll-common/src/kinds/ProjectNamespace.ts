@@ -20,6 +20,8 @@ export const projectNamespaceKind = defineKind({
       z.object({
         name: z.string(),
         ready: z.boolean(),
+        /** The namespace there is the project's, and not someone else's of the same name. */
+        held: z.boolean(),
         message: z.string().optional(),
         /** With the project's defaults filled in. */
         quota: z.record(z.string(), z.string()),

@@ -41,13 +41,19 @@ export const dottedName = asText(
 );
 
 /** Backstage compares references without regard to case, so they are stored in lower case. */
-export const userOrGroupRef = z
-  .string()
-  .toLowerCase()
-  .regex(
-    /^(user|group):[a-z0-9][-a-z0-9]{0,62}\/[a-z0-9][-_.a-z0-9]{0,62}$/,
-    'must be a full reference to a user or group, such as group:default/team-shop',
-  );
+const entityRef = (kinds: string, message: string) =>
+  z
+    .string()
+    .toLowerCase()
+    .regex(new RegExp(`^(${kinds}):[a-z0-9][-a-z0-9]{0,62}/[a-z0-9][-_.a-z0-9]{0,62}$`), message);
+
+export const userOrGroupRef = entityRef(
+  'user|group',
+  'must be a full reference to a user or group, such as group:default/team-shop',
+);
+
+export const entityRefTo = (kind: string) =>
+  entityRef(kind, `must be a full reference to a ${kind}, such as ${kind}:default/example`);
 
 export const timestamp = z.iso.datetime({
   offset: true,

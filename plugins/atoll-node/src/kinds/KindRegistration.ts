@@ -32,9 +32,39 @@ export type DeletionBlocker<Spec, Status> = (
   resources: ResourceReader,
 ) => Promise<string[]>;
 
+/** Something that depends on a resource, and can do without it. */
+export interface Dependent {
+  /** Names it, and what the deletion does to it. */
+  effect: string;
+  /** The caller is told of it, but need not confirm. */
+  isRoutine?: boolean;
+  /** Runs in the deletion's transaction, once the caller has confirmed. */
+  detach(resources: ResourceWriter): Promise<void>;
+}
+
+export type DependentsFinder<Spec, Status> = (
+  resource: Resource<Spec, Status>,
+  resources: ResourceReader,
+  options: { cascade?: boolean },
+) => Promise<Dependent[]>;
+
+/** Something that people should hear of. It is sent once for as long as passes go on listing it. */
+export interface Notice {
+  /** Tells it from the resource's other notices. */
+  key: string;
+  /** Users and groups. With none, it goes to the platform admins. */
+  to: string[];
+  title: string;
+  description: string;
+  /** A path in the portal. */
+  link: string;
+  severity?: 'high' | 'normal';
+}
+
 export interface ReconcileResult<Status> extends Readiness {
   /** Top-level fields to set. Others keep their last value. */
   status?: Partial<Status>;
+  notices?: Notice[];
   requeueAfterMs?: number;
 }
 
@@ -74,6 +104,8 @@ export interface KindRegistration<Spec = unknown, Status = unknown> {
   writtenByAtoll?: string;
 
   admit?(write: Write<Spec, Status>, resources: ResourceReader): Promise<void>;
+  /** Its dependents block its deletion, instead of being detached. */
+  isIrreplaceable?(resource: Resource<Spec, Status>): boolean;
   actions?: Record<string, ResourceAction<Spec, Status>>;
   /** Lists the resource in the public directory, from which the catalog is made. */
   publicFacts?(resource: Resource<Spec, Status>): PublicFacts;

@@ -1,6 +1,11 @@
 import { ResourceKind } from '@atoll/backstage-plugin-atoll-common';
 import { createExtensionPoint } from '@backstage/backend-plugin-api';
-import { AdmissionCheck, DeletionBlocker, KindRegistration } from './KindRegistration';
+import {
+  AdmissionCheck,
+  DeletionBlocker,
+  DependentsFinder,
+  KindRegistration,
+} from './KindRegistration';
 
 export interface AtollKindsExtensionPoint {
   addKind<Spec, Status>(registration: KindRegistration<Spec, Status>): void;
@@ -14,6 +19,11 @@ export interface AtollKindsExtensionPoint {
   addDeletionBlocker<Spec, Status>(
     kind: ResourceKind<Spec, Status>,
     blocker: DeletionBlocker<NoInfer<Spec>, NoInfer<Status>>,
+  ): void;
+
+  addDependents<Spec, Status>(
+    kind: ResourceKind<Spec, Status>,
+    find: DependentsFinder<NoInfer<Spec>, NoInfer<Status>>,
   ): void;
 }
 

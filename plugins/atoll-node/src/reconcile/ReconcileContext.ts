@@ -17,6 +17,8 @@ export interface WantedObject {
    * no longer wanted, and is not made again if someone else deletes it.
    */
   holdsData?: boolean;
+  /** It stays on a cluster that is released from Atoll. */
+  outlastsAtoll?: boolean;
   /** If someone else's object has the name, that one will do. */
   unlessPresent?: boolean;
 }

@@ -30,6 +30,16 @@ export interface ResourceWriter extends ResourceReader {
     options: { managedBy: string },
   ): Promise<Resource<Spec, Status>>;
 
+  /**
+   * Narrows a person's spec after something that it names has gone. This skips admission, and
+   * leaves them its author.
+   */
+  amend<Spec, Status>(
+    kind: ResourceKind<Spec, Status>,
+    name: ResourceName,
+    spec: NoInfer<Spec>,
+  ): Promise<void>;
+
   /** Starts a deletion, unless the resource is gone or going. */
   delete(kind: ResourceKind, name: ResourceName, options?: { release?: boolean }): Promise<void>;
 

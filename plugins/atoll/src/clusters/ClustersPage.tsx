@@ -5,6 +5,7 @@ import { Section } from '../layout/Section';
 import { CatalogLink } from '../resources/CatalogLink';
 import { ReadyState } from '../resources/ReadyState';
 import { ResourceTable } from '../resources/ResourceTable';
+import { AddCluster } from './AddCluster';
 import { ImportHelp } from './ImportHelp';
 
 const ROLES = { global: 'Global', workload: 'Workload', 'third-party': 'Managed' };
@@ -13,13 +14,13 @@ export function ClustersPage() {
   const isAdmin = useCaller()?.platformRole === 'admin';
   return (
     <Container>
-      <Section title="Clusters">
+      <Section title="Clusters" action={isAdmin && <AddCluster />}>
         <ResourceTable
           query={useResources(clusterKind)}
           wide={['State']}
           columns={{
             Name: ({ metadata }) => <CatalogLink kind="Resource" name={metadata.name} />,
-            Type: ({ spec }) => ROLES[spec.role],
+            Type: ({ spec, status }) => `${ROLES[spec.role]}, ${status.connection?.mode}`,
             Version: ({ status }) => status.version,
             Nodes: ({ status: { nodes } }) =>
               nodes && (nodes.total ? `${nodes.ready} of ${nodes.total} ready` : 'None'),

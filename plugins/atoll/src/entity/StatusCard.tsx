@@ -15,12 +15,13 @@ import {
   ResourceKind,
 } from '@atoll/backstage-plugin-atoll-common';
 import { useEntity } from '@backstage/plugin-catalog-react';
-import { Card, CardBody, CardHeader, Skeleton, Text } from '@backstage/ui';
+import { Card, CardBody, CardHeader, Link, Skeleton, Text } from '@backstage/ui';
 import { ReactNode } from 'react';
 import { useResource } from '../api/queries';
 import { CopyableText } from '../layout/CopyableText';
 import { Facts } from '../layout/Facts';
 import { Budget, NamespaceQuota } from '../projects/quotas';
+import { formatPairs } from '../resources/formatting';
 import { ReadyState } from '../resources/ReadyState';
 
 function cardFor<Spec, Status>(
@@ -52,7 +53,19 @@ function cardFor<Spec, Status>(
 
 const DETAILS = [
   cardFor(clusterKind, cluster => ({
-    Version: cluster.status.version,
+    Version: cluster.status.version && `${cluster.status.distribution} ${cluster.status.version}`,
+    Connection: cluster.status.connection?.server ?? 'Through its connector',
+    Nodes:
+      cluster.status.nodes &&
+      `${cluster.status.nodes.ready} of ${cluster.status.nodes.total} ready`,
+    Capacity: formatPairs(cluster.status.capacity),
+    'Atoll may manage': cluster.status.capabilities?.join(', '),
+    Labels: formatPairs(cluster.metadata.labels, '='),
+    Links: cluster.spec.links?.map(({ title, url }) => (
+      <div key={url}>
+        <Link href={url}>{title || url}</Link>
+      </div>
+    )),
     'Pod range': networkOf(cluster).podCidrs.join(', '),
     'Service range': networkOf(cluster).serviceCidrs.join(', '),
     'Cluster set': cluster.status.mesh?.clusterSet,

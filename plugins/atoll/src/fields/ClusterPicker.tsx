@@ -17,7 +17,7 @@ function AnyCluster(field: FieldProps) {
       field={field}
       error={error}
       choices={data
-        ?.filter(({ status }) => isAdmin && status.takesProjects)
+        ?.filter(({ status }) => isAdmin && status.capabilities?.includes('projects'))
         .map(({ metadata }) => ({ id: metadata.name }))}
       none={isAdmin ? 'Import a cluster first.' : 'Only platform admins give out clusters.'}
     />

@@ -1,18 +1,10 @@
 import { dnsNameOf, ExportRequest, exportRequestKind } from '@atoll/backstage-plugin-atoll-common';
 import { useApi } from '@backstage/core-plugin-api';
-import {
-  Alert,
-  Button,
-  Dialog,
-  DialogBody,
-  DialogFooter,
-  DialogHeader,
-  Flex,
-  TextField,
-} from '@backstage/ui';
+import { Alert, Button, TextField } from '@backstage/ui';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { atollApiRef } from '../api/atollApiRef';
+import { ActionDialog } from '../layout/ActionDialog';
 import { Facts } from '../layout/Facts';
 import { formatPairs, formatPorts } from '../resources/formatting';
 
@@ -46,32 +38,11 @@ export function DecisionDialog({ request, decision, onClose }: DecisionDialogPro
     return <div key={cluster}>{`${cluster}: ${exposed}`}</div>;
   });
   return (
-    <Dialog isOpen onOpenChange={onClose} width={560}>
-      <DialogHeader>{`${DECISIONS[decision]} the export of ${spec.service}`}</DialogHeader>
-      <DialogBody>
-        <Flex direction="column" gap="4">
-          <Facts
-            facts={{
-              Name: dnsNameOf(spec),
-              From: sources,
-              To: spec.consumers?.join(', ') ?? `every member of ${status.clusterSet}`,
-              Until: spec.expiresAt ? new Date(spec.expiresAt).toLocaleString() : 'revoked',
-              'Asked by': metadata.updatedBy,
-              Reason: spec.reason,
-            }}
-          />
-          <Alert
-            status="info"
-            description="In a flat cluster set, a grant decides where the name resolves. Pods reach each other's addresses with or without it."
-          />
-          <TextField label="Comment" value={comment} onChange={setComment} />
-          {decide.error && <Alert status="danger" icon title={decide.error.message} />}
-        </Flex>
-      </DialogBody>
-      <DialogFooter>
-        <Button variant="secondary" onPress={onClose}>
-          Cancel
-        </Button>
+    <ActionDialog
+      title={`${DECISIONS[decision]} the export of ${spec.service}`}
+      error={decide.error}
+      onClose={onClose}
+      actions={
         <Button
           destructive={decision !== 'approve'}
           isPending={decide.isPending}
@@ -79,7 +50,23 @@ export function DecisionDialog({ request, decision, onClose }: DecisionDialogPro
         >
           {DECISIONS[decision]}
         </Button>
-      </DialogFooter>
-    </Dialog>
+      }
+    >
+      <Facts
+        facts={{
+          Name: dnsNameOf(spec),
+          From: sources,
+          To: spec.consumers?.join(', ') ?? `every member of ${status.clusterSet}`,
+          Until: spec.expiresAt ? new Date(spec.expiresAt).toLocaleString() : 'revoked',
+          'Asked by': metadata.updatedBy,
+          Reason: spec.reason,
+        }}
+      />
+      <Alert
+        status="info"
+        description="In a flat cluster set, a grant decides where the name resolves. Pods reach each other's addresses with or without it."
+      />
+      <TextField label="Comment" value={comment} onChange={setComment} />
+    </ActionDialog>
   );
 }

@@ -1,4 +1,4 @@
-import { ConfigMap, KubeNode, ServiceCidr } from '@atoll/kube';
+import { ConfigMap, KubeNode } from '@atoll/kube';
 import { parseDocument } from 'yaml';
 import { z } from 'zod';
 
@@ -9,12 +9,12 @@ const onlyIpv4 = (cidrs: string[]) =>
 export function detectNetwork(
   kubeProxy: ConfigMap | undefined,
   nodes: KubeNode[],
-  serviceCidrs: ServiceCidr[],
+  serviceCidrs: string[],
 ): { podCidrs: string[]; serviceCidrs: string[] } {
   const configured = parseDocument(kubeProxy?.data?.['config.conf'] ?? '').get('clusterCIDR');
   const whole = typeof configured === 'string' ? onlyIpv4(configured.split(',')) : [];
   return {
     podCidrs: whole.length ? whole : onlyIpv4(nodes.flatMap(node => node.spec?.podCIDRs ?? [])),
-    serviceCidrs: onlyIpv4(serviceCidrs.flatMap(each => each.spec.cidrs)),
+    serviceCidrs: onlyIpv4(serviceCidrs),
   };
 }

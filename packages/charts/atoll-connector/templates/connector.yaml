@@ -1,0 +1,62 @@
+{{- $existing := lookup "v1" "Secret" .Release.Namespace "atoll-connector" }}
+apiVersion: v1
+kind: Secret
+metadata:
+  name: atoll-connector
+  namespace: {{ .Release.Namespace | quote }}
+data:
+  key: {{ dig "data" "key" (randAlphaNum 48 | b64enc) $existing | quote }}
+  hubUrl: {{ .Values.hubUrl | b64enc | quote }}
+  hubCa: {{ .Values.hubCa | b64enc | quote }}
+  joinToken: {{ .Values.joinToken | b64enc | quote }}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: atoll-connector
+  namespace: {{ .Release.Namespace | quote }}
+spec:
+  replicas: 1
+  # The hub keeps one tunnel for a cluster, so two pods would take it from each other.
+  strategy: { type: Recreate }
+  selector:
+    matchLabels: { app.kubernetes.io/name: atoll-connector }
+  template:
+    metadata:
+      labels: { app.kubernetes.io/name: atoll-connector }
+      annotations:
+        atoll.dev/values: {{ toJson .Values | sha256sum | quote }}
+    spec:
+      serviceAccountName: atoll-connector
+      nodeSelector:
+        kubernetes.io/os: linux
+      # The cluster is out of the hub's reach until the pod leaves a dead node.
+      tolerations:
+        - { key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute, tolerationSeconds: 20 }
+        - { key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute, tolerationSeconds: 20 }
+      containers:
+        - name: connector
+          image: {{ .Values.image | quote }}
+          imagePullPolicy: IfNotPresent
+          args: [connector]
+          env:
+            - { name: ATOLL_PROBE_PORT, value: '8080' }
+          readinessProbe:
+            httpGet: { path: /readyz, port: 8080 }
+            periodSeconds: 2
+            timeoutSeconds: 2
+          resources:
+            requests: { cpu: 20m, memory: 80Mi }
+          terminationMessagePolicy: FallbackToLogsOnError
+          securityContext:
+            readOnlyRootFilesystem: true
+            allowPrivilegeEscalation: false
+            seccompProfile: { type: RuntimeDefault }
+            runAsNonRoot: true
+            runAsUser: 65532
+            runAsGroup: 65532
+            capabilities: { drop: [ALL] }
+          volumeMounts:
+            - { name: settings, mountPath: /var/run/atoll/connector, readOnly: true }
+      volumes:
+        - { name: settings, secret: { secretName: atoll-connector } }

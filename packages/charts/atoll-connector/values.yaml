@@ -1,0 +1,10 @@
+# The join command from `atollctl register` sets all of these.
+image: atoll-agent:0.1.0
+hubUrl: https://portal.example.com
+
+# The PEM certificate of the hub's authority, if it is a private one.
+hubCa: ''
+
+# While this is set, an install or upgrade makes the connector a cluster-admin. The hub takes that
+# away as soon as it has an account of its own.
+joinToken: ''

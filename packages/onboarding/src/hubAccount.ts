@@ -1,0 +1,117 @@
+import { randomBytes } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
+import {
+  builtinTypes,
+  KubeClient,
+  KubeConnection,
+  KubeObject,
+  Manifest,
+  readSecretKey,
+} from '@atoll/kube';
+
+const FIELD_MANAGER = 'atoll-hub';
+const ACCOUNT = { namespace: 'atoll-system', name: 'atoll-hub' };
+const TOKEN_LABEL = 'atoll.dev/hub-token';
+const TOKEN_WAIT_MS = 15_000;
+
+export const hubBinding = {
+  apiVersion: 'rbac.authorization.k8s.io/v1',
+  kind: 'ClusterRoleBinding',
+  metadata: { name: ACCOUNT.name },
+};
+
+export const HUB_ACCOUNT_OBJECTS = [
+  `ClusterRoleBinding ${ACCOUNT.name}`,
+  `ServiceAccount ${ACCOUNT.namespace}/${ACCOUNT.name}`,
+];
+
+export interface IssuedToken {
+  connection: KubeConnection;
+  /** Ends the tokens from before this one. Call it once this one is safely stored. */
+  revokeOlder(): Promise<void>;
+  /** Takes back what was made. */
+  undo(): Promise<void>;
+}
+
+const ownedBy = ({ apiVersion, kind, metadata: { name, uid = '' } }: KubeObject) => [
+  { apiVersion, kind, name, uid },
+];
+
+/** A token in a Secret outlasts an outage of any length, and ends when the Secret is deleted. */
+export async function issueHubToken(client: KubeClient): Promise<IssuedToken> {
+  const { namespace } = ACCOUNT;
+  const older = await client.list(builtinTypes.secret, {
+    namespace,
+    labelSelector: TOKEN_LABEL,
+    metadataOnly: true,
+  });
+  const secret = await client.create<Manifest>({
+    ...builtinTypes.secret,
+    metadata: {
+      namespace,
+      name: `${ACCOUNT.name}-token-${randomBytes(4).toString('hex')}`,
+      labels: { [TOKEN_LABEL]: 'true' },
+      annotations: { 'kubernetes.io/service-account.name': ACCOUNT.name },
+    },
+    type: 'kubernetes.io/service-account-token',
+  });
+
+  const { server, label, ca, serverName } = client.connection;
+  for (const deadline = Date.now() + TOKEN_WAIT_MS; Date.now() < deadline; await delay(50)) {
+    const token = readSecretKey(await client.get(builtinTypes.secret, secret.metadata), 'token');
+    if (!token) continue;
+    const connection = { server, label, ca, serverName, token };
+    return {
+      connection,
+      undo: () => client.delete(secret),
+      async revokeOlder() {
+        // `client` may itself be signed in with one of them.
+        const renewed = new KubeClient(connection);
+        await Promise.all(older.items.map(each => renewed.delete(each))).finally(() =>
+          renewed.close(),
+        );
+      },
+    };
+  }
+  await client.delete(secret);
+  throw new Error(
+    'The cluster issued no token for a service account. Is its controller manager running?',
+  );
+}
+
+/** Makes Atoll's account, or finds it again. It is cluster-admin because it installs charts. */
+export async function createHubAccount(client: KubeClient): Promise<IssuedToken> {
+  const apply = (object: Manifest) => client.apply(object, FIELD_MANAGER);
+  const existed = await client.get(hubBinding, hubBinding.metadata);
+  await apply({ ...builtinTypes.namespace, metadata: { name: ACCOUNT.namespace } });
+  const binding = await apply({
+    ...hubBinding,
+    roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: 'cluster-admin' },
+    subjects: [{ kind: 'ServiceAccount', ...ACCOUNT }],
+  });
+  try {
+    const metadata = { ...ACCOUNT, ownerReferences: ownedBy(binding) };
+    await apply({ apiVersion: 'v1', kind: 'ServiceAccount', metadata });
+    const issued = await issueHubToken(client);
+    return existed ? issued : { ...issued, undo: () => client.delete(binding) };
+  } catch (error) {
+    if (!existed) await client.delete(binding);
+    throw error;
+  }
+}
+
+/**
+ * The account loses its rights with the first deletion, so that one takes the rest along: the
+ * cluster deletes what the binding owns.
+ */
+export async function deleteHubAccount(
+  client: KubeClient,
+  along: KubeObject[] = [],
+): Promise<void> {
+  const binding = await client.get(hubBinding, hubBinding.metadata);
+  if (!binding) return;
+  for (const object of along) {
+    await client.mergePatch(object, { metadata: { ownerReferences: ownedBy(binding) } });
+  }
+  await client.delete(binding);
+}

@@ -1,0 +1,20 @@
+import { ClusterConnections } from './clusters/ClusterConnections';
+import { ClusterConfig } from './clusters/readClusterConfig';
+import { ConnectorRecords } from './clusters/registration/ConnectorRecords';
+import { Tunnels } from './clusters/tunnels/Tunnels';
+import { CredentialStore } from './credentials/CredentialStore';
+import { Helm } from './extensions/Helm';
+import { KindRegistry } from './kinds/KindRegistry';
+import { Store } from './store/Store';
+
+/** The parts that one replica's routes and reconcilers share. */
+export interface Hub {
+  store: Store;
+  registry: KindRegistry;
+  helm: Helm;
+  credentials: CredentialStore;
+  connectors: ConnectorRecords;
+  tunnels: Tunnels;
+  connections: ClusterConnections;
+  config: ClusterConfig;
+}

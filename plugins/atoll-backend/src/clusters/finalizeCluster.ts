@@ -1,0 +1,61 @@
+import { Cluster, clusterKind, extensionInstallKind } from '@atoll/backstage-plugin-atoll-common';
+import { ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
+import { builtinTypes } from '@atoll/kube';
+import {
+  deleteHubAccount,
+  diagnoseConnection,
+  HUB_ACCOUNT_OBJECTS,
+  readVersion,
+} from '@atoll/onboarding';
+import { DeliveryRecords } from '../delivery/DeliveryRecords';
+import { Hub } from '../Hub';
+import { listSome } from '../resources/listSome';
+import { CONNECTOR } from './registration/joinCommand';
+
+/** How long a removal waits for a cluster that does not answer, and for one that does. */
+const SILENT_MS = 10_000;
+const STUCK_MS = 240_000;
+
+/** Waits for Atoll's agents and objects to go, and then takes its account away. It always ends. */
+export async function finalizeCluster(
+  hub: Hub,
+  cluster: Cluster,
+  context: ReconcileContext,
+): Promise<string | undefined> {
+  const { name, deletionTimestamp = '' } = cluster.metadata;
+  const { status } = cluster;
+  const isRegistered = status.connection?.mode === 'registered';
+  const installs = (await context.resources.list(extensionInstallKind)).filter(
+    each => each.spec.cluster === name,
+  );
+  const remaining = [
+    ...installs.map(({ spec }) => `Helm release ${spec.namespace}/${spec.extension}`),
+    ...(await new DeliveryRecords(hub.store.db).objectsOn(name)),
+  ];
+
+  async function giveUpAfter(limitMs: number, problem: string) {
+    if (Date.now() - Date.parse(deletionTimestamp) < limitMs) return problem;
+    const connector = isRegistered ? [`Helm release ${CONNECTOR}/${CONNECTOR}`] : [];
+    const leftBehind = [...remaining, ...HUB_ACCOUNT_OBJECTS, ...connector];
+    await context.resources.patchStatus(clusterKind, { name }, { leftBehind });
+    return problem;
+  }
+
+  if (status.identity && !status.leftBehind) {
+    try {
+      const client = await context.client(name);
+      await readVersion(client);
+      if (remaining.length) return await giveUpAfter(STUCK_MS, `Removing ${listSome(remaining)}`);
+      const connector =
+        isRegistered && (await client.get(builtinTypes.namespace, { name: CONNECTOR }));
+      await deleteHubAccount(client, connector ? [connector] : []);
+    } catch (error) {
+      return giveUpAfter(SILENT_MS, diagnoseConnection(error).message);
+    }
+  } else if (remaining.length && Date.now() - Date.parse(deletionTimestamp) < STUCK_MS) {
+    return 'Forgetting what Atoll made there';
+  }
+  await hub.connectors.forget(name);
+  await hub.credentials.delete(name);
+  return undefined;
+}

@@ -1,0 +1,37 @@
+import { formatQuantity, parseQuantity } from '@atoll/backstage-plugin-atoll-common';
+import { KubeNode } from '@atoll/kube';
+
+/** Each is recognised by its version's suffix, or by a label on its nodes. */
+const DISTRIBUTIONS: [string, RegExp][] = [
+  ['EKS', /-eks-|^eks\.amazonaws\.com\//],
+  ['GKE', /-gke\.|^cloud\.google\.com\/gke-/],
+  ['AKS', /^kubernetes\.azure\.com\/cluster$/],
+  ['OpenShift', /^node\.openshift\.io\//],
+  ['k3s', /\+k3s/],
+  ['RKE2', /\+rke2/],
+  ['k0s', /\+k0s/],
+];
+
+const isNodeReady = (node: KubeNode) =>
+  node.status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True');
+
+export function describeNodes(version: string, nodes: KubeNode[]) {
+  const signs = [
+    version,
+    ...new Set(nodes.flatMap(node => Object.keys(node.metadata.labels ?? {}))),
+  ];
+  const sum = (key: string) =>
+    formatQuantity(
+      nodes.reduce(
+        (total, node) => total + (parseQuantity(node.status?.allocatable?.[key] ?? '0') ?? 0n),
+        0n,
+      ),
+      { binary: key === 'memory' },
+    );
+  return {
+    distribution:
+      DISTRIBUTIONS.find(([, sign]) => signs.some(each => sign.test(each)))?.[0] ?? 'Kubernetes',
+    nodes: { total: nodes.length, ready: nodes.filter(isNodeReady).length },
+    capacity: { cpu: sum('cpu'), memory: sum('memory'), pods: sum('pods') },
+  };
+}

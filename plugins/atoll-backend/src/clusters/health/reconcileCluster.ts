@@ -1,0 +1,117 @@
+import { Cluster } from '@atoll/backstage-plugin-atoll-common';
+import {
+  notReady,
+  Readiness,
+  ready,
+  ReconcileContext,
+  ReconcileResult,
+} from '@atoll/backstage-plugin-atoll-node';
+import { builtinTypes, KubeClient, messageOf } from '@atoll/kube';
+import { certificateExpiry, diagnoseConnection, readVersion } from '@atoll/onboarding';
+import { Hub } from '../../Hub';
+import { HUB_ACTOR } from '../../reconcile/TrackedResources';
+import { capabilitiesOf } from '../capabilitiesOf';
+import { isWithin } from '../kubernetesVersion';
+import { CONNECTOR } from '../registration/joinCommand';
+import { rotateToken } from '../rotateToken';
+import { clusterNotices } from './clusterNotices';
+import { describeNodes } from './describeNodes';
+import { detectNetwork } from './detectNetwork';
+import { readServiceCidrs } from './readServiceCidrs';
+
+/** An open watch outlives a revoked token, so only a new request shows that the account works. */
+const PROBE_INTERVAL_MS = 10_000;
+const KUBE_PROXY = { namespace: 'kube-system', name: 'kube-proxy' };
+
+type Result = ReconcileResult<Cluster['status']>;
+
+function awaitingJoin({ metadata, status: { registration } }: Cluster): Readiness {
+  const again = `Make another with "atollctl register ${metadata.name}"`;
+  if (!registration) return notReady('JoinRevoked', `Its join command was revoked. ${again}`);
+  if (Date.parse(registration.expiresAt) <= Date.now()) {
+    return notReady('JoinExpired', `Its join command has expired. ${again}`);
+  }
+  return registration.problem
+    ? notReady('JoinRefused', registration.problem)
+    : notReady('AwaitingJoin', 'Run its join command on the cluster');
+}
+
+function failure(error: unknown, { status }: Cluster): Readiness {
+  const { reason, message, remedy } = diagnoseConnection(error);
+  if (status.connection?.mode !== 'registered') return notReady(reason, `${message}. ${remedy}`);
+  return notReady(
+    reason,
+    reason === 'Unreachable'
+      ? `It does not answer through its connector. Check that it runs, and the pod in its namespace ${CONNECTOR}`
+      : `${message}. Register it again`,
+  );
+}
+
+function earliestExpiry(client: KubeClient): string | undefined {
+  const ends = [client.certificateExpiry, certificateExpiry(client.connection.ca)];
+  return ends.flatMap(end => end?.toISOString() ?? []).sort()[0];
+}
+
+async function probe(hub: Hub, cluster: Cluster, context: ReconcileContext): Promise<Result> {
+  const { name } = cluster.metadata;
+  const client = await context.client(name);
+  const nodes = await context.observe(name, builtinTypes.node);
+  const proxy = await context.observe(name, builtinTypes.configMap, {
+    namespace: KUBE_PROXY.namespace,
+    fieldSelector: `metadata.name=${KUBE_PROXY.name}`,
+  });
+
+  let version, serviceCidrs;
+  try {
+    version = await readVersion(client);
+    serviceCidrs = await readServiceCidrs(client, cluster.status.network?.serviceCidrs);
+  } catch (error) {
+    return failure(error, cluster);
+  }
+  const { min, max } = hub.config.versions;
+  const connected = ready(
+    isWithin(version, { min, max })
+      ? 'Connected'
+      : `Connected, but ${version} is outside the supported ${min} to ${max}`,
+  );
+  if (!nodes.synced || !proxy.synced) {
+    return cluster.status.nodes
+      ? connected
+      : notReady('Connecting', nodes.error ?? proxy.error ?? 'Reading its nodes');
+  }
+  const status = {
+    version,
+    certificateExpiresAt: earliestExpiry(client),
+    ...describeNodes(version, nodes.items()),
+    network: detectNetwork(proxy.get(KUBE_PROXY), nodes.items(), serviceCidrs),
+  };
+  return { ...connected, status };
+}
+
+/** A cluster that does not answer keeps the status that it last had. */
+export async function reconcileCluster(
+  hub: Hub,
+  cluster: Cluster,
+  context: ReconcileContext,
+): Promise<Result> {
+  const { metadata, spec, status } = cluster;
+  const result: Result = status.identity
+    ? await probe(hub, cluster, context)
+    : awaitingJoin(cluster);
+
+  const now = Date.now();
+  let rotationProblem;
+  if (result.ready && now - Date.parse(status.tokenIssuedAt ?? '') >= hub.config.tokenRotationMs) {
+    rotationProblem = await rotateToken(hub, metadata.name, HUB_ACTOR).then(
+      () => undefined,
+      messageOf,
+    );
+  }
+  const findings = { ...result, ...result.status, rotationProblem };
+  return {
+    ...result,
+    status: { ...result.status, capabilities: capabilitiesOf(spec, hub.config) },
+    notices: clusterNotices(cluster, findings, { ...hub.config, now }),
+    requeueAfterMs: PROBE_INTERVAL_MS,
+  };
+}

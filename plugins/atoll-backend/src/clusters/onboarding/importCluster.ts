@@ -1,0 +1,50 @@
+import {
+  clusterKind,
+  importClusterSchema,
+  ImportResult,
+  parseInput,
+  refuse,
+} from '@atoll/backstage-plugin-atoll-common';
+import { NotAllowedError } from '@backstage/errors';
+import { Access } from '../../access/Access';
+import { Hub } from '../../Hub';
+import { onboardCluster } from './onboardCluster';
+import { Preflight } from './Preflight';
+import { readKubeconfig } from './readKubeconfig';
+
+/** The hub dials the address that is given, so only platform admins may give one. */
+export async function importCluster(
+  hub: Hub,
+  access: Access,
+  body: unknown,
+  { dryRun = false },
+): Promise<ImportResult> {
+  if (access.caller.platformRole !== 'admin') {
+    throw new NotAllowedError('Only platform admins may import a cluster');
+  }
+  await access.require(clusterKind, 'create');
+  const { name, role, owner, kubeconfig, context, inspected, ...given } = parseInput(
+    importClusterSchema,
+    body,
+  );
+  if (inspected && !dryRun) refuse('inspected', 'counts only in a dry run');
+  if (kubeconfig && given.connection) refuse('connection', 'cannot go with a kubeconfig');
+
+  const preflight = new Preflight();
+  const connection = kubeconfig ? readKubeconfig(kubeconfig, context, preflight) : given.connection;
+  if (!connection) refuse('kubeconfig', 'is required, unless there is a connection');
+  return onboardCluster(
+    hub,
+    {
+      name,
+      actor: access.caller.ref,
+      mode: 'imported',
+      connection,
+      spec: { role, owner },
+      inspected,
+      dryRun,
+      alsoWrite: transaction => hub.connectors.forget(name, transaction),
+    },
+    preflight,
+  );
+}

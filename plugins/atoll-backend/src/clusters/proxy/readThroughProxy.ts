@@ -1,0 +1,73 @@
+import {
+  clusterKind,
+  projectNamespaceKind,
+  readyCondition,
+  roleIn,
+  usesCluster,
+} from '@atoll/backstage-plugin-atoll-common';
+import { KubeError, messageOf } from '@atoll/kube';
+import { NotAllowedError } from '@backstage/errors';
+import { Access } from '../../access/Access';
+import { Hub } from '../../Hub';
+import { parseProxyCall, ProxyCall } from './parseProxyCall';
+
+const MAX_LOG_BYTES = 4 * 2 ** 20;
+const NAMESPACES_AT_ONCE = 8;
+
+const json = (status: number, body: object) => ({
+  status,
+  type: 'json',
+  body: JSON.stringify(body),
+});
+const failure = (code: number, message: string) =>
+  json(code, { apiVersion: 'v1', kind: 'Status', status: 'Failure', code, message });
+
+/** Answers a read as the API server would, if the cluster had only the caller's namespaces. */
+export async function readThroughProxy(hub: Hub, access: Access, call: ProxyCall) {
+  const { caller } = access;
+  const { namespace, project, isList, isLog, query, pathIn } = parseProxyCall(call);
+  await access.require(projectNamespaceKind, 'read');
+  const cluster = await hub.store.get(clusterKind, { name: call.cluster });
+  if (!cluster || !(caller.platformRole ?? usesCluster(caller, call.cluster))) {
+    throw new NotAllowedError(`${caller.ref} has no project on a cluster "${call.cluster}"`);
+  }
+
+  const names = (await hub.store.list(projectNamespaceKind, { project }))
+    .filter(({ metadata }) => caller.platformRole ?? roleIn(caller, metadata.project))
+    .filter(({ status }) => status.clusters?.some(at => at.name === call.cluster && at.held))
+    .map(({ metadata }) => metadata.name)
+    .filter(name => (namespace ?? name) === name);
+  // The Kubernetes tab asks every cluster, so a list is empty where the namespace is not.
+  if (isList && !names.length) return json(200, { kind: 'List', items: [] });
+  if (!names[0])
+    throw new NotAllowedError(`${caller.ref} has no role in a namespace "${namespace}" there`);
+  const health = readyCondition(cluster);
+  if (health?.status === 'False') return failure(503, health.message);
+
+  const client = await hub.connections.client(call.cluster);
+  try {
+    if (!isList) {
+      const options = isLog
+        ? { query: { ...query, limitBytes: MAX_LOG_BYTES }, headers: { accept: '*/*' } }
+        : {};
+      return {
+        status: 200,
+        type: isLog ? 'text' : 'json',
+        body: await client.requestText('GET', pathIn(names[0]), options),
+      };
+    }
+    const pages = [];
+    while (names.length) {
+      const read = (name: string) =>
+        client.request<{ items: unknown[] }>('GET', pathIn(name), { query });
+      pages.push(...(await Promise.all(names.splice(0, NAMESPACES_AT_ONCE).map(read))));
+    }
+    return json(200, { ...pages[0], metadata: {}, items: pages.flatMap(page => page.items) });
+  } catch (error) {
+    // A 401 is about Atoll's token, and would make the portal doubt the caller's.
+    return failure(
+      error instanceof KubeError && error.code !== 401 ? error.code : 503,
+      messageOf(error),
+    );
+  }
+}

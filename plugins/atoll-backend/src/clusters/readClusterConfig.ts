@@ -1,0 +1,63 @@
+import { readAgentImage } from '@atoll/backstage-plugin-atoll-node';
+import { RootConfigService } from '@backstage/backend-plugin-api';
+import { readDurationFromConfig } from '@backstage/config';
+import { durationToMilliseconds } from '@backstage/types';
+import { compareMinors, VersionRange } from './kubernetesVersion';
+
+export interface ClusterConfig {
+  isSingleCluster: boolean;
+  agentImage: string;
+  versions: VersionRange;
+  tokenRotationMs: number;
+  expiryWarningMs: number;
+  hubUrl: string;
+  hubCa?: string;
+  replicaUrl?: string;
+}
+
+function readVersions(config: RootConfigService): VersionRange {
+  const read = (end: string, usual: string) => {
+    const key = `atoll.clusters.versions.${end}`;
+    const value = config.getOptional(key) ?? usual;
+    // Unquoted, YAML reads 1.30 as 1.3.
+    if (typeof value === 'string' && /^\d+\.\d+$/.test(value)) return value;
+    throw new Error(`${key} must be a minor version in quotes, such as '${usual}'`);
+  };
+  const versions = { min: read('min', '1.30'), max: read('max', '1.34') };
+  if (compareMinors(versions.min, versions.max) <= 0) return versions;
+  throw new Error(`atoll.clusters.versions: min ${versions.min} is above max ${versions.max}`);
+}
+
+function readDurationMs(config: RootConfigService, key: string, days: number): number {
+  const ms = durationToMilliseconds(
+    config.has(key) ? readDurationFromConfig(config, { key }) : { days },
+  );
+  if (ms >= 1000) return ms;
+  throw new Error(`${key} must be at least a second`);
+}
+
+function readUrl(config: RootConfigService, key: string): string | undefined {
+  const url = config.getOptionalString(key);
+  const parsed = URL.parse(url ?? '');
+  if (parsed && /^https?:$/.test(parsed.protocol)) return parsed.href.replace(/\/$/, '');
+  if (url === undefined) return undefined;
+  throw new Error(`${key} is "${url}". It must be an http:// or https:// address`);
+}
+
+export function readClusterConfig(config: RootConfigService): ClusterConfig {
+  const mode = config.getOptionalString('atoll.deploymentMode') ?? 'multi-cluster';
+  if (mode !== 'multi-cluster' && mode !== 'single-cluster') {
+    throw new Error(`atoll.deploymentMode must be multi-cluster or single-cluster, not "${mode}"`);
+  }
+  return {
+    isSingleCluster: mode === 'single-cluster',
+    agentImage: readAgentImage(config),
+    versions: readVersions(config),
+    tokenRotationMs: readDurationMs(config, 'atoll.clusters.tokenRotation', 30),
+    expiryWarningMs: readDurationMs(config, 'atoll.clusters.expiryWarning', 14),
+    hubUrl:
+      readUrl(config, 'atoll.registration.hubUrl') ?? readUrl(config, 'backend.baseUrl') ?? '',
+    hubCa: config.getOptionalString('atoll.registration.hubCa'),
+    replicaUrl: readUrl(config, 'atoll.registration.replicaUrl'),
+  };
+}

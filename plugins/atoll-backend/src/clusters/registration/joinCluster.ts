@@ -1,0 +1,70 @@
+import { clusterKind, parseInput } from '@atoll/backstage-plugin-atoll-common';
+import { KubeClient, messageOf } from '@atoll/kube';
+import { ConflictError } from '@backstage/errors';
+import { z } from 'zod';
+import { Hub } from '../../Hub';
+import { IntentWriter } from '../../resources/IntentWriter';
+import { JoinTokenRow } from '../../store/rows';
+import { onboardCluster } from '../onboarding/onboardCluster';
+import { LoopbackPort } from '../tunnels/LoopbackPort';
+import { Tunnel } from '../tunnels/Tunnel';
+import { CONNECTOR } from './joinCommand';
+
+const credentialSchema = z.object({ ca: z.string(), token: z.string().regex(/^[!-~]+$/) });
+
+/** The chart makes the connector a cluster-admin only so that Atoll can make its own account. */
+const JOIN_BINDING = {
+  apiVersion: 'rbac.authorization.k8s.io/v1',
+  kind: 'ClusterRoleBinding',
+  metadata: { name: `${CONNECTOR}-join` },
+};
+
+function noteProblem(hub: Hub, { cluster: name, issued_by }: JoinTokenRow, problem: string) {
+  return hub.store.write(async transaction => {
+    const registration = (await transaction.get(clusterKind, { name }))?.status.registration;
+    if (!registration) return;
+    const writer = new IntentWriter(transaction, hub.registry, issued_by);
+    await writer.patchStatus(clusterKind, { name }, { registration: { ...registration, problem } });
+  });
+}
+
+/** Onboards a cluster through its new tunnel, and spends the token. A refusal does not spend it. */
+export async function joinCluster(
+  hub: Hub,
+  tunnel: Tunnel,
+  token: JoinTokenRow,
+  keyHash: string,
+): Promise<void> {
+  const { cluster: name } = token;
+  const port = new LoopbackPort(async () => tunnel.open());
+  let client;
+  try {
+    const connection = {
+      ...parseInput(credentialSchema, JSON.parse(await tunnel.ask('/credential'))),
+      server: await port.url,
+      serverName: 'kubernetes.default.svc',
+      label: `${name} through its connector`,
+    };
+    await onboardCluster(hub, {
+      name,
+      actor: token.issued_by,
+      mode: 'registered',
+      connection,
+      async alsoWrite(transaction) {
+        if (!(await hub.connectors.findJoinToken(token.hash, transaction))) {
+          throw new ConflictError('The join command was used or revoked meanwhile');
+        }
+        await hub.connectors.deleteJoinToken(transaction, name);
+        await hub.connectors.saveKey(transaction, name, keyHash);
+      },
+    });
+    client = new KubeClient(connection);
+    await client.delete(JOIN_BINDING);
+  } catch (error) {
+    await noteProblem(hub, token, messageOf(error));
+    throw error;
+  } finally {
+    client?.close();
+    port.close();
+  }
+}

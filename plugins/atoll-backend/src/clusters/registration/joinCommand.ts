@@ -1,0 +1,19 @@
+import { API_PREFIX } from '@atoll/backstage-plugin-atoll-common';
+import { ClusterConfig } from '../readClusterConfig';
+import { hashSecret } from './ConnectorRecords';
+
+/** The name of the connector's chart, release and namespace. */
+export const CONNECTOR = 'atoll-connector';
+
+/** The token reaches Helm on standard input, so it is on no command line. */
+export function joinCommand(
+  { hubUrl, hubCa, agentImage }: ClusterConfig,
+  joinToken: string,
+): string {
+  const chart = `${hubUrl}/api/atoll${API_PREFIX}/join/${hashSecret(joinToken)}/${CONNECTOR}.tgz`;
+  return [
+    `helm upgrade --install ${CONNECTOR} '${chart.replaceAll("'", '%27')}' --namespace ${CONNECTOR} --create-namespace --values - <<'VALUES'`,
+    JSON.stringify({ hubUrl, hubCa, image: agentImage, joinToken }),
+    'VALUES',
+  ].join('\n');
+}

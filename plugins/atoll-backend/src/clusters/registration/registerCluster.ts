@@ -1,0 +1,74 @@
+import { randomBytes } from 'node:crypto';
+import {
+  Cluster,
+  clusterKind,
+  parseInput,
+  refuse,
+  registerClusterSchema,
+  RegisterResult,
+} from '@atoll/backstage-plugin-atoll-common';
+import { ConflictError, NotAllowedError } from '@backstage/errors';
+import { Access } from '../../access/Access';
+import { Hub } from '../../Hub';
+import { IntentWriter } from '../../resources/IntentWriter';
+import { hashSecret } from './ConnectorRecords';
+import { joinCommand } from './joinCommand';
+
+const LIFETIME_MS = 24 * 3_600_000;
+
+/** Makes a join command. A cluster that has joined stays connected until the command is used. */
+export async function registerCluster(
+  hub: Hub,
+  access: Access,
+  body: unknown,
+  { dryRun = false },
+): Promise<RegisterResult> {
+  const { ref, platformRole } = access.caller;
+  if (platformRole !== 'admin')
+    throw new NotAllowedError('Only platform admins may register a cluster');
+  await access.require(clusterKind, 'create');
+  if (dryRun) refuse('dryRun', 'a registration has no dry run');
+  const { name, owner } = parseInput(registerClusterSchema, body);
+  const token = randomBytes(32).toString('base64url');
+  const expiresAt = new Date(Date.now() + LIFETIME_MS).toISOString();
+
+  const result = await hub.store.write(async transaction => {
+    const previous = await transaction.get(clusterKind, { name });
+    if (previous?.spec.role === 'global') {
+      throw new ConflictError(
+        `${name} is the global cluster, which members must be able to dial. Import it instead`,
+      );
+    }
+    await hub.connectors.saveJoinToken(transaction, {
+      cluster: name,
+      hash: hashSecret(token),
+      expires_at: expiresAt,
+      issued_by: ref,
+    });
+    const spec = {
+      role: 'third-party' as const,
+      ...previous?.spec,
+      owner: owner ?? previous?.spec.owner,
+    };
+    const connection = previous?.status.connection ?? { mode: 'registered' };
+    return new IntentWriter(transaction, hub.registry, ref).write(
+      clusterKind,
+      { metadata: { ...previous?.metadata, name }, spec },
+      previous,
+      { verified: { connection, registration: { expiresAt } }, verb: 'register' },
+    );
+  });
+  return { ...result, command: joinCommand(hub.config, token) };
+}
+
+export function revokeJoinCommand(hub: Hub, name: string, actor: string): Promise<Cluster> {
+  return hub.store.write(async transaction => {
+    const cluster = await transaction.get(clusterKind, { name });
+    if (!cluster?.status.registration)
+      throw new ConflictError(`${name} has no unused join command`);
+    await hub.connectors.deleteJoinToken(transaction, name);
+    const writer = new IntentWriter(transaction, hub.registry, actor);
+    const options = { verified: { registration: undefined }, verb: 'revoke-join' };
+    return (await writer.write(clusterKind, cluster, cluster, options)).resource;
+  });
+}

@@ -1,0 +1,94 @@
+import { IncomingMessage } from 'node:http';
+import { isIPv6 } from 'node:net';
+import { Duplex, pipeline } from 'node:stream';
+import { API_PREFIX } from '@atoll/backstage-plugin-atoll-common';
+import { messageOf } from '@atoll/kube';
+import { AuthService, HttpRouterService, LoggerService } from '@backstage/backend-plugin-api';
+import { createWebSocketStream, WebSocket, WebSocketServer } from 'ws';
+import { Hub } from '../../Hub';
+import { hashSecret } from '../registration/ConnectorRecords';
+import { joinCluster } from '../registration/joinCluster';
+import { Tunnel } from './Tunnel';
+import { MAX_FRAME_BYTES, RELAY_PATH } from './Tunnels';
+
+const MIN_KEY_LENGTH = 32;
+
+function turnAway(socket: Duplex, status: string): void {
+  socket.end(`HTTP/1.1 ${status}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`, () =>
+    socket.destroy(),
+  );
+}
+
+/** A load balancer sent the connector here, so other replicas can come here too. */
+function addressReachedBy({ socket }: IncomingMessage): string {
+  const host = socket.localAddress?.replace(/^::ffff:/, '') ?? '';
+  return `${'encrypted' in socket ? 'https' : 'http'}://${isIPv6(host) ? `[${host}]` : host}:${socket.localPort}`;
+}
+
+/** The WebSockets on which connectors dial in, and on which replicas use each other's tunnels. */
+export function addTunnelRoutes(
+  hub: Hub,
+  {
+    httpRouter,
+    auth,
+    logger,
+  }: { httpRouter: HttpRouterService; auth: AuthService; logger: LoggerService },
+): void {
+  const server = new WebSocketServer({
+    noServer: true,
+    maxPayload: MAX_FRAME_BYTES,
+    clientTracking: false,
+  });
+
+  httpRouter.addWebSocketHandler({
+    path: `${API_PREFIX}/tunnel`,
+    authPolicy: 'unauthenticated',
+    async handler({ request, socket, head }) {
+      const key = String(request.headers['x-atoll-key']);
+      const keyHash = hashSecret(key);
+      const token = await hub.connectors.findJoinToken(
+        hashSecret(String(request.headers['x-atoll-join-token'])),
+      );
+      const known = (await hub.connectors.find({ key_hash: keyHash }))?.cluster;
+      const cluster = known ?? token?.cluster;
+      if (!cluster || key.length < MIN_KEY_LENGTH) return turnAway(socket, '401 Unauthorized');
+
+      async function serve(name: string, webSocket: WebSocket) {
+        const tunnel = new Tunnel(webSocket);
+        try {
+          if (token) {
+            await joinCluster(hub, tunnel, token, keyHash).catch((error: unknown) => {
+              // A wrong command must not cost a cluster the connection that it has.
+              if (!known) throw error;
+            });
+          }
+          await hub.tunnels.add(name, tunnel, hub.config.replicaUrl ?? addressReachedBy(request));
+          await tunnel.ask('/accepted');
+        } catch (error) {
+          logger.warn(`The connector of ${name} is refused: ${messageOf(error)}`);
+          await tunnel.ask('/refused', messageOf(error)).catch(() => {});
+          tunnel.close();
+        }
+      }
+      server.handleUpgrade(request, socket, head, webSocket => void serve(cluster, webSocket));
+    },
+  });
+
+  httpRouter.addWebSocketHandler({
+    path: RELAY_PATH,
+    handler({ request, socket, head, credentials }) {
+      const isReplica =
+        auth.isPrincipal(credentials, 'service') &&
+        credentials.principal.subject === 'plugin:atoll';
+      if (!isReplica) return turnAway(socket, '403 Forbidden');
+      const tunnel = hub.tunnels.here(String(request.headers['x-atoll-cluster']));
+      if (!tunnel) return turnAway(socket, '404 Not Found');
+      const far = tunnel.open().on('error', () => socket.destroy());
+      socket.once('close', () => far.destroy());
+      server.handleUpgrade(request, socket, head, webSocket => {
+        const near = createWebSocketStream(webSocket);
+        pipeline(near, far, near, () => webSocket.terminate());
+      });
+    },
+  });
+}

@@ -1,0 +1,2 @@
+export { AtollClustersSupplier } from './AtollClustersSupplier';
+export { kubernetesModuleAtoll as default } from './module';

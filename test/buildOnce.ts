@@ -1,0 +1,3 @@
+import { buildCli } from './lab';
+
+export const setup = () => buildCli();

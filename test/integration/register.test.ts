@@ -1,0 +1,155 @@
+import { join } from 'node:path';
+import {
+  clusterKind,
+  extensionInstallKind,
+  projectNamespaceKind,
+} from '@atoll/backstage-plugin-atoll-common';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { Connector } from '../../packages/agent/src/connector/Connector';
+import { startPostgres, untilReady } from '../lab';
+import { extensionInstall, namespace, project } from './hub/documents';
+import { probeModule } from './hub/probeModule';
+import { postgresAt, TestHub } from './hub/TestHub';
+import { openApiOnlyLab } from './openApiOnlyLab';
+
+const edge = { name: 'edge' };
+const connectors = [];
+let lab, discard, postgres, first, second, admin;
+
+beforeAll(async () => {
+  ({ lab, discard } = await openApiOnlyLab());
+  postgres = await startPostgres(join(lab.dir, 'postgres'));
+  await Promise.all(['edge', 'other'].map(name => lab.addCluster({ name })));
+  const replica = () =>
+    new TestHub({ database: postgresAt(postgres), features: [probeModule] }).start();
+  first = await replica();
+  second = await replica();
+  admin = second.as('admin');
+});
+afterAll(async () => {
+  await Promise.all(connectors.map(each => each.stop()));
+  await Promise.all([first?.stop(), second?.stop()]);
+  await postgres?.stop();
+  await discard?.();
+});
+
+const kubectl = (line, cluster = 'edge') => lab.cluster(cluster).kubectl(line.split(' '));
+const register = async name => (await admin.registerCluster({ name })).command;
+const tokenIn = command => JSON.parse(command.split('\n')[1]).joinToken;
+
+/** These clusters run no pods, so the connector runs here, with what the chart would give it. */
+async function runConnector(cluster, hub, overrides = {}) {
+  const { data } = JSON.parse(
+    await kubectl('get secret atoll-connector -natoll-connector -ojson', cluster),
+  );
+  const { server, ca } = lab.cluster(cluster).connection;
+  const token = await kubectl('create token atoll-connector -natoll-connector', cluster);
+  const connector = new Connector({
+    hubUrl: hub.url,
+    key: atob(data.key),
+    joinToken: atob(data.joinToken),
+    apiServer: { host: '127.0.0.1', port: Number(new URL(server).port) },
+    credential: async () => ({ ca, token }),
+    ...overrides,
+  });
+  connectors.push(connector);
+  return connector;
+}
+
+test('a command that is revoked, replaced or expired installs nothing', async () => {
+  const paste = command =>
+    expect(lab.cluster('edge').shell(command)).rejects.toThrow('used, revoked or expired');
+  await expect(second.as('owner').registerCluster(edge)).rejects.toMatchObject({ status: 403 });
+  const [replaced, revoked] = [await register('edge'), await register('edge')];
+  await paste(replaced);
+  await second.atollctl('register edge --revoke');
+  await paste(revoked);
+
+  vi.useFakeTimers({
+    toFake: ['Date'],
+    now: Date.now() - 24 * 3_600_000 - 1000,
+    shouldAdvanceTime: true,
+  });
+  const expired = await register('edge').finally(vi.useRealTimers);
+  await paste(expired);
+  await expect
+    .poll(async () => (await admin.get(clusterKind, edge)).status.conditions)
+    .toMatchObject([{ reason: 'JoinExpired' }]);
+  expect(await kubectl('get namespaces -oname')).not.toContain('atoll');
+});
+
+test('a command works once, and leaves the connector no rights', async () => {
+  const command = await second.atollctl('register edge');
+  // Both have the chart before either uses the token.
+  for (const name of ['edge', 'other']) await lab.cluster(name).shell(command);
+  const connector = await runConnector('edge', first);
+  const { status } = await untilReady(admin, clusterKind, edge);
+  expect(status).toMatchObject({ connection: { mode: 'registered' }, version: 'v1.34.3' });
+  await expect.poll(() => connector.problem()).toBeUndefined();
+  expect(await kubectl('get clusterrolebindings -oname')).not.toContain('atoll-connector');
+
+  const late = await runConnector('other', first);
+  await expect.poll(() => late.problem()).toContain('used, revoked or expired');
+  await late.stop();
+  await expect(lab.cluster('edge').shell(command)).rejects.toThrow('410');
+
+  const visible = JSON.stringify([
+    first.log,
+    second.log,
+    await admin.history(clusterKind, edge),
+    command.split('\n')[0],
+  ]);
+  expect(visible).toContain('/join/');
+  expect(visible).not.toContain(tokenIn(command));
+});
+
+test('another cluster cannot take the name, and the status says why', async () => {
+  await lab.cluster('other').shell(await register('edge'));
+  const usurper = await runConnector('other', second);
+  await expect.poll(() => usurper.problem()).toContain('belongs to a different cluster');
+  await usurper.stop();
+  expect((await admin.get(clusterKind, edge)).status.registration.problem).toContain(
+    'a different cluster',
+  );
+  expect(await kubectl('get namespaces -oname', 'other')).not.toContain('atoll-system');
+});
+
+test('the replica without the tunnel uses it too', async () => {
+  await second.atollctl('rotate edge');
+  await admin.applyAll([project('shop', { clusters: [edge] }), namespace('shop', 'web', [edge])]);
+  await untilReady(admin, projectNamespaceKind, { name: 'web', project: 'shop' });
+  await kubectl('create configmap note -nweb');
+  await expect
+    .poll(async () => (await second.proxy('owner', 'edge', '/api/v1/configmaps')).text())
+    .toContain('"note"');
+});
+
+test('Helm and watches work through it, and after either side restarts', async () => {
+  await second.stop();
+  await first.restart();
+  admin = first.as('admin');
+  const spec = {
+    extension: 'probe',
+    cluster: 'edge',
+    namespace: 'tools',
+    values: { text: 'x'.repeat(300_000) },
+  };
+  await admin.applyAll([extensionInstall('probe', spec)]);
+  await untilReady(admin, extensionInstallKind, { name: 'probe' });
+
+  await connectors[0].stop();
+  await expect
+    .poll(async () => (await admin.get(clusterKind, edge)).status.conditions)
+    .toMatchObject([{ reason: 'Unreachable', message: expect.stringContaining('connector') }]);
+  await kubectl('delete rolebindings --all -nweb');
+  await runConnector('edge', first);
+  await expect.poll(() => kubectl('get rolebindings -nweb -oname')).toContain('atoll:admin');
+});
+
+test('removal takes the connector along, and its key ends', async () => {
+  await untilReady(admin, clusterKind, edge);
+  expect(await first.atollctl('delete cluster edge --yes')).not.toContain('Left behind');
+  await expect.poll(() => connectors.at(-1).problem()).toContain('does not know this connector');
+  await expect.poll(() => kubectl('get namespaces -oname')).not.toContain('atoll-connector');
+  expect(await kubectl('get deployments -ntools -oname')).toContain('probe');
+});

@@ -1,0 +1,87 @@
+import {
+  clusterKind,
+  clusterSetKind,
+  extensionInstallKind,
+  projectKind,
+  projectNamespaceKind,
+} from '@atoll/backstage-plugin-atoll-common';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { untilReady, webServer } from '../lab';
+import { clusterSet, namespace, project } from './hub/documents';
+import { openPlatform } from './hub/openPlatform';
+
+const MEMBERS = ['east', 'west', 'edge'];
+const clusters = MEMBERS.map(name => ({ name, quota: { pods: 5 } }));
+let platform, admin;
+
+beforeAll(async () => {
+  platform = await openPlatform(['global', ...MEMBERS]);
+  admin = platform.hub.as('admin');
+  await admin.applyAll([
+    project('shop', { clusters }),
+    namespace('shop', 'web', clusters),
+    clusterSet('lab', { clusters: ['east', 'west'] }),
+  ]);
+  await untilReady(admin, projectNamespaceKind, { name: 'web', project: 'shop' });
+  await expect
+    .poll(async () => (await admin.list(extensionInstallKind)).filter(each => each.status.release))
+    .toHaveLength(3);
+  for (const name of MEMBERS) {
+    await platform.lab
+      .cluster(name)
+      .kubectl(['apply', '-f-'], { input: webServer('web', 'api', 'hi') });
+  }
+});
+afterAll(() => platform?.close());
+
+const atollctl = line => platform.hub.atollctl(line);
+const namesOn = (cluster, line) =>
+  platform.lab.cluster(cluster).kubectl(['get', '-oname', ...line.split(' ')]);
+const contentsOf = cluster => namesOn(cluster, 'deployments,resourcequotas,rolebindings -nweb');
+
+test('what depends on a cluster is shown first, and holds the global one in place', async () => {
+  await expect(atollctl('delete cluster global --yes')).rejects.toThrow(
+    'ClusterSet "lab" has its broker there',
+  );
+  expect(await atollctl('delete cluster east --dry-run')).toMatch(
+    /Project "shop".*"web".*ClusterSet "lab"/s,
+  );
+  await expect(atollctl('delete cluster east')).rejects.toThrow('Add --yes');
+  await expect(admin.delete(clusterKind, { name: 'east' })).rejects.toThrow(
+    'Confirm it with its name',
+  );
+  expect((await admin.get(projectKind, { name: 'shop' })).spec.clusters).toHaveLength(3);
+});
+
+test("a release takes Atoll's agents and account, and locks no team out", async () => {
+  const before = await contentsOf('east');
+  expect(await atollctl('delete cluster east --release --yes')).toMatch(/cluster\/east released$/);
+  expect(await contentsOf('east')).toBe(before);
+  expect((await platform.read('east', 'namespace', 'web')).metadata.labels).toHaveProperty([
+    'pod-security.kubernetes.io/enforce',
+  ]);
+  await expect
+    .poll(() => namesOn('east', 'clusterrolebindings,serviceaccounts,secrets,daemonsets -A'))
+    .not.toMatch(/\/atoll-/);
+  expect((await admin.get(clusterSetKind, { name: 'lab' })).spec.clusters).toEqual(['west']);
+});
+
+test('a plain removal takes quotas and bindings too, but no workload', async () => {
+  await atollctl('delete cluster edge --yes');
+  expect(await contentsOf('edge')).toBe('deployment.apps/api');
+});
+
+test('the removal of a cluster that is off ends, and lists what is left', async () => {
+  await platform.lab.cluster('west').stopApi();
+  const report = (await atollctl('delete cluster west --yes')).split('Left behind on west')[1];
+  for (const left of [
+    'Helm release atoll-mesh/atoll-mesh',
+    'ResourceQuota web/atoll',
+    'ClusterRoleBinding atoll-hub',
+  ]) {
+    expect(report).toContain(left);
+  }
+  expect(await admin.list(clusterKind)).toMatchObject([{ metadata: { name: 'global' } }]);
+  await expect.poll(() => admin.list(projectNamespaceKind)).toEqual([]);
+  await expect.poll(() => namesOn('global', 'secrets -natoll-broker-lab')).toBe('');
+});
