@@ -6,7 +6,7 @@ import {
   projectNamespaceKind,
 } from '@atoll/backstage-plugin-atoll-common';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { untilReady, webServer } from '../lab';
+import { untilReady, waitFor, webServer } from '../lab';
 import { clusterSet, namespace, project } from './hub/documents';
 import { openPlatform } from './hub/openPlatform';
 
@@ -23,9 +23,9 @@ beforeAll(async () => {
     clusterSet('lab', { clusters: ['east', 'west'] }),
   ]);
   await untilReady(admin, projectNamespaceKind, { name: 'web', project: 'shop' });
-  await expect
-    .poll(async () => (await admin.list(extensionInstallKind)).filter(each => each.status.release))
-    .toHaveLength(3);
+  const installed = async () =>
+    (await admin.list(extensionInstallKind)).filter(each => each.status.release);
+  await waitFor('the charts', async () => (await installed()).length === 3);
   for (const name of MEMBERS) {
     await platform.lab
       .cluster(name)

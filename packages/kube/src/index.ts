@@ -10,6 +10,7 @@ export { PAUSED_UNTIL_ANNOTATION, pausedForMs } from './apply/pausedForMs';
 export { WatchCache, type WatchOptions } from './cache/WatchCache';
 export { endWhenSilent } from './client/endWhenSilent';
 export { KubeClient, type ObjectName, type Selection, type WatchEvent } from './client/KubeClient';
+export { toSocket } from './client/toSocket';
 export { isKubeError, KubeError, messageOf } from './client/KubeError';
 export { inClusterConnection } from './connection/inClusterConnection';
 export type { KubeConnection } from './connection/KubeConnection';

@@ -39,7 +39,7 @@ test('two 63-character namespaces that differ in the last are two entities, for 
 test("a project's new owner reaches its namespaces, and an unchanged entry changes nothing", () => {
   const entities = new EntitySet('group:default/platform');
   entities.update([project('group:default/a'), namespace('web')]);
-  expect(entities.update([namespace('web')])).toEqual({ added: [], removed: [] });
+  expect(entities.update([namespace('web')])).toEqual({ added: [], removed: [], retied: [] });
 
   const { added } = entities.update([project('group:default/b')]);
   expect(added.map(entity => entity.spec.owner)).toEqual(['group:default/b', 'group:default/b']);

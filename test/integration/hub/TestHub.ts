@@ -2,11 +2,10 @@ import atollPlugin from '@atoll/backstage-plugin-atoll-backend';
 import governance from '@atoll/backstage-plugin-atoll-backend-module-governance';
 import mesh from '@atoll/backstage-plugin-atoll-backend-module-mesh';
 import { AtollClient } from '@atoll/backstage-plugin-atoll-common';
-import { databaseServiceFactory } from '@backstage/backend-defaults/database';
-import { discoveryServiceFactory } from '@backstage/backend-defaults/discovery';
+import { createBackend } from '@backstage/backend-defaults';
 import { rootHttpRouterServiceFactory } from '@backstage/backend-defaults/rootHttpRouter';
 import { coreServices, createServiceFactory } from '@backstage/backend-plugin-api';
-import { mockCredentials, mockServices, startTestBackend } from '@backstage/backend-test-utils';
+import { mockCredentials, mockServices } from '@backstage/backend-test-utils';
 import { notificationService } from '@backstage/plugin-notifications-node';
 import { freePort, runAtollctl } from '../../lab';
 
@@ -91,12 +90,17 @@ export class TestHub {
       agentImage: 'atoll.local/agent:unbuilt',
       ...this.atoll,
     };
-    this.backend = await startTestBackend({
-      features: [
-        ...[atollPlugin, governance, mesh, databaseServiceFactory, userInfo, notifications],
-        ...[httpRouter, logger, discoveryServiceFactory, ...this.features],
-        mockServices.rootConfig.factory({ data: { backend, atoll } }),
-      ],
+    this.backend = createBackend();
+    for (const feature of [
+      ...[atollPlugin, governance, mesh, httpRouter, logger, userInfo, notifications],
+      ...[mockServices.auth.factory(), mockServices.httpAuth.factory(), ...this.features],
+      mockServices.rootConfig.factory({ data: { backend, atoll } }),
+    ]) {
+      this.backend.add(feature);
+    }
+    await this.backend.start().catch(async error => {
+      await this.stop();
+      throw error;
     });
     return this;
   }

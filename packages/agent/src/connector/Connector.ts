@@ -4,7 +4,7 @@ import { connect } from 'node:net';
 import { pipeline } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
-import { backoffMs, endWhenSilent, messageOf } from '@atoll/kube';
+import { backoffMs, endWhenSilent, messageOf, toSocket } from '@atoll/kube';
 import { createWebSocketStream, WebSocket } from 'ws';
 import { Agent } from '../runtime/Agent';
 import { ConnectorSettings } from './readConnectorSettings';
@@ -66,7 +66,7 @@ export class Connector implements Agent {
     const stream = createWebSocketStream(socket).on('error', () => {});
     await once(socket, 'open');
 
-    const session = performServerHandshake(stream, {
+    const session = performServerHandshake(await toSocket(stream), {
       settings: { initialWindowSize: WINDOW_BYTES },
     });
     session.on('error', () => {});
@@ -77,11 +77,7 @@ export class Connector implements Agent {
       ).catch(() => each.destroy());
     });
     endWhenSilent(session);
-    await new Promise(resolve => {
-      session.once('close', resolve);
-      socket.once('close', resolve);
-    });
-    session.destroy();
+    await new Promise(resolve => session.once('close', resolve));
     socket.terminate();
   }
 

@@ -1,6 +1,7 @@
 import { ClientHttp2Session, connect } from 'node:http2';
+import { Socket } from 'node:net';
 import { Duplex } from 'node:stream';
-import { endWhenSilent } from '@atoll/kube';
+import { endWhenSilent, toSocket } from '@atoll/kube';
 import { createWebSocketStream, WebSocket } from 'ws';
 
 const WINDOW_BYTES = 2 ** 20;
@@ -15,9 +16,16 @@ export class Tunnel {
   readonly closed: Promise<void>;
   readonly #session: ClientHttp2Session;
 
-  constructor(private readonly socket: WebSocket) {
+  static async over(webSocket: WebSocket): Promise<Tunnel> {
+    return new Tunnel(await toSocket(createWebSocketStream(webSocket)), webSocket);
+  }
+
+  private constructor(
+    socket: Socket,
+    private readonly webSocket: WebSocket,
+  ) {
     const session = connect('http://connector', {
-      createConnection: () => createWebSocketStream(socket),
+      createConnection: () => socket,
       settings: { initialWindowSize: WINDOW_BYTES, enablePush: false },
     });
     // Each stream gets the error too.
@@ -28,10 +36,9 @@ export class Tunnel {
     );
     endWhenSilent(session);
     this.#session = session;
-    this.closed = new Promise<void>(resolve => {
-      session.once('close', resolve);
-      socket.once('close', () => resolve());
-    }).then(() => this.close());
+    this.closed = new Promise<void>(resolve => session.once('close', resolve)).then(() =>
+      this.close(),
+    );
   }
 
   open(): Duplex {
@@ -52,6 +59,6 @@ export class Tunnel {
 
   close(): void {
     this.#session.destroy();
-    this.socket.terminate();
+    this.webSocket.terminate();
   }
 }

@@ -54,7 +54,7 @@ export function addTunnelRoutes(
       if (!cluster || key.length < MIN_KEY_LENGTH) return turnAway(socket, '401 Unauthorized');
 
       async function serve(name: string, webSocket: WebSocket) {
-        const tunnel = new Tunnel(webSocket);
+        const tunnel = await Tunnel.over(webSocket);
         try {
           if (token) {
             await joinCluster(hub, tunnel, token, keyHash).catch((error: unknown) => {
@@ -70,7 +70,12 @@ export function addTunnelRoutes(
           tunnel.close();
         }
       }
-      server.handleUpgrade(request, socket, head, webSocket => void serve(cluster, webSocket));
+      server.handleUpgrade(
+        request,
+        socket,
+        head,
+        webSocket => void serve(cluster, webSocket).catch(() => webSocket.terminate()),
+      );
     },
   });
 
