@@ -1,3 +1,5 @@
+import { HumanDuration } from '@backstage/types';
+
 export interface Config {
   atoll?: {
     governance?: {
@@ -10,6 +12,15 @@ export interface Config {
         /** Default: `view`. */
         viewer?: string;
       };
+      /** A new namespace must be named `<project>` or `<project>-...`. Default: false. */
+      requireProjectPrefix?: boolean;
+      /**
+       * Namespaces that no project can have, and whose pods pass network isolation.
+       * Default: `ingress-nginx` and `monitoring`.
+       */
+      platformNamespaces?: string[];
+      /** How long before an export expires its owners are told. Default: 3 days. */
+      expiryWarning?: HumanDuration | string;
     };
   };
 }

@@ -17,6 +17,8 @@ export interface Config {
       admins?: string[];
       /** Those who may read everything and change nothing. */
       auditors?: string[];
+      /** How often the nesting of the catalog's groups is read. Default: 30 seconds. */
+      groupRefresh?: HumanDuration | string;
     };
 
     /** The image built from `@atoll/agent`, with a tag or digest. */

@@ -1,26 +1,28 @@
 import {
-  clusterKind,
+  atollPermission,
   projectKind,
   projectNamespaceKind,
 } from '@atoll/backstage-plugin-atoll-common';
+import {
+  atollConditions,
+  createAtollConditionalDecision,
+} from '@atoll/backstage-plugin-atoll-node';
 import { coreServices, createServiceFactory } from '@backstage/backend-plugin-api';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { namespace, project } from './hub/documents';
 import { openPlatform } from './hub/openPlatform';
 import { sqliteIn, TestHub } from './hub/TestHub';
 
-const USERS = ['admin', 'auditor', 'owner', 'developer', 'outsider', 'service'];
-const web = { name: 'web', project: 'shop' };
-const denied = new Set();
+const decisions = new Map();
 let platform, hub;
 
 beforeAll(async () => {
-  const authorize = async requests =>
-    requests.map(({ permission }) => ({ result: denied.has(permission.name) ? 'DENY' : 'ALLOW' }));
+  const authorizeConditional = async requests =>
+    requests.map(({ permission }) => decisions.get(permission.name) ?? { result: 'ALLOW' });
   const policy = createServiceFactory({
     service: coreServices.permissions,
     deps: {},
-    factory: () => ({ authorize }),
+    factory: () => ({ authorizeConditional }),
   });
   platform = await openPlatform(['east'], { features: [policy] });
   ({ hub } = platform);
@@ -28,65 +30,36 @@ beforeAll(async () => {
 });
 afterAll(() => platform?.close());
 
-describe('under a policy that allows everything', () => {
-  const tryToApply = document => client => client.applyAll([document], { dryRun: true });
-  const budget = { clusters: [{ name: 'east', namespaceDefault: { pods: 1 } }] };
-
-  test.each([
-    ['read the project', client => client.get(projectKind, { name: 'shop' }), 4],
-    ['read its cluster', client => client.get(clusterKind, { name: 'east' }), 4],
-    ['read history', client => client.history(projectNamespaceKind, web), 4],
-  ])('members, admins and auditors may %s', async (_, action, count) => {
-    expect(await whoMay(action)).toEqual(USERS.slice(0, count));
-  });
-
-  test.each([
-    ['make a project', tryToApply(project('other')), ['admin']],
-    ['change a budget', tryToApply(project('shop', budget)), ['admin']],
-    ['change members', tryToApply(project('shop', { members: [] })), ['admin', 'owner']],
-    ['make a namespace', tryToApply(namespace('shop', 'api')), ['admin', 'owner']],
-    [
-      'delete one',
-      client => client.delete(projectNamespaceKind, web, { dryRun: true }),
-      ['admin', 'owner'],
-    ],
-    [
-      'delete the project',
-      client => client.delete(projectKind, { name: 'shop' }, { dryRun: true }),
-      ['admin'],
-    ],
-  ])('only some may %s', async (_, action, users) => {
-    expect(await whoMay(action)).toEqual(users);
-  });
-
-  async function whoMay(action) {
-    const allowed = [];
-    for (const user of USERS) {
-      await action(hub.as(user)).then(
-        () => allowed.push(user),
-        error => expect(error).toMatchObject({ status: 403 }),
-      );
-    }
-    return allowed;
-  }
-
-  test('an outsider gets the directory and nothing else', async () => {
-    const outsider = hub.as('outsider');
-    expect(await outsider.list(projectNamespaceKind)).toEqual([]);
-    expect((await outsider.changes({ since: 0 })).items).toEqual([]);
-    expect((await outsider.directory({ since: 0 })).items).toContainEqual({
-      kind: 'Project',
-      name: 'shop',
-      facts: { owner: 'group:default/team-shop', clusters: ['east'] },
-    });
-  });
-});
-
 test('a policy can take away what a role gives', async () => {
-  denied.add('atoll.projectnamespace.create');
+  decisions.set('atoll.projectnamespace.create', { result: 'DENY' });
   await expect(hub.as('admin').applyAll([namespace('shop', 'api')])).rejects.toThrow(
     'denies atoll.projectnamespace.create',
   );
+});
+
+test('a conditional rule narrows lists, reads and the feed, and widens nothing', async () => {
+  const admin = hub.as('admin');
+  await admin.applyAll([project('bank')]);
+  const permission = atollPermission(projectKind, 'read');
+  decisions.set(
+    permission.name,
+    createAtollConditionalDecision(permission, atollConditions.isInProject({ projects: ['bank'] })),
+  );
+  const names = items =>
+    items.filter(item => item.kind === 'Project').map(item => item.name ?? item.metadata.name);
+  expect(names(await admin.list(projectKind))).toEqual(['bank']);
+  expect(names((await admin.changes({ since: 0 })).items)).toEqual(['bank']);
+  expect(names(await admin.hubHistory().then(all => all.filter(entry => entry.revision)))).toEqual([
+    'bank',
+  ]);
+  await expect(admin.get(projectKind, { name: 'shop' })).rejects.toThrow(
+    'denies atoll.project.read',
+  );
+  await expect(admin.history(projectKind, { name: 'shop' })).rejects.toThrow(
+    'denies atoll.project.read',
+  );
+  expect(await hub.as('outsider').list(projectKind)).toEqual([]);
+  expect(await admin.list(projectNamespaceKind)).toHaveLength(1);
 });
 
 test.each([

@@ -30,6 +30,10 @@ const grants = async () =>
     g => g.spec,
   ) ?? [];
 const serviceExport = () => platform.read('west', 'serviceexport', 'api', '-nweb');
+const approve = async client =>
+  client.act(exportRequestKind, api, 'approve', {
+    generation: (await admin.get(exportRequestKind, api)).metadata.generation,
+  });
 const phase = async () => (await admin.get(exportRequestKind, api)).status.phase;
 
 test('a set gets its broker, and each member its account and agents', async () => {
@@ -62,10 +66,11 @@ test('a cluster is in one set, with ranges of its own', async () => {
 });
 
 test('a request exports nothing until someone else approves the real Service', async () => {
-  await owner.applyAll([request()]);
+  await owner.applyAll([request({ consumers: ['east'] })]);
   await expect(admin.act(exportRequestKind, api, 'approve')).rejects.toThrow(
-    'does not exist on west',
+    'generation: is required',
   );
+  await expect(approve(admin)).rejects.toThrow('does not exist on west');
   await platform.lab
     .cluster('west')
     .kubectl(['apply', '-f-'], { input: webServer('web', 'api', 'hi') });
@@ -82,6 +87,7 @@ test('a request exports nothing until someone else approves the real Service', a
     {
       namespace: 'web',
       service: 'api',
+      consumers: ['east'],
       sources: [
         {
           cluster: 'west',
@@ -94,17 +100,23 @@ test('a request exports nothing until someone else approves the real Service', a
 });
 
 test('an admin who edits a request cannot approve it, and the old grant holds meanwhile', async () => {
-  await admin.applyAll([request({ consumers: ['east'] })]);
+  await admin.applyAll([request({ consumers: ['east', 'west'] })]);
   await expect.poll(phase).toBe('Pending');
-  await expect(admin.act(exportRequestKind, api, 'approve')).rejects.toThrow('their own request');
+  await expect(approve(admin)).rejects.toThrow('their own request');
   const second = platform.hub.as('second-admin');
   await expect(second.act(exportRequestKind, api, 'approve', { generation: 1 })).rejects.toThrow(
     'changed since you reviewed it',
   );
-  expect(await grants()).toHaveLength(1);
+  expect(await grants()).toMatchObject([{ consumers: ['east'] }]);
 
-  await second.act(exportRequestKind, api, 'approve');
-  await expect.poll(grants).toMatchObject([{ consumers: ['east'] }]);
+  await approve(second);
+  await expect.poll(grants).toMatchObject([{ consumers: ['east', 'west'] }]);
+});
+
+test('a narrower request needs no approval, and takes effect at once', async () => {
+  await owner.applyAll([request({ consumers: ['west'] })]);
+  await expect.poll(grants).toMatchObject([{ consumers: ['west'] }]);
+  expect(await phase()).toBe('Approved');
 });
 
 test('nobody writes a grant by hand', async () => {

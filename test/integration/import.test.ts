@@ -141,6 +141,23 @@ test("atollctl uses a login on the person's machine, and sends only the account"
   expect((await platform.read('west', 'secrets', '-natoll-system')).items).toHaveLength(1);
 });
 
+test('atollctl reads a token file, and says what to do about a missing login program', async () => {
+  const path = join(platform.lab.dir, 'other.kubeconfig');
+  const attempt = async user => {
+    await writeFile(path, withUser(user));
+    return platform.hub.atollctl(`import west --kubeconfig ${path} --dry-run`);
+  };
+  expect(await attempt({ tokenFile: 'token' })).toContain('imported (dry run)');
+  await expect(attempt({ exec: { command: 'no-such-login' } })).rejects.toThrow(
+    'Install its login program',
+  );
+  const line = `import west --server ${west.server} --ca-file ${path}.ca --token-file - --dry-run`;
+  await writeFile(`${path}.ca`, west.connection.ca);
+  expect(await platform.hub.atollctl(line, `${west.connection.token}\n`)).toContain(
+    'imported (dry run)',
+  );
+});
+
 test('the oldest supported Kubernetes works, and a range that excludes it refuses it', async () => {
   const old = await platform.lab.addCluster({ name: 'old', version: '1.30.3' });
   await platform.hub.restart({ clusters: { versions: { min: '1.31' } } });

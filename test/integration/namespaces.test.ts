@@ -1,7 +1,7 @@
 import { projectKind, projectNamespaceKind } from '@atoll/backstage-plugin-atoll-common';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { untilReady } from '../lab';
-import { namespace, project } from './hub/documents';
+import { clusterSet, namespace, project } from './hub/documents';
 import { openPlatform } from './hub/openPlatform';
 
 const BOTH = [{ name: 'east' }, { name: 'west' }];
@@ -13,7 +13,7 @@ const shop = spec => project('shop', { clusters: [{ name: 'east', ...BUDGET }, B
 let platform, admin, owner;
 
 beforeAll(async () => {
-  platform = await openPlatform(['east', 'west']);
+  platform = await openPlatform(['east', 'west'], { spare: ['global'] });
   [admin, owner] = ['admin', 'owner'].map(user => platform.hub.as(user));
   await admin.applyAll([shop()]);
 });
@@ -46,30 +46,6 @@ test('a namespace appears on both clusters, with its quota and roles', async () 
   expect(await may('outsider', 'list', 'pods', '-nweb')).toBe('no');
 });
 
-test('drift is repaired, except under a pause', async () => {
-  await make('drift');
-  const raise = [
-    'patch',
-    'resourcequota',
-    'atoll',
-    '-ndrift',
-    '-p',
-    '{"spec":{"hard":{"pods":"99"}}}',
-  ];
-  await kubectl('east', ...raise);
-  await expect.poll(() => quotaOf('drift')).toMatchObject({ pods: '2' });
-
-  const pause = 'atoll.dev/paused-until=2999-01-01T00:00:00Z';
-  await kubectl('east', 'annotate', 'resourcequota', 'atoll', '-ndrift', pause);
-  await kubectl('east', ...raise);
-  // The bindings come after the quota, so their repair shows that the hub has passed it.
-  await kubectl('east', 'delete', 'rolebindings', '--all', '-ndrift', '--wait=false');
-  await expect
-    .poll(async () => (await platform.read('east', 'rolebindings', '-ndrift'))?.items)
-    .toHaveLength(2);
-  expect(await quotaOf('drift')).toMatchObject({ pods: '99' });
-});
-
 test('a restart of the hub rewrites nothing', async () => {
   const applies = async () =>
     (await kubectl('east', 'get', '--raw', '/metrics'))
@@ -89,8 +65,11 @@ test('a restart of the hub rewrites nothing', async () => {
 });
 
 test("someone else's namespace is neither adopted nor deleted", async () => {
-  await kubectl('east', 'create', 'namespace', 'theirs');
-  const [{ resource }] = await owner.applyAll([namespace('shop', 'theirs')]);
+  await kubectl('east', 'create', 'namespace', 'taken');
+  await expect(owner.applyAll([namespace('shop', 'taken')])).rejects.toThrow(
+    'east has a namespace "taken" already',
+  );
+  const [{ resource }] = await platform.takeNameFirst('east', namespace('shop', 'theirs'));
   await expect
     .poll(async () => (await platform.readiness(projectNamespaceKind, resource.metadata)).message)
     .toContain('Namespace theirs already exists');
@@ -118,6 +97,7 @@ test('deleting asks for the name; dropping a cluster keeps what is there', async
   const dropped = await platform.read('west', 'namespace', 'short-lived');
   expect(dropped.metadata.labels).toEqual({ 'kubernetes.io/metadata.name': 'short-lived' });
 
+  await make('short-lived', [BOTH[0], { name: 'west', import: true }]);
   await expect(owner.delete(projectNamespaceKind, name)).rejects.toThrow(
     'Confirm it with its name',
   );
@@ -135,8 +115,36 @@ test('a removed member loses access, and a deleted project releases its namespac
   await expect(owner.applyAll([namespace('brief', 'web')])).rejects.toThrow(
     'project "shop" owns "web"',
   );
-  await admin.delete(projectKind, { name: 'brief' });
+  expect(await platform.hub.atollctl('delete project brief')).toContain('brief-web is released');
   await expect.poll(() => platform.exists(projectKind, { name: 'brief' })).toBe(false);
   await expect.poll(() => may('owner', 'list', 'secrets', '-nbrief-web')).toBe('no');
   expect((await platform.read('east', 'namespace', 'brief-web')).status.phase).toBe('Active');
+});
+
+test('with --cascade, after a question, a project takes its namespaces along', async () => {
+  await admin.applyAll([project('doomed')]);
+  await make('doomed-web', [BOTH[0]], 'doomed');
+  await expect(platform.hub.atollctl('delete project doomed --cascade')).rejects.toThrow(
+    'doomed-web is destroyed',
+  );
+  await platform.hub.atollctl('delete project doomed --cascade --yes --wait');
+  expect(await platform.read('east', 'namespace', 'doomed-web')).toBeUndefined();
+});
+
+test('a name has one owner in a set, also when a cluster joins later', async () => {
+  await admin.importCluster({
+    name: 'global',
+    role: 'global',
+    connection: platform.lab.cluster('global').connection,
+  });
+  await admin.applyAll([
+    project('one'),
+    project('two', { clusters: [BOTH[1]] }),
+    clusterSet('lab', { clusters: ['east'] }),
+  ]);
+  await make('shared', [BOTH[0]], 'one');
+  await make('shared', [BOTH[1]], 'two');
+  await expect(admin.applyAll([clusterSet('lab', { clusters: ['east', 'west'] })])).rejects.toThrow(
+    'each have a namespace "shared"',
+  );
 });

@@ -18,8 +18,7 @@ beforeAll(async () => {
   ]);
   for (const { metadata } of await admin.list(projectNamespaceKind))
     await untilReady(admin, projectNamespaceKind, metadata);
-  await kubectl('create namespace theirs');
-  await admin.applyAll([namespace('shop', 'theirs')]);
+  await platform.takeNameFirst('east', namespace('shop', 'theirs'));
   for (const name of ['web', 'vault', 'theirs'])
     await kubectl(`create service clusterip in-${name} --tcp=80 -n${name}`);
   await kubectl('create secret generic password -nweb');

@@ -6,6 +6,7 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { Connector } from '../../packages/agent/src/connector/Connector';
+import { dropJoinRights } from '../../packages/agent/src/connector/dropJoinRights';
 import { startPostgres, untilReady } from '../lab';
 import { extensionInstall, namespace, project } from './hub/documents';
 import { probeModule } from './hub/probeModule';
@@ -38,7 +39,7 @@ const register = async name => (await admin.registerCluster({ name })).command;
 const tokenIn = command => JSON.parse(command.split('\n')[1]).joinToken;
 
 /** These clusters run no pods, so the connector runs here, with what the chart would give it. */
-async function runConnector(cluster, hub, overrides = {}) {
+async function runConnector(cluster, hub) {
   const { data } = JSON.parse(
     await kubectl('get secret atoll-connector -natoll-connector -ojson', cluster),
   );
@@ -50,7 +51,7 @@ async function runConnector(cluster, hub, overrides = {}) {
     joinToken: atob(data.joinToken),
     apiServer: { host: '127.0.0.1', port: Number(new URL(server).port) },
     credential: async () => ({ ca, token }),
-    ...overrides,
+    dropRights: () => dropJoinRights({ server, ca, token }),
   });
   connectors.push(connector);
   return connector;
@@ -91,6 +92,7 @@ test('a command works once, and leaves the connector no rights', async () => {
   const late = await runConnector('other', first);
   await expect.poll(() => late.problem()).toContain('used, revoked or expired');
   await late.stop();
+  expect(await kubectl('get clusterrolebindings -oname', 'other')).not.toContain('atoll');
   await expect(lab.cluster('edge').shell(command)).rejects.toThrow('410');
 
   const visible = JSON.stringify([
@@ -108,6 +110,7 @@ test('another cluster cannot take the name, and the status says why', async () =
   const usurper = await runConnector('other', second);
   await expect.poll(() => usurper.problem()).toContain('belongs to a different cluster');
   await usurper.stop();
+  expect(await kubectl('get clusterrolebindings -oname', 'other')).not.toContain('atoll');
   expect((await admin.get(clusterKind, edge)).status.registration.problem).toContain(
     'a different cluster',
   );

@@ -78,10 +78,19 @@ test('the removal of a cluster that is off ends, and lists what is left', async 
     'Helm release atoll-mesh/atoll-mesh',
     'ResourceQuota web/atoll',
     'ClusterRoleBinding atoll-hub',
+    'helm uninstall atoll-mesh --namespace atoll-mesh',
   ]) {
     expect(report).toContain(left);
   }
   expect(await admin.list(clusterKind)).toMatchObject([{ metadata: { name: 'global' } }]);
   await expect.poll(() => admin.list(projectNamespaceKind)).toEqual([]);
   await expect.poll(() => namesOn('global', 'secrets -natoll-broker-lab')).toBe('');
+});
+
+test('when it comes back and is removed again, its old agents are still named', async () => {
+  const west = platform.lab.cluster('west');
+  await west.startApi();
+  const { checks } = await admin.importCluster({ name: 'west', connection: west.connection });
+  expect(checks.at(-1)).toMatchObject({ name: 'identity', status: 'warning' });
+  expect(await atollctl('delete cluster west')).toContain('Helm release atoll-mesh/atoll-mesh');
 });

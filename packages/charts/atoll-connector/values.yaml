@@ -5,6 +5,6 @@ hubUrl: https://portal.example.com
 # The PEM certificate of the hub's authority, if it is a private one.
 hubCa: ''
 
-# While this is set, an install or upgrade makes the connector a cluster-admin. The hub takes that
-# away as soon as it has an account of its own.
+# While this is set, an install or upgrade makes the connector a cluster-admin. It gives that up
+# as soon as the hub has answered.
 joinToken: ''

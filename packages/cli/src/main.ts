@@ -6,8 +6,10 @@ import { deleteCommand } from './commands/deleteCommand';
 import { getCommand } from './commands/getCommand';
 import { historyCommand } from './commands/historyCommand';
 import { importCommand } from './commands/importCommand';
+import { namespaceCommands } from './commands/namespaceCommands';
 import { registerCommand } from './commands/registerCommand';
 import { rotateCommand } from './commands/rotateCommand';
+import { submitCommand } from './commands/submitCommand';
 
 const program = new Command('atollctl')
   .description('Talks to the hub at ATOLL_URL, as the holder of the Backstage token in ATOLL_TOKEN')
@@ -18,7 +20,8 @@ const program = new Command('atollctl')
   .addCommand(importCommand)
   .addCommand(registerCommand)
   .addCommand(rotateCommand);
-for (const command of decisionCommands) program.addCommand(command);
+for (const command of [...namespaceCommands, submitCommand, ...decisionCommands])
+  program.addCommand(command);
 
 program.parseAsync().catch((error: unknown) => {
   console.error(`error: ${messageOf(error)}`);

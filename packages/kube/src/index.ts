@@ -11,6 +11,7 @@ export { WatchCache, type WatchOptions } from './cache/WatchCache';
 export { endWhenSilent } from './client/endWhenSilent';
 export { KubeClient, type ObjectName, type Selection, type WatchEvent } from './client/KubeClient';
 export { toSocket } from './client/toSocket';
+export { objectPath } from './client/objectPath';
 export { isKubeError, KubeError, messageOf } from './client/KubeError';
 export { inClusterConnection } from './connection/inClusterConnection';
 export type { KubeConnection } from './connection/KubeConnection';
@@ -24,6 +25,7 @@ export {
   type Deployment,
   type EndpointSlice,
   type KubeNode,
+  type Pod,
   type ResourceQuota,
   type Secret,
   type Service,

@@ -12,7 +12,8 @@ const causesOf = (error: unknown): Error[] =>
 /** Tells apart the ways in which talking to a cluster fails. */
 export function diagnoseConnection(error: unknown): Diagnosis {
   const causes = causesOf(error);
-  const message = messageOf(error);
+  // Node's advice about its own trust store does not apply.
+  const message = messageOf(error).replace(/; if the root CA .*/, '');
   if (isKubeError(error, 401)) {
     return {
       reason: 'Unauthorized',

@@ -1,6 +1,7 @@
 import { clusterKind } from '@atoll/backstage-plugin-atoll-common';
 import { atollKindsExtensionPoint } from '@atoll/backstage-plugin-atoll-node';
 import { coreServices, createBackendModule } from '@backstage/backend-plugin-api';
+import { catalogServiceRef } from '@backstage/plugin-catalog-node';
 import { clusterDependents } from './clusterDependents';
 import { addExportRequestKind } from './exportRequests/addExportRequestKind';
 import { addProjectNamespaceKind } from './namespaces/addProjectNamespaceKind';
@@ -13,12 +14,16 @@ export const atollModuleGovernance = createBackendModule({
   moduleId: 'governance',
   register(env) {
     env.registerInit({
-      deps: { config: coreServices.rootConfig, kinds: atollKindsExtensionPoint },
-      async init({ config, kinds }) {
+      deps: {
+        catalog: catalogServiceRef,
+        config: coreServices.rootConfig,
+        kinds: atollKindsExtensionPoint,
+      },
+      async init({ catalog, config, kinds }) {
         const settings = readGovernanceConfig(config);
-        addProjectKind(kinds);
+        addProjectKind(kinds, settings);
         addProjectNamespaceKind(kinds, settings);
-        addExportRequestKind(kinds);
+        addExportRequestKind(kinds, settings, catalog);
         kinds.addDependents(clusterKind, clusterDependents);
       },
     });

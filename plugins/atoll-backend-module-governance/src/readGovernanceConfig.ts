@@ -1,8 +1,12 @@
 import { ProjectRole } from '@atoll/backstage-plugin-atoll-common';
+import { readDurationMs } from '@atoll/backstage-plugin-atoll-node';
 import { RootConfigService } from '@backstage/backend-plugin-api';
 
 export interface GovernanceConfig {
   clusterRoles: Record<ProjectRole, string>;
+  requireProjectPrefix: boolean;
+  platformNamespaces: string[];
+  expiryWarningMs: number;
 }
 
 export function readGovernanceConfig(config: RootConfigService): GovernanceConfig {
@@ -14,5 +18,12 @@ export function readGovernanceConfig(config: RootConfigService): GovernanceConfi
       developer: role('developer') ?? 'edit',
       viewer: role('viewer') ?? 'view',
     },
+    requireProjectPrefix:
+      config.getOptionalBoolean('atoll.governance.requireProjectPrefix') ?? false,
+    platformNamespaces: config.getOptionalStringArray('atoll.governance.platformNamespaces') ?? [
+      'ingress-nginx',
+      'monitoring',
+    ],
+    expiryWarningMs: readDurationMs(config, 'atoll.governance.expiryWarning', { days: 3 }),
   };
 }

@@ -24,9 +24,29 @@ exports.up = async knex => {
     table.string('verb').notNullable();
     table.text('actor').notNullable();
     table.string('time').notNullable();
+    table.string('uid').notNullable();
+    table.text('detail');
     table.text('before');
     table.text('after');
     table.index(['kind', 'project', 'name']);
+  });
+
+  await knex.schema.createTable('refusals', table => {
+    table.comment('Refusals of access. They take no revision');
+    table.increments('id');
+    table.string('kind').notNullable();
+    table.string('project').notNullable();
+    table.string('name').notNullable();
+    table.text('actor').notNullable();
+    table.string('time').notNullable();
+    table.text('detail').notNullable();
+    table.index(['kind', 'project', 'name']);
+  });
+
+  await knex.schema.createTable('snapshots', table => {
+    table.comment('The last good copy of what the hub reads from other plugins');
+    table.string('name').primary();
+    table.text('body').notNullable();
   });
 
   await knex.schema.createTable('credentials', table => {
@@ -75,6 +95,8 @@ exports.down = async knex => {
     'connectors',
     'join_tokens',
     'credentials',
+    'snapshots',
+    'refusals',
     'history',
     'resources',
     'revision',

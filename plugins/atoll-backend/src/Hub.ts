@@ -1,3 +1,5 @@
+import { CatalogService } from '@backstage/plugin-catalog-node';
+import { GroupTree } from './access/GroupTree';
 import { ClusterConnections } from './clusters/ClusterConnections';
 import { ClusterConfig } from './clusters/readClusterConfig';
 import { ConnectorRecords } from './clusters/registration/ConnectorRecords';
@@ -11,6 +13,8 @@ import { Store } from './store/Store';
 export interface Hub {
   store: Store;
   registry: KindRegistry;
+  catalog: CatalogService;
+  groups: GroupTree;
   helm: Helm;
   credentials: CredentialStore;
   connectors: ConnectorRecords;

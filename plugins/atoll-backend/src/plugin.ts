@@ -1,11 +1,14 @@
-import { API_PREFIX, atollPermission, STANDARD_VERBS } from '@atoll/backstage-plugin-atoll-common';
+import { API_PREFIX } from '@atoll/backstage-plugin-atoll-common';
 import {
   atollChartsExtensionPoint,
   atollKindsExtensionPoint,
 } from '@atoll/backstage-plugin-atoll-node';
 import { coreServices, createBackendPlugin } from '@backstage/backend-plugin-api';
+import { catalogServiceRef } from '@backstage/plugin-catalog-node';
 import { notificationService } from '@backstage/plugin-notifications-node';
 import { AccessResolver } from './access/AccessResolver';
+import { GroupTree } from './access/GroupTree';
+import { registerPermissions } from './access/registerPermissions';
 import { createRouter } from './api/createRouter';
 import { ClusterConnections } from './clusters/ClusterConnections';
 import { clusterRegistration } from './clusters/clusterRegistration';
@@ -17,6 +20,7 @@ import { Keyring } from './credentials/Keyring';
 import { addExtensionInstallKind } from './extensions/addExtensionInstallKind';
 import { ChartCatalog } from './extensions/ChartCatalog';
 import { Helm } from './extensions/Helm';
+import { auditTo } from './history/auditTo';
 import { Hub } from './Hub';
 import { KindRegistry } from './kinds/KindRegistry';
 import { noticeSender } from './notices/noticeSender';
@@ -35,7 +39,9 @@ export const atollPlugin = createBackendPlugin({
 
     env.registerInit({
       deps: {
+        auditor: coreServices.auditor,
         auth: coreServices.auth,
+        catalog: catalogServiceRef,
         config: coreServices.rootConfig,
         database: coreServices.database,
         httpAuth: coreServices.httpAuth,
@@ -48,7 +54,8 @@ export const atollPlugin = createBackendPlugin({
         userInfo: coreServices.userInfo,
       },
       async init({ config, database, httpRouter, lifecycle, logger, ...services }) {
-        const { encryptionKeys, platformRoles, helmBinary, clusters } = readHubConfig(config);
+        const { encryptionKeys, platformRoles, groupRefreshMs, helmBinary, clusters } =
+          readHubConfig(config);
         const helm = await Helm.check(helmBinary);
         const store = await Store.open(database);
         const credentials = new CredentialStore(store, new Keyring(encryptionKeys));
@@ -62,7 +69,10 @@ export const atollPlugin = createBackendPlugin({
         const connectors = new ConnectorRecords(store);
         const tunnels = new Tunnels(connectors, services.auth);
         const connections = new ClusterConnections(credentials, tunnels);
+        const groups = await GroupTree.open(store, services, groupRefreshMs);
         const hub: Hub = {
+          catalog: services.catalog,
+          groups,
           store,
           registry,
           helm,
@@ -75,14 +85,13 @@ export const atollPlugin = createBackendPlugin({
 
         registry.addKind(clusterRegistration(hub));
         addExtensionInstallKind(registry, helm, charts);
-        for (const { kind, actions = {} } of registry.all()) {
-          const verbs = [...STANDARD_VERBS, ...Object.keys(actions)];
-          services.permissionsRegistry.addPermissions(verbs.map(v => atollPermission(kind, v)));
-        }
+        registerPermissions(hub, services.permissionsRegistry);
+        const audit = auditTo(services.auditor, logger);
+        store.events.on('commit', entries => entries.forEach(audit));
 
         const stopping = new AbortController();
-        const access = new AccessResolver(services, platformRoles, store);
-        httpRouter.use(createRouter({ ...hub, access, stopping: stopping.signal }));
+        const access = new AccessResolver(services, platformRoles, store, groups);
+        httpRouter.use(createRouter({ ...hub, access, audit, stopping: stopping.signal }));
         httpRouter.addAuthPolicy({ path: `${API_PREFIX}/join`, allow: 'unauthenticated' });
         addTunnelRoutes(hub, { httpRouter, auth: services.auth, logger });
 

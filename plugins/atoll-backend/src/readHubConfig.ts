@@ -1,3 +1,4 @@
+import { readDurationMs } from '@atoll/backstage-plugin-atoll-node';
 import { RootConfigService } from '@backstage/backend-plugin-api';
 import { PlatformRoles } from './access/roleRules';
 import { ClusterConfig, readClusterConfig } from './clusters/readClusterConfig';
@@ -7,6 +8,7 @@ const MIN_KEY_LENGTH = 32;
 export interface HubConfig {
   encryptionKeys: [string, ...string[]];
   platformRoles: PlatformRoles;
+  groupRefreshMs: number;
   helmBinary: string;
   clusters: ClusterConfig;
 }
@@ -32,6 +34,7 @@ export function readHubConfig(config: RootConfigService): HubConfig {
       admins: readRefs(config, 'atoll.access.admins'),
       auditors: readRefs(config, 'atoll.access.auditors'),
     },
+    groupRefreshMs: readDurationMs(config, 'atoll.access.groupRefresh', { seconds: 30 }),
     helmBinary: config.getOptionalString('atoll.helm.binary') ?? 'helm',
   };
 }

@@ -1,5 +1,5 @@
-export { STANDARD_VERBS, atollPermission } from './access/atollPermission';
-export { roleIn, administers, usesCluster, isAuthorOf } from './access/roles';
+export { RESOURCE_TYPE, STANDARD_VERBS, atollPermission } from './access/atollPermission';
+export { roleIn, administers, usesCluster, isApprover, isAuthorOf } from './access/roles';
 export { AtollApiError } from './api/AtollApiError';
 export { type AtollClientOptions, type FeedOptions, AtollClient } from './api/AtollClient';
 export {
@@ -31,6 +31,8 @@ export {
   NAME_ANNOTATION,
   PROJECT_ANNOTATION,
   CLUSTERS_ANNOTATION,
+  CONSUMES_ANNOTATION,
+  PROVIDES_ANNOTATION,
   DNS_NAME_ANNOTATION,
   PORTS_ANNOTATION,
   PROJECT_LABEL,
@@ -57,6 +59,7 @@ export {
   exportDecisionSchema,
   type ExportDecision,
   AWAITING_APPROVAL,
+  isDraft,
 } from './kinds/ExportRequest';
 export { extensionInstallKind, type ExtensionInstall } from './kinds/ExtensionInstall';
 export {
@@ -64,11 +67,18 @@ export {
   type ProjectRole,
   projectKind,
   type Project,
+  adminsOf,
   membersOf,
 } from './kinds/Project';
-export { projectNamespaceKind, type ProjectNamespace } from './kinds/ProjectNamespace';
+export {
+  projectNamespaceKind,
+  type ProjectNamespace,
+  type ImportCandidate,
+  type ImportCandidates,
+} from './kinds/ProjectNamespace';
 export { formatQuantity, parseQuantity } from './quota/quantity';
 export { type Quota, countsBytes, quotaSchema } from './quota/quotaSchema';
+export { changedFields, type FieldChange } from './resources/changedFields';
 export { dnsLabel, dottedName, userOrGroupRef } from './resources/fields';
 export { type FieldProblem, InvalidResourceError, refuse } from './resources/InvalidResourceError';
 export { parseInput } from './resources/parseInput';

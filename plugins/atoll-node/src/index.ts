@@ -2,7 +2,8 @@ export {
   type AtollChartsExtensionPoint,
   atollChartsExtensionPoint,
 } from './charts/atollChartsExtensionPoint';
-export { readAgentImage } from './charts/readAgentImage';
+export { readAgentImage } from './config/readAgentImage';
+export { readDurationMs } from './config/readDurationMs';
 export type {
   Write,
   AdmissionCheck,
@@ -12,6 +13,9 @@ export type {
   Notice,
   ReconcileResult,
   ActionContext,
+  Precheck,
+  RequestContext,
+  ResourceView,
   ResourceAction,
   KindRegistration,
 } from './kinds/KindRegistration';
@@ -19,6 +23,13 @@ export {
   type AtollKindsExtensionPoint,
   atollKindsExtensionPoint,
 } from './kinds/atollKindsExtensionPoint';
+export {
+  atollConditions,
+  atollResourceRef,
+  atollRules,
+  createAtollConditionalDecision,
+  type PolicySubject,
+} from './permissions/atollRules';
 export { registerKind } from './kinds/registerKind';
 export { type Readiness, ready, notReady, undelivered } from './reconcile/Readiness';
 export type {

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { AtollClient } from '@atoll/backstage-plugin-atoll-common';
+import { AtollClient, DNS_NAME_ANNOTATION } from '@atoll/backstage-plugin-atoll-common';
 import { LoggerService } from '@backstage/backend-plugin-api';
-import { Entity } from '@backstage/catalog-model';
+import { Entity, stringifyEntityRef } from '@backstage/catalog-model';
 import { stringifyError } from '@backstage/errors';
 import { EntityProvider, EntityProviderConnection } from '@backstage/plugin-catalog-node';
 import { EntitySet } from './EntitySet';
@@ -11,6 +11,8 @@ const WAIT_SECONDS = 25;
 const FULL_SYNC_MS = 30 * 60_000;
 const RETRY_MS = 3_000;
 
+const dnsNameOf = ({ metadata }: Entity) => metadata.annotations?.[DNS_NAME_ANNOTATION] ?? '';
+
 const deferred = (entities: Entity[]) =>
   entities.map(entity => ({ entity, locationKey: LOCATION }));
 
@@ -18,6 +20,8 @@ const deferred = (entities: Entity[]) =>
 export class AtollEntityProvider implements EntityProvider {
   readonly #connection = Promise.withResolvers<EntityProviderConnection>();
   readonly #stopped = new AbortController();
+  /** By DNS name, the entities that have asked for it. */
+  readonly #askers = new Map<string, Set<string>>();
   #entities?: EntitySet;
   #running?: Promise<void>;
 
@@ -42,6 +46,14 @@ export class AtollEntityProvider implements EntityProvider {
   /** The entity that Atoll would have made, had its resource not been tied to this one. */
   standInFor(ref: string): Entity | undefined {
     return this.#entities?.ties.get(ref);
+  }
+
+  /** The exported services with this name. The asker is processed again when that changes. */
+  servicesNamed(dnsName: string, asker: string): string[] {
+    this.#askers.set(dnsName, (this.#askers.get(dnsName) ?? new Set<string>()).add(asker));
+    return (this.#entities?.all() ?? [])
+      .filter(entity => dnsNameOf(entity) === dnsName)
+      .map(entity => stringifyEntityRef(entity));
   }
 
   start(): void {
@@ -79,7 +91,11 @@ export class AtollEntityProvider implements EntityProvider {
     await connection.applyMutation({ type: 'full', entities: deferred(entities.all()) });
     const earlierTies = [...(this.#entities?.ties.keys() ?? [])];
     this.#entities = entities;
-    await this.#refresh([...earlierTies, ...entities.ties.keys()]);
+    await this.#refresh([
+      ...earlierTies,
+      ...entities.ties.keys(),
+      ...this.#askersOf(entities.all()),
+    ]);
 
     for (const until = Date.now() + FULL_SYNC_MS; Date.now() < until;) {
       const next = await hub.directory({ since: page.revision, waitSeconds: WAIT_SECONDS, signal });
@@ -91,16 +107,25 @@ export class AtollEntityProvider implements EntityProvider {
           removed: deferred(removed),
         });
       }
-      await this.#refresh(retied);
+      await this.#refresh([...retied, ...this.#askersOf([...added, ...removed])]);
       page = next;
     }
+  }
+
+  /** They are forgotten, and ask again if they still want to know. */
+  #askersOf(entities: Entity[]): string[] {
+    return entities.map(dnsNameOf).flatMap(name => {
+      const askers = [...(this.#askers.get(name) ?? [])];
+      this.#askers.delete(name);
+      return askers;
+    });
   }
 
   async #refresh(refs: string[]): Promise<void> {
     for (const ref of new Set(refs)) {
       await this.options.refresh(ref).catch((error: unknown) => {
         this.options.logger.warn(
-          `A resource is tied to ${ref}, which cannot be refreshed: ${stringifyError(error)}`,
+          `Cannot refresh ${ref} after a change in Atoll: ${stringifyError(error)}`,
         );
       });
     }

@@ -1,16 +1,7 @@
 import { CLUSTERS_ANNOTATION } from '@atoll/backstage-plugin-atoll-common';
-import {
-  Entity,
-  getCompoundEntityRef,
-  parseEntityRef,
-  RELATION_DEPENDENCY_OF,
-  RELATION_DEPENDS_ON,
-} from '@backstage/catalog-model';
-import {
-  CatalogProcessor,
-  CatalogProcessorEmit,
-  processingResult,
-} from '@backstage/plugin-catalog-node';
+import { Entity, getCompoundEntityRef, parseEntityRef } from '@backstage/catalog-model';
+import { CatalogProcessor, CatalogProcessorEmit } from '@backstage/plugin-catalog-node';
+import { emitDependency } from './emitDependency';
 
 /** Relates a project to its clusters, since a System has no `dependsOn` of its own. */
 export class ProjectClustersProcessor implements CatalogProcessor {
@@ -19,19 +10,8 @@ export class ProjectClustersProcessor implements CatalogProcessor {
   }
 
   async postProcessEntity(entity: Entity, _: unknown, emit: CatalogProcessorEmit): Promise<Entity> {
-    const project = getCompoundEntityRef(entity);
     for (const ref of entity.metadata.annotations?.[CLUSTERS_ANNOTATION]?.split(',') ?? []) {
-      const cluster = parseEntityRef(ref);
-      emit(
-        processingResult.relation({ type: RELATION_DEPENDS_ON, source: project, target: cluster }),
-      );
-      emit(
-        processingResult.relation({
-          type: RELATION_DEPENDENCY_OF,
-          source: cluster,
-          target: project,
-        }),
-      );
+      emitDependency(emit, getCompoundEntityRef(entity), parseEntityRef(ref));
     }
     return entity;
   }

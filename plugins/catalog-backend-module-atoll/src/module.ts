@@ -3,6 +3,7 @@ import { coreServices, createBackendModule } from '@backstage/backend-plugin-api
 import { catalogProcessingExtensionPoint, catalogServiceRef } from '@backstage/plugin-catalog-node';
 import { AtollEntityProvider } from './AtollEntityProvider';
 import { ProjectClustersProcessor } from './ProjectClustersProcessor';
+import { ServiceUseProcessor } from './ServiceUseProcessor';
 import { TiedEntityProcessor } from './TiedEntityProcessor';
 
 /** Shows Atoll's clusters, sets, projects, namespaces and exported services in the catalog. */
@@ -33,6 +34,7 @@ export const catalogModuleAtoll = createBackendModule({
         catalog.addProcessor(
           new TiedEntityProcessor(ref => provider.standInFor(ref)),
           new ProjectClustersProcessor(),
+          new ServiceUseProcessor((name, asker) => provider.servicesNamed(name, asker)),
         );
         lifecycle.addStartupHook(() => provider.start());
         lifecycle.addBeforeShutdownHook(() => provider.stop());

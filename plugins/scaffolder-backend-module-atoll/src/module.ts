@@ -3,6 +3,7 @@ import { createBackendFeatureLoader, createBackendModule } from '@backstage/back
 import { catalogProcessingExtensionPoint } from '@backstage/plugin-catalog-node';
 import { scaffolderActionsExtensionPoint } from '@backstage/plugin-scaffolder-node';
 import { createExportRequestAction } from './actions/createExportRequestAction';
+import { createImportNamespaceAction } from './actions/createImportNamespaceAction';
 import { createNamespaceAction } from './actions/createNamespaceAction';
 import { createProjectAction } from './actions/createProjectAction';
 import { templateProvider } from './templateProvider';
@@ -18,6 +19,7 @@ export const scaffolderModuleAtoll = createBackendModule({
         scaffolder.addActions(
           createProjectAction(atoll),
           createNamespaceAction(atoll),
+          createImportNamespaceAction(atoll),
           createExportRequestAction(atoll),
         );
       },

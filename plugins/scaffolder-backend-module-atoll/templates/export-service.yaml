@@ -43,6 +43,11 @@ spec:
           title: Reason
           type: string
           description: The approver reads this.
+        expiresAt:
+          title: Expires
+          type: string
+          format: date-time
+          description: Empty means until it is revoked.
         name:
           title: Request name
           type: string
@@ -59,6 +64,7 @@ spec:
         clusters: ${{ parameters.clusters }}
         consumers: ${{ parameters.consumers }}
         reason: ${{ parameters.reason }}
+        expiresAt: ${{ parameters.expiresAt }}
   output:
     text:
       - title: Request

@@ -42,6 +42,11 @@ spec:
           type: integer
           minimum: 0
           description: On each cluster. Empty means the project's default.
+        labels:
+          title: Labels
+          type: object
+          description: Such as a cost centre.
+          additionalProperties: { type: string, default: '' }
   steps:
     - id: namespace
       name: Create the namespace
@@ -50,6 +55,7 @@ spec:
         project: ${{ parameters.project }}
         name: ${{ parameters.name }}
         clusters: ${{ parameters.clusters }}
+        labels: ${{ parameters.labels }}
         quota:
           requests.cpu: ${{ parameters.cpu }}
           requests.memory: ${{ parameters.memory }}
@@ -60,5 +66,4 @@ spec:
         content: ${{ steps.namespace.output.message }}
     links:
       - title: Open the project
-        icon: catalog
-        entityRef: system:default/${{ parameters.project }}
+        url: /atoll/projects

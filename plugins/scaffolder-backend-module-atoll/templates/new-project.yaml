@@ -64,5 +64,4 @@ spec:
   output:
     links:
       - title: Open the project
-        icon: catalog
-        entityRef: system:default/${{ parameters.name }}
+        url: /atoll/projects

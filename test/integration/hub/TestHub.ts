@@ -6,6 +6,7 @@ import { createBackend } from '@backstage/backend-defaults';
 import { rootHttpRouterServiceFactory } from '@backstage/backend-defaults/rootHttpRouter';
 import { coreServices, createServiceFactory } from '@backstage/backend-plugin-api';
 import { mockCredentials, mockServices } from '@backstage/backend-test-utils';
+import { catalogServiceRef } from '@backstage/plugin-catalog-node';
 import { notificationService } from '@backstage/plugin-notifications-node';
 import { freePort, runAtollctl } from '../../lab';
 
@@ -15,6 +16,7 @@ const GROUPS = {
   'user:default/admin': ['group:default/platform'],
   'user:default/second-admin': ['group:default/platform'],
   'user:default/owner': ['group:default/team-shop'],
+  'user:default/intern': ['group:default/interns'],
 };
 
 /** A stand-in for the catalog's groups. Backstage's test utilities stand in for the sign-in. */
@@ -44,6 +46,8 @@ export class TestHub {
     this.notifications = [];
     this.log = [];
     this.requestBodies = [];
+    /** What the stand-in for the catalog has. Without it, the catalog is down. */
+    this.entities = [];
   }
 
   async start() {
@@ -55,6 +59,19 @@ export class TestHub {
       factory: () => ({
         send: async ({ recipients, payload }) =>
           void this.notifications.push({ to: recipients.entityRef, ...payload }),
+      }),
+    });
+    const entities = async () => this.entities ?? Promise.reject(new Error('The catalog is down'));
+    const catalog = createServiceFactory({
+      service: catalogServiceRef,
+      deps: {},
+      factory: () => ({
+        getEntities: async ({ filter }) => ({
+          items: (await entities()).filter(each => each.kind === filter.kind),
+        }),
+        getEntitiesByRefs: async ({ entityRefs }) => ({
+          items: entityRefs.map(ref => (ref.includes('misspelt') ? undefined : {})),
+        }),
       }),
     });
     const record = (...line) => void this.log.push(JSON.stringify(line));
@@ -86,13 +103,17 @@ export class TestHub {
     };
     const atoll = {
       encryptionKeys: [ENCRYPTION_KEY],
-      access: { admins: ['group:default/platform'], auditors: ['user:default/auditor'] },
+      access: {
+        admins: ['group:default/platform'],
+        auditors: ['user:default/auditor'],
+        groupRefresh: '1s',
+      },
       agentImage: 'atoll.local/agent:unbuilt',
       ...this.atoll,
     };
     this.backend = createBackend();
     for (const feature of [
-      ...[atollPlugin, governance, mesh, httpRouter, logger, userInfo, notifications],
+      ...[atollPlugin, governance, mesh, httpRouter, logger, userInfo, notifications, catalog],
       ...[mockServices.auth.factory(), mockServices.httpAuth.factory(), ...this.features],
       mockServices.rootConfig.factory({ data: { backend, atoll } }),
     ]) {

@@ -17,8 +17,8 @@ export const project = (name, spec = {}) =>
     },
   );
 
-export const namespace = (projectName, name, clusters = [{ name: 'east' }]) =>
-  documentOf('ProjectNamespace', { name, project: projectName }, { clusters });
+export const namespace = (projectName, name, clusters = [{ name: 'east' }], spec = {}) =>
+  documentOf('ProjectNamespace', { name, project: projectName }, { clusters, ...spec });
 
 export const clusterSet = (name, spec) =>
   documentOf('ClusterSet', { name }, { network: 'flat', ...spec });

@@ -33,6 +33,15 @@ export async function openPlatform(imported, { spare = [], ...hubOptions } = {})
         .kubectl(['get', ...args, '--ignore-not-found', '-ojson']);
       return json ? JSON.parse(json) : undefined;
     },
+    /** Someone makes a namespace after the hub has looked for one, and before it makes its own. */
+    async takeNameFirst(cluster, document) {
+      const paused = { 'atoll.dev/paused-until': '2999-01-01T00:00:00Z' };
+      await hub
+        .as('admin')
+        .applyAll([{ ...document, metadata: { ...document.metadata, annotations: paused } }]);
+      await lab.cluster(cluster).kubectl(['create', 'namespace', document.metadata.name]);
+      return hub.as('admin').applyAll([document]);
+    },
     readiness: async (kind, name) => readyCondition(await hub.as('admin').get(kind, name)),
     exists: (kind, name) =>
       hub

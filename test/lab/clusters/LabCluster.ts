@@ -49,7 +49,7 @@ export class LabCluster {
 
   /** Signs in as `admin`, who may do anything. */
   get connection(): KubeConnection {
-    return this.#connectionOf('admin');
+    return this.connectionOf('admin');
   }
 
   get kubeconfigPath(): string {
@@ -57,7 +57,7 @@ export class LabCluster {
   }
 
   kubeconfig(user: Identity = 'admin'): string {
-    return renderKubeconfig([{ name: this.name, connection: this.#connectionOf(user) }]);
+    return renderKubeconfig([{ name: this.name, connection: this.connectionOf(user) }]);
   }
 
   /** Runs beside the API server, so it also works during a partition. */
@@ -141,7 +141,7 @@ export class LabCluster {
       await writeFile(kubeconfigPathOf(dir, identity), this.kubeconfig(identity), { mode: 0o600 });
     }
     await this.#controlPlane.start();
-    const kube = new KubeClient(this.#connectionOf('system'));
+    const kube = new KubeClient(this.connectionOf('system'));
     try {
       for (const object of [kubeProxyConfigMap(plan), ...this.nodes.map(nodeObject)]) {
         await createOnce(kube, object);
@@ -164,7 +164,7 @@ export class LabCluster {
     await this.#context.network?.rejoin(this.#slots());
   }
 
-  #connectionOf(identity: Identity): KubeConnection {
+  connectionOf(identity: Identity): KubeConnection {
     const { credentials } = this.#context;
     return { server: this.server, ca: credentials.ca, token: credentials.token(identity) };
   }

@@ -90,6 +90,18 @@ function addClusterCommands(program: Command, { lab }: Controlled, reply: Reply)
       reply.stdout = lab().cluster(name).kubeconfig(user);
     });
   program
+    .command('credential <name>')
+    .description("print a user's login for a cluster, as kubectl asks for it")
+    .addArgument(new Argument('<user>').choices(LAB_USERS))
+    .action((name: string, user: LabUser) => {
+      const status = { token: lab().cluster(name).connectionOf(user).token };
+      reply.stdout = JSON.stringify({
+        apiVersion: 'client.authentication.k8s.io/v1beta1',
+        kind: 'ExecCredential',
+        status,
+      });
+    });
+  program
     .command('exec <cluster> <node> <command...>')
     .description('run a command on a node; put -- before it')
     .action((cluster: string, node: string, command: string[]) => {

@@ -33,3 +33,11 @@ kind: System
 metadata:
   { name: retail, description: An entity that Atoll did not make. A project can be tied to it }
 spec: { owner: team-shop }
+---
+apiVersion: backstage.io/v1alpha1
+kind: Component
+metadata:
+  name: storefront
+  description: Calls the example's exported service
+  annotations: { atoll.dev/consumes: hello.demo-web }
+spec: { type: website, lifecycle: experimental, owner: team-shop }

@@ -38,10 +38,12 @@ export async function seedExample(portal: Portal, lab: Lab): Promise<void> {
   const input = webServer(namespace, 'hello', 'Hello from west');
   await lab.cluster('west').kubectl(['apply', '-f', '-'], { input, user: 'owner' });
   const request = { name: 'hello', project };
-  await owner.apply(exportRequestKind, {
+  const { resource } = await owner.apply(exportRequestKind, {
     metadata: request,
     spec: { namespace, service: 'hello', clusters: ['west'], reason: 'To show a call from east' },
   });
-  await admin.act(exportRequestKind, request, 'approve');
+  await admin.act(exportRequestKind, request, 'approve', {
+    generation: resource.metadata.generation,
+  });
   await untilReady(owner, exportRequestKind, request);
 }

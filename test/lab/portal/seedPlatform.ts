@@ -25,12 +25,24 @@ export function untilReady(hub: AtollClient, kind: KindSummary, name: ResourceNa
   );
 }
 
+/** Makes members' kubeconfigs sign in through `atoll-lab`, which stands in for a company's login. */
+async function describeSignIn(admin: AtollClient, lab: Lab, name: string): Promise<void> {
+  const { metadata, spec } = await admin.get(clusterKind, { name });
+  const exec = { command: 'atoll-lab', args: ['credential', name, '{name}'] };
+  await admin.apply(clusterKind, {
+    metadata,
+    spec: { ...spec, signIn: { server: lab.cluster(name).server, exec } },
+  });
+  await untilReady(admin, clusterKind, { name });
+}
+
 /** Imports the lab's clusters and, where pods run, registers `edge` and makes the set `lab`. */
 export async function seedPlatform(admin: AtollClient, lab: Lab): Promise<void> {
   for (const name of ['global', ...MEMBERS]) {
     const role = name === 'global' ? 'global' : 'third-party';
     await admin.importCluster({ name, role, connection: lab.cluster(name).connection });
     await untilReady(admin, clusterKind, { name });
+    await describeSignIn(admin, lab, name);
   }
   if (lab.mode !== 'full') return;
   await lab.cluster('edge').shell((await admin.registerCluster({ name: 'edge' })).command);
@@ -43,5 +55,6 @@ export async function seedPlatform(admin: AtollClient, lab: Lab): Promise<void> 
     },
   ]);
   await untilReady(admin, clusterKind, { name: 'edge' });
+  await describeSignIn(admin, lab, 'edge');
   await untilReady(admin, clusterSetKind, { name: 'lab' });
 }

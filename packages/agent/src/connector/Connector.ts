@@ -10,13 +10,13 @@ import { Agent } from '../runtime/Agent';
 import { ConnectorSettings } from './readConnectorSettings';
 
 const MAX_RETRY_MS = 4_000;
-const REFUSED_RETRY_MS = 15_000;
 const WINDOW_BYTES = 2 ** 20;
 
 /** Dials the hub and stays connected. Whatever the hub asks for, it gets only this cluster's API server. */
 export class Connector implements Agent {
   #problem: string | undefined = 'Dialling the hub';
-  #wasRefused = false;
+  #refusal?: string;
+  #hasVerdict = false;
   #socket?: WebSocket;
   readonly #stopped = new AbortController();
   readonly #loop: Promise<void>;
@@ -26,7 +26,7 @@ export class Connector implements Agent {
   }
 
   problem(): string | undefined {
-    return this.#problem;
+    return this.#problem && (this.#refusal ?? this.#problem);
   }
 
   async stop(): Promise<void> {
@@ -38,25 +38,34 @@ export class Connector implements Agent {
   async #run(): Promise<void> {
     const { signal } = this.#stopped;
     for (let failures = 1; !signal.aborted; failures++) {
-      this.#wasRefused = false;
       try {
         await this.#serve();
         if (!this.#problem) failures = 1;
         this.#problem ??= 'The tunnel closed';
       } catch (error) {
-        this.#problem = messageOf(error).endsWith(' 401')
+        const isUnknown = messageOf(error).endsWith(' 401');
+        if (isUnknown) await this.#giveUpJoining();
+        this.#problem = isUnknown
           ? 'The hub does not know this connector, and its join command is used, revoked or expired'
           : `Cannot reach the hub at ${this.settings.hubUrl}: ${messageOf(error)}`;
       }
-      const pause = this.#wasRefused ? REFUSED_RETRY_MS : backoffMs(failures, MAX_RETRY_MS);
-      await delay(pause, undefined, { signal }).catch(() => {});
+      await delay(backoffMs(failures, MAX_RETRY_MS), undefined, { signal }).catch(() => {});
     }
+  }
+
+  /** Whatever the hub has answered, the rights that were lent for joining are no longer needed. */
+  async #giveUpJoining(): Promise<void> {
+    if (this.#hasVerdict) return;
+    this.#hasVerdict = await this.settings.dropRights().then(
+      () => true,
+      () => false,
+    );
   }
 
   async #serve(): Promise<void> {
     const { hubUrl, hubCa, key, joinToken } = this.settings;
     const socket = new WebSocket(`${hubUrl}/api/atoll/v1alpha1/tunnel`, {
-      headers: { 'x-atoll-key': key, 'x-atoll-join-token': joinToken },
+      headers: { 'x-atoll-key': key, 'x-atoll-join-token': this.#hasVerdict ? '' : joinToken },
       ca: hubCa,
       handshakeTimeout: 10_000,
       maxPayload: WINDOW_BYTES,
@@ -89,11 +98,10 @@ export class Connector implements Agent {
       return;
     }
     const path = headers[':path'];
+    if (path === '/refused')
+      this.#refusal = `The hub refused to let it join: ${await text(stream)}`;
+    if (path !== '/credential') await this.#giveUpJoining();
     if (path === '/accepted') this.#problem = undefined;
-    if (path === '/refused') {
-      this.#wasRefused = true;
-      this.#problem = `The hub refused to let it join: ${await text(stream)}`;
-    }
     stream
       .resume()
       .end(path === '/credential' ? JSON.stringify(await this.settings.credential()) : '');

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { inClusterConnection } from '@atoll/kube';
+import { dropJoinRights } from './dropJoinRights';
 
 const SECRET = '/var/run/atoll/connector';
 
@@ -13,6 +14,7 @@ export interface ConnectorSettings {
   apiServer: { host: string; port: number };
   /** With which the hub makes its own account when the cluster joins. */
   credential(): Promise<{ ca?: string; token?: string }>;
+  dropRights(): Promise<void>;
 }
 
 export function readConnectorSettings(): ConnectorSettings {
@@ -25,6 +27,7 @@ export function readConnectorSettings(): ConnectorSettings {
     key: read('key'),
     joinToken: read('joinToken'),
     apiServer: { host, port: Number(port) },
+    dropRights: () => dropJoinRights(inClusterConnection()),
     credential: async () => ({ ca, token: (await readFile(tokenFile, 'utf8')).trim() }),
   };
 }

@@ -25,7 +25,8 @@ spec:
     metadata:
       labels: { app.kubernetes.io/name: atoll-connector }
       annotations:
-        atoll.dev/values: {{ toJson .Values | sha256sum | quote }}
+        # A pod tries to join once, so each run of the join command makes a new one.
+        atoll.dev/revision: {{ .Release.Revision | quote }}
     spec:
       serviceAccountName: atoll-connector
       nodeSelector:

@@ -4,6 +4,7 @@ import { findKind } from '../hub/findKind';
 import { timeoutOption, waitUntilReady } from '../hub/waiting';
 import { readDocuments } from '../input/readDocuments';
 import { labelOf } from '../output/labelOf';
+import { printWarnings } from '../output/printWarnings';
 
 interface Options {
   filename: string[];
@@ -22,7 +23,8 @@ export const applyCommand = new Command('apply')
     const hub = connectToHub();
     const documents = (await Promise.all(filename.map(readDocuments))).flat();
     const results = await hub.applyAll(documents, { dryRun });
-    for (const { resource, outcome } of results) {
+    for (const { resource, outcome, warnings } of results) {
+      printWarnings(warnings);
       console.log(`${labelOf(resource)} ${outcome}${dryRun ? ' (dry run)' : ''}`);
     }
     if (!wait || dryRun) return;

@@ -27,7 +27,20 @@ async function askForName(warning: string): Promise<string> {
 async function reportLeftBehind(hub: AtollClient, name: string): Promise<void> {
   const removal = (await hub.history(clusterKind, { name })).find(entry => entry.verb === 'remove');
   const left = (removal?.before as Cluster | undefined)?.status.leftBehind;
-  if (left) console.log(`Atoll could not clean up there. Left behind on ${name}:${bullets(left)}`);
+  if (!left) return;
+  const commands = left.flatMap(each => {
+    const [, namespace, release] = /^Helm release (.+)\/(atoll-.+)$/.exec(each) ?? [];
+    if (release)
+      return [
+        `helm uninstall ${release} --namespace ${namespace}`,
+        ...(release === namespace ? [`kubectl delete namespace ${namespace}`] : []),
+      ];
+    return each === 'ClusterRoleBinding atoll-hub'
+      ? 'kubectl delete clusterrolebinding atoll-hub'
+      : [];
+  });
+  console.log(`Left behind on ${name}:${bullets(left)}`);
+  console.log(["To remove Atoll's agents and account, run there:", ...commands].join('\n  '));
 }
 
 export const deleteCommand = new Command('delete')

@@ -1,4 +1,5 @@
 import { KubeClient } from '../client/KubeClient';
+import { objectPath } from '../client/objectPath';
 import { hashOf } from '../objects/hashOf';
 import { describeObject, KubeObject } from '../objects/KubeObject';
 import { isSubset } from './isSubset';
@@ -19,6 +20,8 @@ export class ForeignObjectError extends Error {
   }
 }
 
+const specOf = (object: KubeObject): unknown => Reflect.get(object, 'spec');
+
 export const ownerOf = (object: KubeObject) => object.metadata.annotations?.[OWNER_ANNOTATION];
 
 /**
@@ -35,40 +38,53 @@ export class Applier {
     private readonly owner: string,
   ) {}
 
-  /**
-   * @param cached The object as a watch has it. Without it, the server is asked.
-   * @param recordedUid Proves that the object is the owner's even if someone stripped its marks.
-   */
-  async ensure<T extends KubeObject>(wanted: T, cached?: T, recordedUid?: string): Promise<T> {
+  /** @param cached The object as a watch has it. Without it, the server is asked. */
+  async ensure<T extends KubeObject>(wanted: T, cached?: T): Promise<T> {
     const live = cached ?? (await this.client.get<T>(wanted, wanted.metadata));
-    const marked = this.#mark(wanted);
     if (live) {
-      if (ownerOf(live) !== this.owner && live.metadata.uid !== recordedUid) {
-        throw new ForeignObjectError(live);
-      }
+      if (ownerOf(live) !== this.owner) throw new ForeignObjectError(live);
       if (live.metadata.deletionTimestamp) {
         throw new Error(`${describeObject(live)} is being deleted`);
       }
-      if (isSubset(marked, live) || this.#isPaused(live)) return live;
+      if (this.isCurrent(wanted, live) || this.isPaused(live)) return live;
     }
-    return this.client.apply(marked, this.fieldManager);
+    return this.write(wanted);
+  }
+
+  /** With `exactSpec`, what others added to the spec counts as a difference too. */
+  isCurrent(wanted: KubeObject, live: KubeObject, { exactSpec = false } = {}): boolean {
+    return (
+      isSubset(this.#mark(wanted), live) && (!exactSpec || isSubset(specOf(live), specOf(wanted)))
+    );
+  }
+
+  /** Writes without asking whose the object is. */
+  async write<T extends KubeObject>(wanted: T, options: { exactSpec?: boolean } = {}): Promise<T> {
+    const applied = await this.client.apply(this.#mark(wanted), this.fieldManager);
+    if (!options.exactSpec || this.isCurrent(wanted, applied, options)) return applied;
+    // An apply leaves the fields that only others have set.
+    return this.client.request('PATCH', objectPath(wanted, wanted.metadata), {
+      query: { fieldManager: this.fieldManager },
+      headers: { 'content-type': 'application/json-patch+json' },
+      body: [{ op: 'replace', path: '/spec', value: specOf(wanted) }],
+    });
   }
 
   /** Returns false if the object is paused and stays. */
   async delete(live: KubeObject): Promise<boolean> {
-    if (this.#isPaused(live)) return false;
+    if (this.isPaused(live)) return false;
     if (!live.metadata.deletionTimestamp) await this.client.delete(live);
     return true;
   }
 
-  /** Takes Atoll's fields off an object and leaves it. Returns false if the object is paused. */
-  async release(live: KubeObject): Promise<boolean> {
-    if (this.#isPaused(live)) return false;
+  /** Takes Atoll's fields off an object, but for `annotations`. Returns false if the object is paused. */
+  async release(live: KubeObject, annotations?: Record<string, string>): Promise<boolean> {
+    if (this.isPaused(live)) return false;
     const { name, namespace, uid } = live.metadata;
     const empty = {
       apiVersion: live.apiVersion,
       kind: live.kind,
-      metadata: { name, namespace, uid },
+      metadata: { name, namespace, uid, annotations },
     };
     await this.client.apply(empty, this.fieldManager);
     return true;
@@ -86,7 +102,7 @@ export class Applier {
     }
   }
 
-  #isPaused(live: KubeObject): boolean {
+  isPaused(live: KubeObject): boolean {
     const remaining = pausedForMs(live);
     if (remaining) this.resumeAfterMs = Math.min(remaining, this.resumeAfterMs ?? remaining);
     return remaining > 0;

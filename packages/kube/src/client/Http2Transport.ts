@@ -27,7 +27,9 @@ export class Http2Transport {
   }
 
   /** Resolves when the headers arrive. Redirects are not followed. */
-  async send(request: TransportRequest): Promise<{ status: number; body: ClientHttp2Stream }> {
+  async send(
+    request: TransportRequest,
+  ): Promise<{ status: number; warning?: string; body: ClientHttp2Stream }> {
     const { token, tokenFile } = this.connection;
     const bearer = tokenFile ? (await readFile(tokenFile, 'utf8')).trim() : token;
     const stream = this.#open().request(
@@ -47,7 +49,7 @@ export class Http2Transport {
       const fail = (reason: string, cause?: unknown) =>
         reject(new Error(`Cannot reach ${this.#label}: ${reason}`, { cause }));
       stream.once('response', headers =>
-        resolve({ status: headers[':status'] ?? 0, body: stream }),
+        resolve({ status: headers[':status'] ?? 0, warning: headers.warning, body: stream }),
       );
       stream.on('error', (error: Error) =>
         fail(request.signal.aborted ? 'no answer in time' : messageOf(error.cause ?? error), error),

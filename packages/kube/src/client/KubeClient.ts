@@ -34,6 +34,7 @@ interface RequestOptions {
   headers?: Record<string, string>;
   body?: unknown;
   timeoutMs?: number;
+  onWarning?: (message: string) => void;
 }
 
 /**
@@ -163,7 +164,11 @@ export class KubeClient {
     for (const [key, value] of Object.entries(options.query ?? {})) {
       if (value !== undefined) search.set(key, String(value));
     }
-    const { status, body } = await this.#transport.send({
+    const {
+      status,
+      warning = '',
+      body,
+    } = await this.#transport.send({
       method,
       path: search.size ? `${path}?${search.toString()}` : path,
       headers: { 'content-type': 'application/json', ...options.headers },
@@ -171,6 +176,9 @@ export class KubeClient {
       signal,
     });
     if (status >= 300) throw KubeError.fromResponse(status, await text(body));
+    for (const [, quoted = ''] of warning.matchAll(/299 - "((?:[^"\\]|\\.)*)"/g)) {
+      options.onWarning?.(quoted.replace(/\\(.)/g, '$1'));
+    }
     return body;
   }
 }

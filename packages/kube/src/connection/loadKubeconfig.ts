@@ -1,4 +1,7 @@
+import { readFile } from 'node:fs/promises';
 import type { RequestOptions } from 'node:https';
+import { dirname, resolve } from 'node:path';
+import { messageOf } from '../client/KubeError';
 import { KubeConnection } from './KubeConnection';
 
 /**
@@ -10,7 +13,7 @@ export async function loadKubeconfig(
   context?: string,
 ): Promise<{ connection: KubeConnection; isPersonalLogin: boolean }> {
   // The library takes most of a second to load, and few callers need it.
-  const { KubeConfig } = await import('@kubernetes/client-node');
+  const { KubeConfig, loadYaml } = await import('@kubernetes/client-node');
   const config = new KubeConfig();
   try {
     config.loadFromFile(path);
@@ -41,15 +44,25 @@ export async function loadKubeconfig(
     );
 
   const options: RequestOptions & { headers: Record<string, string> } = { headers: {} };
-  await config.applyToHTTPSOptions(options);
+  await config.applyToHTTPSOptions(options).catch((error: unknown) => {
+    throw new Error(
+      `The credential of context "${name}" cannot be had: ${messageOf(error).trim()}. Install its login program, or sign in, until kubectl works with it`,
+    );
+  });
+  const user = config.getCurrentUser();
+  // The library does not know this field.
+  const { users } = loadYaml<{ users?: { name: string; user?: { tokenFile?: string } }[] }>(
+    await readFile(path, 'utf8'),
+  );
+  const tokenFile = users?.find(each => each.name === user?.name)?.user?.tokenFile;
+  const fileToken = tokenFile && (await readFile(resolve(dirname(path), tokenFile), 'utf8')).trim();
   const connection = {
     server: cluster.server,
     serverName: cluster.tlsServerName,
     ca: options.ca?.toString(),
     clientCertificate: options.cert?.toString(),
     clientKey: Buffer.isBuffer(options.key) ? options.key.toString() : undefined,
-    token: options.headers.Authorization?.replace(/^Bearer /, ''),
+    token: fileToken || options.headers.Authorization?.replace(/^Bearer /, ''),
   };
-  const user = config.getCurrentUser();
   return { connection, isPersonalLogin: Boolean(user?.exec ?? user?.authProvider) };
 }

@@ -8,6 +8,8 @@ export interface KubeMetadata {
   deletionTimestamp?: string;
   labels?: Record<string, string>;
   annotations?: Record<string, string>;
+  /** Only on an object that was read by name. */
+  managedFields?: { manager: string; time?: string; subresource?: string }[];
   ownerReferences?: { apiVersion: string; kind: string; name: string; uid: string }[];
 }
 

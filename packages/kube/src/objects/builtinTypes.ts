@@ -4,6 +4,7 @@ import type {
   V1Deployment,
   V1EndpointSlice,
   V1Node,
+  V1Pod,
   V1ResourceQuota,
   V1Secret,
   V1Service,
@@ -17,6 +18,7 @@ export type DaemonSet = Plain<V1DaemonSet>;
 export type Deployment = Plain<V1Deployment>;
 export type EndpointSlice = Plain<V1EndpointSlice>;
 export type KubeNode = Plain<V1Node>;
+export type Pod = Plain<V1Pod>;
 export type ResourceQuota = Plain<V1ResourceQuota>;
 export type Secret = Plain<V1Secret>;
 export type Service = Plain<V1Service>;
@@ -42,6 +44,7 @@ export const builtinTypes = {
   lease: kubeType<Lease>('coordination.k8s.io/v1', 'Lease'),
   namespace: kubeType('v1', 'Namespace'),
   node: kubeType<KubeNode>('v1', 'Node'),
+  pod: kubeType<Pod>('v1', 'Pod'),
   resourceQuota: kubeType<ResourceQuota>('v1', 'ResourceQuota'),
   secret: kubeType<Secret>('v1', 'Secret'),
   service: kubeType<Service>('v1', 'Service'),

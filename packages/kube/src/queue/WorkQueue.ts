@@ -71,6 +71,11 @@ export class WorkQueue {
       const [key] = lane.waiting;
       if (key === undefined) break;
       lane.waiting.delete(key);
+      // A key that changed lanes may have waited in two.
+      if (this.#running.has(key)) {
+        this.#addedWhileRunning.add(key);
+        continue;
+      }
       const run = Promise.resolve().then(() => this.#run(key));
       this.#running.set(key, run);
       await run;

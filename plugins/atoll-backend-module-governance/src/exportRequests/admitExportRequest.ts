@@ -2,6 +2,7 @@ import {
   clusterSetKind,
   ExportRequest,
   exportRequestKind,
+  isDraft,
   projectNamespaceKind,
   refuse,
   setOfCluster,
@@ -31,6 +32,8 @@ export const admitExportRequest: AdmissionCheck<ExportRequest['spec'], unknown> 
     { name: spec.namespace, project },
     'spec.namespace',
   );
+  if (namespace.spec.mode === 'observe')
+    refuse('spec.namespace', 'is only observed. Enforce it first');
   const sets = await resources.list(clusterSetKind);
   const [first = ''] = spec.clusters;
   const set = setOfCluster(sets, first);
@@ -57,6 +60,7 @@ export const admitExportRequest: AdmissionCheck<ExportRequest['spec'], unknown> 
   const twin = (await resources.list(exportRequestKind, { project })).find(
     other =>
       other.metadata.name !== metadata.name &&
+      !isDraft(other) &&
       other.spec.namespace === spec.namespace &&
       other.spec.service === spec.service &&
       other.spec.clusters.some(cluster => set.spec.clusters.includes(cluster)),

@@ -2,18 +2,22 @@ import {
   administers,
   clusterSetKind,
   exportDecisionSchema,
-  exportGrantKind,
   ExportRequest,
-  ExportSource,
+  exportRequestKind,
+  isApprover,
   isAuthorOf,
+  isDraft,
   parseInput,
+  refuse,
   setOfCluster,
 } from '@atoll/backstage-plugin-atoll-common';
-import { ActionContext, ResourceAction, ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
-import { builtinTypes, messageOf } from '@atoll/kube';
+import { ActionContext, RequestContext, ResourceAction } from '@atoll/backstage-plugin-atoll-node';
 import { ConflictError } from '@backstage/errors';
-import { isCoveredBy, sourceOf } from './exportSources';
-import { grantsOf } from './grantsOf';
+import { checkNamespaces } from './checkNamespaces';
+import { isCoveredBy } from './exportSources';
+import { grantInForce, narrowGrant, replaceGrant } from './grants';
+import { endOf } from './grantScope';
+import { readSources } from './readSources';
 
 type Context = ActionContext<ExportRequest['spec'], ExportRequest['status']>;
 type Action = ResourceAction<ExportRequest['spec'], ExportRequest['status']>;
@@ -21,94 +25,64 @@ type Verdict = NonNullable<ExportRequest['status']['decision']>['verdict'];
 
 function readDecision({ caller, resource, input }: Context, verdict: Verdict) {
   const { generation } = resource.metadata;
-  const { comment, ...reviewed } = parseInput(exportDecisionSchema, input ?? {});
-  if ((reviewed.generation ?? generation) !== generation) {
+  const { comment, ...given } = parseInput(exportDecisionSchema, input ?? {});
+  if (isDraft(resource))
+    throw new ConflictError("It is a draft. One of the project's admins must submit it first");
+  if ((given.generation ?? generation) !== generation) {
     throw new ConflictError('The request has changed since you reviewed it. Look at it again');
   }
+  if (given.at && verdict !== 'Revoked') refuse('at', 'is only for a revocation');
   const decision = { verdict, generation, by: caller.ref, at: new Date().toISOString(), comment };
-  return { reviewed, status: { phase: verdict, decision } };
+  return { given, status: { phase: verdict, decision } };
 }
 
-function readSources({ resource: { spec }, client }: Context): Promise<ExportSource[]> {
-  const name = { namespace: spec.namespace, name: spec.service };
-  const described = `Service ${spec.namespace}/${spec.service}`;
-  return Promise.all(
-    spec.clusters.map(async cluster => {
-      const service = await (
-        await client(cluster)
-      )
-        .get(builtinTypes.service, name)
-        .catch((error: unknown) => {
-          throw new ConflictError(`Cannot read ${described} on ${cluster}: ${messageOf(error)}`);
-        });
-      if (!service) {
-        throw new ConflictError(
-          `${described} does not exist on ${cluster}. An approval pins its ports and selector, so deploy it first`,
-        );
-      }
-      if (service.spec?.type === 'ExternalName') {
-        throw new ConflictError(
-          `${described} on ${cluster} is an ExternalName, which cannot be exported`,
-        );
-      }
-      return sourceOf(cluster, service);
-    }),
-  );
-}
-
-async function withdrawGrants(request: ExportRequest, resources: ResourceWriter) {
-  for (const grant of await grantsOf(request, resources)) {
-    await resources.delete(exportGrantKind, grant.metadata);
-  }
+async function onlyApprovers(
+  { caller, resources }: RequestContext,
+  { spec }: ExportRequest,
+): Promise<string | undefined> {
+  const approvers = setOfCluster(await resources.list(clusterSetKind), spec.clusters[0] ?? '')?.spec
+    .approvers;
+  return isApprover(caller, approvers)
+    ? undefined
+    : `Only ${approvers?.join(', ') ?? 'platform admins'} may decide this export`;
 }
 
 const approve: Action = {
-  forbid(caller, request) {
-    if (isAuthorOf(caller, request))
-      return 'Nobody approves their own request. Ask a platform admin';
-    return caller.platformRole === 'admin'
-      ? undefined
-      : 'Only platform admins may approve an export';
-  },
+  forbid: async (context, request) =>
+    isAuthorOf(context.caller, request)
+      ? 'Nobody approves their own request. Ask another approver'
+      : onlyApprovers(context, request),
   async run(context) {
     const { caller, resource: request } = context;
     const { metadata, spec } = request;
-    const { reviewed, status } = readDecision(context, 'Approved');
-    if (Date.parse(spec.expiresAt ?? '') <= Date.now()) {
+    const { given, status } = readDecision(context, 'Approved');
+    if (!given.generation) refuse('generation', 'is required: an approval names what was reviewed');
+    if (endOf(spec) <= Date.now())
       throw new ConflictError(`The request expired at ${spec.expiresAt}`);
-    }
-    const sources = await readSources(context);
-    if (reviewed.sources && !sources.every(each => isCoveredBy(reviewed.sources ?? [], each))) {
+    await checkNamespaces(request, context);
+    const sources = await readSources(spec, context);
+    if (given.sources && !sources.every(each => isCoveredBy(given.sources ?? [], each))) {
       throw new ConflictError('The Service has changed since you reviewed it. Look at it again');
     }
 
     return context.commit(async resources => {
-      const sets = await resources.list(clusterSetKind);
-      const set = setOfCluster(sets, spec.clusters[0] ?? '');
+      const set = setOfCluster(await resources.list(clusterSetKind), spec.clusters[0] ?? '');
       if (!set || !spec.clusters.every(cluster => set.spec.clusters.includes(cluster))) {
         throw new ConflictError('The exporting clusters are no longer in one cluster set');
       }
       const { namespace, service, consumers, expiresAt } = spec;
-      await withdrawGrants(request, resources);
-      await resources.put(
-        exportGrantKind,
-        {
-          metadata: {
-            name: `${metadata.name}.${metadata.resourceVersion}`,
-            project: metadata.project,
-          },
-          spec: {
-            request: metadata.name,
-            clusterSet: set.metadata.name,
-            namespace,
-            service,
-            sources,
-            consumers,
-            expiresAt,
-            approvedBy: caller.ref,
-          },
-        },
-        { managedBy: `ExportRequest "${metadata.name}"` },
+      const scope = {
+        clusterSet: set.metadata.name,
+        namespace,
+        service,
+        sources,
+        consumers,
+        expiresAt,
+      };
+      await replaceGrant(
+        request,
+        { ...scope, request: metadata.name, approvedBy: caller.ref },
+        resources,
       );
       return { ...status, sources };
     });
@@ -116,32 +90,47 @@ const approve: Action = {
 };
 
 const reject: Action = {
-  forbid: caller =>
-    caller.platformRole === 'admin' ? undefined : 'Only platform admins may reject an export',
+  forbid: onlyApprovers,
   async run(context) {
     const { metadata, status } = context.resource;
-    if (status.phase === 'Approved' && status.observedGeneration === metadata.generation) {
+    const decided = readDecision(context, 'Rejected').status;
+    if (
+      status.phase === 'Approved' &&
+      [metadata.generation, 0].includes(status.observedGeneration ?? -1)
+    ) {
       throw new ConflictError('The request is approved already. Revoke it instead');
     }
-    const decided = readDecision(context, 'Rejected').status;
     return context.commit(async () => decided);
   },
 };
 
 const revoke: Action = {
-  forbid: (caller, { metadata: { project } }) =>
-    administers(caller, project)
-      ? undefined
-      : `Only admins of project "${project}" may revoke its exports`,
+  async forbid(context, request) {
+    const { project } = request.metadata;
+    if (administers(context.caller, project) || !(await onlyApprovers(context, request)))
+      return undefined;
+    return `Only approvers and admins of project "${project}" may revoke its exports`;
+  },
   run(context) {
     const request = context.resource;
-    const decided = readDecision(context, 'Revoked').status;
+    const { given, status } = readDecision(context, 'Revoked');
+    const { at } = given;
+    if (at && Date.parse(at) <= Date.now()) refuse('at', 'is in the past');
     return context.commit(async resources => {
-      if (request.status.phase !== 'Approved' && !(await grantsOf(request, resources)).length) {
+      const grant = await grantInForce(request, resources);
+      if (request.status.phase !== 'Approved' && !grant) {
         throw new ConflictError('The request is not approved, so there is nothing to revoke');
       }
-      await withdrawGrants(request, resources);
-      return decided;
+      if (!at) {
+        await replaceGrant(request, undefined, resources);
+        return status;
+      }
+      if (Date.parse(at) >= endOf(grant?.spec ?? request.spec))
+        refuse('at', 'is not before the export expires');
+      const spec = { ...request.spec, expiresAt: at };
+      await resources.amend(exportRequestKind, request.metadata, spec);
+      await narrowGrant({ ...request, spec }, resources);
+      return { notice: { at, by: status.decision.by, comment: status.decision.comment } };
     });
   },
 };

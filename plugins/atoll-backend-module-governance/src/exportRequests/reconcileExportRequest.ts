@@ -1,11 +1,15 @@
 import {
+  adminsOf,
   AWAITING_APPROVAL,
   clusterSetKind,
   dnsNameOf,
   exportedServiceKind,
   exportedServiceName,
   ExportRequest,
+  exportRequestKind,
   ExportSource,
+  projectKind,
+  projectNamespaceKind,
   setOfCluster,
 } from '@atoll/backstage-plugin-atoll-common';
 import {
@@ -16,17 +20,29 @@ import {
   ReconcileResult,
   undelivered,
 } from '@atoll/backstage-plugin-atoll-node';
-import { builtinTypes, multiClusterTypes } from '@atoll/kube';
+import { builtinTypes, hashOf, multiClusterTypes } from '@atoll/kube';
+import { GovernanceConfig } from '../readGovernanceConfig';
 import { sourceOf } from './exportSources';
-import { grantsOf } from './grantsOf';
+import { grantInForce, narrowGrant } from './grants';
+import { endOf, narrowedTo } from './grantScope';
+import { requestNotices } from './requestNotices';
 import { exportingClusters, Phase, requestPhase } from './requestPhase';
+
+const EXPOSURE = {
+  flat: "This cluster set is flat: a grant controls where the name resolves, not the packets. Every member's pods can reach the Service's pods by address, with or without it.",
+  'exports-only': 'Only the granted consumers can send packets to it.',
+};
 
 const objectName = ({ spec }: ExportRequest) => ({ namespace: spec.namespace, name: spec.service });
 
 /** A cluster that cannot be read keeps its last known source. */
-async function observeSources(request: ExportRequest, context: ReconcileContext) {
+async function observeSources(
+  request: ExportRequest,
+  clusters: string[],
+  context: ReconcileContext,
+) {
   const sources: ExportSource[] = [];
-  for (const cluster of request.spec.clusters) {
+  for (const cluster of clusters) {
     const services = await context.observe(cluster, builtinTypes.service);
     const service = services.get(objectName(request));
     if (service) sources.push(sourceOf(cluster, service));
@@ -38,6 +54,11 @@ async function observeSources(request: ExportRequest, context: ReconcileContext)
 }
 
 function undecided({ spec, status }: ExportRequest, phase: Phase, sources: ExportSource[]) {
+  if (phase === 'Draft')
+    return notReady(
+      phase,
+      "Its ServiceExport counts once one of the project's admins submits this, and it is approved",
+    );
   if (phase === 'Expired') return notReady(phase, `It expired at ${spec.expiresAt}`);
   if (phase !== 'Pending') {
     const { by, comment } = status.decision ?? {};
@@ -45,10 +66,10 @@ function undecided({ spec, status }: ExportRequest, phase: Phase, sources: Expor
   }
   const missing = spec.clusters.filter(name => !sources.some(({ cluster }) => cluster === name));
   const first = missing.length
-    ? `Service ${spec.namespace}/${spec.service} must exist on ${missing.join(', ')}. Then a`
-    : 'A';
+    ? `Service ${spec.namespace}/${spec.service} must exist on ${missing.join(', ')}. Then an`
+    : 'An';
   const again = status.decision ? ' as it is now' : '';
-  return notReady(AWAITING_APPROVAL, `${first} platform admin must approve it${again}`);
+  return notReady(AWAITING_APPROVAL, `${first} approver must approve it${again}`);
 }
 
 /** Ready once the broker has the service from every cluster. Until then, the agents say why not. */
@@ -75,36 +96,85 @@ async function publication(
     : ready(`Exported as ${dnsNameOf(spec)}`);
 }
 
+/** The grant in force, once it allows no more than the request asks. */
+async function fittedGrant(request: ExportRequest, { resources }: ReconcileContext) {
+  const grant = await grantInForce(request, resources);
+  if (!grant || hashOf(narrowedTo(request.spec, grant.spec, Date.now())) === hashOf(grant.spec))
+    return grant;
+  await resources.atomically(async writer =>
+    narrowGrant((await writer.get(exportRequestKind, request.metadata)) ?? request, writer),
+  );
+  return grantInForce(request, resources);
+}
+
 export async function reconcileExportRequest(
   request: ExportRequest,
   context: ReconcileContext,
+  { expiryWarningMs }: GovernanceConfig,
 ): Promise<ReconcileResult<ExportRequest['status']>> {
-  const { spec } = request;
-  const set = setOfCluster(await context.resources.list(clusterSetKind), spec.clusters[0] ?? '');
-  const grant = (await grantsOf(request, context.resources)).find(
-    g => !g.metadata.deletionTimestamp,
+  const { metadata, spec } = request;
+  const { resources } = context;
+  const set = setOfCluster(await resources.list(clusterSetKind), spec.clusters[0] ?? '');
+  const project = await resources.get(projectKind, { name: metadata.project ?? '' });
+  const namespace = await resources.get(projectNamespaceKind, {
+    name: spec.namespace,
+    project: metadata.project,
+  });
+  // A Service in someone else's namespace of that name is neither shown nor exported.
+  const held = spec.clusters.filter(name =>
+    namespace?.status.clusters?.some(at => at.name === name && at.held),
   );
-  const sources = await observeSources(request, context);
+
+  const grant = await fittedGrant(request, context);
+  const sources = await observeSources(request, held, context);
   const facts = { isOpenSet: set?.spec.exports === 'open', grant, sources, now: Date.now() };
   const phase = requestPhase(request, facts);
 
   const manifest = { ...multiClusterTypes.serviceExport, metadata: objectName(request) };
+  const exporting = exportingClusters(request, facts).filter(name => held.includes(name));
   const states = await context.deliver(
     'export',
-    new Map(exportingClusters(request, facts).map(at => [at, [{ manifest, unlessPresent: true }]])),
+    new Map(exporting.map(at => [at, [{ manifest, unlessPresent: true }]])),
   );
 
+  const elsewhere = spec.clusters.find(name => !held.includes(name));
+  const consumers = (namespace?.status.clusters ?? [])
+    .filter(
+      at => at.importOnly && !at.ready && (spec.consumers ?? set?.spec.clusters)?.includes(at.name),
+    )
+    .map(at => ({ cluster: at.name, done: false, error: at.message }));
   let readiness;
   if (!set) readiness = notReady('NoClusterSet', `${spec.clusters[0]} is in no cluster set`);
   else if (phase !== 'Approved') readiness = undecided(request, phase, sources);
-  else readiness = undelivered(states) ?? (await publication(request, set.metadata.name, context));
+  else if (elsewhere)
+    readiness = notReady(
+      'NoNamespace',
+      `The project does not have ${spec.namespace} on ${elsewhere}`,
+    );
+  else
+    readiness =
+      undelivered([...states, ...consumers]) ??
+      (await publication(request, set.metadata.name, context));
 
-  const expiries = [spec.expiresAt, grant?.spec.expiresAt]
-    .map(time => Date.parse(time ?? '') - facts.now)
-    .filter(ms => ms > 0);
+  const approvers = set?.spec.approvers;
+  const ends = [endOf(spec), endOf(grant?.spec ?? {})].flatMap(end => [end, end - expiryWarningMs]);
+  const next = Math.min(...ends.filter(time => time > facts.now));
   return {
     ...readiness,
-    status: { phase, clusterSet: set?.metadata.name, sources },
-    requeueAfterMs: expiries.length ? Math.min(...expiries) : undefined,
+    status: {
+      phase,
+      sources,
+      approvers,
+      clusterSet: set?.metadata.name,
+      exposure: set && EXPOSURE[set.spec.network],
+    },
+    notices:
+      project &&
+      requestNotices(request, phase, facts, {
+        owners: adminsOf(project),
+        approvers,
+        expiryWarningMs,
+      }),
+    requeueAfterMs: next === Infinity ? undefined : next - facts.now,
   };
 }

@@ -1,5 +1,11 @@
-import { ExportGrant, ExportRequest, ExportSource } from '@atoll/backstage-plugin-atoll-common';
+import {
+  ExportGrant,
+  ExportRequest,
+  ExportSource,
+  isDraft,
+} from '@atoll/backstage-plugin-atoll-common';
 import { isCoveredBy } from './exportSources';
+import { allowsAll, endOf } from './grantScope';
 
 export type Phase = NonNullable<ExportRequest['status']['phase']>;
 
@@ -12,18 +18,20 @@ export interface RequestFacts {
   now: number;
 }
 
-const hasExpired = ({ expiresAt }: { expiresAt?: string }, now: number) =>
-  Date.parse(expiresAt ?? '') <= now;
-
 export function requestPhase(
-  { metadata, spec, status }: ExportRequest,
+  request: ExportRequest,
   { isOpenSet, grant, sources, now }: RequestFacts,
 ): Phase {
+  const { metadata, spec, status } = request;
+  if (isDraft(request)) return 'Draft';
   const verdict = status.decision?.generation === metadata.generation && status.decision.verdict;
   if (verdict === 'Rejected' || verdict === 'Revoked') return verdict;
-  if (hasExpired(spec, now)) return 'Expired';
+  if (endOf(spec) <= now) return 'Expired';
   if (isOpenSet) return 'Approved';
-  const isGranted = verdict && grant && sources.every(s => isCoveredBy(grant.spec.sources, s));
+  const isGranted =
+    grant &&
+    allowsAll(grant.spec, spec) &&
+    sources.every(each => isCoveredBy(grant.spec.sources, each));
   return isGranted ? 'Approved' : 'Pending';
 }
 
@@ -31,8 +39,8 @@ export function requestPhase(
 export function exportingClusters(request: ExportRequest, facts: RequestFacts): string[] {
   const { clusters } = request.spec;
   const { grant, now } = facts;
-  if (hasExpired(request.spec, now)) return [];
+  if (endOf(request.spec) <= now) return [];
   if (facts.isOpenSet) return requestPhase(request, facts) === 'Approved' ? clusters : [];
-  if (!grant || hasExpired(grant.spec, now)) return [];
+  if (!grant || endOf(grant.spec) <= now) return [];
   return clusters.filter(cluster => grant.spec.sources.some(source => source.cluster === cluster));
 }

@@ -1,71 +1,55 @@
 import {
   administers,
+  Caller,
   clusterSetKind,
   exportRequestKind,
-  PROJECT_LABEL,
-  projectKind,
   projectNamespaceKind,
+  readyCondition,
   refuse,
 } from '@atoll/backstage-plugin-atoll-common';
-import {
-  AtollKindsExtensionPoint,
-  notReady,
-  ready,
-  registerKind,
-  undelivered,
-} from '@atoll/backstage-plugin-atoll-node';
-import { builtinTypes } from '@atoll/kube';
-import { effectiveQuota } from '../quota/budget';
+import { AtollKindsExtensionPoint, registerKind } from '@atoll/backstage-plugin-atoll-node';
+import { ConflictError } from '@backstage/errors';
 import { GovernanceConfig } from '../readGovernanceConfig';
+import { memberKubeconfig } from '../roles/memberKubeconfig';
 import { admitProjectNamespace } from './admitProjectNamespace';
 import { findNameClash } from './nameOwnership';
-import { namespaceObjects } from './namespaceObjects';
+import { precheckNamespace } from './precheckNamespace';
+import { reconcileNamespace } from './reconcileNamespace';
+
+const onlyAdmins = (caller: Caller, project?: string) =>
+  administers(caller, project)
+    ? undefined
+    : `Only admins of project "${project}" may manage its namespaces`;
 
 export function addProjectNamespaceKind(
   kinds: AtollKindsExtensionPoint,
-  { clusterRoles }: GovernanceConfig,
+  config: GovernanceConfig,
 ): void {
   kinds.addKind(
     registerKind(projectNamespaceKind, {
-      forbidWrite(caller, { input, previous }) {
-        const project = (input ?? previous)?.metadata.project;
-        if (administers(caller, project)) return undefined;
-        return `Only admins of project "${project}" may manage its namespaces`;
-      },
-      admit: ({ input }, resources) => admitProjectNamespace(input, resources),
+      forbidWrite: (caller, { input, previous }) =>
+        onlyAdmins(caller, (input ?? previous)?.metadata.project),
+      precheck: (write, context) => precheckNamespace(write, context, config),
+      admit: (write, resources) => admitProjectNamespace(write, resources, config),
       publicFacts: ({ metadata, spec }) => ({
         description: spec.description,
         partOf: metadata.project,
         clusters: spec.clusters.map(cluster => cluster.name),
       }),
-
-      async reconcile(namespace, context) {
-        const { name, project: projectName = '' } = namespace.metadata;
-        const project = await context.resources.get(projectKind, { name: projectName });
-        if (!project) return notReady('NoProject', `Project "${projectName}" does not exist`);
-
-        const placed = project.spec.clusters.flatMap(cluster => {
-          const quota = effectiveQuota(namespace, cluster);
-          return quota ? { name: cluster.name, quota } : [];
-        });
-        const states = await context.deliver(
-          'namespace',
-          new Map(
-            placed.map(at => [at.name, namespaceObjects(name, project, at.quota, clusterRoles)]),
-          ),
-        );
-        const clusters = [];
-        for (const at of placed) {
-          const state = states.find(({ cluster }) => cluster === at.name);
-          const seen = await context.observe(at.name, builtinTypes.namespace);
-          const held = seen.synced
-            ? seen.get({ name })?.metadata.labels?.[PROJECT_LABEL] === projectName
-            : Boolean(namespace.status.clusters?.find(each => each.name === at.name)?.held);
-          clusters.push({ ...at, held, ready: state?.done ?? false, message: state?.error });
-        }
-        const where = `On ${placed.map(at => at.name).join(', ')}`;
-        return { ...(undelivered(states) ?? ready(where)), status: { clusters } };
+      views: { kubeconfig: { read: memberKubeconfig } },
+      actions: {
+        recreate: {
+          forbid: async ({ caller }, { metadata }) => onlyAdmins(caller, metadata.project),
+          run({ resource, commit }) {
+            if (readyCondition(resource)?.status === 'True')
+              throw new ConflictError('It exists on all of its clusters');
+            return commit(async () => ({ recreatedAt: new Date().toISOString() }));
+          },
+        },
       },
+      // Only in observe mode does the reconciler itself wait for a cluster.
+      blocksOnCluster: ({ spec }) => (spec.mode === 'observe' ? spec.clusters[0]?.name : undefined),
+      reconcile: (namespace, context) => reconcileNamespace(namespace, context, config),
 
       // Its grants must end before another project can take the name.
       async finalize({ metadata: { name, project } }, { resources }) {

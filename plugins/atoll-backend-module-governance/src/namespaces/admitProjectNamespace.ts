@@ -1,33 +1,75 @@
 import {
   clusterSetKind,
   InvalidResourceError,
+  Project,
   projectKind,
   ProjectNamespace,
   projectNamespaceKind,
   refuse,
   ResourceInput,
 } from '@atoll/backstage-plugin-atoll-common';
-import { requireResource, ResourceReader } from '@atoll/backstage-plugin-atoll-node';
+import { requireResource, ResourceReader, Write } from '@atoll/backstage-plugin-atoll-node';
 import { effectiveQuota, overruns } from '../quota/budget';
+import { GovernanceConfig } from '../readGovernanceConfig';
 import { findNameClash, isSystemNamespace } from './nameOwnership';
 
+type Input = ResourceInput<ProjectNamespace['spec']>;
+
+/** The rules that need only the namespace and its project. */
+function checkPolicy(
+  { metadata: { name }, spec }: Input,
+  project: Project,
+  isNew: boolean,
+  config: GovernanceConfig,
+): void {
+  const prefix = project.metadata.name;
+  const created = spec.clusters.findIndex(placement => !placement.import);
+  // An imported namespace has its name already.
+  if (
+    config.requireProjectPrefix &&
+    isNew &&
+    spec.clusters.every(each => !each.import) &&
+    name !== prefix &&
+    !name.startsWith(`${prefix}-`)
+  ) {
+    refuse('metadata.name', `must be "${prefix}", or begin with "${prefix}-"`);
+  }
+  if (spec.mode === 'observe' && created >= 0) {
+    refuse(`spec.clusters[${created}].import`, 'must be true in observe mode, which makes nothing');
+  }
+  for (const [key, value] of Object.entries(project.spec.policy?.labels ?? {})) {
+    if ((spec.labels?.[key] ?? value) !== value)
+      refuse(`spec.labels["${key}"]`, `is "${value}" by the project's policy`);
+  }
+}
+
 export async function admitProjectNamespace(
-  input: ResourceInput<ProjectNamespace['spec']>,
+  { input, previous }: Write<ProjectNamespace['spec'], unknown>,
   resources: ResourceReader,
+  config: GovernanceConfig,
 ): Promise<void> {
   const { name, project: projectName = '' } = input.metadata;
-  if (isSystemNamespace(name)) refuse('metadata.name', `"${name}" is reserved for the system`);
+  if (!previous && isSystemNamespace(name, config))
+    refuse('metadata.name', `"${name}" is reserved for the system`);
   const project = await requireResource(
     resources,
     projectKind,
     { name: projectName },
     'metadata.project',
   );
+  checkPolicy(input, project, !previous, config);
 
   const all = await resources.list(projectNamespaceKind);
   const siblings = all.filter(
     ({ metadata }) => metadata.project === projectName && metadata.name !== name,
   );
+  const cap = project.spec.policy?.maxNamespaces ?? Infinity;
+  if (!previous && siblings.length >= cap) {
+    refuse(
+      'metadata.project',
+      `project "${projectName}" may have ${cap} namespaces, and has ${siblings.length}`,
+    );
+  }
   const problems = input.spec.clusters.flatMap((placement, index) => {
     const field = `spec.clusters[${index}]`;
     const cluster = project.spec.clusters.find(each => each.name === placement.name);

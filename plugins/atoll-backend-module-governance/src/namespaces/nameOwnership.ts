@@ -5,7 +5,10 @@ type Membership = Pick<ClusterSet['spec'], 'clusters'> & { name: string };
 
 const RESERVED = /^(default$|kube-|atoll-|openshift($|-))/;
 
-export const isSystemNamespace = (name: string) => RESERVED.test(name);
+export const isSystemNamespace = (
+  name: string,
+  { platformNamespaces }: { platformNamespaces: string[] },
+) => RESERVED.test(name) || platformNamespaces.includes(name);
 
 /** Where a name must mean one namespace: a whole cluster set, or a cluster that is in none. */
 function scopesOf({ spec }: Claim, sets: Membership[]): Set<string> {

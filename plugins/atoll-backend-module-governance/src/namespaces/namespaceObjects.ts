@@ -1,81 +1,92 @@
 import {
-  membersOf,
   Project,
   PROJECT_LABEL,
-  PROJECT_ROLES,
-  ProjectRole,
+  ProjectNamespace,
   Quota,
 } from '@atoll/backstage-plugin-atoll-common';
 import { WantedObject } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, Manifest } from '@atoll/kube';
+import { IMPORTABLE_ANNOTATION } from '../imports/mayImport';
+import { containerDefaults } from '../policy/containerDefaults';
+import { isolationPolicy } from '../policy/isolationPolicy';
+import { podSecurityLabel } from '../policy/podSecurity';
 import { amountOf, formatAmount } from '../quota/budget';
-import { containerDefaults } from './containerDefaults';
+import { Grantees, roleBindings } from '../roles/roleBindings';
 
-const RBAC = 'rbac.authorization.k8s.io';
+export const QUOTA_NAME = 'atoll';
 
-function quotaObjects(namespace: string, quota: Quota): Manifest[] {
-  const metadata = { namespace, name: 'atoll' };
-  const defaults = containerDefaults(quota);
+function resourceQuota(namespace: string, quota: Quota): Manifest {
   // Spelt as the server stores it, so that an unchanged quota compares as unchanged.
-  const hard = Object.entries(quota).map(([key, each]) => [key, formatAmount(key, amountOf(each))]);
-  const limitRange = { apiVersion: 'v1', kind: 'LimitRange', metadata };
-  return [
-    ...(defaults
-      ? [{ ...limitRange, spec: { limits: [{ type: 'Container', ...defaults }] } }]
-      : []),
-    ...(hard.length
-      ? [
-          {
-            ...builtinTypes.resourceQuota,
-            metadata,
-            spec: { hard: Object.fromEntries(hard) as Quota },
-          },
-        ]
-      : []),
-  ];
+  const hard = Object.fromEntries(
+    Object.entries(quota).map(([key, each]) => [key, formatAmount(key, amountOf(each))]),
+  );
+  return {
+    ...builtinTypes.resourceQuota,
+    metadata: { namespace, name: QUOTA_NAME },
+    spec: { hard },
+  };
 }
 
-function roleBindings(
-  namespace: string,
-  project: Project,
-  clusterRoles: Record<ProjectRole, string>,
-): Manifest[] {
-  return PROJECT_ROLES.flatMap(role => {
-    const refs = membersOf(project).flatMap(member => (member.role === role ? member.ref : []));
-    if (!refs.length) return [];
-    return {
-      apiVersion: `${RBAC}/v1`,
-      kind: 'RoleBinding',
-      // A binding's role cannot change, so another role makes another name.
-      metadata: { namespace, name: `atoll:${role}:${clusterRoles[role]}` },
-      roleRef: { apiGroup: RBAC, kind: 'ClusterRole', name: clusterRoles[role] },
-      subjects: [...new Set(refs)].map(ref => ({
-        apiGroup: RBAC,
-        kind: ref.startsWith('group:') ? 'Group' : 'User',
-        name: ref,
-      })),
-    };
-  });
+function namespaceItself({ metadata, spec }: ProjectNamespace, project: Project): WantedObject {
+  const labels = {
+    ...spec.labels,
+    ...project.spec.policy?.labels,
+    ...podSecurityLabel(project),
+    [PROJECT_LABEL]: project.metadata.name,
+  };
+  return {
+    manifest: { ...builtinTypes.namespace, metadata: { name: metadata.name, labels } },
+    annotationsOnRelease: { [IMPORTABLE_ANNOTATION]: project.metadata.uid },
+  };
+}
+
+export interface Placement extends Grantees {
+  quota: Quota;
+  adoptUid?: string;
+  platformNamespaces: string[];
 }
 
 /** All that a project's namespace is on one cluster. The limits come before the right to use it. */
 export function namespaceObjects(
-  name: string,
+  namespace: ProjectNamespace,
   project: Project,
-  quota: Quota,
-  clusterRoles: Record<ProjectRole, string>,
+  placement: Placement,
 ): WantedObject[] {
-  const labels = {
-    [PROJECT_LABEL]: project.metadata.name,
-    'pod-security.kubernetes.io/enforce': 'baseline',
-  };
-  const contents = [...quotaObjects(name, quota), ...roleBindings(name, project, clusterRoles)];
+  const { name } = namespace.metadata;
+  const { policy } = project.spec;
+  const { quota, adoptUid, platformNamespaces } = placement;
+  const defaults = containerDefaults(quota, policy?.containerDefaults);
+
+  const contents: Manifest[] = [];
+  if (defaults) {
+    const spec = { limits: [{ type: 'Container', ...defaults }] };
+    contents.push({
+      apiVersion: 'v1',
+      kind: 'LimitRange',
+      metadata: { namespace: name, name: QUOTA_NAME },
+      spec,
+    });
+  }
+  if (Object.keys(quota).length) contents.push(resourceQuota(name, quota));
+  if (policy?.networkIsolation)
+    contents.push(isolationPolicy(name, project.metadata.name, platformNamespaces));
+  contents.push(...roleBindings(name, placement));
   return [
     {
-      manifest: { ...builtinTypes.namespace, metadata: { name, labels } },
+      ...namespaceItself(namespace, project),
       holdsData: true,
       outlastsAtoll: true,
+      adoptUid,
+      incarnation: namespace.status.recreatedAt,
     },
-    ...contents.map(manifest => ({ manifest, outlastsAtoll: true })),
+    ...contents.map(manifest => ({ manifest, outlastsAtoll: true, exactSpec: true })),
+  ];
+}
+
+/** A member imports a service only into a namespace of its name. This one is good for nothing else. */
+export function importOnlyObjects(namespace: ProjectNamespace, project: Project): WantedObject[] {
+  return [
+    namespaceItself(namespace, project),
+    { manifest: resourceQuota(namespace.metadata.name, { pods: '0' }), exactSpec: true },
   ];
 }

@@ -1,28 +1,44 @@
 import {
   administers,
+  isReady,
   projectKind,
   projectNamespaceKind,
 } from '@atoll/backstage-plugin-atoll-common';
 import { AtollKindsExtensionPoint, ready, registerKind } from '@atoll/backstage-plugin-atoll-node';
 import { hashOf } from '@atoll/kube';
+import { importCandidates } from '../imports/importCandidates';
 import { budgetStatus } from '../quota/budget';
+import { GovernanceConfig } from '../readGovernanceConfig';
 import { admitProject } from './admitProject';
 
-export function addProjectKind(kinds: AtollKindsExtensionPoint): void {
+const PLATFORM_FIELDS = ['clusters', 'policy', 'entityRef'] as const;
+
+export function addProjectKind(kinds: AtollKindsExtensionPoint, config: GovernanceConfig): void {
   kinds.addKind(
     registerKind(projectKind, {
       forbidWrite(caller, { input, previous }) {
         if (!input || !previous) return 'Only platform admins may create or delete a project';
         const { name } = previous.metadata;
         if (!administers(caller, name)) return `Only admins of project "${name}" may change it`;
-        if (hashOf(input.spec.clusters, 64) !== hashOf(previous.spec.clusters, 64)) {
-          return "Only platform admins may change a project's clusters and budgets";
-        }
-        if (input.spec.entityRef !== previous.spec.entityRef)
-          return 'Only platform admins may tie a project to an entity';
-        return undefined;
+        const changed = PLATFORM_FIELDS.find(
+          field => hashOf(input.spec[field], 64) !== hashOf(previous.spec[field], 64),
+        );
+        return (
+          changed &&
+          `Only platform admins may change a project's ${changed === 'clusters' ? 'clusters and budgets' : changed}`
+        );
       },
+      precheck: async ({ input: { spec } }, context) => ({
+        warnings: await context.checkRefs([
+          spec.owner,
+          spec.entityRef,
+          ...spec.members.map(each => each.ref),
+        ]),
+      }),
       admit: ({ input }, resources) => admitProject(input, resources),
+      views: {
+        candidates: { read: (project, context) => importCandidates(project, context, config) },
+      },
       publicFacts: ({ spec }) => ({
         owner: spec.owner,
         description: spec.description,
@@ -34,7 +50,11 @@ export function addProjectKind(kinds: AtollKindsExtensionPoint): void {
         const namespaces = await resources.list(projectNamespaceKind, { project: metadata.name });
         const clusters = spec.clusters.map(cluster => budgetStatus(cluster, namespaces));
         const count = `${namespaces.length} namespace${namespaces.length === 1 ? '' : 's'}`;
-        return { ...ready(count), status: { clusters } };
+        const waiting = namespaces.filter(namespace => !isReady(namespace)).length;
+        return {
+          ...ready(waiting ? `${count}, ${waiting} not ready` : count),
+          status: { clusters },
+        };
       },
 
       async finalize({ metadata }, { resources }) {

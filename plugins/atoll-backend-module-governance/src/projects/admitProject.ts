@@ -38,6 +38,9 @@ export async function admitProject(
     }
   }
 
+  if (namespaces.length > (spec.policy?.maxNamespaces ?? Infinity)) {
+    refuse('spec.policy.maxNamespaces', `the project has ${namespaces.length} already`);
+  }
   for (const namespace of namespaces) {
     for (const { name } of namespace.spec.clusters) {
       if (spec.clusters.some(cluster => cluster.name === name)) continue;

@@ -27,18 +27,20 @@ export function effectiveQuota(
   return placement && { ...cluster.namespaceDefault, ...placement.quota };
 }
 
+function sumOf(quotas: (Quota | undefined)[]): Map<string, bigint> {
+  const sums = new Map<string, bigint>();
+  for (const [key, quantity] of quotas.flatMap(quota => Object.entries(quota ?? {}))) {
+    sums.set(key, (sums.get(key) ?? 0n) + amountOf(quantity));
+  }
+  return sums;
+}
+
 /** The sum of the namespaces' quotas on a cluster, by key. */
 export function allocatedOn(
   cluster: ProjectCluster,
   namespaces: Pick<ProjectNamespace, 'spec'>[],
 ): Map<string, bigint> {
-  const sums = new Map<string, bigint>();
-  for (const namespace of namespaces) {
-    for (const [key, quantity] of Object.entries(effectiveQuota(namespace, cluster) ?? {})) {
-      sums.set(key, (sums.get(key) ?? 0n) + amountOf(quantity));
-    }
-  }
-  return sums;
+  return sumOf(namespaces.map(namespace => effectiveQuota(namespace, cluster)));
 }
 
 const formatAll = (amounts: Iterable<[string, bigint]>): Quota =>
@@ -50,7 +52,16 @@ export function budgetStatus(cluster: ProjectCluster, namespaces: ProjectNamespa
     key,
     amountOf(cap) - (allocated.get(key) ?? 0n),
   ]);
-  return { name: cluster.name, allocated: formatAll(allocated), left: formatAll(left) };
+  const used = sumOf(
+    namespaces.map(({ status }) => status.clusters?.find(at => at.name === cluster.name)?.used),
+  );
+  return {
+    name: cluster.name,
+    budget: cluster.quota ?? {},
+    allocated: formatAll(allocated),
+    used: formatAll(used),
+    left: formatAll(left),
+  };
 }
 
 export interface BudgetProblem {

@@ -73,7 +73,7 @@ export async function reconcileClusterSet(
     ...(undelivered(brokerStates) ??
       (problems.length
         ? notReady('MembersNotReady', problems.join('; '))
-        : ready('All members are joined'))),
+        : ready(states.length ? 'All members are joined' : 'It has no members'))),
     status: { brokerNamespace: brokerNamespaceOf(metadata.name), members: states },
     requeueAfterMs: nextExpiryMs(broker.grants, now),
   };

@@ -34,6 +34,10 @@ export async function syncExportedServices(
       service,
       project: projects.get(namespace),
       clusters: merged.clusters.toSorted(),
+      consumers: set.spec.clusters.filter(member =>
+        exports.some(offer => judgeExport(offer, rules, member).allowed),
+      ),
+      type: merged.type,
       ports: merged.ports.map(({ name, protocol, port }) => ({ name, protocol, port })),
     };
     await resources.put(

@@ -9,6 +9,7 @@ import {
 } from '@backstage/backend-plugin-api';
 import { Request } from 'express';
 import { Access } from './Access';
+import { GroupTree } from './GroupTree';
 import { PlatformRoles, toCaller } from './roleRules';
 
 export interface AuthServices {
@@ -24,6 +25,7 @@ export class AccessResolver {
     private readonly services: AuthServices,
     private readonly platformRoles: PlatformRoles,
     private readonly resources: ResourceReader,
+    private readonly groups: GroupTree,
   ) {}
 
   /** Throws unless the request comes from a signed-in user or a service. */
@@ -35,7 +37,12 @@ export class AccessResolver {
     const credentials = await this.authenticate(request);
     const [ref = '', ...groups] = (await this.#refsOf(credentials)).map(each => each.toLowerCase());
     const projects = await this.resources.list(projectKind);
-    const caller = toCaller(ref, new Set([ref, ...groups]), this.platformRoles, projects);
+    const caller = toCaller(
+      ref,
+      this.groups.withParents([ref, ...groups]),
+      this.platformRoles,
+      projects,
+    );
     return new Access(caller, credentials, this.services.permissions);
   }
 

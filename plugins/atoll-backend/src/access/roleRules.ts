@@ -6,10 +6,15 @@ import {
   PROJECT_ROLES,
   projectOf,
   Resource,
+  ResourceInput,
   roleIn,
 } from '@atoll/backstage-plugin-atoll-common';
 import { KindRegistration, Write } from '@atoll/backstage-plugin-atoll-node';
+import { PAUSED_UNTIL_ANNOTATION } from '@atoll/kube';
 import { isSame } from '../resources/nextResource';
+
+const pauseOf = (resource?: ResourceInput) =>
+  resource?.metadata.annotations?.[PAUSED_UNTIL_ANNOTATION];
 
 export interface PlatformRoles {
   admins: string[];
@@ -61,11 +66,15 @@ export function forbidWrite(
     return `Only Atoll writes a resource of kind ${kind}. ${registration.writtenByAtoll}`;
   }
   if (isAdmin) {
+    if (previous && registration.isPlaceholder?.(previous)) return undefined;
     return (
       previous?.metadata.managedBy &&
       `Atoll manages ${describeResource(kind, previous.metadata)} for ${previous.metadata.managedBy}. Change that instead`
     );
   }
+  // A pause also stops a quota from being lowered, and a removed member from losing access.
+  if (input && pauseOf(input) !== pauseOf(previous))
+    return 'Only platform admins may pause a resource, or end a pause';
   if (registration.forbidWrite) return registration.forbidWrite(caller, write);
   return `Only platform admins may change a resource of kind ${kind}`;
 }

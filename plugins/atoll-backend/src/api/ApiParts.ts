@@ -1,8 +1,10 @@
 import { AccessResolver } from '../access/AccessResolver';
+import { Audit } from '../history/auditTo';
 import { Hub } from '../Hub';
 
 export interface ApiParts extends Hub {
   access: AccessResolver;
+  audit: Audit;
   /** Aborts when the hub stops, which ends the requests that wait for a change. */
   stopping: AbortSignal;
 }

@@ -1,6 +1,8 @@
 import { API_PREFIX, KindSummary } from '@atoll/backstage-plugin-atoll-common';
 import { Router } from 'express';
 import promiseRouter from 'express-promise-router';
+import { hubHistory } from '../history/hubHistory';
+import { recordRefusals } from '../history/recordRefusals';
 import { applyAll } from '../resources/applyAll';
 import { ApiParts } from './ApiParts';
 import { clusterRoutes } from './clusterRoutes';
@@ -32,6 +34,10 @@ export function createRouter(parts: ApiParts): Router {
   });
   api.use('/resources', resourceRoutes(parts));
   api.use(feedRoutes(parts));
+  api.get('/history', async (request, response) => {
+    response.json({ items: await hubHistory(parts, await access.resolve(request)) });
+  });
+  api.use(recordRefusals(parts));
 
   return promiseRouter().use(API_PREFIX, api);
 }

@@ -2,6 +2,7 @@ import { Change, DirectoryEntry, parseInput } from '@atoll/backstage-plugin-atol
 import { Request, Response, Router } from 'express';
 import createRouter from 'express-promise-router';
 import { z } from 'zod';
+import { Policy } from '../access/Access';
 import { mayRead } from '../access/roleRules';
 import { ChangeFeed, StoredChange } from '../store/ChangeFeed';
 import { ApiParts } from './ApiParts';
@@ -41,14 +42,15 @@ export function feedRoutes({ store, registry, access, stopping }: ApiParts): Rou
     const page = await nextPage(request, response);
     // Roles are read after the wait, in which they may have changed.
     const resolved = await access.resolve(request);
-    const denials = new Map<string, string | undefined>();
+    const policies = new Map<string, Policy>();
     const items: Change[] = [];
     for (const change of page.items) {
       const { kind } = change.resource;
       const registration = registry.find(kind);
       if (!registration || !mayRead(resolved.caller, registration, change.resource)) continue;
-      if (!denials.has(kind)) denials.set(kind, await resolved.denial(registration.kind, 'read'));
-      if (!denials.get(kind)) items.push({ ...identify(change), removed: change.removed });
+      const policy = policies.get(kind) ?? (await resolved.policy(registration.kind, 'read'));
+      policies.set(kind, policy);
+      if (!policy(change.resource)) items.push({ ...identify(change), removed: change.removed });
     }
     response.json({ ...page, items });
   });

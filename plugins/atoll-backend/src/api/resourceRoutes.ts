@@ -17,15 +17,12 @@ const querySchema = z.strictObject({
 export const queryOf = (request: Request) => parseInput(querySchema, request.query);
 
 /** The same routes for every kind. */
-export function resourceRoutes({ store, registry, connections, access }: ApiParts): Router {
+export function resourceRoutes(parts: ApiParts): Router {
+  const { registry, access } = parts;
   const registrationOf = (request: Request) => registry.byPlural(String(request.params.plural));
 
   const serviceFor = async (request: Request) =>
-    new ResourceService(
-      { store, registry, connections },
-      registrationOf(request),
-      await access.resolve(request),
-    );
+    new ResourceService(parts, registrationOf(request), await access.resolve(request));
 
   function nameOf(request: Request): ResourceName {
     const { kind } = registrationOf(request);
@@ -57,6 +54,9 @@ export function resourceRoutes({ store, registry, connections, access }: ApiPart
   });
   router.get('/:plural/:name/history', async (request, response) => {
     response.json({ items: await (await serviceFor(request)).history(nameOf(request)) });
+  });
+  router.get('/:plural/:name/views/:view', async (request, response) => {
+    response.json(await (await serviceFor(request)).view(nameOf(request), request.params.view));
   });
   router.post('/:plural/:name/actions/:action', async (request, response) => {
     if (queryOf(request).dryRun) refuse('dryRun', 'an action has no dry run');

@@ -1,5 +1,5 @@
-import { Caller, clusterKind, usesCluster } from '@atoll/backstage-plugin-atoll-common';
-import { registerKind } from '@atoll/backstage-plugin-atoll-node';
+import { clusterKind, usesCluster } from '@atoll/backstage-plugin-atoll-common';
+import { registerKind, RequestContext } from '@atoll/backstage-plugin-atoll-node';
 import { Hub } from '../Hub';
 import { admitCluster } from './admitCluster';
 import { finalizeCluster } from './finalizeCluster';
@@ -7,7 +7,7 @@ import { reconcileCluster } from './health/reconcileCluster';
 import { revokeJoinCommand } from './registration/registerCluster';
 import { rotateToken } from './rotateToken';
 
-const forbid = (caller: Caller) =>
+const forbid = async ({ caller }: RequestContext) =>
   caller.platformRole === 'admin'
     ? undefined
     : "Only platform admins may manage a cluster's credentials";
@@ -16,6 +16,9 @@ export const clusterRegistration = (hub: Hub) =>
   registerKind(clusterKind, {
     alsoReadableBy: (caller, { metadata, spec }) =>
       usesCluster(caller, metadata.name) || caller.refs.includes(spec.owner ?? ''),
+    precheck: async ({ input: { spec } }, context) => ({
+      warnings: await context.checkRefs([spec.owner, spec.entityRef]),
+    }),
     admit: admitCluster,
     isIrreplaceable: ({ spec }) => spec.role === 'global',
     publicFacts: ({ spec: { owner, description, entityRef, role } }) => ({

@@ -1,6 +1,6 @@
 import { Cluster, clusterKind, extensionInstallKind } from '@atoll/backstage-plugin-atoll-common';
 import { ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
-import { builtinTypes } from '@atoll/kube';
+import { builtinTypes, KubeClient } from '@atoll/kube';
 import {
   deleteHubAccount,
   diagnoseConnection,
@@ -8,6 +8,7 @@ import {
   readVersion,
 } from '@atoll/onboarding';
 import { DeliveryRecords } from '../delivery/DeliveryRecords';
+import { RELEASE_SECRETS } from '../extensions/releaseRecords';
 import { Hub } from '../Hub';
 import { listSome } from '../resources/listSome';
 import { CONNECTOR } from './registration/joinCommand';
@@ -15,6 +16,17 @@ import { CONNECTOR } from './registration/joinCommand';
 /** How long a removal waits for a cluster that does not answer, and for one that does. */
 const SILENT_MS = 10_000;
 const STUCK_MS = 240_000;
+
+/** What an earlier removal left. This hub has no record of making it, so it only names it. */
+async function unrecordedAgents(client: KubeClient): Promise<string[]> {
+  const { items } = await client.list(builtinTypes.secret, RELEASE_SECRETS);
+  const releases = items
+    .filter(
+      ({ metadata: { labels } }) => labels?.name?.startsWith('atoll-') && labels.name !== CONNECTOR,
+    )
+    .map(({ metadata }) => `Helm release ${metadata.namespace}/${metadata.labels?.name}`);
+  return [...new Set(releases)];
+}
 
 /** Waits for Atoll's agents and objects to go, and then takes its account away. It always ends. */
 export async function finalizeCluster(
@@ -35,7 +47,9 @@ export async function finalizeCluster(
 
   async function giveUpAfter(limitMs: number, problem: string) {
     if (Date.now() - Date.parse(deletionTimestamp) < limitMs) return problem;
-    const connector = isRegistered ? [`Helm release ${CONNECTOR}/${CONNECTOR}`] : [];
+    const connector = isRegistered
+      ? [`Helm release ${CONNECTOR}/${CONNECTOR}`, `Namespace ${CONNECTOR}`]
+      : [];
     const leftBehind = [...remaining, ...HUB_ACCOUNT_OBJECTS, ...connector];
     await context.resources.patchStatus(clusterKind, { name }, { leftBehind });
     return problem;
@@ -45,10 +59,14 @@ export async function finalizeCluster(
     try {
       const client = await context.client(name);
       await readVersion(client);
-      if (remaining.length) return await giveUpAfter(STUCK_MS, `Removing ${listSome(remaining)}`);
+      if (remaining.length)
+        return await giveUpAfter(STUCK_MS, `Letting go of ${listSome(remaining)}`);
       const connector =
         isRegistered && (await client.get(builtinTypes.namespace, { name: CONNECTOR }));
+      const leftBehind = await unrecordedAgents(client);
       await deleteHubAccount(client, connector ? [connector] : []);
+      if (leftBehind.length)
+        await context.resources.patchStatus(clusterKind, { name }, { leftBehind });
     } catch (error) {
       return giveUpAfter(SILENT_MS, diagnoseConnection(error).message);
     }

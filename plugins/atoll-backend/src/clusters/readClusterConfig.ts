@@ -1,7 +1,5 @@
-import { readAgentImage } from '@atoll/backstage-plugin-atoll-node';
+import { readAgentImage, readDurationMs } from '@atoll/backstage-plugin-atoll-node';
 import { RootConfigService } from '@backstage/backend-plugin-api';
-import { readDurationFromConfig } from '@backstage/config';
-import { durationToMilliseconds } from '@backstage/types';
 import { compareMinors, VersionRange } from './kubernetesVersion';
 
 export interface ClusterConfig {
@@ -28,14 +26,6 @@ function readVersions(config: RootConfigService): VersionRange {
   throw new Error(`atoll.clusters.versions: min ${versions.min} is above max ${versions.max}`);
 }
 
-function readDurationMs(config: RootConfigService, key: string, days: number): number {
-  const ms = durationToMilliseconds(
-    config.has(key) ? readDurationFromConfig(config, { key }) : { days },
-  );
-  if (ms >= 1000) return ms;
-  throw new Error(`${key} must be at least a second`);
-}
-
 function readUrl(config: RootConfigService, key: string): string | undefined {
   const url = config.getOptionalString(key);
   const parsed = URL.parse(url ?? '');
@@ -53,8 +43,8 @@ export function readClusterConfig(config: RootConfigService): ClusterConfig {
     isSingleCluster: mode === 'single-cluster',
     agentImage: readAgentImage(config),
     versions: readVersions(config),
-    tokenRotationMs: readDurationMs(config, 'atoll.clusters.tokenRotation', 30),
-    expiryWarningMs: readDurationMs(config, 'atoll.clusters.expiryWarning', 14),
+    tokenRotationMs: readDurationMs(config, 'atoll.clusters.tokenRotation', { days: 30 }),
+    expiryWarningMs: readDurationMs(config, 'atoll.clusters.expiryWarning', { days: 14 }),
     hubUrl:
       readUrl(config, 'atoll.registration.hubUrl') ?? readUrl(config, 'backend.baseUrl') ?? '',
     hubCa: config.getOptionalString('atoll.registration.hubCa'),

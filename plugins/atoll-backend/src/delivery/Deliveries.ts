@@ -84,13 +84,13 @@ export class Deliveries {
     }
   }
 
-  #report(job: Job, { done, error }: Omit<DeliveryState, 'cluster'>): void {
+  #report(job: Job, { done, error, reason }: Omit<DeliveryState, 'cluster'>): void {
     const { target, wanted } = job.order;
     const key = keyOf(target);
     const jobs = this.#jobsByOwner.get(target.owner);
     if (jobs?.get(key) !== job || (done === job.state.done && error === job.state.error)) return;
 
-    job.state = { cluster: target.cluster, done, error };
+    job.state = { cluster: target.cluster, done, error, reason };
     if (done && !wanted.length) {
       jobs.delete(key);
       if (!jobs.size) this.#jobsByOwner.delete(target.owner);

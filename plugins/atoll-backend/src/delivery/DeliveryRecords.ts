@@ -11,9 +11,15 @@ export interface DeliveryTarget {
 }
 
 /** Written before the object is made. `metadata.uid` is added once the object is known to exist. */
-export type DeliveryRecord = KubeObject & Keeping;
-
-type Keeping = Pick<WantedObject, 'holdsData' | 'outlastsAtoll'>;
+export interface DeliveryRecord
+  extends
+    KubeObject,
+    Pick<WantedObject, 'holdsData' | 'outlastsAtoll' | 'incarnation' | 'annotationsOnRelease'> {
+  /** Of the manifest as last delivered. While that stays the same, any difference is drift. */
+  hash?: string;
+  /** It held users' data once and is no longer theirs to delete, so it is only ever released. */
+  isKept?: boolean;
+}
 
 /** The record of what Atoll made on clusters. */
 export class DeliveryRecords {
@@ -33,22 +39,9 @@ export class DeliveryRecords {
     return rows.map(row => JSON.parse(row.body) as DeliveryRecord);
   }
 
-  async save(
-    target: DeliveryTarget,
-    object: KubeObject,
-    { holdsData, outlastsAtoll }: Keeping,
-  ): Promise<void> {
-    const { apiVersion, kind, metadata } = object;
-    const { name, namespace, uid } = metadata;
-    const record = {
-      apiVersion,
-      kind,
-      metadata: { name, namespace, uid },
-      holdsData,
-      outlastsAtoll,
-    };
+  async save(target: DeliveryTarget, record: DeliveryRecord): Promise<void> {
     await this.#table()
-      .insert({ ...target, object: describeObject(object), body: JSON.stringify(record) })
+      .insert({ ...target, object: describeObject(record), body: JSON.stringify(record) })
       .onConflict(['owner', 'part', 'cluster', 'object'])
       .merge();
   }

@@ -2,7 +2,7 @@ import { hashOf, messageOf } from '@atoll/kube';
 import { NotificationService } from '@backstage/plugin-notifications-node';
 import { SendNotice } from './Notices';
 
-const people = (refs: string[]) => [...new Set(refs)].filter(ref => !ref.startsWith('service:'));
+const people = (refs: string[]) => [...new Set(refs)].filter(ref => /^(user|group):/.test(ref));
 
 export function noticeSender(notifications: NotificationService, admins: string[]): SendNotice {
   return async ({ to, title, description, link, severity }, scope) => {

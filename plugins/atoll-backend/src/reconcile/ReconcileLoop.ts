@@ -2,9 +2,11 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { clusterKind } from '@atoll/backstage-plugin-atoll-common';
 import { messageOf } from '@atoll/kube';
 import { LoggerService } from '@backstage/backend-plugin-api';
+import { GroupTree } from '../access/GroupTree';
 import { ClusterConnections } from '../clusters/ClusterConnections';
 import { Deliveries } from '../delivery/Deliveries';
 import { DeliveryRecords } from '../delivery/DeliveryRecords';
+import { Rivals } from '../delivery/Rivals';
 import { KindRegistry } from '../kinds/KindRegistry';
 import { Notices, SendNotice } from '../notices/Notices';
 import { ChangeFeed, StoredChange } from '../store/ChangeFeed';
@@ -26,7 +28,12 @@ export class ReconcileLoop {
   #following?: Promise<void>;
 
   constructor(
-    hub: { store: Store; registry: KindRegistry; connections: ClusterConnections },
+    hub: {
+      store: Store;
+      registry: KindRegistry;
+      connections: ClusterConnections;
+      groups: GroupTree;
+    },
     send: SendNotice,
     private readonly logger: LoggerService,
   ) {
@@ -34,13 +41,27 @@ export class ReconcileLoop {
     const { store, connections } = hub;
     const watches = new ClusterWatches(this.#scheduler, connections);
     const records = new DeliveryRecords(store.db);
-    const deliveries = new Deliveries(this.#scheduler, { store, connections, watches, records });
+    const deliveries = new Deliveries(this.#scheduler, {
+      store,
+      connections,
+      watches,
+      records,
+      rivals: new Rivals(),
+    });
     const notices = new Notices(store.db, this.#scheduler, send);
     this.#parts = { ...hub, watches, deliveries, notices };
   }
 
   start(): void {
-    this.#parts.notices.flush();
+    const { notices, groups } = this.#parts;
+    notices.flush();
+    this.#scheduler.schedule("The catalog's groups", {
+      lane: 'The catalog',
+      run: async () => {
+        if (await groups.refresh()) this.#scheduler.wake(topics.groups);
+        return { requeueAfterMs: groups.refreshMs };
+      },
+    });
     this.#following = this.#follow();
   }
 

@@ -6,6 +6,7 @@ import {
   ResourceWriter,
 } from '@atoll/backstage-plugin-atoll-node';
 import { KubeObject, KubeType, Selection } from '@atoll/kube';
+import { GroupTree } from '../access/GroupTree';
 import { ClusterConnections } from '../clusters/ClusterConnections';
 import { Deliveries } from '../delivery/Deliveries';
 import { KindRegistry } from '../kinds/KindRegistry';
@@ -23,6 +24,7 @@ export interface ReconcileParts {
   watches: ClusterWatches;
   deliveries: Deliveries;
   notices: Notices;
+  groups: GroupTree;
 }
 
 /** One run of one resource's reconciler. */
@@ -42,6 +44,11 @@ export class ReconcilePass implements ReconcileContext {
   client(cluster: string) {
     this.dependOn(topics.connection(cluster));
     return this.parts.connections.client(cluster);
+  }
+
+  withSubgroups(group: string): string[] {
+    this.dependOn(topics.groups);
+    return this.parts.groups.withSubgroups(group);
   }
 
   async observe<T extends KubeObject>(

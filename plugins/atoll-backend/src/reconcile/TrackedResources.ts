@@ -49,6 +49,10 @@ export class TrackedResources implements ResourceWriter {
     return this.#write(writer => writer.amend(kind, name, spec));
   }
 
+  atomically(work: (resources: ResourceWriter) => Promise<void>): Promise<void> {
+    return this.#write(work);
+  }
+
   async delete(kind: ResourceKind, name: ResourceName, options?: { release?: boolean }) {
     const current = await this.get(kind, name);
     if (!current || current.metadata.deletionTimestamp) return;

@@ -5,9 +5,15 @@ export function resourceKey(kind: string, { name, project }: ResourceName): stri
   return project ? `${kind}/${project}/${name}` : `${kind}/${name}`;
 }
 
+export function parseResourceKey(key: string): ResourceName & { kind: string } {
+  const [kind = '', first = '', second] = key.split('/');
+  return second === undefined ? { kind, name: first } : { kind, project: first, name: second };
+}
+
 export const topics = {
   resource: (kind: string, name: ResourceName) => `resource ${resourceKey(kind, name)}`,
   list: (kind: string, project = '') => `list ${kind}/${project}`,
+  groups: 'groups',
   connection: (cluster: string) => `connection ${cluster}`,
   deliveriesOf: (owner: string) => `deliveries ${owner}`,
 };

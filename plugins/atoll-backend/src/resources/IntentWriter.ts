@@ -122,6 +122,10 @@ export class IntentWriter implements ResourceWriter {
     });
   }
 
+  atomically(work: (resources: ResourceWriter) => Promise<void>): Promise<void> {
+    return work(this);
+  }
+
   async delete(kind: ResourceKind, name: ResourceName, options?: { release?: boolean }) {
     const resource = await this.get(kind, name);
     if (resource && !resource.metadata.deletionTimestamp) {

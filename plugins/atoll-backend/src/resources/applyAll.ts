@@ -1,7 +1,8 @@
 import { API_VERSION, parseInput, WriteResult } from '@atoll/backstage-plugin-atoll-common';
 import { z } from 'zod';
 import { Access } from '../access/Access';
-import { ResourceParts, ResourceService } from './ResourceService';
+import { prepareWrite } from './prepareWrite';
+import { ResourceParts } from './requestContext';
 
 const MAX_DOCUMENTS = 500;
 
@@ -39,7 +40,7 @@ export async function applyAll(
 
   const prepare = async (document: unknown) => {
     const registration = hub.registry.require(parseInput(typeSchema, document).kind);
-    return new ResourceService(hub, registration, access).prepareWrite(document);
+    return prepareWrite(hub, registration, access, document);
   };
   const writes: Awaited<ReturnType<typeof prepare>>[] = [];
   for (const [index, item] of items.entries()) {

@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { HistoryEntry } from '@atoll/backstage-plugin-atoll-common';
 import { DatabaseService, resolvePackagePath } from '@backstage/backend-plugin-api';
 import { RevisionRow } from './rows';
 import { StoreReader } from './StoreReader';
@@ -9,7 +10,7 @@ const MIGRATIONS = resolvePackagePath('@atoll/backstage-plugin-atoll-backend', '
 /** What people asked for, in the Backstage database. */
 export class Store extends StoreReader {
   /** Tells of this replica's own writes only. */
-  readonly events = new EventEmitter<{ commit: [] }>().setMaxListeners(0);
+  readonly events = new EventEmitter<{ commit: [HistoryEntry[]] }>().setMaxListeners(0);
 
   static async open(database: DatabaseService): Promise<Store> {
     const db = await database.getClient();
@@ -33,7 +34,7 @@ export class Store extends StoreReader {
       await (dryRun ? db.rollback() : db.commit());
       // Knex reports a failed commit only here.
       await db.executionPromise;
-      if (transaction.changed && !dryRun) this.events.emit('commit');
+      if (transaction.changed && !dryRun) this.events.emit('commit', transaction.entries);
       return result;
     } finally {
       if (!db.isCompleted()) await db.rollback();

@@ -1,4 +1,4 @@
-import { Resource } from '@atoll/backstage-plugin-atoll-common';
+import { HistoryEntry, Resource } from '@atoll/backstage-plugin-atoll-common';
 import { Knex } from 'knex';
 import { HistoryRow, keyColumns, ResourceRow, RevisionRow } from './rows';
 import { StoreReader } from './StoreReader';
@@ -6,11 +6,13 @@ import { StoreReader } from './StoreReader';
 export interface Authorship {
   verb: string;
   actor: string;
+  detail?: string;
 }
 
 /** Holds the revision lock. Each change gets a revision of its own. */
 export class StoreTransaction extends StoreReader {
   changed = false;
+  readonly entries: HistoryEntry[] = [];
 
   constructor(
     db: Knex.Transaction,
@@ -30,6 +32,11 @@ export class StoreTransaction extends StoreReader {
 
   async saveStatus(resource: Resource): Promise<void> {
     await this.#upsert(resource, await this.#nextRevision());
+  }
+
+  /** Adds to a resource's history what happened to it elsewhere. */
+  async note(resource: Resource, what: Authorship): Promise<void> {
+    await this.#record(resource, await this.#nextRevision(), what, {});
   }
 
   async remove(before: Resource, actor: string): Promise<void> {
@@ -57,15 +64,20 @@ export class StoreTransaction extends StoreReader {
   async #record(
     { kind, metadata }: Resource,
     revision: number,
-    { verb, actor }: Authorship,
+    { verb, actor, detail }: Authorship,
     { before, after }: { before?: Resource; after?: Resource },
   ): Promise<void> {
+    const { name, project, uid } = metadata;
+    const time = new Date().toISOString();
+    this.entries.push({ revision, kind, name, project, verb, actor, time, detail, before, after });
     await this.db<HistoryRow>('history').insert({
       ...keyColumns(kind, metadata),
       revision,
       verb,
       actor,
-      time: new Date().toISOString(),
+      time,
+      uid,
+      detail: detail ?? null,
       before: before ? JSON.stringify(before) : null,
       after: after ? JSON.stringify(after) : null,
     });

@@ -24,6 +24,8 @@ export interface HistoryRow extends KeyColumns {
   verb: string;
   actor: string;
   time: string;
+  uid: string;
+  detail: string | null;
   before: string | null;
   after: string | null;
 }
@@ -64,4 +66,15 @@ export interface NoticeRow {
   key: string;
   /** Null once it is sent. */
   body: string | null;
+}
+
+export interface RefusalRow extends KeyColumns {
+  actor: string;
+  time: string;
+  detail: string;
+}
+
+export interface SnapshotRow {
+  name: string;
+  body: string;
 }

@@ -20,3 +20,10 @@ export function usesCluster(caller: Caller, cluster: string): boolean {
 export function isAuthorOf(caller: Caller, { metadata }: Resource): boolean {
   return metadata.createdBy === caller.ref || metadata.updatedBy === caller.ref;
 }
+
+/** Without a list, the platform admins decide. */
+export function isApprover(caller: Caller, approvers: string[] | undefined): boolean {
+  return approvers
+    ? approvers.some(ref => caller.refs.includes(ref))
+    : caller.platformRole === 'admin';
+}

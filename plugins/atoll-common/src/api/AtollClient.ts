@@ -103,6 +103,18 @@ export class AtollClient {
     return this.#items(`${pathOf(kind, name)}/history`, { project });
   }
 
+  /** The latest changes and refusals across the hub, for platform admins and auditors. */
+  hubHistory(): Promise<HistoryEntry[]> {
+    return this.#items('/history');
+  }
+
+  /** Something that the hub works out about a resource when asked, such as a namespace's kubeconfig. */
+  view<T>(kind: KindSummary, { name, project }: ResourceName, view: string): Promise<T> {
+    return this.#request('GET', `${pathOf(kind, name)}/views/${encodeURIComponent(view)}`, {
+      query: { project },
+    });
+  }
+
   importCluster(body: ImportClusterRequest, query: { dryRun?: boolean } = {}) {
     return this.#request<ImportResult>('POST', '/clusters/import', { query, body });
   }

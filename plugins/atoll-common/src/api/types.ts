@@ -17,6 +17,8 @@ export interface Caller {
 export interface WriteResult<T = Resource> {
   outcome: 'created' | 'configured' | 'unchanged';
   resource: T;
+  /** What the write breaks or leaves undone, though it is allowed. */
+  warnings?: string[];
 }
 
 export interface DeleteOptions {
@@ -37,12 +39,15 @@ export interface Deletion extends Resource {
 }
 
 export interface HistoryEntry extends ResourceName {
-  revision: number;
+  /** A refusal changes nothing, and has none. */
+  revision?: number;
   kind: string;
-  /** `create`, `update`, `delete` (asked for), `remove` (carried out), or an action's name. */
+  /** `create`, `update`, `delete` (asked for), `remove` (carried out), `repair`, `denied`, or an action's name. */
   verb: string;
   actor: string;
   time: string;
+  /** What a repair restored, or why access was denied. */
+  detail?: string;
   before?: Resource;
   after?: Resource;
 }

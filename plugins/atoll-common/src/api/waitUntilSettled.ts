@@ -5,7 +5,16 @@ import { AtollClient } from './AtollClient';
 const POLL_MS = 200;
 
 /** `Ready` reasons that only a person can change. */
-const WAITS_FOR_A_PERSON = [AWAITING_APPROVAL, 'Rejected', 'Revoked', 'Expired'];
+const WAITS_FOR_A_PERSON = [
+  AWAITING_APPROVAL,
+  'Rejected',
+  'Revoked',
+  'Expired',
+  'Draft',
+  'NameTaken',
+  'DeletedOutside',
+  'Conflict',
+];
 
 function isSettled(resource: Resource): boolean {
   const isCurrent = resource.status.observedGeneration === resource.metadata.generation;

@@ -16,3 +16,7 @@ export const PORTS_ANNOTATION = 'atoll.dev/ports';
  * project's namespaces".
  */
 export const PROJECT_LABEL = 'atoll.dev/project';
+
+/** People put these on a Component: exported services as `<service>.<namespace>`, separated by commas. */
+export const PROVIDES_ANNOTATION = 'atoll.dev/provides';
+export const CONSUMES_ANNOTATION = 'atoll.dev/consumes';

@@ -11,6 +11,26 @@ const link = z.strictObject({
   url: z.url({ protocol: /^https?$/, error: 'must be an http:// or https:// address' }).max(2048),
 });
 
+const nameTemplate = text(253).refine(
+  template =>
+    /\{(ref|name)\}/.test(template) &&
+    !/[{}]/.test(template.replace(/\{(ref|namespace|name)\}/g, '')),
+  'must hold {name} or {ref}, and may hold {namespace}, such as "oidc:{name}"',
+);
+
+/** How people sign in to the cluster itself. */
+const signIn = z.strictObject({
+  /** What the cluster calls a catalog user, and a group. Default: `{ref}`. */
+  userName: nameTemplate.optional(),
+  groupName: nameTemplate.optional(),
+  /** For members' kubeconfigs. Default: the address that the hub dials. */
+  server: z.url({ protocol: /^https$/, error: 'must be an https:// address' }).optional(),
+  /** The login program for those kubeconfigs. Every member sees it, so it must hold no secret. */
+  exec: z
+    .strictObject({ command: text(1000), args: z.array(text(1000)).max(50).optional() })
+    .optional(),
+});
+
 export const clusterKind = defineKind({
   kind: 'Cluster',
   plural: 'clusters',
@@ -23,12 +43,13 @@ export const clusterKind = defineKind({
     links: z.array(link).max(20).optional(),
     /** A catalog entity that stands for the cluster, in place of a new one. */
     entityRef: entityRefTo('resource').optional(),
+    signIn: signIn.optional(),
     /** Overrides the detected ranges. */
     network: network.optional(),
     provision: z
       .strictObject({
-        class: dnsLabel(),
-        version: z.string(),
+        class: dnsLabel().optional(),
+        version: z.string().optional(),
         workers: z.array(z.strictObject({ name: dnsLabel(), replicas: z.int().min(0) })).optional(),
       })
       .optional(),

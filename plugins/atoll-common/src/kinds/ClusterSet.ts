@@ -16,6 +16,12 @@ export const clusterSetKind = defineKind({
     }),
     cable: z.enum(['wireguard', 'vxlan', 'none']).default('wireguard'),
     globalnet: z.boolean().default(false),
+    /** Who decides its export requests. Default: the platform admins. */
+    approvers: z
+      .array(userOrGroupRef)
+      .min(1, 'must not be empty. Leave it out for the platform admins')
+      .max(100)
+      .optional(),
     owner: userOrGroupRef.optional(),
     description: text(1000).optional(),
   }),

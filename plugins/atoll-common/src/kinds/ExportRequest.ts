@@ -17,8 +17,14 @@ export const exportRequestKind = defineKind({
     expiresAt: timestamp.optional(),
   }),
   status: z.object({
-    phase: z.enum(['Pending', 'Approved', 'Rejected', 'Revoked', 'Expired']),
+    phase: z.enum(['Draft', 'Pending', 'Approved', 'Rejected', 'Revoked', 'Expired']),
     clusterSet: z.string(),
+    /** Missing when the platform admins decide. */
+    approvers: z.array(z.string()),
+    /** What a grant does and does not restrict in this cluster set. */
+    exposure: z.string(),
+    /** A revocation that gave notice, and so set `expiresAt`. */
+    notice: z.object({ by: z.string(), at: z.string(), comment: z.string().optional() }),
     /** The Service as it is now, which is what an approval would pin. */
     sources: z.array(exportSourceSchema),
     decision: z.object({
@@ -34,14 +40,19 @@ export const exportRequestKind = defineKind({
 export type ExportRequest = ResourceOf<typeof exportRequestKind>;
 
 export const exportDecisionSchema = z.strictObject({
-  /** The generation that was reviewed. The decision is refused if the request has moved on. */
+  /** The generation that was reviewed. An approval needs it, and no decision outlives it. */
   generation: z.int().optional(),
   /** The Service as it was reviewed. An approval is refused if it has changed since. */
   sources: z.array(exportSourceSchema).optional(),
   comment: text(1000).optional(),
+  /** For a revocation: when it takes effect. Its owners are warned now. */
+  at: timestamp.optional(),
 });
 
 export type ExportDecision = z.infer<typeof exportDecisionSchema>;
 
 /** The `Ready` reason of a request that waits for a person, not for Atoll. */
 export const AWAITING_APPROVAL = 'AwaitingApproval';
+
+/** Atoll made it for a ServiceExport that it found. Writing it submits it. */
+export const isDraft = ({ metadata }: ExportRequest) => metadata.managedBy !== undefined;

@@ -16,6 +16,9 @@ export const exportedServiceKind = defineKind({
     /** Missing in an `open` set, when the namespace is in no project. */
     project: dnsLabel().optional(),
     clusters: z.array(z.string()),
+    /** The members that may import it. */
+    consumers: z.array(z.string()),
+    type: z.enum(['ClusterSetIP', 'Headless']),
     ports: z.array(servicePortSchema),
   }),
   status: z.object({ dnsName: z.string() }),

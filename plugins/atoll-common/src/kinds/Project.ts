@@ -1,9 +1,12 @@
 import { z } from 'zod';
+import { parseQuantity } from '../quota/quantity';
 import { quotaSchema } from '../quota/quotaSchema';
 import {
   dnsLabel,
   entityRefTo,
   MAX_CLUSTERS,
+  memberRef,
+  namespaceLabels,
   text,
   uniqueList,
   userOrGroupRef,
@@ -16,13 +19,43 @@ export type ProjectRole = (typeof PROJECT_ROLES)[number];
 
 const amounts = z.record(z.string(), z.string());
 
-const member = z.strictObject({ ref: userOrGroupRef, role: z.enum(PROJECT_ROLES) });
+const member = z.strictObject({ ref: memberRef, role: z.enum(PROJECT_ROLES) });
 
 const projectCluster = z.strictObject({
   name: dnsLabel(),
   /** Caps the sum of the namespaces' quotas. A key that is left out has no cap. */
   quota: quotaSchema.optional(),
   namespaceDefault: quotaSchema.optional(),
+});
+
+const compute = quotaSchema.refine(
+  amounts => Object.keys(amounts).every(key => key === 'cpu' || key === 'memory'),
+  'takes only cpu and memory',
+);
+
+const policy = z.strictObject({
+  /** Default: `baseline`. */
+  podSecurity: z.enum(['privileged', 'baseline', 'restricted']).optional(),
+  /** For containers that state none. */
+  containerDefaults: z
+    .strictObject({ requests: compute.optional(), limits: compute.optional() })
+    .refine(
+      ({ requests = {}, limits = {} }) =>
+        Object.entries(limits).every(
+          ([key, limit]) =>
+            (parseQuantity(requests[key] ?? '0') ?? 0n) <= (parseQuantity(limit) ?? 0n),
+        ),
+      'a request must not be above its limit',
+    )
+    .optional(),
+  maxNamespaces: z
+    .preprocess(
+      value => (typeof value === 'string' && value.trim() ? Number(value) : value),
+      z.int().min(0),
+    )
+    .optional(),
+  labels: namespaceLabels.optional(),
+  networkIsolation: z.boolean().optional(),
 });
 
 export const projectKind = defineKind({
@@ -35,6 +68,7 @@ export const projectKind = defineKind({
     description: text(1000).optional(),
     /** A catalog entity that stands for the project, in place of a new one. */
     entityRef: entityRefTo('system').optional(),
+    policy: policy.optional(),
     members: uniqueList(member, 1000, ({ ref }) => ref).default([]),
     clusters: uniqueList(projectCluster, MAX_CLUSTERS, ({ name }) => name),
   }),
@@ -42,6 +76,9 @@ export const projectKind = defineKind({
     clusters: z.array(
       z.object({
         name: z.string(),
+        budget: amounts,
+        /** As the clusters last reported it, for the keys that have a quota. */
+        used: amounts,
         /** The sum of the namespaces' quotas. */
         allocated: amounts,
         /** Of each key that the budget caps. */
@@ -57,4 +94,8 @@ export type Project = ResourceOf<typeof projectKind>;
 /** Everyone with a role, the owner first. */
 export function membersOf({ spec }: Pick<Project, 'spec'>): Project['spec']['members'] {
   return [{ ref: spec.owner, role: 'admin' }, ...spec.members];
+}
+
+export function adminsOf(project: Project): string[] {
+  return membersOf(project).flatMap(({ ref, role }) => (role === 'admin' ? ref : []));
 }

@@ -1,9 +1,14 @@
 import { z } from 'zod';
 import { quotaSchema } from '../quota/quotaSchema';
-import { dnsLabel, MAX_CLUSTERS, text, uniqueList } from '../resources/fields';
+import { dnsLabel, MAX_CLUSTERS, namespaceLabels, text, uniqueList } from '../resources/fields';
 import { defineKind, ResourceOf } from '../resources/Resource';
 
-const placement = z.strictObject({ name: dnsLabel(), quota: quotaSchema.optional() });
+const placement = z.strictObject({
+  name: dnsLabel(),
+  quota: quotaSchema.optional(),
+  /** The namespace exists there, and is to be taken over. */
+  import: z.boolean().optional(),
+});
 
 export const projectNamespaceKind = defineKind({
   kind: 'ProjectNamespace',
@@ -13,6 +18,9 @@ export const projectNamespaceKind = defineKind({
   name: dnsLabel(),
   spec: z.strictObject({
     description: text(1000).optional(),
+    labels: namespaceLabels.optional(),
+    /** In `observe`, Atoll changes nothing there, and reports what enforcing would break. */
+    mode: z.enum(['enforce', 'observe']).optional(),
     clusters: uniqueList(placement, MAX_CLUSTERS, ({ name }) => name).min(1, 'needs a cluster'),
   }),
   status: z.object({
@@ -25,9 +33,30 @@ export const projectNamespaceKind = defineKind({
         message: z.string().optional(),
         /** With the project's defaults filled in. */
         quota: z.record(z.string(), z.string()),
+        used: z.record(z.string(), z.string()).optional(),
+        /** It is there only to receive the project's exports, and allows no pods. */
+        importOnly: z.boolean().optional(),
+        /** In observe mode: what enforcing would break. */
+        findings: z.array(z.string()).optional(),
       }),
     ),
+    /** By cluster, the UID of the namespace whose import was allowed. */
+    imported: z.record(z.string(), z.string()),
+    /** When an admin last asked to make it again where it was deleted. */
+    recreatedAt: z.string(),
   }),
 });
 
 export type ProjectNamespace = ResourceOf<typeof projectNamespaceKind>;
+
+/** A namespace that a project could import. */
+export interface ImportCandidate {
+  name: string;
+  clusters: string[];
+}
+
+export interface ImportCandidates {
+  items: ImportCandidate[];
+  /** Clusters that could not be asked. */
+  errors: { cluster: string; message: string }[];
+}

@@ -52,6 +52,17 @@ export const userOrGroupRef = entityRef(
   'must be a full reference to a user or group, such as group:default/team-shop',
 );
 
+/** Also for CI: a Backstage caller `service:<subject>`, or a cluster's `serviceaccount:<namespace>/<name>`. */
+export const memberRef = z
+  .string()
+  .toLowerCase()
+  .refine(
+    ref =>
+      /^(service:[!-~]{1,200}|serviceaccount:[a-z0-9-]{1,63}\/[a-z0-9.-]{1,253})$/.test(ref) ||
+      userOrGroupRef.safeParse(ref).success,
+    'must be such as user:default/kim, group:default/team-shop, service:ci or serviceaccount:ci/deployer',
+  );
+
 export const entityRefTo = (kind: string) =>
   entityRef(kind, `must be a full reference to a ${kind}, such as ${kind}:default/example`);
 
@@ -66,6 +77,24 @@ export const qualifiedKey = z
     /^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?\/)?[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$/,
     'must be a key such as "team" or "example.com/team"',
   );
+
+export const labelValue = asText(
+  z
+    .string()
+    .regex(
+      /^([A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?)?$/,
+      'must be at most 63 letters, digits, "-", "_" and "."',
+    ),
+);
+
+/** Labels under these domains decide what a namespace may do. */
+export const namespaceLabels = z.record(
+  qualifiedKey.refine(
+    key => !/(^|\.)(atoll\.dev|kubernetes\.io|k8s\.io)\//.test(key),
+    'is reserved for Atoll and Kubernetes',
+  ),
+  labelValue,
+);
 
 /** A list of at most `max` items, no two with the same key. */
 export function uniqueList<T extends z.ZodType>(

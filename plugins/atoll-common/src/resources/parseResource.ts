@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { asText, dnsLabel, qualifiedKey, text, timestamp } from './fields';
+import { asText, dnsLabel, labelValue, qualifiedKey, text, timestamp } from './fields';
 import { refuse } from './InvalidResourceError';
 import { parseInput } from './parseInput';
 import { API_VERSION, ResourceInput, ResourceKind } from './Resource';
@@ -8,15 +8,6 @@ const PAUSED_UNTIL = 'atoll.dev/paused-until';
 
 /** Fields that the hub sets. They are ignored, so that what `get` prints applies back. */
 const setByHub = z.unknown().optional();
-
-const labelValue = asText(
-  z
-    .string()
-    .regex(
-      /^([A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?)?$/,
-      'must be at most 63 letters, digits, "-", "_" and "."',
-    ),
-);
 
 const documentSchemas = new WeakMap<ResourceKind, ReturnType<typeof documentSchema>>();
 

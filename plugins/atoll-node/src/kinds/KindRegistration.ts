@@ -5,6 +5,7 @@ import {
   ResourceInput,
   ResourceKind,
 } from '@atoll/backstage-plugin-atoll-common';
+import { BackstageCredentials } from '@backstage/backend-plugin-api';
 import { Readiness } from '../reconcile/Readiness';
 import { ClusterClients, ReconcileContext } from '../reconcile/ReconcileContext';
 import { ResourceReader, ResourceWriter } from '../resources/ResourceAccess';
@@ -68,8 +69,22 @@ export interface ReconcileResult<Status> extends Readiness {
   requeueAfterMs?: number;
 }
 
-export interface ActionContext<Spec, Status> extends ClusterClients {
+/** For work done while a caller waits, outside any transaction. */
+export interface RequestContext extends ClusterClients {
   caller: Caller;
+  credentials: BackstageCredentials;
+  resources: ResourceReader;
+  /** A warning for each entity reference that the catalog does not have. */
+  checkRefs(refs: (string | undefined)[]): Promise<string[]>;
+}
+
+export interface Precheck<Status> {
+  /** Stored with the write, in its status. */
+  verified?: Partial<Status>;
+  warnings?: string[];
+}
+
+export interface ActionContext<Spec, Status> extends RequestContext {
   resource: Resource<Spec, Status>;
   /** The request's body, not yet checked. */
   input: unknown;
@@ -85,8 +100,12 @@ export interface ActionContext<Spec, Status> extends ClusterClients {
 /** Something to do to a resource other than edit it, such as approving it. */
 export interface ResourceAction<Spec, Status> {
   /** Says why the caller may not, or nothing if they may. */
-  forbid(caller: Caller, resource: Resource<Spec, Status>): string | undefined;
+  forbid(context: RequestContext, resource: Resource<Spec, Status>): Promise<string | undefined>;
   run(context: ActionContext<Spec, Status>): Promise<Resource<Spec, Status>>;
+}
+
+export interface ResourceView<Spec, Status> {
+  read(resource: Resource<Spec, Status>, context: RequestContext): Promise<unknown>;
 }
 
 /** All that is particular to a kind. The hub adds storage, routes, history, dry run and the feed. */
@@ -103,18 +122,25 @@ export interface KindRegistration<Spec = unknown, Status = unknown> {
   /** Only Atoll writes this kind. The text tells people what to do instead. */
   writtenByAtoll?: string;
 
+  /** Atoll made it only to stand in for one that a person writes, which then replaces it. */
+  isPlaceholder?(resource: Resource<Spec, Status>): boolean;
+
+  /** Runs before a person's write takes the lock, so it may ask clusters. It throws to refuse. */
+  precheck?(write: Write<Spec, Status>, context: RequestContext): Promise<Precheck<Status>>;
   admit?(write: Write<Spec, Status>, resources: ResourceReader): Promise<void>;
   /** Its dependents block its deletion, instead of being detached. */
   isIrreplaceable?(resource: Resource<Spec, Status>): boolean;
   actions?: Record<string, ResourceAction<Spec, Status>>;
+  /** Answers, by name, for those who may read the resource. */
+  views?: Record<string, ResourceView<Spec, Status>>;
   /** Lists the resource in the public directory, from which the catalog is made. */
   publicFacts?(resource: Resource<Spec, Status>): PublicFacts;
 
   /**
    * A reconciler that waits for a cluster names it here, and then queues with that cluster's
-   * other work. The answer must never change for a resource.
+   * other work.
    */
-  blocksOnCluster?(resource: Resource<Spec, Status>): string;
+  blocksOnCluster?(resource: Resource<Spec, Status>): string | undefined;
   reconcile(
     resource: Resource<Spec, Status>,
     context: ReconcileContext,

@@ -22,7 +22,8 @@ export function undelivered(states: DeliveryState[]): Readiness | undefined {
   const open = states.filter(state => !state.done);
   if (!open.length) return undefined;
   return notReady(
-    open.some(state => state.error) ? 'DeliveryFailed' : 'Progressing',
+    open.find(state => state.reason)?.reason ??
+      (open.some(state => state.error) ? 'DeliveryFailed' : 'Progressing'),
     open.map(state => `${state.cluster}: ${state.error ?? 'being applied'}`).join('; '),
   );
 }

@@ -17,6 +17,14 @@ export interface WantedObject {
    * no longer wanted, and is not made again if someone else deletes it.
    */
   holdsData?: boolean;
+  /** With another value, it is made again where someone deleted it. */
+  incarnation?: string;
+  /** Someone else's object with this UID is taken over. */
+  adoptUid?: string;
+  /** Left on it when it is released. */
+  annotationsOnRelease?: Record<string, string>;
+  /** What others add to its spec is drift too. */
+  exactSpec?: boolean;
   /** It stays on a cluster that is released from Atoll. */
   outlastsAtoll?: boolean;
   /** If someone else's object has the name, that one will do. */
@@ -31,6 +39,8 @@ export interface DeliveryState {
   done: boolean;
   /** Why it is not done. Missing while the first attempt runs. */
   error?: string;
+  /** Set for an error that only a person can end. */
+  reason?: 'NameTaken' | 'DeletedOutside' | 'Conflict' | 'Paused';
 }
 
 export interface ClusterClients {
@@ -44,6 +54,9 @@ export interface ClusterClients {
  */
 export interface ReconcileContext extends ClusterClients {
   resources: ResourceWriter;
+
+  /** A catalog group's reference, with those of all groups below it. */
+  withSubgroups(group: string): string[];
 
   /** Returns what is known now, without waiting for the cluster. */
   observe<T extends KubeObject>(

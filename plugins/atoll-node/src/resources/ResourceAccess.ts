@@ -40,6 +40,9 @@ export interface ResourceWriter extends ResourceReader {
     spec: NoInfer<Spec>,
   ): Promise<void>;
 
+  /** Runs `work` while no other write can, so that what it reads stays true. */
+  atomically(work: (resources: ResourceWriter) => Promise<void>): Promise<void>;
+
   /** Starts a deletion, unless the resource is gone or going. */
   delete(kind: ResourceKind, name: ResourceName, options?: { release?: boolean }): Promise<void>;
 

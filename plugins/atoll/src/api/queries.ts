@@ -1,6 +1,6 @@
-import { ResourceKind, ResourceName } from '@atoll/backstage-plugin-atoll-common';
+import { KindSummary, ResourceKind, ResourceName } from '@atoll/backstage-plugin-atoll-common';
 import { useApi } from '@backstage/core-plugin-api';
-import { useQuery } from '@tanstack/react-query';
+import { skipToken, useQuery } from '@tanstack/react-query';
 import { atollApiRef } from './atollApiRef';
 
 export function useResources<Spec, Status>(kind: ResourceKind<Spec, Status>) {
@@ -11,6 +11,15 @@ export function useResources<Spec, Status>(kind: ResourceKind<Spec, Status>) {
 export function useResource<Spec, Status>(kind: ResourceKind<Spec, Status>, name: ResourceName) {
   const hub = useApi(atollApiRef);
   return useQuery({ queryKey: [kind.kind, name], queryFn: () => hub.get(kind, name) });
+}
+
+/** It waits while there is no `name`. */
+export function useView<T>(kind: KindSummary, name: ResourceName | undefined, view: string) {
+  const hub = useApi(atollApiRef);
+  return useQuery({
+    queryKey: [kind.kind, name?.project, name?.name, view],
+    queryFn: name ? () => hub.view<T>(kind, name, view) : skipToken,
+  });
 }
 
 export function useCaller() {

@@ -3,6 +3,7 @@ import { Container } from '@backstage/ui';
 import { useCaller, useResources } from '../api/queries';
 import { Section } from '../layout/Section';
 import { CatalogLink } from '../resources/CatalogLink';
+import { formatNodes } from '../resources/formatting';
 import { ReadyState } from '../resources/ReadyState';
 import { ResourceTable } from '../resources/ResourceTable';
 import { AddCluster } from './AddCluster';
@@ -22,8 +23,7 @@ export function ClustersPage() {
             Name: ({ metadata }) => <CatalogLink kind="Resource" name={metadata.name} />,
             Type: ({ spec, status }) => `${ROLES[spec.role]}, ${status.connection?.mode}`,
             Version: ({ status }) => status.version,
-            Nodes: ({ status: { nodes } }) =>
-              nodes && (nodes.total ? `${nodes.ready} of ${nodes.total} ready` : 'None'),
+            Nodes: formatNodes,
             'Active gateway': ({ status }) => status.mesh?.activeGateway,
             State: cluster => <ReadyState resource={cluster} />,
           }}

@@ -55,7 +55,7 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
       <TextField label="Name" value={name} onChange={setName} autoFocus />
       <TextAreaField
         label="Kubeconfig"
-        description="Atoll uses its current context once, to make its own account. For EKS, GKE and AKS, run atollctl import instead."
+        description="Atoll uses its current context once, to make its own account, which is a cluster-admin. For EKS, GKE and AKS, run atollctl import instead."
         value={kubeconfig}
         onChange={setKubeconfig}
       />

@@ -20,8 +20,9 @@ import { ReactNode } from 'react';
 import { useResource } from '../api/queries';
 import { CopyableText } from '../layout/CopyableText';
 import { Facts } from '../layout/Facts';
+import { KubeconfigButton } from '../projects/KubeconfigButton';
 import { Budget, NamespaceQuota } from '../projects/quotas';
-import { formatPairs } from '../resources/formatting';
+import { formatNodes, formatPairs } from '../resources/formatting';
 import { ReadyState } from '../resources/ReadyState';
 
 function cardFor<Spec, Status>(
@@ -55,9 +56,7 @@ const DETAILS = [
   cardFor(clusterKind, cluster => ({
     Version: cluster.status.version && `${cluster.status.distribution} ${cluster.status.version}`,
     Connection: cluster.status.connection?.server ?? 'Through its connector',
-    Nodes:
-      cluster.status.nodes &&
-      `${cluster.status.nodes.ready} of ${cluster.status.nodes.total} ready`,
+    Nodes: formatNodes(cluster),
     Capacity: formatPairs(cluster.status.capacity),
     'Atoll may manage': cluster.status.capabilities?.join(', '),
     Labels: formatPairs(cluster.metadata.labels, '='),
@@ -78,9 +77,13 @@ const DETAILS = [
   })),
   cardFor(projectKind, project => ({
     Budget: <Budget project={project} />,
+    'Pod Security': project.spec.policy?.podSecurity ?? 'baseline',
     Members: project.spec.members.map(({ ref, role }) => `${ref} (${role})`).join(', '),
   })),
-  cardFor(projectNamespaceKind, namespace => ({ Quota: <NamespaceQuota namespace={namespace} /> })),
+  cardFor(projectNamespaceKind, namespace => ({
+    Quota: <NamespaceQuota namespace={namespace} />,
+    Access: <KubeconfigButton namespace={namespace} />,
+  })),
   cardFor(exportedServiceKind, ({ spec }) => ({ 'Cluster set': spec.clusterSet })),
 ];
 

@@ -6,7 +6,7 @@ import {
   setOfCluster,
 } from '@atoll/backstage-plugin-atoll-common';
 import { useCaller, useResources } from '../api/queries';
-import { formatPairs } from '../resources/formatting';
+import { quotaLeft } from '../projects/quotas';
 import { answersOf, FieldProps, Picker } from './Picker';
 
 function AnyCluster(field: FieldProps) {
@@ -27,10 +27,11 @@ function AnyCluster(field: FieldProps) {
 function ProjectCluster(field: FieldProps) {
   const { data, error } = useResources(projectKind);
   const project = data?.find(({ metadata }) => metadata.name === answersOf(field).project);
-  const choices = (project?.status.clusters ?? []).map(({ name, left }) => ({
-    id: name,
-    description: Object.keys(left).length ? `${formatPairs(left)} left` : 'no limit',
-  }));
+  const choices =
+    project?.spec.clusters.map(({ name }) => ({
+      id: name,
+      description: quotaLeft(project, name),
+    })) ?? [];
   const none = project ? 'The project has no cluster.' : 'Choose the project first.';
   return <Picker field={field} error={error} choices={data && choices} none={none} />;
 }

@@ -39,7 +39,10 @@ export function Picker({ field, choices, error, none }: { field: FieldProps } & 
   });
 
   const options = (choices ?? []).map(choice => ({ ...choice, label: choice.id }));
-  const notes = (kept ?? []).filter(choice => choice.description);
+  // With none chosen, a list stands for all of them.
+  const notes = ((isList && !chosen.length ? choices?.slice(0, SEARCH_FROM) : kept) ?? []).filter(
+    choice => choice.description,
+  );
   return (
     <Flex direction="column" gap="1" py="3">
       <Select

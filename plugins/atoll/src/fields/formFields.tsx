@@ -34,6 +34,9 @@ export const formFields = [
   formField('namespace', 'AtollNamespacePicker', () =>
     import('./NamespacePicker').then(m => m.NamespacePicker),
   ),
+  formField('candidate', 'AtollCandidatePicker', () =>
+    import('./CandidatePicker').then(m => m.CandidatePicker),
+  ),
   formField('cluster', 'AtollClusterPicker', () =>
     import('./ClusterPicker').then(m => m.ClusterPicker),
   ),

@@ -1,11 +1,13 @@
 import { projectKind, projectNamespaceKind, roleIn } from '@atoll/backstage-plugin-atoll-common';
-import { Container } from '@backstage/ui';
+import { Container, Flex } from '@backstage/ui';
 import { useCaller, useResources } from '../api/queries';
 import { Section } from '../layout/Section';
 import { TemplateButton } from '../layout/TemplateButton';
 import { CatalogLink } from '../resources/CatalogLink';
 import { ReadyState } from '../resources/ReadyState';
 import { ResourceTable } from '../resources/ResourceTable';
+import { EnforceButton } from './EnforceButton';
+import { KubeconfigButton } from './KubeconfigButton';
 import { Budget, NamespaceQuota } from './quotas';
 
 export function ProjectsPage() {
@@ -22,10 +24,10 @@ export function ProjectsPage() {
       >
         <ResourceTable
           query={useResources(projectKind)}
-          wide={['Budget', 'Owner']}
+          wide={['Budget']}
           columns={{
             Name: ({ metadata }) => <CatalogLink kind="System" name={metadata.name} />,
-            Owner: ({ spec }) => spec.owner,
+            Owner: ({ spec }) => spec.owner.replace(/^\w+:default\//, ''),
             'Your role': ({ metadata }) =>
               caller && (roleIn(caller, metadata.name) ?? `platform ${caller.platformRole}`),
             Budget: project => <Budget project={project} />,
@@ -37,17 +39,28 @@ export function ProjectsPage() {
       <Section
         title="Namespaces"
         action={
-          ownsOne && <TemplateButton template="atoll-new-namespace">New namespace</TemplateButton>
+          ownsOne && (
+            <Flex gap="2">
+              <TemplateButton template="atoll-import-namespace">Import a namespace</TemplateButton>
+              <TemplateButton template="atoll-new-namespace">New namespace</TemplateButton>
+            </Flex>
+          )
         }
       >
         <ResourceTable
           query={useResources(projectNamespaceKind)}
-          wide={['Quota']}
+          wide={['Quota', 'State']}
           columns={{
             Name: ({ metadata }) => metadata.name,
             Project: ({ metadata }) => metadata.project,
             Quota: namespace => <NamespaceQuota namespace={namespace} />,
             State: namespace => <ReadyState resource={namespace} />,
+            Actions: namespace => (
+              <Flex gap="2" style={{ flexWrap: 'wrap' }}>
+                <KubeconfigButton namespace={namespace} />
+                <EnforceButton namespace={namespace} />
+              </Flex>
+            ),
           }}
           empty="Your projects have no namespaces yet."
         />

@@ -1,18 +1,36 @@
 import { Project, ProjectNamespace } from '@atoll/backstage-plugin-atoll-common';
 import { formatPairs } from '../resources/formatting';
 
-export function Budget({ project: { spec, status } }: { project: Project }) {
-  return spec.clusters.map(({ name, quota = {} }) => {
-    const allocated = status.clusters?.find(cluster => cluster.name === name)?.allocated;
-    const parts = Object.entries(quota).map(
-      ([key, cap]) => `${key} ${allocated?.[key] ?? 0} of ${cap}`,
-    );
-    return <div key={name}>{`${name}: ${parts.join(', ') || 'no limit'}`}</div>;
-  });
+export function quotaLeft({ status }: Project, cluster: string): string {
+  const left = formatPairs(status.clusters?.find(each => each.name === cluster)?.left);
+  return left ? `${left} left` : 'no limit';
+}
+
+const lines = (cluster: string, parts: string[]) =>
+  (parts.length ? parts : ['no limit']).map(part => (
+    <div key={`${cluster} ${part}`}>{`${cluster}: ${part}`}</div>
+  ));
+
+export function Budget({ project: { status } }: { project: Project }) {
+  return status.clusters?.flatMap(({ name, budget, allocated, used }) =>
+    lines(
+      name,
+      Object.entries(budget).map(
+        ([key, cap]) => `${key} ${allocated[key] ?? 0} of ${cap} allocated, ${used[key] ?? 0} used`,
+      ),
+    ),
+  );
 }
 
 export function NamespaceQuota({ namespace }: { namespace: ProjectNamespace }) {
-  return namespace.status.clusters?.map(({ name, quota }) => (
-    <div key={name}>{`${name}: ${formatPairs(quota) || 'no limit'}`}</div>
-  ));
+  return namespace.status.clusters?.flatMap(({ name, quota, used, importOnly }) =>
+    lines(
+      name,
+      importOnly
+        ? ['only receives exports']
+        : Object.entries(quota).map(([key, cap]) =>
+            used?.[key] ? `${key} ${used[key]} of ${cap} used` : `${key} ${cap}`,
+          ),
+    ),
+  );
 }

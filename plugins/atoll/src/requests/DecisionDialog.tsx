@@ -4,6 +4,7 @@ import { Alert, Button, TextField } from '@backstage/ui';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { atollApiRef } from '../api/atollApiRef';
+import { useView } from '../api/queries';
 import { ActionDialog } from '../layout/ActionDialog';
 import { Facts } from '../layout/Facts';
 import { formatPairs, formatPorts } from '../resources/formatting';
@@ -20,6 +21,7 @@ interface DecisionDialogProps {
 export function DecisionDialog({ request, decision, onClose }: DecisionDialogProps) {
   const hub = useApi(atollApiRef);
   const { metadata, spec, status } = request;
+  const dependents = useView<{ items: string[] }>(exportRequestKind, metadata, 'dependents');
   const [comment, setComment] = useState('');
   const decide = useMutation({
     mutationFn: () =>
@@ -60,12 +62,13 @@ export function DecisionDialog({ request, decision, onClose }: DecisionDialogPro
           Until: spec.expiresAt ? new Date(spec.expiresAt).toLocaleString() : 'revoked',
           'Asked by': metadata.updatedBy,
           Reason: spec.reason,
+          Dependents:
+            dependents.error?.message ??
+            (dependents.data &&
+              (dependents.data.items.join(', ') || 'none that the catalog knows')),
         }}
       />
-      <Alert
-        status="info"
-        description="In a flat cluster set, a grant decides where the name resolves. Pods reach each other's addresses with or without it."
-      />
+      <Alert status="info" description={status.exposure} />
       <TextField label="Comment" value={comment} onChange={setComment} />
     </ActionDialog>
   );

@@ -20,9 +20,11 @@ export async function submitResource(
   body: unknown,
   { isDryRun, logger }: { isDryRun?: boolean; logger: LoggerService },
 ): Promise<string> {
-  const { resource } = await hub.create(kind, body, { dryRun: isDryRun });
+  const { resource, warnings = [] } = await hub.create(kind, body, { dryRun: isDryRun });
   const settled = isDryRun ? undefined : await waitUntilSettled(hub, kind, resource, WAIT_MS);
-  const message = settled ? (readyCondition(settled)?.message ?? '') : 'Accepted in a dry run';
-  logger.info(`${describeResource(kind.kind, resource.metadata)}: ${message}`);
-  return message;
+  const state = settled ? (readyCondition(settled)?.message ?? '') : 'Accepted in a dry run';
+  const summary = `${describeResource(kind.kind, resource.metadata)}: ${state}`;
+  const lines = [summary, ...warnings.filter(warning => !state.includes(warning))];
+  for (const line of lines) logger.info(line);
+  return lines.join('\n\n');
 }

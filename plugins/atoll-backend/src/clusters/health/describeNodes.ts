@@ -21,17 +21,15 @@ export function describeNodes(version: string, nodes: KubeNode[]) {
     ...new Set(nodes.flatMap(node => Object.keys(node.metadata.labels ?? {}))),
   ];
   const sum = (key: string) =>
-    formatQuantity(
-      nodes.reduce(
-        (total, node) => total + (parseQuantity(node.status?.allocatable?.[key] ?? '0') ?? 0n),
-        0n,
-      ),
-      { binary: key === 'memory' },
+    nodes.reduce(
+      (total, node) => total + (parseQuantity(node.status?.allocatable?.[key] ?? '0') ?? 0n),
+      0n,
     );
+  const memory = `${sum('memory') / (parseQuantity('1Mi') ?? 1n)}Mi`;
   return {
     distribution:
       DISTRIBUTIONS.find(([, sign]) => signs.some(each => sign.test(each)))?.[0] ?? 'Kubernetes',
     nodes: { total: nodes.length, ready: nodes.filter(isNodeReady).length },
-    capacity: { cpu: sum('cpu'), memory: sum('memory'), pods: sum('pods') },
+    capacity: { cpu: formatQuantity(sum('cpu')), memory, pods: formatQuantity(sum('pods')) },
   };
 }

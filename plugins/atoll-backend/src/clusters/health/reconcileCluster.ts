@@ -42,7 +42,7 @@ function failure(error: unknown, { status }: Cluster): Readiness {
   return notReady(
     reason,
     reason === 'Unreachable'
-      ? `It does not answer through its connector. Check that it runs, and the pod in its namespace ${CONNECTOR}`
+      ? `It does not answer through its connector. If the cluster runs, read the log of the pod in its namespace ${CONNECTOR}`
       : `${message}. Register it again`,
   );
 }

@@ -22,11 +22,11 @@ export async function importCluster(
   if (access.caller.platformRole !== 'admin') {
     throw new NotAllowedError('Only platform admins may import a cluster');
   }
-  await access.require(clusterKind, 'create');
   const { name, role, owner, kubeconfig, context, inspected, ...given } = parseInput(
     importClusterSchema,
     body,
   );
+  await access.require(clusterKind, 'create', { metadata: { name } });
   if (inspected && !dryRun) refuse('inspected', 'counts only in a dry run');
   if (kubeconfig && given.connection) refuse('connection', 'cannot go with a kubeconfig');
 

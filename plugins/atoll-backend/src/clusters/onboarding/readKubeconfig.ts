@@ -22,7 +22,12 @@ const FLATTEN =
 const NOT_SELF_CONTAINED: [key: string, problem: string, remedy: string][] = [
   ['exec', 'runs a program to sign in (exec)', ON_YOUR_MACHINE],
   ['auth-provider', 'signs in through an auth-provider', ON_YOUR_MACHINE],
-  ...['tokenFile', 'client-certificate', 'client-key', 'certificate-authority'].map(
+  [
+    'tokenFile',
+    'names a file (tokenFile)',
+    'Run "atollctl import" on your machine, which reads it there',
+  ],
+  ...['client-certificate', 'client-key', 'certificate-authority'].map(
     (key): [string, string, string] => [key, `names a file (${key})`, FLATTEN],
   ),
   [

@@ -17,7 +17,8 @@ test.each([
 ])('%s is not served', path => expect(() => parse(path)).toThrow('serves only'));
 
 test('a list keeps its selector, and cannot become a watch', () => {
-  const call = parse('/apis/apps/v1/deployments', { labelSelector: 'app=a', watch: 'true' });
+  const call = parse('/apis/apps/v1/deployments', { labelSelector: 'app=a', limit: '1' });
+  expect(() => parse('/api/v1/pods', { watch: 'true' })).toThrow('watch');
   expect([call.pathIn('web'), call.query]).toEqual([
     '/apis/apps/v1/namespaces/web/deployments',
     { labelSelector: 'app=a' },

@@ -28,13 +28,14 @@ const PATH = new RegExp(
 );
 
 const optional = z.string().max(4096).optional();
-/** Other parameters, such as `watch` and `follow`, are dropped. */
+/** Other parameters are dropped. */
 const querySchema = z.object({
   labelSelector: optional,
   fieldSelector: optional,
   container: optional,
   previous: optional,
   tailLines: optional,
+  watch: z.literal('false', { error: 'is not served' }).optional(),
 });
 
 export interface ProxyCall {

@@ -26,7 +26,7 @@ const failure = (code: number, message: string) =>
 export async function readThroughProxy(hub: Hub, access: Access, call: ProxyCall) {
   const { caller } = access;
   const { namespace, project, isList, isLog, query, pathIn } = parseProxyCall(call);
-  await access.require(projectNamespaceKind, 'read');
+  const policy = await access.policy(projectNamespaceKind, 'read');
   const cluster = await hub.store.get(clusterKind, { name: call.cluster });
   if (!cluster || !(caller.platformRole ?? usesCluster(caller, call.cluster))) {
     throw new NotAllowedError(`${caller.ref} has no project on a cluster "${call.cluster}"`);
@@ -34,6 +34,7 @@ export async function readThroughProxy(hub: Hub, access: Access, call: ProxyCall
 
   const names = (await hub.store.list(projectNamespaceKind, { project }))
     .filter(({ metadata }) => caller.platformRole ?? roleIn(caller, metadata.project))
+    .filter(each => !policy(each))
     .filter(({ status }) => status.clusters?.some(at => at.name === call.cluster && at.held))
     .map(({ metadata }) => metadata.name)
     .filter(name => (namespace ?? name) === name);

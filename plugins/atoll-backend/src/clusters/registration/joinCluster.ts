@@ -1,5 +1,5 @@
 import { clusterKind, parseInput } from '@atoll/backstage-plugin-atoll-common';
-import { KubeClient, messageOf } from '@atoll/kube';
+import { messageOf } from '@atoll/kube';
 import { ConflictError } from '@backstage/errors';
 import { z } from 'zod';
 import { Hub } from '../../Hub';
@@ -8,16 +8,8 @@ import { JoinTokenRow } from '../../store/rows';
 import { onboardCluster } from '../onboarding/onboardCluster';
 import { LoopbackPort } from '../tunnels/LoopbackPort';
 import { Tunnel } from '../tunnels/Tunnel';
-import { CONNECTOR } from './joinCommand';
 
 const credentialSchema = z.object({ ca: z.string(), token: z.string().regex(/^[!-~]+$/) });
-
-/** The chart makes the connector a cluster-admin only so that Atoll can make its own account. */
-const JOIN_BINDING = {
-  apiVersion: 'rbac.authorization.k8s.io/v1',
-  kind: 'ClusterRoleBinding',
-  metadata: { name: `${CONNECTOR}-join` },
-};
 
 function noteProblem(hub: Hub, { cluster: name, issued_by }: JoinTokenRow, problem: string) {
   return hub.store.write(async transaction => {
@@ -37,7 +29,6 @@ export async function joinCluster(
 ): Promise<void> {
   const { cluster: name } = token;
   const port = new LoopbackPort(async () => tunnel.open());
-  let client;
   try {
     const connection = {
       ...parseInput(credentialSchema, JSON.parse(await tunnel.ask('/credential'))),
@@ -58,13 +49,10 @@ export async function joinCluster(
         await hub.connectors.saveKey(transaction, name, keyHash);
       },
     });
-    client = new KubeClient(connection);
-    await client.delete(JOIN_BINDING);
   } catch (error) {
-    await noteProblem(hub, token, messageOf(error));
+    await noteProblem(hub, token, `${messageOf(error)}. Then run the join command again`);
     throw error;
   } finally {
-    client?.close();
     port.close();
   }
 }

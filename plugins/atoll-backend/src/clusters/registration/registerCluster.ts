@@ -26,9 +26,9 @@ export async function registerCluster(
   const { ref, platformRole } = access.caller;
   if (platformRole !== 'admin')
     throw new NotAllowedError('Only platform admins may register a cluster');
-  await access.require(clusterKind, 'create');
   if (dryRun) refuse('dryRun', 'a registration has no dry run');
   const { name, owner } = parseInput(registerClusterSchema, body);
+  await access.require(clusterKind, 'create', { metadata: { name } });
   const token = randomBytes(32).toString('base64url');
   const expiresAt = new Date(Date.now() + LIFETIME_MS).toISOString();
 

@@ -1,0 +1,47 @@
+import {
+  clusterSetKind,
+  ExportRequest,
+  PROJECT_LABEL,
+  projectNamespaceKind,
+  refuse,
+  ResourceInput,
+  setOfCluster,
+} from '@atoll/backstage-plugin-atoll-common';
+import { RequestContext } from '@atoll/backstage-plugin-atoll-node';
+import { readNamespace } from '../readyClient';
+
+/**
+ * Refuses an export if the namespace is someone else's where it would be exported or imported. A
+ * cluster that does not answer passes: the namespace's status reports it later.
+ */
+export async function checkNamespaces(
+  { metadata: { project }, spec }: ResourceInput<ExportRequest['spec']>,
+  context: RequestContext,
+): Promise<void> {
+  const set = setOfCluster(await context.resources.list(clusterSetKind), spec.clusters[0] ?? '');
+  const namespace = await context.resources.get(projectNamespaceKind, {
+    name: spec.namespace,
+    project,
+  });
+  if (!set || !namespace) return;
+  const involved = set.spec.clusters.filter(
+    name => spec.clusters.includes(name) || (spec.consumers?.includes(name) ?? true),
+  );
+  await Promise.all(
+    involved.map(async cluster => {
+      const live = (await readNamespace(context, cluster, spec.namespace).catch(() => undefined))
+        ?.metadata;
+      if (
+        !live ||
+        live.labels?.[PROJECT_LABEL] === project ||
+        live.uid === namespace.status.imported?.[cluster]
+      )
+        return;
+      const field = spec.clusters.includes(cluster) ? 'spec.clusters' : 'spec.consumers';
+      refuse(
+        field,
+        `the namespace "${spec.namespace}" on ${cluster} is not project "${project}"'s. Import it there, or leave ${cluster} out`,
+      );
+    }),
+  );
+}

@@ -1,0 +1,49 @@
+import { ExportGrant, exportGrantKind, ExportRequest } from '@atoll/backstage-plugin-atoll-common';
+import { ResourceReader, ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
+import { hashOf } from '@atoll/kube';
+import { narrowedTo } from './grantScope';
+
+/** Those being withdrawn are included. */
+export async function grantsOf(
+  { metadata }: ExportRequest,
+  resources: ResourceReader,
+): Promise<ExportGrant[]> {
+  const grants = await resources.list(exportGrantKind, { project: metadata.project });
+  return grants.filter(grant => grant.spec.request === metadata.name);
+}
+
+export async function grantInForce(
+  request: ExportRequest,
+  resources: ResourceReader,
+): Promise<ExportGrant | undefined> {
+  return (await grantsOf(request, resources)).find(grant => !grant.metadata.deletionTimestamp);
+}
+
+/** A grant never changes, so the one in force is withdrawn. Without a `spec`, none follows it. */
+export async function replaceGrant(
+  request: ExportRequest,
+  spec: ExportGrant['spec'] | undefined,
+  resources: ResourceWriter,
+): Promise<void> {
+  const { name, project, resourceVersion } = request.metadata;
+  for (const grant of await grantsOf(request, resources))
+    await resources.delete(exportGrantKind, grant.metadata);
+  if (!spec) return;
+  const metadata = { name: `${name}.${resourceVersion}-${hashOf([spec, Date.now()], 4)}`, project };
+  await resources.put(
+    exportGrantKind,
+    { metadata, spec },
+    { managedBy: `ExportRequest "${name}"` },
+  );
+}
+
+/** Takes from the grant in force what its request no longer asks for. Run it in a transaction. */
+export async function narrowGrant(
+  request: ExportRequest,
+  resources: ResourceWriter,
+): Promise<void> {
+  const grant = await grantInForce(request, resources);
+  const narrowed = grant && narrowedTo(request.spec, grant.spec, Date.now());
+  if (grant && hashOf(narrowed) !== hashOf(grant.spec))
+    await replaceGrant(request, narrowed, resources);
+}

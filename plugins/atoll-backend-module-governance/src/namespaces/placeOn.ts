@@ -1,0 +1,130 @@
+import {
+  clusterKind,
+  clusterSetKind,
+  exportedServiceKind,
+  isReady,
+  membersOf,
+  Project,
+  PROJECT_LABEL,
+  ProjectNamespace,
+  Quota,
+  setOfCluster,
+} from '@atoll/backstage-plugin-atoll-common';
+import { ReconcileContext, WantedObject } from '@atoll/backstage-plugin-atoll-node';
+import { builtinTypes, MANAGED_LABEL, messageOf, ownerOf } from '@atoll/kube';
+import { previewImport } from '../imports/previewImport';
+import {
+  SERVICE_KEYS,
+  ServiceCounts,
+  withoutImports,
+  withRoomForImports,
+} from '../quota/roomForImports';
+import { GovernanceConfig } from '../readGovernanceConfig';
+import { namespaceObjects, QUOTA_NAME } from './namespaceObjects';
+
+export type PlacementStatus = NonNullable<ProjectNamespace['status']['clusters']>[number];
+
+export interface Placing {
+  namespace: ProjectNamespace;
+  project: Project;
+  context: ReconcileContext;
+  config: GovernanceConfig;
+}
+
+/** Nothing while that is not known. */
+async function countServices(
+  { namespace, context }: Placing,
+  cluster: string,
+  quota: Quota,
+): Promise<ServiceCounts | undefined> {
+  const none = { imports: 0, made: 0, total: 0 };
+  if (!SERVICE_KEYS.some(key => key in quota)) return none;
+  const { name, project } = namespace.metadata;
+  const set = setOfCluster(await context.resources.list(clusterSetKind), cluster);
+  const imports = (await context.resources.list(exportedServiceKind)).filter(
+    ({ spec }) =>
+      spec.clusterSet === set?.metadata.name &&
+      spec.project === project &&
+      spec.namespace === name &&
+      spec.type === 'ClusterSetIP' &&
+      spec.consumers.includes(cluster),
+  ).length;
+  if (!imports) return none;
+  const seen = await context.observe(cluster, builtinTypes.service);
+  const services = seen.items().filter(each => each.metadata.namespace === name);
+  const made = services.filter(each => ownerOf(each)?.startsWith('import/')).length;
+  return seen.synced
+    ? { imports, made: Math.min(made, imports), total: services.length }
+    : undefined;
+}
+
+async function onlyObserve(
+  { namespace, project, context }: Placing,
+  status: PlacementStatus,
+): Promise<PlacementStatus> {
+  const cluster = await context.resources.get(clusterKind, { name: status.name });
+  if (!cluster || !isReady(cluster)) return { ...status, message: 'The cluster is not ready' };
+  if (!status.held) return { ...status, message: 'The namespace that was imported is gone' };
+  try {
+    const findings = await previewImport(
+      await context.client(status.name),
+      namespace.metadata.name,
+      project,
+      status.quota,
+    );
+    return { ...status, findings, ready: true };
+  } catch (error) {
+    return { ...status, message: messageOf(error) };
+  }
+}
+
+/** What a namespace wants on one of its own clusters, and what is known of it there. */
+export async function placeOn(
+  placing: Placing,
+  cluster: string,
+  quota: Quota,
+): Promise<{ wanted: WantedObject[] | 'unknown'; status: PlacementStatus }> {
+  const { namespace, project, context, config } = placing;
+  const { metadata, spec } = namespace;
+  const last = namespace.status.clusters?.find(each => each.name === cluster);
+  const isImported = spec.clusters.find(each => each.name === cluster)?.import;
+  const adoptUid = isImported ? namespace.status.imported?.[cluster] : undefined;
+
+  const namespaces = await context.observe(cluster, builtinTypes.namespace);
+  const live = namespaces.get({ name: metadata.name })?.metadata;
+  const isOurs =
+    !!live &&
+    !live.deletionTimestamp &&
+    (live.uid === adoptUid || live.labels?.[PROJECT_LABEL] === project.metadata.name);
+  const status = {
+    name: cluster,
+    quota,
+    ready: false,
+    held: namespaces.synced ? isOurs : Boolean(last?.held),
+  };
+  if (spec.mode === 'observe') {
+    return {
+      wanted: [],
+      status: await onlyObserve(placing, { ...status, findings: last?.findings }),
+    };
+  }
+
+  const services = await countServices(placing, cluster, quota);
+  if (!services) return { wanted: 'unknown', status: { ...status, used: last?.used } };
+  const quotas = await context.observe(cluster, builtinTypes.resourceQuota, {
+    labelSelector: MANAGED_LABEL,
+  });
+  const reported = quotas.get({ namespace: metadata.name, name: QUOTA_NAME })?.status?.used;
+  const used = quotas.synced ? reported && withoutImports(reported, services) : last?.used;
+
+  const wanted = namespaceObjects(namespace, project, {
+    ...config,
+    adoptUid,
+    quota: withRoomForImports(quota, services),
+    signIn: (await context.resources.get(clusterKind, { name: cluster }))?.spec.signIn,
+    members: membersOf(project).flatMap(({ ref, role }) =>
+      context.withSubgroups(ref).map(each => ({ ref: each, role })),
+    ),
+  });
+  return { wanted, status: { ...status, used } };
+}

@@ -1,0 +1,115 @@
+import {
+  Project,
+  PROJECT_LABEL,
+  projectKind,
+  ProjectNamespace,
+  refuse,
+} from '@atoll/backstage-plugin-atoll-common';
+import { Precheck, RequestContext, Write } from '@atoll/backstage-plugin-atoll-node';
+import { messageOf } from '@atoll/kube';
+import { NotAllowedError } from '@backstage/errors';
+import { IMPORTABLE_ANNOTATION, mayImport } from '../imports/mayImport';
+import { previewImport } from '../imports/previewImport';
+import { effectiveQuota } from '../quota/budget';
+import { GovernanceConfig } from '../readGovernanceConfig';
+import { readNamespace } from '../readyClient';
+import { isSystemNamespace } from './nameOwnership';
+
+type NamespaceWrite = Write<ProjectNamespace['spec'], ProjectNamespace['status']>;
+
+async function checkNew(
+  name: string,
+  cluster: string,
+  field: string,
+  context: RequestContext,
+): Promise<string[]> {
+  let live;
+  try {
+    live = await readNamespace(context, cluster, name);
+  } catch {
+    return [`${cluster} does not answer. The namespace is made when it does`];
+  }
+  // Admission judges a name that a project has.
+  if (!live || live.metadata.labels?.[PROJECT_LABEL]) return [];
+  if (live.metadata.deletionTimestamp)
+    return [`${cluster} is still deleting an earlier namespace of this name`];
+  return refuse(
+    field,
+    `${cluster} has a namespace "${name}" already. Choose another name, or take it over with "import: true" or the template "Import a namespace"`,
+  );
+}
+
+async function checkImport(
+  { input }: NamespaceWrite,
+  project: Project | undefined,
+  index: number,
+  context: RequestContext,
+) {
+  const { name, project: projectName } = input.metadata;
+  const cluster = input.spec.clusters[index]?.name ?? '';
+  const field = `spec.clusters[${index}].import`;
+  const unanswered = (error: unknown) =>
+    refuse(field, `${cluster} must answer for an import: ${messageOf(error)}`);
+
+  const live = await readNamespace(context, cluster, name).catch(unanswered);
+  if (!live?.metadata.uid || live.metadata.deletionTimestamp)
+    return refuse(field, `${cluster} has no namespace "${name}" to import`);
+  if (
+    live.metadata.labels?.[PROJECT_LABEL] !== projectName &&
+    !mayImport(context.caller, project, live)
+  ) {
+    throw new NotAllowedError(
+      `Namespace "${name}" on ${cluster} is not offered to project "${projectName}". A platform admin can import it, or annotate it with ${IMPORTABLE_ANNOTATION}=${projectName}`,
+    );
+  }
+  if (!project)
+    return {
+      uid: live.metadata.uid,
+      findings: ['There is no preview, since its project is made with it'],
+    };
+  const budget = project.spec.clusters.find(each => each.name === cluster) ?? { name: cluster };
+  const findings = await previewImport(
+    await context.client(cluster),
+    name,
+    project,
+    effectiveQuota(input, budget) ?? {},
+  ).catch(unanswered);
+  return { uid: live.metadata.uid, findings };
+}
+
+/** Asks the clusters that a write adds. An import is pinned to the very namespace that was allowed. */
+export async function precheckNamespace(
+  write: NamespaceWrite,
+  context: RequestContext,
+  config: GovernanceConfig,
+): Promise<Precheck<ProjectNamespace['status']>> {
+  const { input, previous } = write;
+  const { name, project: projectName = '', labels } = input.metadata;
+  if (isSystemNamespace(name, config)) return {};
+  const project = await context.resources.get(projectKind, { name: projectName });
+  const imported = { ...previous?.status.imported };
+  let isVerified = false;
+
+  const warnings = await Promise.all(
+    input.spec.clusters.map(async (placement, index) => {
+      const cluster = placement.name;
+      const isInProject = project?.spec.clusters.some(each => each.name === cluster);
+      if (!isInProject && context.caller.platformRole !== 'admin') return [];
+      const before = previous?.spec.clusters.find(each => each.name === cluster);
+      if (!placement.import)
+        return before ? [] : checkNew(name, cluster, `spec.clusters[${index}].name`, context);
+
+      const isHeld = previous?.status.clusters?.find(each => each.name === cluster)?.held;
+      if (before?.import && isHeld) return [];
+      const { uid, findings } = await checkImport(write, project, index, context);
+      isVerified ||= imported[cluster] !== uid;
+      imported[cluster] = uid;
+      return findings.map(finding => `${cluster}: ${finding}`);
+    }),
+  );
+  if (labels && !previous)
+    warnings.push([
+      'metadata.labels stay in the hub. To label the namespace itself, use spec.labels',
+    ]);
+  return { verified: isVerified ? { imported } : undefined, warnings: warnings.flat() };
+}

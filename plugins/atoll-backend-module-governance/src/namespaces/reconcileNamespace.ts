@@ -1,0 +1,148 @@
+import {
+  adminsOf,
+  clusterSetKind,
+  exportGrantKind,
+  exportRequestKind,
+  projectKind,
+  ProjectNamespace,
+} from '@atoll/backstage-plugin-atoll-common';
+import {
+  DeliveryState,
+  Notice,
+  notReady,
+  ready,
+  ReconcileContext,
+  ReconcileResult,
+  ResourceReader,
+  undelivered,
+  WantedObject,
+} from '@atoll/backstage-plugin-atoll-node';
+import { syncDrafts } from '../exportRequests/syncDrafts';
+import { effectiveQuota } from '../quota/budget';
+import { GovernanceConfig } from '../readGovernanceConfig';
+import { importOnlyObjects } from './namespaceObjects';
+import { placeOn, PlacementStatus } from './placeOn';
+
+const OBSERVE_INTERVAL_MS = 60_000;
+
+/** The clusters that may call one of the namespace's exports. */
+async function consumersOf(
+  { metadata: { name, project } }: ProjectNamespace,
+  resources: ResourceReader,
+): Promise<Set<string>> {
+  const grants = (await resources.list(exportGrantKind, { project })).filter(
+    each => !each.metadata.deletionTimestamp,
+  );
+  const requests = (await resources.list(exportRequestKind, { project })).filter(
+    each => each.status.phase === 'Approved',
+  );
+  const consumers = (await resources.list(clusterSetKind)).flatMap(
+    ({ metadata: set, spec: { clusters, exports } }) => {
+      if (exports === 'open')
+        return requests.some(
+          each => each.spec.namespace === name && each.status.clusterSet === set.name,
+        )
+          ? clusters
+          : [];
+      return grants
+        .filter(({ spec }) => spec.namespace === name && spec.clusterSet === set.name)
+        .flatMap(({ spec }) =>
+          clusters.filter(cluster => spec.consumers?.includes(cluster) ?? true),
+        );
+    },
+  );
+  return new Set(consumers);
+}
+
+function withRemedy(
+  { metadata: { name, project } }: ProjectNamespace,
+  state: DeliveryState,
+): DeliveryState {
+  if (state.reason === 'DeletedOutside') {
+    return {
+      ...state,
+      error: `${state.error}. To start with an empty one, run "atollctl recreate ${name} -p ${project}"`,
+    };
+  }
+  return state.reason === 'NameTaken'
+    ? {
+        ...state,
+        error: `${state.error}. Import the namespace there, or have what is in the way removed`,
+      }
+    : state;
+}
+
+export async function reconcileNamespace(
+  namespace: ProjectNamespace,
+  context: ReconcileContext,
+  config: GovernanceConfig,
+): Promise<ReconcileResult<ProjectNamespace['status']>> {
+  const { name, project: projectName = '' } = namespace.metadata;
+  const project = await context.resources.get(projectKind, { name: projectName });
+  if (!project) return notReady('NoProject', `Project "${projectName}" does not exist`);
+  const isObserved = namespace.spec.mode === 'observe';
+
+  const placements = new Map<string, WantedObject[] | 'unknown'>();
+  const clusters: PlacementStatus[] = [];
+  for (const cluster of project.spec.clusters) {
+    const quota = effectiveQuota(namespace, cluster);
+    if (!quota) continue;
+    const { wanted, status } = await placeOn(
+      { namespace, project, context, config },
+      cluster.name,
+      quota,
+    );
+    placements.set(cluster.name, wanted);
+    clusters.push(status);
+  }
+  const where = clusters.map(each => each.name).join(', ');
+  for (const consumer of await consumersOf(namespace, context.resources)) {
+    if (placements.has(consumer)) continue;
+    placements.set(consumer, importOnlyObjects(namespace, project));
+    clusters.push({
+      name: consumer,
+      quota: { pods: '0' },
+      importOnly: true,
+      held: false,
+      ready: false,
+    });
+  }
+
+  const states = (await context.deliver('namespace', placements)).map(state =>
+    withRemedy(namespace, state),
+  );
+  for (const status of clusters) {
+    const state = states.find(({ cluster }) => cluster === status.name);
+    if (state) Object.assign(status, { ready: state.done, message: state.error });
+    else if (!status.ready)
+      states.push({ cluster: status.name, done: false, error: status.message });
+  }
+  await syncDrafts(namespace, clusters, context);
+
+  const notices = states.flatMap(({ cluster, reason, error = '' }): Notice[] =>
+    reason && reason !== 'Paused'
+      ? [
+          {
+            key: `${cluster} ${reason}`,
+            to: adminsOf(project),
+            title: `Namespace ${name} on ${cluster} needs attention`,
+            description: error,
+            link: '/atoll/projects',
+            severity: 'high',
+          },
+        ]
+      : [],
+  );
+  const findings = clusters.flatMap(each =>
+    (each.findings ?? []).map(finding => `${each.name}: ${finding}`),
+  );
+  const fine = isObserved
+    ? `Observed on ${where}. ${findings.join('; ') || 'Enforcing would break nothing'}`
+    : `On ${where}`;
+  return {
+    ...(undelivered(states) ?? ready(fine)),
+    status: { clusters },
+    notices,
+    requeueAfterMs: isObserved ? OBSERVE_INTERVAL_MS : undefined,
+  };
+}

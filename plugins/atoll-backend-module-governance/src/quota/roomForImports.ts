@@ -1,0 +1,38 @@
+import { Quota } from '@atoll/backstage-plugin-atoll-common';
+import { amountOf, formatAmount } from './budget';
+
+export const SERVICE_KEYS = ['services', 'count/services'];
+
+export interface ServiceCounts {
+  /** The Services that the discovery agent needs here, and those that it has made. */
+  imports: number;
+  made: number;
+  /** All Services in the namespace. */
+  total: number;
+}
+
+const whole = (count: number) => amountOf(String(count));
+
+/** Raises a Service quota so that imports fit on top of it, also when the team is over it. */
+export function withRoomForImports(quota: Quota, { imports, made, total }: ServiceCounts): Quota {
+  const needed = imports > made ? whole(total + imports - made) : 0n;
+  const raise = (key: string, amount: bigint) =>
+    formatAmount(key, amount > needed ? amount : needed);
+  return Object.fromEntries(
+    Object.entries(quota).map(([key, quantity]) => [
+      key,
+      SERVICE_KEYS.includes(key) ? raise(key, amountOf(quantity) + whole(imports)) : quantity,
+    ]),
+  );
+}
+
+/** The team's own share of what a ResourceQuota reports. */
+export function withoutImports(used: Quota, { made }: ServiceCounts): Quota {
+  const lower = (key: string, amount: bigint) => formatAmount(key, amount > 0n ? amount : 0n);
+  return Object.fromEntries(
+    Object.entries(used).map(([key, quantity]) => [
+      key,
+      SERVICE_KEYS.includes(key) ? lower(key, amountOf(quantity) - whole(made)) : quantity,
+    ]),
+  );
+}

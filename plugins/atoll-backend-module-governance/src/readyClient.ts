@@ -1,0 +1,32 @@
+import { clusterKind, readyCondition } from '@atoll/backstage-plugin-atoll-common';
+import { ClusterClients, ResourceReader } from '@atoll/backstage-plugin-atoll-node';
+import { builtinTypes, isKubeError, KubeClient, KubeObject, objectPath } from '@atoll/kube';
+
+type Context = ClusterClients & { resources: ResourceReader };
+
+const QUICK_MS = 3_000;
+
+/** Throws at once for a cluster that is known to be down, where a request would first wait. */
+export async function readyClient(context: Context, name: string): Promise<KubeClient> {
+  const cluster = await context.resources.get(clusterKind, { name });
+  const health = cluster && readyCondition(cluster);
+  if (health?.status === 'False' && health.reason !== 'Connecting') throw new Error(health.message);
+  return context.client(name);
+}
+
+/** Nothing if it does not exist. It throws, and soon, if the cluster does not say. */
+export async function readNamespace(
+  context: Context,
+  cluster: string,
+  name: string,
+): Promise<KubeObject | undefined> {
+  const client = await readyClient(context, cluster);
+  return client
+    .request<KubeObject>('GET', objectPath(builtinTypes.namespace, { name }), {
+      timeoutMs: QUICK_MS,
+    })
+    .catch((error: unknown) => {
+      if (isKubeError(error, 404)) return undefined;
+      throw error;
+    });
+}

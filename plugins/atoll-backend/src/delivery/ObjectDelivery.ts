@@ -1,0 +1,136 @@
+import { DeliveryState, WantedObject } from '@atoll/backstage-plugin-atoll-node';
+import {
+  Applier,
+  describeObject,
+  ForeignObjectError,
+  hashOf,
+  KubeClient,
+  KubeObject,
+  ownerOf,
+} from '@atoll/kube';
+import { parseResourceKey } from '../reconcile/topics';
+import { HUB_ACTOR } from '../reconcile/TrackedResources';
+import { isSame } from '../resources/nextResource';
+import { Store } from '../store/Store';
+import { DeliveryRecord, DeliveryRecords, DeliveryTarget } from './DeliveryRecords';
+import { lastWriterOf, Rivals } from './Rivals';
+
+const FIELD_MANAGER = 'atoll-hub';
+
+export type Problem = Pick<DeliveryState, 'error' | 'reason'>;
+
+function recordOf(
+  wanted: WantedObject,
+  live?: KubeObject,
+  earlier?: DeliveryRecord,
+): DeliveryRecord {
+  const { manifest, holdsData, outlastsAtoll, incarnation, annotationsOnRelease } = wanted;
+  const { name, namespace } = manifest.metadata;
+  const uid = live?.metadata.uid;
+  const heldData = earlier?.metadata.uid === uid && (earlier?.holdsData ?? earlier?.isKept);
+  return {
+    apiVersion: manifest.apiVersion,
+    kind: manifest.kind,
+    metadata: { name, namespace, uid },
+    hash: live && hashOf(manifest),
+    isKept: (!holdsData && heldData) || undefined,
+    ...{ holdsData, outlastsAtoll, incarnation, annotationsOnRelease },
+  };
+}
+
+/** Makes single objects so on one cluster for one owner, or takes them back, and keeps the record. */
+export class ObjectDelivery {
+  readonly applier: Applier;
+
+  constructor(
+    private readonly parts: { store: Store; records: DeliveryRecords; rivals: Rivals },
+    private readonly target: DeliveryTarget,
+    private readonly client: KubeClient,
+  ) {
+    this.applier = new Applier(client, FIELD_MANAGER, target.owner);
+  }
+
+  async ensure(
+    wanted: WantedObject,
+    cached?: KubeObject,
+    record?: DeliveryRecord,
+  ): Promise<Problem | undefined> {
+    const { manifest } = wanted;
+    const { applier, target } = this;
+    const described = describeObject(manifest);
+    // A watch may be behind, and does not say who wrote last.
+    let live =
+      cached && applier.isCurrent(manifest, cached, wanted)
+        ? cached
+        : await this.client.get(manifest, manifest.metadata);
+
+    const wasThere =
+      wanted.holdsData &&
+      record?.holdsData &&
+      record.metadata.uid &&
+      record.incarnation === wanted.incarnation;
+    if (wasThere && (!live || live.metadata.deletionTimestamp)) {
+      return { reason: 'DeletedOutside', error: `Someone deleted ${described} outside Atoll` };
+    }
+    if (live && !this.#isOwn(live, record) && live.metadata.uid !== wanted.adoptUid) {
+      return { reason: 'NameTaken', error: new ForeignObjectError(live).message };
+    }
+    if (live?.metadata.deletionTimestamp) throw new Error(`${described} is being deleted`);
+
+    if (!live || !applier.isCurrent(manifest, live, wanted)) {
+      if (live && applier.isPaused(live))
+        return { reason: 'Paused', error: `${described} differs, and is paused` };
+      const isDrift =
+        record?.hash === hashOf(manifest) && record.incarnation === wanted.incarnation;
+      const writer = live && lastWriterOf(live, FIELD_MANAGER);
+      if (
+        isDrift &&
+        !this.parts.rivals.mayRepair(`${target.cluster} ${described} ${record.hash}`, writer)
+      ) {
+        return {
+          reason: 'Conflict',
+          error: `${writer} keeps changing ${described}, and Atoll does not fight it. Take those fields out of one of the two`,
+        };
+      }
+      if (!record) await this.parts.records.save(target, recordOf(wanted));
+      const cause = live ? `an edit${writer ? ` by ${writer}` : ''}` : 'its deletion';
+      live = await applier.write(manifest, wanted);
+      if (isDrift)
+        await this.#noteRepair(`Restored ${described} on ${target.cluster} after ${cause}`);
+    }
+    const next = recordOf(wanted, live, record);
+    if (!isSame(next, record)) await this.parts.records.save(target, next);
+    return undefined;
+  }
+
+  /** Says why the object is still there, or nothing once it is gone or released. */
+  async takeBack(record: DeliveryRecord, deleteData: boolean): Promise<Problem | undefined> {
+    const live = await this.client.get(record, record.metadata);
+    if (live && this.#isOwn(live, record)) {
+      const keep = record.isKept ?? (record.holdsData && !deleteData);
+      if (
+        !(await (keep
+          ? this.applier.release(live, record.annotationsOnRelease)
+          : this.applier.delete(live)))
+      ) {
+        return { reason: 'Paused', error: `${describeObject(live)} is paused` };
+      }
+      if (record.holdsData && !keep) return { error: `${describeObject(live)} is being deleted` };
+    }
+    await this.parts.records.forget(this.target, record);
+    return undefined;
+  }
+
+  /** The recorded UID proves it even if someone stripped the object's marks. */
+  #isOwn(live: KubeObject, record?: DeliveryRecord): boolean {
+    return ownerOf(live) === this.target.owner || live.metadata.uid === record?.metadata.uid;
+  }
+
+  #noteRepair(detail: string): Promise<void> {
+    const name = parseResourceKey(this.target.owner);
+    return this.parts.store.write(async transaction => {
+      const owner = await transaction.get(name, name);
+      if (owner) await transaction.note(owner, { verb: 'repair', actor: HUB_ACTOR, detail });
+    });
+  }
+}

@@ -1,0 +1,57 @@
+import { describeResource, parseResource, WriteResult } from '@atoll/backstage-plugin-atoll-common';
+import { KindRegistration } from '@atoll/backstage-plugin-atoll-node';
+import { ConflictError } from '@backstage/errors';
+import { Access, AccessDenied } from '../access/Access';
+import { forbidWrite } from '../access/roleRules';
+import { StoreReader } from '../store/StoreReader';
+import { StoreTransaction } from '../store/StoreTransaction';
+import { IntentWriter } from './IntentWriter';
+import { isSame } from './nextResource';
+import { requestContext, ResourceParts } from './requestContext';
+
+/** Does all of a person's write that needs no lock, and returns the rest, to be run in a transaction. */
+export async function prepareWrite(
+  hub: ResourceParts,
+  registration: KindRegistration,
+  access: Access,
+  body: unknown,
+  { createOnly = false } = {},
+) {
+  const { kind } = registration;
+  const input = parseResource(kind, body);
+  const described = describeResource(kind.kind, input.metadata);
+  const create = await access.policy(kind, 'create');
+  const update = await access.policy(kind, 'update');
+
+  async function readAuthorized(reader: StoreReader) {
+    const stored = await reader.get(kind, input.metadata);
+    const previous = stored && !registration.isPlaceholder?.(stored) ? stored : undefined;
+    const denial =
+      forbidWrite(access.caller, registration, { input, previous }) ??
+      (previous && !createOnly ? (update(previous) ?? update(input)) : create(input));
+    if (denial) throw new AccessDenied(kind, input.metadata, denial);
+    return previous;
+  }
+
+  // Only those who may make the write get to ask the clusters.
+  const checked = await readAuthorized(hub.store);
+  const { verified, warnings } =
+    (await registration.precheck?.({ input, previous: checked }, requestContext(hub, access))) ??
+    {};
+
+  return async (transaction: StoreTransaction): Promise<WriteResult> => {
+    const previous = await readAuthorized(transaction);
+    const basis = input.metadata.resourceVersion ?? (verified && checked?.metadata.resourceVersion);
+    if (previous && basis && basis !== previous.metadata.resourceVersion) {
+      throw new ConflictError(`${described} has changed since you read it. Read it again`);
+    }
+    if (previous?.metadata.deletionTimestamp)
+      throw new ConflictError(`${described} is being deleted`);
+    if (previous && createOnly) {
+      if (isSame(previous.spec, input.spec)) return { outcome: 'unchanged', resource: previous };
+      throw new ConflictError(`${described} already exists, with other settings`);
+    }
+    const writer = new IntentWriter(transaction, hub.registry, access.caller.ref);
+    return { ...(await writer.write(kind, input, previous, { verified })), warnings };
+  };
+}

@@ -1,0 +1,35 @@
+import { ClusterClients, RequestContext } from '@atoll/backstage-plugin-atoll-node';
+import { CatalogService } from '@backstage/plugin-catalog-node';
+import { Access } from '../access/Access';
+import { KindRegistry } from '../kinds/KindRegistry';
+import { Store } from '../store/Store';
+
+export interface ResourceParts {
+  store: Store;
+  registry: KindRegistry;
+  connections: ClusterClients;
+  catalog: CatalogService;
+}
+
+export function requestContext(
+  { store, connections, catalog }: ResourceParts,
+  { caller, credentials }: Access,
+): RequestContext {
+  return {
+    caller,
+    credentials,
+    resources: store,
+    client: cluster => connections.client(cluster),
+    async checkRefs(refs) {
+      const entityRefs = refs.flatMap(ref => (ref && !ref.startsWith('service') ? ref : []));
+      if (!entityRefs.length) return [];
+      // These are only hints, so a write does not depend on the catalog.
+      const found = await catalog
+        .getEntitiesByRefs({ entityRefs, fields: ['kind'] }, { credentials })
+        .catch(() => undefined);
+      return entityRefs
+        .filter((_, index) => found && !found.items[index])
+        .map(ref => `The catalog has no ${ref}. Is it spelt right?`);
+    },
+  };
+}
