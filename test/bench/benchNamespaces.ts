@@ -4,6 +4,7 @@ import { Lab, Portal } from '../lab';
 import { timeUntil } from './timeUntil';
 
 const RUNS = 40;
+const LEVEL = 'pod-security.kubernetes.io/enforce';
 const project = 'bench';
 
 export async function benchNamespaces(lab: Lab, portal: Portal): Promise<Record<string, number[]>> {
@@ -21,6 +22,8 @@ export async function benchNamespaces(lab: Lab, portal: Portal): Promise<Record<
   const made = [];
   const edited = [];
   const deleted = [];
+  const unbound = [];
+  const relabelled = [];
   for (let run = 0; run < RUNS; run++) {
     const metadata = { name: `bench-${run}`, project };
     made.push(
@@ -36,11 +39,33 @@ export async function benchNamespaces(lab: Lab, portal: Portal): Promise<Record<
     const raise = { spec: { hard: { pods: '99' } } };
     edited.push(await timeUntil(() => east.mergePatch(quota, raise), isRestored));
     deleted.push(await timeUntil(() => east.delete(quota), isRestored));
+
+    const binding = {
+      apiVersion: 'rbac.authorization.k8s.io/v1',
+      kind: 'RoleBinding',
+      metadata: { namespace: metadata.name, name: 'atoll:admin:admin' },
+    };
+    unbound.push(
+      await timeUntil(
+        () => east.delete(binding),
+        () => east.get(binding, binding.metadata),
+      ),
+    );
+    const namespace = { ...builtinTypes.namespace, metadata: { name: metadata.name } };
+    relabelled.push(
+      await timeUntil(
+        () => east.mergePatch(namespace, { metadata: { labels: { [LEVEL]: 'privileged' } } }),
+        async () =>
+          (await east.get(namespace, namespace.metadata))?.metadata.labels?.[LEVEL] === 'baseline',
+      ),
+    );
   }
   east.close();
   return {
     'Namespace requested, until ready on two clusters': made,
     'Quota edited, until restored': edited,
     'Quota deleted, until restored': deleted,
+    'Binding deleted, until restored': unbound,
+    'Pod Security label edited, until restored': relabelled,
   };
 }

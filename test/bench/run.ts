@@ -2,10 +2,11 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DEFAULT_CLUSTERS, Lab, labMode, startDemo } from '../lab';
+import { benchHealth } from './benchHealth';
 import { benchNamespaces } from './benchNamespaces';
 import { summarize } from './summarize';
 
-const BENCHMARKS = [benchNamespaces];
+const BENCHMARKS = [benchNamespaces, benchHealth];
 
 if (labMode() === 'none') throw new Error('The benchmarks need the lab, on Linux on x86-64');
 {

@@ -25,12 +25,6 @@ afterAll(async () => {
 const kubectl = (line, options) => demo.lab.cluster('edge').kubectl(line.split(' '), options);
 const reasonOf = async name => readyCondition(await admin.get(clusterKind, name)).reason;
 
-async function call(user, path, init = {}) {
-  const authorization = `Bearer ${await demo.portal.token(user)}`;
-  const headers = { authorization, 'content-type': 'application/json', ...init.headers };
-  return fetch(`${demo.portal.url}/api${path}`, { ...init, headers });
-}
-
 test('a cluster behind a firewall cannot be imported, and works through its connector', async () => {
   const { connection } = demo.lab.cluster('edge');
   await expect(admin.importCluster({ ...edge, connection }, { dryRun: true })).rejects.toThrow(
@@ -67,13 +61,15 @@ test('the Kubernetes tab shows a member their pods, and an outsider nothing', as
 
   const body = JSON.stringify({ entityRef: 'system:default/kiosk', auth: {} });
   const workloads = async user =>
-    (await call(user, '/kubernetes/resources/workloads/query', { method: 'POST', body })).text();
+    (
+      await demo.call(user, '/kubernetes/resources/workloads/query', { method: 'POST', body })
+    ).text();
   expect(await workloads('owner')).toContain('"name":"till-');
   expect(await workloads('outsider')).toBe('{"items":[]}');
 
   const pod = (await kubectl('get pods -nkiosk-web -oname')).replace('pod/', '');
   const throughPlugin = (user, path) =>
-    call(user, `/kubernetes/proxy/api/v1/namespaces/kiosk-web/${path}`, {
+    demo.call(user, `/kubernetes/proxy/api/v1/namespaces/kiosk-web/${path}`, {
       headers: { 'backstage-kubernetes-cluster': 'edge' },
     });
   expect((await throughPlugin('owner', `pods/${pod}/log`)).status).toBe(200);
@@ -109,7 +105,7 @@ test('a partitioned cluster is unreachable, its owner hears of it, and it comes 
   await expect.poll(() => reasonOf(edge)).toBe('Unreachable');
   expect((await admin.get(clusterKind, edge)).status.nodes.ready).toBe(1);
   await expect
-    .poll(async () => (await call('admin', '/notifications')).text())
+    .poll(async () => (await demo.call('admin', '/notifications')).text())
     .toContain('Cluster edge is unreachable');
   await demo.lab.cluster('edge').heal();
   await expect.poll(() => reasonOf(edge)).toBe('Ready');

@@ -87,13 +87,19 @@ describe('in the portal', () => {
     await expectNoSuchName(client, name);
   });
 
-  test('once it is approved, a pod in east calls it through WireGuard', async () => {
+  test('approved after a restart of the portal, a pod in east calls it through WireGuard', async () => {
+    await demo.portal.stop();
+    await demo.portal.start();
     await admin.goto('/atoll/requests');
     const row = admin.getByRole('row', { name: 'shop-web/api' });
     await row.getByRole('button', { name: 'Approve' }).click();
     await admin.getByRole('dialog').getByRole('button', { name: 'Approve' }).click();
     await owner.getByText(`Exported as ${name}`).waitFor();
     await expect.poll(() => curl(client, name)).toBe('The shop');
+
+    expect(await kubectl('global', 'get exportgrants -A -oname')).toMatch(
+      /^[^\n]*demo\.hello[^\n]*\n[^\n]*shop\.api[^\n]*$/,
+    );
 
     const received = async () => {
       const counter = 'cat /sys/class/net/atoll-wg/statistics/rx_bytes';

@@ -96,12 +96,10 @@ test('a controller that keeps applying a field is reported, and not fought', asy
     await expect.poll(pods).toBe('2');
   }
   await applyAsArgo('7');
-  await expect
-    .poll(readiness)
-    .toMatchObject({
-      reason: 'Conflict',
-      message: expect.stringContaining('argocd-controller keeps changing ResourceQuota'),
-    });
+  await expect.poll(readiness).toMatchObject({
+    reason: 'Conflict',
+    message: expect.stringContaining('argocd-controller keeps changing ResourceQuota'),
+  });
   expect(await pods()).toBe('7');
 
   await applyAsArgo('2');

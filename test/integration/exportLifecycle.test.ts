@@ -43,7 +43,7 @@ const phaseOf = name => () =>
     () => 'Missing',
   );
 const grants = async () =>
-  (await platform.read('global', 'exportgrants.atoll.dev', '-natoll-broker-lab')).items;
+  (await platform.read('global', 'exportgrants.atoll.dev', '-natoll-broker-lab'))?.items ?? [];
 const told = (to, title) =>
   expect
     .poll(() => hub.notifications)
@@ -79,7 +79,7 @@ test('a consumer that lacks the namespace gets one that allows no pods and no pe
   await expect
     .poll(() => platform.read('east', 'resourcequota', 'atoll', '-nweb'))
     .toMatchObject({ spec: { hard: { pods: '0' } } });
-  expect((await platform.read('east', 'rolebindings', '-nweb')).items).toEqual([]);
+  expect(await platform.read('east', 'rolebindings', '-nweb')).toBeUndefined();
 });
 
 test('a revocation with notice warns the owners, and then withdraws everything', async () => {

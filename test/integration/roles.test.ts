@@ -201,14 +201,12 @@ test("a cluster's own names go into its bindings, and its sign-in into kubeconfi
 });
 
 test('changes and refusals reach the history and the auditor', async () => {
-  const [{ warnings }] = await hub
-    .as('owner')
-    .applyAll([
-      shop({
-        owner: 'group:default/misspelt',
-        members: [{ ref: 'user:default/owner', role: 'admin' }],
-      }),
-    ]);
+  const [{ warnings }] = await hub.as('owner').applyAll([
+    shop({
+      owner: 'group:default/misspelt',
+      members: [{ ref: 'user:default/owner', role: 'admin' }],
+    }),
+  ]);
   expect(warnings).toEqual([expect.stringContaining('no group:default/misspelt')]);
   await expect(remove(projectKind, { name: 'shop' })(hub.as('owner'))).rejects.toMatchObject({
     status: 403,

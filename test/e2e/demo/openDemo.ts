@@ -38,11 +38,16 @@ export async function openDemo({ beforePortal } = {}) {
       return (...command) => kubectl('exec', name, '--', ...command);
     },
 
+    /** A request to one of the portal's plugins. */
+    async call(user, path, init = {}) {
+      const authorization = `Bearer ${await portal.token(user)}`;
+      const headers = { authorization, 'content-type': 'application/json', ...init.headers };
+      return fetch(`${portal.url}/api${path}`, { ...init, headers });
+    },
+
     /** The entity as the catalog has it, or nothing. */
     async entity(ref) {
-      const response = await fetch(`${portal.url}/api/catalog/entities/by-name/${ref}`, {
-        headers: { authorization: `Bearer ${await portal.token('outsider')}` },
-      });
+      const response = await this.call('outsider', `/catalog/entities/by-name/${ref}`);
       return response.ok ? response.json() : undefined;
     },
   };

@@ -1,9 +1,14 @@
 import { ProjectNamespace, projectNamespaceKind } from '@atoll/backstage-plugin-atoll-common';
-import { Alert, Button, ButtonLink, Text } from '@backstage/ui';
+import { Alert, Button, Text } from '@backstage/ui';
 import { useState } from 'react';
 import { useView } from '../api/queries';
 import { ActionDialog } from '../layout/ActionDialog';
 import { CopyableText } from '../layout/CopyableText';
+
+function save(download: string, text: string): void {
+  const href = `data:application/yaml,${encodeURIComponent(text)}`;
+  Object.assign(document.createElement('a'), { download, href }).click();
+}
 
 function KubeconfigDialog({
   namespace: { metadata },
@@ -18,14 +23,7 @@ function KubeconfigDialog({
     'kubeconfig',
   );
   const file = `${metadata.name}.kubeconfig`;
-  const download = data && (
-    <ButtonLink
-      href={`data:application/yaml,${encodeURIComponent(data.kubeconfig)}`}
-      download={file}
-    >
-      Download
-    </ButtonLink>
-  );
+  const download = data && <Button onPress={() => save(file, data.kubeconfig)}>Download</Button>;
   return (
     <ActionDialog
       title={`Kubeconfig for ${metadata.name}`}
