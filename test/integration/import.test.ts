@@ -136,8 +136,8 @@ test("atollctl uses a login on the person's machine, and sends only the account"
   expect(await platform.read('west', 'namespace', 'atoll-system')).toBeUndefined();
   platform.hub.requestBodies.length = 0;
   await platform.hub.atollctl(`${line} --wait`);
-  expect(platform.hub.requestBodies.join()).toContain(west.server);
-  expect(platform.hub.requestBodies.join()).not.toContain(west.connection.token);
+  expect(JSON.stringify(platform.hub.requestBodies)).toContain(west.server);
+  expect(JSON.stringify(platform.hub.requestBodies)).not.toContain(west.connection.token);
   expect((await platform.read('west', 'secrets', '-natoll-system')).items).toHaveLength(1);
 });
 

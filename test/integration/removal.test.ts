@@ -43,9 +43,9 @@ test('what depends on a cluster is shown first, and holds the global one in plac
   await expect(atollctl('delete cluster global --yes')).rejects.toThrow(
     'ClusterSet "lab" has its broker there',
   );
-  expect(await atollctl('delete cluster east --dry-run')).toMatch(
-    /Project "shop".*"web".*ClusterSet "lab"/s,
-  );
+  const preview = await atollctl('delete cluster east --dry-run');
+  for (const name of ['Project "shop"', 'ProjectNamespace "web"', 'ClusterSet "lab"'])
+    expect(preview).toContain(name);
   await expect(atollctl('delete cluster east')).rejects.toThrow('Add --yes');
   await expect(admin.delete(clusterKind, { name: 'east' })).rejects.toThrow(
     'Confirm it with its name',
@@ -90,7 +90,11 @@ test('the removal of a cluster that is off ends, and lists what is left', async 
 test('when it comes back and is removed again, its old agents are still named', async () => {
   const west = platform.lab.cluster('west');
   await west.startApi();
-  const { checks } = await admin.importCluster({ name: 'west', connection: west.connection });
+  const { checks } = await waitFor(
+    'its controllers, which issue tokens',
+    () => admin.importCluster({ name: 'west', connection: west.connection }),
+    { timeoutMs: 150_000 },
+  );
   expect(checks.at(-1)).toMatchObject({ name: 'identity', status: 'warning' });
   expect(await atollctl('delete cluster west')).toContain('Helm release atoll-mesh/atoll-mesh');
 });

@@ -90,7 +90,7 @@ export class TestHub {
     const httpRouter = rootHttpRouterServiceFactory({
       configure: ({ app, applyDefaults }) => {
         app.use((request, response, next) => {
-          response.once('finish', () => this.requestBodies.push(JSON.stringify(request.body)));
+          response.once('finish', () => this.requestBodies.push(request.body));
           next();
         });
         applyDefaults();
