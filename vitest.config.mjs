@@ -1,12 +1,11 @@
 import { defineConfig } from 'vitest/config';
 
-// Each of these files starts clusters of its own, and two at once would starve a small machine.
-const withClusters = (name, groupOrder) => ({
+const withClusters = (name, groupOrder, maxWorkers) => ({
   test: {
     name,
     include: [`test/${name}/**/*.test.ts`],
-    globalSetup: 'test/buildOnce.ts',
-    fileParallelism: false,
+    globalSetup: 'test/lab/buildOnce.ts',
+    maxWorkers,
     testTimeout: 240_000,
     hookTimeout: 900_000,
     expect: { poll: { timeout: 60_000, interval: 100 } },
@@ -27,8 +26,11 @@ export default defineConfig({
           testTimeout: 30_000,
         },
       },
-      withClusters('integration', 1),
-      withClusters('e2e', 2),
+      // Each file starts clusters of its own, and more at once would starve a small machine.
+      withClusters('integration', 1, 2),
+      // It builds every package again, and so must not run beside tests that use one.
+      withClusters('pack', 2, 1),
+      withClusters('e2e', 3, 1),
     ],
   },
 });

@@ -20,9 +20,10 @@ const STAGES: Record<string, () => Promise<void>> = {
   charts: () => runTool('helm', 'lint', '--strict', ...charts),
   unit: vitest('unit'),
   integration: vitest('integration'),
+  pack: vitest('pack'),
   e2e: vitest('e2e'),
 };
-const CANNOT_RUN = { full: [], 'api-only': ['e2e'], none: ['integration', 'e2e'] }[mode];
+const CANNOT_RUN = { full: [], 'api-only': ['e2e'], none: ['integration', 'pack', 'e2e'] }[mode];
 
 const failed = [];
 const asked = positionals.length ? positionals : Object.keys(STAGES);

@@ -1,6 +1,9 @@
 import { randomInt } from 'node:crypto';
 import { createServer } from 'node:net';
 
+// Test workers that run side by side must not hand out the same port.
+const PORTS_PER_WORKER = 3_000;
+const FIRST_PORT = 18_000 + (Number(process.env.VITEST_POOL_ID ?? 0) % 4) * PORTS_PER_WORKER;
 const handedOut = new Set<number>();
 
 /**
@@ -10,7 +13,7 @@ const handedOut = new Set<number>();
 export async function freePort(preferred?: number): Promise<number> {
   if (preferred && (await canListen(preferred))) return preferred;
   for (let attempt = 0; attempt < 100; attempt++) {
-    const port = randomInt(15_000, 30_000);
+    const port = FIRST_PORT + randomInt(PORTS_PER_WORKER);
     if (handedOut.has(port)) continue;
     handedOut.add(port);
     if (await canListen(port)) return port;

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { containerDefaults } from '../namespaces/containerDefaults';
+import { containerDefaults } from '../policy/containerDefaults';
 import { overruns, shortfalls } from './budget';
 
 const namespace = (quota, name = 'web') => ({

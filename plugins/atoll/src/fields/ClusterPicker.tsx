@@ -70,13 +70,15 @@ function Consumer(field: FieldProps) {
   );
 }
 
-const BY_OPTION = new Map([
-  ['project', ProjectCluster],
-  ['exporters', Exporter],
-  ['consumers', Consumer],
-]);
-
 export function ClusterPicker(field: FieldProps) {
-  const Among = BY_OPTION.get(field.uiSchema['ui:options']?.among ?? '') ?? AnyCluster;
-  return <Among {...field} />;
+  switch (field.uiSchema['ui:options']?.among) {
+    case 'project':
+      return <ProjectCluster {...field} />;
+    case 'exporters':
+      return <Exporter {...field} />;
+    case 'consumers':
+      return <Consumer {...field} />;
+    default:
+      return <AnyCluster {...field} />;
+  }
 }

@@ -30,7 +30,9 @@ export function Picker({ field, choices, error, none }: { field: FieldProps } & 
   const { schema, formData, required, rawErrors, onChange } = field;
   const isList = schema.type === 'array';
   const chosen = [formData ?? []].flat();
-  const set = (ids: string[]) => onChange(isList ? ids : ids[0]);
+  const set = (ids: string[]) => {
+    onChange(isList ? ids : ids[0]);
+  };
 
   const kept = choices?.filter(choice => chosen.includes(choice.id));
   useEffect(() => {

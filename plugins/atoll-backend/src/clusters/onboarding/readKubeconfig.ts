@@ -46,7 +46,7 @@ function parseYaml(text: string): unknown {
   // The parser's own words may quote a credential.
   if (error) refuse('kubeconfig', `is not valid YAML at line ${error.linePos?.[0].line}`);
   try {
-    return documents.map((document): unknown => document.toJS()).find(value => value !== null);
+    return documents.map(document => document.toJS() as unknown).find(value => value !== null);
   } catch {
     return refuse('kubeconfig', 'has too many aliases, or one without an anchor');
   }

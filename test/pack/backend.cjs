@@ -7,6 +7,7 @@ for (const name of [
   'atoll-backend-module-governance',
   'atoll-backend-module-mesh',
   'catalog-backend-module-atoll',
+  'kubernetes-backend-module-atoll',
   'scaffolder-backend-module-atoll',
 ]) {
   backend.add(require(`@atoll/backstage-plugin-${name}`).default);

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { freePort, ROOT, waitFor } from '../lab';
-import { clusterSet } from './hub/documents';
-import { ENCRYPTION_KEY, sqliteIn } from './hub/TestHub';
-import { openApiOnlyLab } from './openApiOnlyLab';
+import { clusterSet } from '../integration/hub/documents';
+import { ENCRYPTION_KEY, sqliteIn } from '../integration/hub/TestHub';
+import { openApiOnlyLab } from '../integration/openApiOnlyLab';
 
 const TOKEN = 'a-token-that-only-this-test-uses';
 let lab, discard, app;
@@ -41,7 +41,7 @@ beforeAll(async () => {
   );
   // The lock file keeps a new release of some dependency from deciding this test.
   for (const file of ['yarn.lock', '.yarnrc.yml']) await cp(join(ROOT, file), join(app, file));
-  await cp(join(import.meta.dirname, 'pack/backend.cjs'), join(app, 'backend.cjs'));
+  await cp(join(import.meta.dirname, 'backend.cjs'), join(app, 'backend.cjs'));
   await execa('yarn', ['install', '--no-immutable'], { cwd: app });
 });
 afterAll(() => discard?.());

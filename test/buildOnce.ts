@@ -1,3 +1,0 @@
-import { buildCli } from './lab';
-
-export const setup = () => buildCli();

@@ -1,0 +1,3 @@
+import { buildCli } from './portal/buildPortal';
+
+export const setup = () => buildCli();
