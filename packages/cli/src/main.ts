@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 import { messageOf } from '@atoll/kube';
 import { Command } from 'commander';
 import { applyCommand } from './commands/applyCommand';
