@@ -1,3 +1,5 @@
+import { HumanDuration } from '@backstage/types';
+
 export interface Config {
   atoll?: {
     mesh?: {
@@ -6,6 +8,8 @@ export interface Config {
        * Default: the address that the hub dials.
        */
       brokerUrl?: string;
+      /** How old members' broker tokens get before they are replaced. Default: 30 days. */
+      tokenRotation?: HumanDuration | string;
     };
   };
 }

@@ -34,6 +34,7 @@ export function missingPackages(task, env) {
     ...ADDON_BUILD,
     ...(fullLab && task !== 'pack' && FULL_LAB),
     ...(task === 'test' && BROWSER),
+    ...(task === 'bench' && { dnsperf: ['dnsperf'] }),
   };
   return Object.entries(wanted)
     .filter(([, files]) => !findProgram(files, env))

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe } from 'vitest';
 import { openBrowser } from './demo/openBrowser';
 import { openDemo } from './demo/openDemo';
 import { testClusters } from './suites/testClusters';
+import { testDiscovery } from './suites/testDiscovery';
 import { testExportJourney } from './suites/testExportJourney';
 import { testGovernance } from './suites/testGovernance';
 
@@ -19,4 +20,5 @@ afterAll(async () => {
 
 describe('governance', () => testGovernance(shared));
 describe('the export journey', () => testExportJourney(shared));
+describe('discovery', () => testDiscovery(shared));
 describe('clusters', () => testClusters(shared));

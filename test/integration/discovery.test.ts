@@ -1,204 +1,217 @@
-import { brokerTypes, GrantSpec } from '@atoll/broker';
-import { builtinTypes, KubeClient, Manifest, multiClusterTypes } from '@atoll/kube';
-import { beforeAll, expect, it } from 'vitest';
-import { Discovery } from '../../packages/agent/src/discovery/Discovery';
+import { brokerTypes } from '@atoll/broker';
+import { builtinTypes } from '@atoll/kube';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { leaveClusterSet } from '../../packages/agent/src/discovery/leaveClusterSet';
-import { MemberContext } from '../../packages/agent/src/runtime/Agent';
-import { log } from '../../packages/agent/src/runtime/log';
-import { LabCluster, waitFor } from '../lab';
-import { openApiOnlyLab } from './openApiOnlyLab';
-import { clientOf, installChart, TestBroker } from './mesh/TestBroker';
+import { waitFor } from '../lab';
+import { openMembers } from './mesh/openMembers';
+import { clientOf, installChart } from './mesh/TestBroker';
+import { NOTHING, PORTS } from './mesh/Workloads';
 
 const COREFILE = '.:53 {\n    kubernetes cluster.local\n}\n';
-const COREDNS = { namespace: 'kube-system', name: 'coredns' };
-const namespace = 'shop';
-const ports = [{ name: 'http', protocol: 'TCP' as const, port: 80, targetPort: 8080 }];
+let broker, east, west, close;
 
-type Member = Awaited<ReturnType<typeof startMember>>;
-let broker: TestBroker;
-let east: Member;
-let west: Member;
+beforeAll(async () => ({ broker, east, west, close } = await openMembers()));
+afterAll(() => close?.());
 
-/** The agent runs in this process, with only the rights that the charts give it. */
-async function startMember(cluster: LabCluster) {
-  const admin = new KubeClient(cluster.connection);
-  await installChart(cluster, 'atoll-mesh', 'atoll-mesh');
-  await admin.create({ ...builtinTypes.namespace, metadata: { name: namespace } });
-  await admin.create({
-    ...builtinTypes.configMap,
-    metadata: COREDNS,
-    data: { Corefile: COREFILE },
-  });
-  const context: MemberContext = {
-    cluster: cluster.name,
-    namespace: 'atoll-mesh',
-    local: await clientOf(cluster, 'atoll-mesh', 'atoll-discovery'),
-    broker: {
-      namespace: broker.namespace,
-      client: await broker.join(cluster.name, cluster.podCidr),
-    },
-    log: log.child({}, { level: 'silent' }),
-  };
-  return { cluster, admin, context, agent: new Discovery(context) };
+function grant(service, { namespace = 'shop', from = ['west'], ...rest } = {}) {
+  const sources = from.map(cluster => ({ cluster, ports: PORTS, selector: {} }));
+  const spec = { namespace, service, sources, ...rest };
+  return broker.write(brokerTypes.grant, `${service}.${namespace}`, spec);
 }
 
-beforeAll(async () => {
-  const { lab, discard } = await openApiOnlyLab();
-  const clusters = await Promise.all([
-    lab.addCluster({ name: 'east', podCidr: '10.1.0.0/16' }),
-    lab.addCluster({ name: 'west', podCidr: '10.2.0.0/16' }),
-  ]);
-  broker = await TestBroker.install(clusters[1]);
-  [east, west] = await Promise.all([startMember(clusters[0]), startMember(clusters[1])]);
-  await waitFor('the agents', () => !east.agent.problem() && !west.agent.problem());
-  return async () => {
-    await Promise.all([east.agent.stop(), west.agent.stop()]);
-    await discard();
-  };
-});
-
-const named = (name: string) => ({ namespace, name });
-const write = (object: Manifest) => west.admin.apply(object, 'test');
-const exportOf = (name: string) => ({ ...multiClusterTypes.serviceExport, metadata: named(name) });
-const importOf = (name: string) => east.admin.get(multiClusterTypes.serviceImport, named(name));
-const corefile = async () =>
-  (await east.admin.get(builtinTypes.configMap, COREDNS))?.data?.Corefile;
-const eventually = <T>(read: () => Promise<T>) => expect.poll(read, { timeout: 30_000 });
-
-const setEndpoints = (name: string, ...addresses: string[]) =>
-  write({
-    ...builtinTypes.endpointSlice,
-    metadata: { ...named(name), labels: { 'kubernetes.io/service-name': name } },
-    addressType: 'IPv4',
-    ports: [{ name: 'http', port: 8080 }],
-    endpoints: addresses.map(address => ({ addresses: [address] })),
-  });
-
-async function offer(name: string, spec: object = {}) {
-  await write({ ...builtinTypes.service, metadata: named(name), spec: { ports, ...spec } });
-  await setEndpoints(name, '10.2.0.5');
-  await write(exportOf(name));
-}
-
-function grant(service: string, rest: Partial<GrantSpec> = {}) {
-  const sources = [{ cluster: 'west', ports, selector: {} }];
-  return broker.write(brokerTypes.grant, service, { namespace, service, sources, ...rest });
-}
-
-async function offerAndImport(name: string, spec?: object) {
-  await offer(name, spec);
+async function offerAndImport(name, spec) {
+  await west.offer(name, spec);
   await grant(name);
-  return waitFor(`the import of ${name}`, () => importOf(name));
+  await waitFor(`the import of ${name}`, async () => (await east.importOf(name))?.status);
+  await expect.poll(() => east.backends(name)).toEqual(['10.2.0.5']);
+  return east.madeFor(name);
 }
 
-async function reasons(name: string) {
-  const live = await west.admin.get(multiClusterTypes.serviceExport, named(name));
-  return Object.fromEntries((live?.status?.conditions ?? []).map(each => [each.type, each.reason]));
-}
-
-async function madeFor(name: string) {
-  const selection = { namespace, labelSelector: `multicluster.kubernetes.io/service-name=${name}` };
-  return {
-    services: (await east.admin.list(builtinTypes.service, selection)).items,
-    slices: (await east.admin.list(builtinTypes.endpointSlice, selection)).items,
-  };
-}
-
-async function expectGone(name: string) {
-  await eventually(() => madeFor(name)).toEqual({ services: [], slices: [] });
-  await eventually(() => importOf(name)).toBeUndefined();
-}
+const expectGone = name => expect.poll(() => east.madeFor(name)).toEqual(NOTHING);
 
 it('publishes and imports a service only while a grant covers it', async () => {
-  await offer('api');
-  await eventually(() => reasons('api')).toMatchObject({ Valid: 'Valid', Ready: 'NotGranted' });
+  await west.offer('api');
+  await expect
+    .poll(() => west.reasons('api'))
+    .toMatchObject({ Valid: 'Valid', Ready: 'NotGranted' });
   expect(await broker.names(brokerTypes.service)).toEqual([]);
   expect(await broker.names(brokerTypes.endpoints)).toEqual([]);
 
   const granted = await grant('api');
-  await eventually(() => reasons('api')).toMatchObject({ Ready: 'Exported' });
-  await eventually(() => importOf('api')).toHaveProperty('status.clusters', [{ cluster: 'west' }]);
-  const [service] = (await madeFor('api')).services;
-  expect((await importOf('api'))?.spec?.ips).toEqual([service?.spec?.clusterIP]);
+  await expect.poll(() => west.reasons('api')).toMatchObject({ Ready: 'Exported' });
+  await expect
+    .poll(() => east.importOf('api'))
+    .toHaveProperty('status.clusters', [{ cluster: 'west' }]);
+  const [service] = (await east.madeFor('api')).services;
+  expect((await east.importOf('api')).spec.ips).toEqual([service.spec.clusterIP]);
 
-  await setEndpoints('api', '10.2.0.6', '10.1.0.6');
-  await eventually(async () => (await madeFor('api')).slices).toMatchObject([
-    {
-      metadata: { labels: { 'kubernetes.io/service-name': service?.metadata.name } },
-      ports: [{ name: 'http', port: 8080 }],
-      endpoints: [{ addresses: ['10.2.0.6'] }],
-    },
-  ]);
+  await west.setEndpoints('api', ['10.2.0.6', '10.1.0.6']);
+  await expect
+    .poll(async () => (await east.madeFor('api')).slices)
+    .toMatchObject([
+      {
+        metadata: { labels: { 'kubernetes.io/service-name': service.metadata.name } },
+        ports: [{ name: 'http', port: 8080 }],
+        endpoints: [{ addresses: ['10.2.0.6'] }],
+      },
+    ]);
 
   await broker.admin.delete(granted);
   await expectGone('api');
-  await eventually(() => broker.names(brokerTypes.service)).toEqual([]);
-  await eventually(() => broker.names(brokerTypes.endpoints)).toEqual([]);
+  await expect.poll(() => broker.names(brokerTypes.service)).toEqual([]);
+  await expect.poll(() => broker.names(brokerTypes.endpoints)).toEqual([]);
+});
+
+it('takes the import from a cluster that is no longer a consumer', async () => {
+  await offerAndImport('narrow');
+  await grant('narrow', { consumers: ['west'] });
+  await expectGone('narrow');
+  expect(await west.importOf('narrow')).toBeDefined();
 });
 
 it('ends an export when its grant expires', async () => {
   await offerAndImport('brief');
   await grant('brief', { expiresAt: new Date(Date.now() + 1_500).toISOString() });
   await expectGone('brief');
-  await eventually(() => reasons('brief')).toMatchObject({ Ready: 'NotGranted' });
+  await expect.poll(() => west.reasons('brief')).toMatchObject({ Ready: 'NotGranted' });
 });
 
 it('imports a headless service with a 63-character name, and gives it no IP', async () => {
-  const name = 'h'.repeat(63);
-  const { spec } = await offerAndImport(name, { clusterIP: 'None' });
-  expect(spec).toMatchObject({ type: 'Headless', ips: [] });
-  expect(await madeFor(name)).toMatchObject({ services: [], slices: [{ addressType: 'IPv4' }] });
+  expect(await offerAndImport('h'.repeat(63), { clusterIP: 'None' })).toMatchObject({
+    import: { spec: { type: 'Headless', ips: [] } },
+    services: [],
+  });
+});
+
+it('keeps c of a-b apart from b-c of a', async () => {
+  const names = [
+    ['a-b', 'c', '10.2.0.7'],
+    ['a', 'b-c', '10.2.0.8'],
+  ];
+  for (const [namespace, name, address] of names) {
+    for (const member of [east, west]) await member.in(namespace).createNamespace();
+    await west.in(namespace).offer(name);
+    await west.in(namespace).setEndpoints(name, [address]);
+    await grant(name, { namespace });
+  }
+  for (const [namespace, name, address] of names) {
+    await expect.poll(() => east.in(namespace).backends(name)).toEqual([address]);
+  }
 });
 
 it('recovers when a deleted Service comes back', async () => {
   await offerAndImport('back');
-  await west.admin.delete({ ...builtinTypes.service, metadata: named('back') });
-  await eventually(() => reasons('back')).toMatchObject({ Valid: 'NoService' });
+  await west.admin.delete({ ...builtinTypes.service, metadata: west.named('back') });
+  await expect.poll(() => west.reasons('back')).toMatchObject({ Valid: 'NoService' });
   await expectGone('back');
-  await offer('back');
-  await eventually(() => importOf('back')).toBeDefined();
+  await west.serve('back');
+  await expect.poll(() => east.backends('back')).toEqual(['10.2.0.5']);
 });
 
-it('catches up on a deletion after a restart, and rewrites nothing else', async () => {
-  await Promise.all([offerAndImport('kept'), offerAndImport('dropped')]);
-  const before = await madeFor('kept');
-  await Promise.all([east.agent.stop(), west.agent.stop()]);
-  await west.admin.delete(exportOf('dropped'));
+it('prefers local endpoints when asked, and falls back when none is ready', async () => {
+  await Promise.all([east.offer('near'), west.offer('near')]);
+  await grant('near', { from: ['east', 'west'] });
+  await expect.poll(() => east.backends('near')).toEqual(['10.1.0.5', '10.2.0.5']);
 
-  west.agent = new Discovery(west.context);
-  await eventually(() => broker.names(brokerTypes.service)).not.toContain('west.dropped.shop');
-  east.agent = new Discovery(east.context);
+  await east.write(east.exportOf('near', { annotations: { 'atoll.dev/prefer-local': 'true' } }));
+  await expect.poll(() => east.backends('near')).toEqual(['10.1.0.5']);
+  await east.setEndpoints('near', ['10.1.0.5'], { ready: false });
+  await expect.poll(() => east.backends('near')).toEqual(['10.2.0.5']);
+});
+
+it('catches up on changes made while it was down, and rewrites nothing else', async () => {
+  const [before] = await Promise.all(
+    ['kept', 'dropped', 'moved'].map(each => offerAndImport(each)),
+  );
+  await Promise.all([east.stop(), west.stop()]);
+  await west.admin.delete(west.exportOf('dropped'));
+  await west.setEndpoints('moved', ['10.2.0.9']);
+
+  west.start();
+  await expect.poll(() => broker.names(brokerTypes.service)).not.toContain('west.dropped.shop');
+  east.start();
   await expectGone('dropped');
-  expect(await madeFor('kept')).toEqual(before);
+  await expect.poll(() => east.backends('moved')).toEqual(['10.2.0.9']);
+  expect(await east.madeFor('kept')).toEqual(before);
 });
 
-it('wires the Corefile again after someone resets it', async () => {
-  const live = { ...builtinTypes.configMap, metadata: COREDNS };
-  const dns = { namespace: 'atoll-mesh', name: 'atoll-dns' };
-  const address = (await east.admin.get(builtinTypes.service, dns))?.spec?.clusterIP;
-  await east.admin.mergePatch(live, { data: { Corefile: COREFILE } });
-  await eventually(corefile).toContain(`forward . ${address}\n`);
-});
-
-it('removes nothing when it starts with the broker away', async () => {
-  await offerAndImport('steady');
-  const before = await madeFor('steady');
-  await east.agent.stop();
+it('removes nothing when it starts with the broker away, except on an expiry', async () => {
+  const before = await offerAndImport('steady');
+  await offerAndImport('timed');
+  const expiresAt = new Date(Date.now() + 8_000).toISOString();
+  await grant('timed', { expiresAt });
+  await expect
+    .poll(async () => (await east.importOf('timed'))?.metadata.annotations)
+    .toHaveProperty(['atoll.dev/expires-at'], expiresAt);
+  await east.stop();
   await west.cluster.stopApi();
-  east.agent = new Discovery(east.context);
+  east.start();
   await waitFor('the outage to show', () => east.agent.problem()?.includes('Cannot reach'));
+  await expectGone('timed');
   await west.cluster.startApi();
-  await waitFor('the agent to recover', () => !east.agent.problem());
-  expect(await madeFor('steady')).toEqual(before);
+  await Promise.all([east.untilReady(), west.untilReady()]);
+  expect(await east.madeFor('steady')).toEqual(before);
 });
 
-it('takes its imports and its Corefile entry out on leaving', async () => {
-  await offerAndImport('last');
-  await east.agent.stop();
-  const local = await clientOf(east.cluster, 'atoll-mesh', 'atoll-leave');
-  await leaveClusterSet({ ...east.context, local });
-  await expectGone('last');
-  expect(await corefile()).toBe(COREFILE);
+describe("the cluster's DNS", () => {
+  const configMap = (name, data) => ({
+    ...builtinTypes.configMap,
+    metadata: { namespace: 'kube-system', name },
+    data,
+  });
+  const dataOf = async name =>
+    (await east.admin.get(builtinTypes.configMap, configMap(name).metadata))?.data ?? {};
+  const corefile = async () => (await dataOf('coredns')).Corefile;
+  let address;
+
+  beforeAll(async () => {
+    const name = { namespace: 'atoll-mesh', name: 'atoll-dns' };
+    address = (await east.admin.get(builtinTypes.service, name)).spec.clusterIP;
+  });
+
+  it('gets a stub domain for kube-dns, beside those that it has', async () => {
+    await east.write(configMap('kube-dns', { stubDomains: '{"corp.test":["192.0.2.1"]}' }));
+    await expect
+      .poll(async () => JSON.parse((await dataOf('kube-dns')).stubDomains))
+      .toEqual({ 'corp.test': ['192.0.2.1'], 'clusterset.local': [address] });
+  });
+
+  it('gets an entry in coredns-custom where the Corefile imports that', async () => {
+    const Corefile = `${COREFILE}import /etc/coredns/custom/*.server\n`;
+    await east.write(configMap('coredns', { Corefile }));
+    await expect
+      .poll(async () => (await dataOf('coredns-custom'))['atoll.server'])
+      .toContain(address);
+    expect(await corefile()).toBe(Corefile);
+  });
+
+  it('is left alone in manual mode, where the report says what to add', async () => {
+    await east.stop();
+    await east.write(configMap('coredns', { Corefile: COREFILE }));
+    east.start({ wiring: 'manual', zoneResolves: async () => false });
+    const name = { namespace: broker.namespace, name: 'east.discovery' };
+    await expect
+      .poll(async () => (await broker.admin.get(brokerTypes.report, name)).spec.dns)
+      .toEqual({ wiring: 'manual', problem: expect.stringContaining(`forward . ${address}`) });
+    expect([await corefile(), await dataOf('coredns-custom')]).toEqual([COREFILE, {}]);
+    await east.stop();
+    east.start();
+  });
+
+  it('is wired again after someone resets the Corefile', async () => {
+    await expect.poll(corefile).toContain(`forward . ${address}\n`);
+    await east.write(configMap('coredns', { Corefile: COREFILE }));
+    await expect.poll(corefile).toContain(`forward . ${address}\n`);
+  });
+
+  it('is as it was after leaving, and the imports are gone', async () => {
+    await offerAndImport('last');
+    await east.stop();
+    const local = await clientOf(east.cluster, 'atoll-mesh', 'atoll-leave');
+    await leaveClusterSet({ ...east.context, local });
+    await expectGone('last');
+    expect(await corefile()).toBe(COREFILE);
+  });
 });
 
 it('leaves alone a Multi-Cluster Services CRD that the chart did not make', async () => {

@@ -3,6 +3,7 @@ import { Connector } from './connector/Connector';
 import { readConnectorSettings } from './connector/readConnectorSettings';
 import { Discovery } from './discovery/Discovery';
 import { leaveClusterSet } from './discovery/leaveClusterSet';
+import { zoneResolves } from './discovery/wiring/zoneResolves';
 import { DnsAgent } from './dns/DnsAgent';
 import { Gateway } from './gateway/Gateway';
 import { provideTunnelDevice } from './gateway/provideTunnelDevice';
@@ -17,14 +18,18 @@ const inCluster = () => ({
   namespace: setting('ATOLL_NAMESPACE'),
   log,
 });
-const asMember = () => ({ cluster: setting('ATOLL_CLUSTER'), broker: connectToBroker() });
+const asMember = () => {
+  const context = inCluster();
+  return { ...context, cluster: setting('ATOLL_CLUSTER'), broker: connectToBroker(context) };
+};
+const wiring = () => ({ wiring: setting('ATOLL_DNS_WIRING'), zoneResolves });
 const onNode = () => ({ node: setting('ATOLL_NODE'), address: setting('ATOLL_NODE_ADDRESS') });
 
 const commands = new Map<string, () => Promise<void>>([
-  ['gateway', () => runAgent(new Gateway({ ...inCluster(), ...asMember(), ...onNode() }))],
+  ['gateway', () => runAgent(new Gateway({ ...asMember(), ...onNode() }))],
   ['tunnel-device', provideTunnelDevice],
   ['route-agent', () => runAgent(new RouteAgent({ ...inCluster(), ...onNode() }))],
-  ['discovery', () => runAgent(new Discovery({ ...inCluster(), ...asMember() }))],
+  ['discovery', () => runAgent(new Discovery(asMember(), wiring()))],
   ['dns', async () => runAgent(await DnsAgent.start(inCluster(), setting('ATOLL_DNS_PORT')))],
   ['connector', () => runAgent(new Connector(readConnectorSettings()))],
   ['leave', () => leaveClusterSet(inCluster())],

@@ -11,6 +11,9 @@ export function cidrContains(cidr: string, address: string): boolean {
   return ipaddr.IPv4.parse(address).match(parse(cidr));
 }
 
+export const isInRanges = (cidrs: string[], address: string) =>
+  cidrs.some(cidr => cidrContains(cidr, address));
+
 export function cidrsOverlap(first: string, second: string): boolean {
   const [firstBase, firstBits] = parse(first);
   const [secondBase, secondBits] = parse(second);

@@ -1,20 +1,33 @@
 export { activeGateway } from './activeGateway';
-export { normalizeCidr, cidrContains, cidrsOverlap } from './cidrs';
-export { type ExportRules, type ExportVerdict, judgeExport, nextExpiryMs } from './judgeExport';
-export { type MergedService, isSamePort, mergeExports } from './mergeExports';
+export { normalizeCidr, cidrContains, cidrsOverlap, isInRanges } from './cidrs';
+export { exportableAnnotations, exportableLabels } from './exportedMetadata';
+export type { RecordPort } from './fields';
+export { isSystemNamespace } from './isSystemNamespace';
+export {
+  type ExportRules,
+  type ExportVerdict,
+  grantsFor,
+  judgeExport,
+  nextExpiryMs,
+} from './judgeExport';
+export { type ExportConflict, type MergedService, mergeExports } from './mergeExports';
+export { isSamePort } from './mergePorts';
 export {
   BROKER_API_VERSION,
+  POLICY_NAME,
   type RawRecord,
   type RecordType,
-  type RecordPort,
   type PolicySpec,
   type MemberSpec,
   type GrantSpec,
   type GatewaySpec,
   type ServiceSpec,
   type EndpointsSpec,
+  type ReportSpec,
   brokerTypes,
+  parseRecord,
   parseRecords,
+  reportName,
   toRecord,
   serviceKey,
   serviceKeyOfRecord,

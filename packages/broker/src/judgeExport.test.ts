@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { ExportRules, judgeExport, nextExpiryMs } from './judgeExport';
-import { GrantSpec, RecordPort, ServiceSpec } from './records';
+import { RecordPort } from './fields';
+import { GrantSpec, ServiceSpec } from './records';
 
 const now = Date.parse('2026-01-01T00:00:00Z');
 const http: RecordPort = { name: 'http', protocol: 'TCP', port: 80, targetPort: 8080 };
@@ -60,3 +61,11 @@ test('the next expiry is the nearest one still to come', () => {
   expect(nextExpiryMs([grant, past, at('2027-01-01T00:00:00Z'), soon], now)).toBe(5_000);
   expect(nextExpiryMs([grant, past], now)).toBeUndefined();
 });
+
+test.each(['kube-system', 'kube-public', 'atoll-mesh', 'openshift', 'openshift-dns'])(
+  'nothing in %s counts, even with a grant',
+  namespace => {
+    const granted = rules({ ...grant, namespace });
+    expect(judgeExport({ ...offer, namespace }, granted).reason).toBe('SystemNamespace');
+  },
+);

@@ -1,5 +1,7 @@
 import { hashOf } from '@atoll/kube';
-import { GrantSpec, MemberSpec, PolicySpec, RecordPort, serviceKey, ServiceSpec } from './records';
+import { RecordPort } from './fields';
+import { isSystemNamespace } from './isSystemNamespace';
+import { GrantSpec, MemberSpec, PolicySpec, serviceKey, ServiceSpec } from './records';
 
 export interface ExportRules {
   policy: PolicySpec;
@@ -15,25 +17,38 @@ export type ExportVerdict =
 const portIdentity = ({ name, protocol, port, targetPort }: RecordPort) =>
   JSON.stringify([name, protocol, port, targetPort ?? port]);
 
+type Offer = Pick<ServiceSpec, 'cluster' | 'namespace' | 'service'>;
+
+/** The grants in force for one cluster's export, whatever its ports and selector. */
+export function grantsFor(offer: Offer, { grants, now }: ExportRules, consumer?: string) {
+  return grants
+    .filter(grant => serviceKey(grant) === serviceKey(offer))
+    .filter(grant => !grant.expiresAt || Date.parse(grant.expiresAt) > now)
+    .filter(grant => !consumer || (grant.consumers?.includes(consumer) ?? true))
+    .filter(grant => grant.sources.some(source => source.cluster === offer.cluster));
+}
+
 /**
  * Decides how much of an export counts. The exporter, each importer and the hub all ask, so that
  * a member that lies to itself convinces nobody else. With `consumer`, it is that member's view.
  */
 export function judgeExport(
   offer: ServiceSpec,
-  { policy, members, grants, now }: ExportRules,
+  rules: ExportRules,
   consumer?: string,
 ): ExportVerdict {
+  const { policy, members } = rules;
+  if (isSystemNamespace(offer.namespace)) {
+    return { reason: 'SystemNamespace', message: 'A system namespace cannot export services' };
+  }
   if (!members.some(member => member.cluster === offer.cluster)) {
     return { reason: 'NotAMember', message: `${offer.cluster} is not a member of the cluster set` };
   }
   if (policy.exports === 'open') return { allowed: offer };
 
-  const sources = grants
-    .filter(grant => serviceKey(grant) === serviceKey(offer))
-    .filter(grant => !grant.expiresAt || Date.parse(grant.expiresAt) > now)
-    .filter(grant => !consumer || (grant.consumers?.includes(consumer) ?? true))
-    .flatMap(grant => grant.sources.filter(source => source.cluster === offer.cluster));
+  const sources = grantsFor(offer, rules, consumer).flatMap(grant =>
+    grant.sources.filter(source => source.cluster === offer.cluster),
+  );
   if (!sources.length) {
     return {
       reason: 'NotGranted',

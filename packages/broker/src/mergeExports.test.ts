@@ -1,7 +1,9 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isSamePort, mergeExports } from './mergeExports';
-import { RecordPort, ServiceSpec } from './records';
+import { RecordPort } from './fields';
+import { mergeExports } from './mergeExports';
+import { isSamePort } from './mergePorts';
+import { ServiceSpec } from './records';
 
 const settings = { seed: 1, numRuns: 300 };
 const http: RecordPort = { name: 'http', protocol: 'TCP', port: 80 };
@@ -62,7 +64,13 @@ test('the oldest export wins, and the cluster name breaks a tie', () => {
   const headless = offer('west', 1, { type: 'Headless' });
   expect(mergeExports([offer('east', 2), headless])).toMatchObject({
     type: 'Headless',
-    conflicts: ['TypeConflict'],
+    conflicts: [
+      {
+        reason: 'TypeConflict',
+        message:
+          'west differs from east in the type. Its export is the oldest, so importers get Headless.',
+      },
+    ],
   });
   expect(mergeExports([headless, offer('east', 1)])?.type).toBe('ClusterSetIP');
 });
@@ -72,7 +80,41 @@ test('differing ports are joined and reported', () => {
   const later = offer('west', 2, { ports: [{ ...http, port: 81 }, metrics] });
   expect(mergeExports([offer('east', 1), later])).toMatchObject({
     ports: [http, metrics],
-    conflicts: ['PortConflict'],
+    conflicts: [
+      {
+        reason: 'PortConflict',
+        message:
+          'Port 81/TCP (http) of west is left out, since it clashes with the older 80/TCP (http) of east. Port 80/TCP (http) reaches only east. Port 9090/TCP (metrics) reaches only west.',
+      },
+    ],
   });
   expect(mergeExports([offer('east', 1), offer('west', 2)])?.conflicts).toEqual([]);
+});
+
+test.each<[string, Partial<ServiceSpec>]>([
+  ['SessionAffinityConflict', { sessionAffinity: 'ClientIP' }],
+  ['SessionAffinityConfigConflict', { sessionAffinitySeconds: 10 }],
+  ['LabelsConflict', { labels: { tier: 'gold' } }],
+  ['AnnotationsConflict', { annotations: { note: 'hi' } }],
+  ['InternalTrafficPolicyConflict', { internalTrafficPolicy: 'Local' }],
+  ['TrafficDistributionConflict', { trafficDistribution: 'PreferClose' }],
+])('%s: the oldest export decides', (reason, own) => {
+  expect(mergeExports([offer('west', 2), offer('east', 1, own)])).toMatchObject({
+    ...own,
+    conflicts: [{ reason }],
+  });
+  expect(mergeExports([offer('west', 1), offer('east', 2, own)])).not.toMatchObject(own);
+  expect(mergeExports([offer('west', 2, own), offer('east', 1, own)])?.conflicts).toEqual([]);
+});
+
+test('IP families and application protocols that differ are conflicts too', () => {
+  const other = offer('west', 1, {
+    ipFamilies: ['IPv6'],
+    ports: [{ ...http, appProtocol: 'h2c' }],
+  });
+  expect(mergeExports([offer('east', 2), other])).toMatchObject({
+    hasIpv4: true,
+    conflicts: [{ reason: 'PortConflict' }, { reason: 'IPFamilyConflict' }],
+  });
+  expect(mergeExports([other])?.hasIpv4).toBe(false);
 });

@@ -1,20 +1,56 @@
-import { RecordPort, ServiceSpec } from './records';
+import { hashOf } from '@atoll/kube';
+import { RecordPort } from './fields';
+import { mergePorts } from './mergePorts';
+import { ServiceSpec } from './records';
 
-export interface MergedService {
-  type: ServiceSpec['type'];
-  ports: RecordPort[];
-  /** The exporting clusters, oldest export first. */
-  clusters: string[];
-  /** Multi-Cluster Services conflict reasons, such as `PortConflict`. */
-  conflicts: string[];
+export interface ExportConflict {
+  /** As the Multi-Cluster Services API names it, such as `PortConflict`. */
+  reason: string;
+  message: string;
 }
 
-export const isSamePort = (a: RecordPort, b: RecordPort) =>
-  a.name === b.name && a.protocol === b.protocol && a.port === b.port;
+/** Each of these comes whole from the oldest export. */
+const PROPERTIES = [
+  ['type', 'TypeConflict', 'the type'],
+  ['sessionAffinity', 'SessionAffinityConflict', 'session affinity'],
+  ['sessionAffinitySeconds', 'SessionAffinityConfigConflict', "the session affinity's timeout"],
+  ['labels', 'LabelsConflict', 'the exported labels'],
+  ['annotations', 'AnnotationsConflict', 'the exported annotations'],
+  ['internalTrafficPolicy', 'InternalTrafficPolicyConflict', 'the internal traffic policy'],
+  ['trafficDistribution', 'TrafficDistributionConflict', 'the traffic distribution'],
+] as const;
 
-/** A Service may have an unnamed port only if it has no other. */
-const clashes = (a: RecordPort, b: RecordPort) =>
-  !a.name || !b.name || a.name === b.name || (a.protocol === b.protocol && a.port === b.port);
+export interface MergedService extends Pick<ServiceSpec, (typeof PROPERTIES)[number][0]> {
+  ports: RecordPort[];
+  /** Whether any export has the one family that the mesh carries. */
+  hasIpv4: boolean;
+  /** The exporting clusters, oldest export first. */
+  clusters: string[];
+  conflicts: ExportConflict[];
+}
+
+function show(value: unknown): string {
+  if (value === undefined) return 'none';
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value).replaceAll('"', '');
+  // Values may be long, and a condition's message may not.
+  return `the keys ${Object.keys(value).join(', ')}`;
+}
+
+const familiesOf = ({ ipFamilies = ['IPv4'] }: ServiceSpec) => ipFamilies.toSorted().join(' and ');
+
+function conflictsOf(oldest: ServiceSpec, ordered: ServiceSpec[]): ExportConflict[] {
+  const conflicts = PROPERTIES.flatMap(([field, reason, noun]) => {
+    const others = ordered.filter(each => hashOf(each[field]) !== hashOf(oldest[field]));
+    if (!others.length) return [];
+    const names = others.map(each => each.cluster).join(', ');
+    const message = `${oldest.cluster} differs from ${names} in ${noun}. Its export is the oldest, so importers get ${show(oldest[field])}.`;
+    return [{ reason, message }];
+  });
+  if (ordered.every(each => familiesOf(each) === familiesOf(oldest))) return conflicts;
+  const families = ordered.map(each => `${each.cluster} has ${familiesOf(each)}`).join(', ');
+  const message = `The IP families differ: ${families}. Only IPv4 endpoints are imported.`;
+  return [...conflicts, { reason: 'IPFamilyConflict', message }];
+}
 
 /** Joins the clusters' exports of one name. The oldest wins; the cluster's name breaks a tie. */
 export function mergeExports(exports: ServiceSpec[]): MergedService | undefined {
@@ -23,22 +59,21 @@ export function mergeExports(exports: ServiceSpec[]): MergedService | undefined 
   const [oldest] = ordered;
   if (!oldest) return undefined;
 
-  const ports: RecordPort[] = [];
-  for (const { name, protocol, port, appProtocol } of ordered.flatMap(each => each.ports)) {
-    const candidate = { name, protocol, port, appProtocol };
-    if (!ports.some(taken => clashes(taken, candidate))) ports.push(candidate);
-  }
-
-  const hasAllPorts = (each: ServiceSpec) =>
-    each.ports.length === ports.length &&
-    each.ports.every(port => ports.some(merged => isSamePort(merged, port)));
+  const { ports, differences } = mergePorts(ordered);
   return {
     type: oldest.type,
+    sessionAffinity: oldest.sessionAffinity,
+    sessionAffinitySeconds: oldest.sessionAffinitySeconds,
+    labels: oldest.labels,
+    annotations: oldest.annotations,
+    internalTrafficPolicy: oldest.internalTrafficPolicy,
+    trafficDistribution: oldest.trafficDistribution,
     ports,
+    hasIpv4: ordered.some(each => familiesOf(each).includes('IPv4')),
     clusters: ordered.map(each => each.cluster),
     conflicts: [
-      ...(ordered.every(hasAllPorts) ? [] : ['PortConflict']),
-      ...(ordered.every(each => each.type === oldest.type) ? [] : ['TypeConflict']),
+      ...(differences.length ? [{ reason: 'PortConflict', message: differences.join(' ') }] : []),
+      ...(ordered.length > 1 ? conflictsOf(oldest, ordered) : []),
     ],
   };
 }

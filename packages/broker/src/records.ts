@@ -1,7 +1,12 @@
 import { KubeObject, KubeType, kubeType } from '@atoll/kube';
 import { z } from 'zod';
+import { exportableAnnotations, exportableLabels } from './exportedMetadata';
+import { label, port, portNumber } from './fields';
 
 export const BROKER_API_VERSION = 'atoll.dev/v1alpha1';
+export const POLICY_NAME = 'policy';
+
+export const reportName = (cluster: string) => `${cluster}.discovery`;
 
 /** A record as the broker holds it. Another member wrote it, so its spec is not to be trusted. */
 export interface RawRecord extends KubeObject {
@@ -16,21 +21,18 @@ function recordType<Spec>(kind: string, schema: z.ZodType<Spec>): RecordType<Spe
   return { ...kubeType<RawRecord>(BROKER_API_VERSION, kind), schema };
 }
 
-const label = z.string().regex(/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/);
-const portNumber = z.int().min(1).max(65535);
-const selector = z.record(z.string(), z.string()).default({});
+const entries = z.record(z.string(), z.string());
+const selector = entries.default({});
 const service = { namespace: label, service: label };
 
-const port = z.object({
-  name: label.optional(),
-  protocol: z.enum(['TCP', 'UDP', 'SCTP']),
-  port: portNumber,
-  targetPort: z.union([portNumber, z.string()]).optional(),
-  appProtocol: z.string().optional(),
-});
+/**
+ * The UID of the broker's namespace. A writer sets it once all its records are in that namespace,
+ * and until then a record that is missing says nothing.
+ */
+const epoch = z.string().optional();
 
 /** The hub writes these three. */
-const policy = z.object({ exports: z.enum(['approval', 'open']) });
+const policy = z.object({ exports: z.enum(['approval', 'open']), epoch });
 
 const member = z.object({
   cluster: label,
@@ -46,7 +48,7 @@ const grant = z.object({
   expiresAt: z.iso.datetime({ offset: true }).optional(),
 });
 
-/** Each member writes these three about itself. */
+/** Each member writes these four about itself. */
 const gateway = z.object({
   cluster: label,
   node: z.string(),
@@ -59,14 +61,35 @@ const gateway = z.object({
   connectedTo: z.array(label).default([]),
 });
 
-const serviceRecord = z.object({
+const serviceRecord = z
+  .object({
+    cluster: label,
+    ...service,
+    type: z.enum(['ClusterSetIP', 'Headless']),
+    ports: z.array(port),
+    selector,
+    /** When the ServiceExport was made. The oldest export wins a conflict. */
+    exportedAt: z.string(),
+    /** Missing means IPv4. */
+    ipFamilies: z.array(z.enum(['IPv4', 'IPv6'])).optional(),
+    sessionAffinity: z.enum(['None', 'ClientIP']).optional(),
+    sessionAffinitySeconds: z.int().min(1).max(86400).optional(),
+    internalTrafficPolicy: z.enum(['Cluster', 'Local']).optional(),
+    trafficDistribution: z.string().max(63).optional(),
+    labels: entries.transform(exportableLabels).optional(),
+    annotations: entries.transform(exportableAnnotations).optional(),
+  })
+  .refine(({ type, ports }) => type === 'Headless' || ports.length > 0);
+
+const report = z.object({
   cluster: label,
-  ...service,
-  type: z.enum(['ClusterSetIP', 'Headless']),
-  ports: z.array(port),
-  selector,
-  /** When the ServiceExport was made. The oldest export wins a conflict. */
-  exportedAt: z.string(),
+  epoch,
+  dns: z.object({
+    /** How the zone is wired into the cluster's DNS. */
+    wiring: z.string(),
+    /** Missing once the cluster's DNS answers for the zone. */
+    problem: z.string().optional(),
+  }),
 });
 
 const endpointsRecord = z.object({
@@ -78,13 +101,13 @@ const endpointsRecord = z.object({
   ),
 });
 
-export type RecordPort = z.infer<typeof port>;
 export type PolicySpec = z.infer<typeof policy>;
 export type MemberSpec = z.infer<typeof member>;
 export type GrantSpec = z.infer<typeof grant>;
 export type GatewaySpec = z.infer<typeof gateway>;
 export type ServiceSpec = z.infer<typeof serviceRecord>;
 export type EndpointsSpec = z.infer<typeof endpointsRecord>;
+export type ReportSpec = z.infer<typeof report>;
 
 export const brokerTypes = {
   policy: recordType('MeshPolicy', policy),
@@ -93,13 +116,19 @@ export const brokerTypes = {
   gateway: recordType('MeshGateway', gateway),
   service: recordType('ServiceRecord', serviceRecord),
   endpoints: recordType('EndpointsRecord', endpointsRecord),
+  report: recordType('MemberReport', report),
 };
+
+/** Its spec, if it is there and well formed. */
+export function parseRecord<Spec>(type: RecordType<Spec>, record?: RawRecord): Spec | undefined {
+  return record && type.schema.safeParse(record.spec).data;
+}
 
 /** The specs of the records that are well formed, in the order of their names. */
 export function parseRecords<Spec>(type: RecordType<Spec>, records: RawRecord[]): Spec[] {
   return records
     .toSorted((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1))
-    .flatMap(record => type.schema.safeParse(record.spec).data ?? []);
+    .flatMap(record => parseRecord(type, record) ?? []);
 }
 
 export function toRecord<Spec>(

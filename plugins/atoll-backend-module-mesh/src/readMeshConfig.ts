@@ -1,9 +1,10 @@
-import { readAgentImage } from '@atoll/backstage-plugin-atoll-node';
+import { readAgentImage, readDurationMs } from '@atoll/backstage-plugin-atoll-node';
 import { RootConfigService } from '@backstage/backend-plugin-api';
 
 export interface MeshConfig {
   agentImage: string;
   brokerUrl?: string;
+  tokenRotationMs: number;
 }
 
 export function readMeshConfig(config: RootConfigService): MeshConfig {
@@ -13,5 +14,6 @@ export function readMeshConfig(config: RootConfigService): MeshConfig {
       `atoll.mesh.brokerUrl is "${brokerUrl}". It must be the https:// address at which members reach the global cluster's API server`,
     );
   }
-  return { agentImage: readAgentImage(config), brokerUrl };
+  const tokenRotationMs = readDurationMs(config, 'atoll.mesh.tokenRotation', { days: 30 });
+  return { agentImage: readAgentImage(config), brokerUrl, tokenRotationMs };
 }

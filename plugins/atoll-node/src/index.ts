@@ -34,6 +34,7 @@ export { registerKind } from './kinds/registerKind';
 export { type Readiness, ready, notReady, undelivered } from './reconcile/Readiness';
 export type {
   Observation,
+  ObservedSelection,
   WantedObject,
   Placements,
   DeliveryState,

@@ -25,15 +25,15 @@ export class TestBroker {
   readonly namespace = 'atoll-broker-test';
   readonly admin: KubeClient;
 
-  static async install(cluster: LabCluster): Promise<TestBroker> {
+  static async install(cluster: LabCluster, exports = 'approval'): Promise<TestBroker> {
     const broker = new TestBroker(cluster);
     await installChart(cluster, 'atoll-broker', 'atoll-system');
-    await broker.admin.create({
+    const { metadata } = await broker.admin.create({
       apiVersion: 'v1',
       kind: 'Namespace',
       metadata: { name: broker.namespace, labels: { 'atoll.dev/cluster-set': 'test' } },
     });
-    await broker.write(brokerTypes.policy, 'policy', { exports: 'approval' });
+    await broker.write(brokerTypes.policy, 'policy', { exports, epoch: metadata.uid });
     return broker;
   }
 

@@ -2,13 +2,12 @@ import {
   brokerTypes,
   ExportRules,
   parseRecords,
-  RawRecord,
-  RecordType,
   serviceKey,
   serviceKeyOfRecord,
 } from '@atoll/broker';
 import { builtinTypes, EndpointSlice, multiClusterTypes } from '@atoll/kube';
 import { MemberContext } from '../runtime/Agent';
+import { BrokerMirror } from '../runtime/BrokerMirror';
 import { CacheGroup } from '../runtime/CacheGroup';
 import { SLICE_LABELS } from './labels';
 import { importKeyOf } from './names';
@@ -21,56 +20,60 @@ export function keyOfSlice(slice: EndpointSlice): string | undefined {
 }
 
 /** All that discovery reads, from its own cluster and from the broker. */
-export class DiscoveryCaches extends CacheGroup {
+export class DiscoveryCaches {
   readonly local;
   readonly broker;
-  readonly #cluster: string;
+  readonly mirror: BrokerMirror;
+  readonly #local = new CacheGroup();
 
-  constructor({ local, broker, cluster }: MemberContext) {
-    super();
-    this.#cluster = cluster;
+  constructor(context: MemberContext) {
+    const { local } = context;
+    const group = this.#local;
     this.local = {
-      namespaces: this.watch(local, builtinTypes.namespace, { metadataOnly: true }),
-      services: this.watch(local, builtinTypes.service, { indexBy: importKeyOf }),
-      slices: this.watch(local, builtinTypes.endpointSlice, { indexBy: keyOfSlice }),
-      exports: this.watch(local, multiClusterTypes.serviceExport),
-      imports: this.watch(local, multiClusterTypes.serviceImport, { indexBy: importKeyOf }),
+      namespaces: group.watch(local, builtinTypes.namespace, { metadataOnly: true }),
+      services: group.watch(local, builtinTypes.service, { indexBy: importKeyOf }),
+      slices: group.watch(local, builtinTypes.endpointSlice, { indexBy: keyOfSlice }),
+      exports: group.watch(local, multiClusterTypes.serviceExport),
+      imports: group.watch(local, multiClusterTypes.serviceImport, { indexBy: importKeyOf }),
     };
-    const records = (type: RecordType<unknown>, indexBy?: (record: RawRecord) => string) =>
-      this.watch(broker.client, type, { namespace: broker.namespace, indexBy });
+    this.mirror = new BrokerMirror(context);
     this.broker = {
-      policies: records(brokerTypes.policy),
-      members: records(brokerTypes.member),
-      grants: records(brokerTypes.grant, serviceKeyOfRecord),
-      services: records(brokerTypes.service, serviceKeyOfRecord),
-      endpoints: records(brokerTypes.endpoints, serviceKeyOfRecord),
+      grants: this.mirror.watch(brokerTypes.grant, serviceKeyOfRecord),
+      services: this.mirror.watch(brokerTypes.service, serviceKeyOfRecord),
+      endpoints: this.mirror.watch(brokerTypes.endpoints, serviceKeyOfRecord),
     };
+  }
+
+  /** Whether the cluster's own objects are known. */
+  get synced(): boolean {
+    return this.#local.synced;
   }
 
   /** Called when any verdict may have changed. */
   onRules(listener: () => void): void {
-    this.onSynced(listener);
-    for (const cache of [this.broker.policies, this.broker.members]) {
-      cache.onObject(() => this.synced && listener());
-    }
+    this.#local.onSynced(listener);
+    this.mirror.onRules(() => this.synced && this.mirror.clusterSet && listener());
   }
 
-  /** `undefined` means unknown: a broker that lacks the policy or this member is being rebuilt. */
+  /** `undefined` means unknown. */
   rulesFor(key: string): ExportRules | undefined {
-    const set = this.synced ? this.#clusterSet() : undefined;
+    const set = this.synced ? this.mirror.clusterSet : undefined;
+    if (!set) return undefined;
     const grants = parseRecords(brokerTypes.grant, this.broker.grants.indexed(key));
-    return set && { ...set, grants, now: Date.now() };
+    return { ...set, grants, now: Date.now() };
   }
 
-  override problem(): string | undefined {
-    const lacking = `The broker lacks the MeshPolicy or the MeshMember ${this.#cluster}`;
-    return super.problem() ?? (this.#clusterSet() ? undefined : lacking);
+  /** The slices of the cluster's own Service. */
+  ownSlices(key: string): EndpointSlice[] {
+    return this.local.slices.indexed(key).filter(slice => !importKeyOf(slice));
   }
 
-  #clusterSet() {
-    const [policy] = parseRecords(brokerTypes.policy, this.broker.policies.items());
-    const members = parseRecords(brokerTypes.member, this.broker.members.items());
-    const isMember = members.some(member => member.cluster === this.#cluster);
-    return policy && isMember ? { policy, members } : undefined;
+  problem(): string | undefined {
+    return this.#local.problem() ?? this.mirror.problem();
+  }
+
+  async stop(): Promise<void> {
+    this.#local.stop();
+    await this.mirror.stop();
   }
 }

@@ -1,4 +1,4 @@
-import { KubeCondition } from '@atoll/kube';
+import { KubeCondition, KubeObject } from '@atoll/kube';
 
 export type WantedCondition = Pick<KubeCondition, 'type' | 'status' | 'reason' | 'message'>;
 
@@ -11,19 +11,24 @@ export function condition(
   return { type, status: holds ? 'True' : 'False', reason, message };
 }
 
-/** The conditions to write, or `undefined` if `live` says the same already. */
+/** The conditions to write, or `undefined` if the object says the same already. */
 export function changedConditions(
   wanted: WantedCondition[],
-  live: KubeCondition[] = [],
+  object: KubeObject & { status?: { conditions?: KubeCondition[] } },
 ): KubeCondition[] | undefined {
+  const live = object.status?.conditions ?? [];
+  const observedGeneration = object.metadata.generation;
   const before = ({ type, status }: WantedCondition) =>
     live.find(each => each.type === type && each.status === status);
   const isCurrent = (each: WantedCondition) =>
-    before(each)?.reason === each.reason && before(each)?.message === each.message;
+    before(each)?.reason === each.reason &&
+    before(each)?.message === each.message &&
+    before(each)?.observedGeneration === observedGeneration;
   if (wanted.every(isCurrent)) return undefined;
   const now = new Date().toISOString().replace(/\.\d+Z$/, 'Z');
   return wanted.map(each => ({
     ...each,
+    observedGeneration,
     lastTransitionTime: before(each)?.lastTransitionTime ?? now,
   }));
 }

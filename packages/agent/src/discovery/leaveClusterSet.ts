@@ -1,9 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { builtinTypes, KubeType, kubeType, MANAGED_LABEL, multiClusterTypes } from '@atoll/kube';
 import { ClusterContext } from '../runtime/Agent';
-import { COREDNS_CONFIG_MAP, editCorefile } from './corefile/CorefileKeeper';
-import { unwireCorefile } from './corefile/wireCorefile';
 import { importKeyOf } from './names';
+import { applyWiringEdit, DNS_NAMESPACE, DNS_SERVICE } from './wiring/applyWiringEdit';
+import { DNS_CONFIG_MAPS, DnsConfig, planWiring } from './wiring/planWiring';
 
 const POLL_MS = 250;
 
@@ -12,8 +12,7 @@ export async function leaveClusterSet(context: ClusterContext): Promise<void> {
   const { local, log } = context;
   await stopDiscovery(context);
 
-  const coredns = await local.get(builtinTypes.configMap, COREDNS_CONFIG_MAP);
-  if (coredns) await editCorefile(local, coredns, unwireCorefile);
+  await unwireDns(context);
 
   const types: KubeType[] = [
     multiClusterTypes.serviceImport,
@@ -24,7 +23,17 @@ export async function leaveClusterSet(context: ClusterContext): Promise<void> {
     const { items } = await local.list(type, { labelSelector: MANAGED_LABEL, metadataOnly: true });
     for (const object of items.filter(importKeyOf)) await local.delete(object);
   }
-  log.info('Removed the imports and the Corefile entry');
+  log.info('Removed the imports and the DNS wiring');
+}
+
+async function unwireDns({ local, namespace }: ClusterContext): Promise<void> {
+  const config: DnsConfig = {};
+  for (const name of DNS_CONFIG_MAPS) {
+    config[name] = await local.get(builtinTypes.configMap, { namespace: DNS_NAMESPACE, name });
+  }
+  const service = await local.get(builtinTypes.service, { namespace, name: DNS_SERVICE });
+  const { edits } = planWiring('auto', config, service?.spec?.clusterIP ?? '', { isLeaving: true });
+  for (const edit of edits) await applyWiringEdit(local, edit, config[edit.name]);
 }
 
 /** While it runs, it would put everything back. */

@@ -6,6 +6,7 @@ import { Agent, ClusterContext } from '../runtime/Agent';
 import { CacheGroup } from '../runtime/CacheGroup';
 import { DnsServer } from './DnsServer';
 import { Directory } from './recordsAt';
+import { ReplyCache } from './ReplyCache';
 import { respond } from './respond';
 
 /** Serves `clusterset.local` from the cluster's own imports. It never talks to the broker. */
@@ -13,9 +14,9 @@ export class DnsAgent implements Agent {
   readonly #caches = new CacheGroup();
   readonly #server: DnsServer;
 
-  static async start(context: ClusterContext, port: number): Promise<DnsAgent> {
+  static async start(context: ClusterContext, port: number, host = '0.0.0.0'): Promise<DnsAgent> {
     const agent = new DnsAgent(context);
-    await agent.#server.listen(port, '0.0.0.0');
+    await agent.#server.listen(port, host);
     return agent;
   }
 
@@ -32,9 +33,11 @@ export class DnsAgent implements Agent {
       slicesOf: name => slices.indexed(serviceKey(name)),
       hasImportsIn: namespace => imports.indexed(namespace).length > 0,
     };
-    this.#server = new DnsServer((message, transport) =>
+    const replies = new ReplyCache((message, transport) =>
       respond(message, transport, this.#caches.synced ? directory : undefined),
     );
+    for (const cache of [imports, slices]) cache.onChange(() => replies.clear());
+    this.#server = new DnsServer(replies.respond);
   }
 
   /** Once synced it stays ready: with the API server away, the last answers beat none. */

@@ -5,13 +5,19 @@ import { Transport } from './respond';
 
 const IDLE_MS = 30_000;
 const MAX_CONNECTIONS = 1_000;
+const RECEIVE_BUFFER_BYTES = 2 ** 20;
 const LENGTH_BYTES = 2;
 
 type Responder = (message: Buffer, transport: Transport) => Buffer | undefined;
 
 /** Carries DNS messages over UDP and TCP, on one port. */
 export class DnsServer {
-  readonly #udp = createSocket('udp4');
+  readonly #udp = createSocket({
+    type: 'udp4',
+    recvBufferSize: RECEIVE_BUFFER_BYTES,
+    // Every address is numeric already, and the usual look-up costs a turn of the loop per reply.
+    lookup: (address, _family, done) => done(null, address, 4),
+  });
   readonly #tcp = createServer(socket => this.#serve(socket));
   readonly #connections = new Set<Socket>();
 
@@ -20,8 +26,8 @@ export class DnsServer {
     this.#udp.on('message', (message, { port, address }) => {
       // A datagram can claim port 0, and sending there throws.
       const reply = port ? responder(message, 'udp') : undefined;
-      // A reply that cannot be sent is a lost datagram, and the client asks again.
-      if (reply) this.#udp.send(reply, port, address, () => {});
+      // Without a callback, Node drops a reply that cannot be sent, and the client asks again.
+      if (reply) this.#udp.send(reply, port, address);
     });
   }
 
@@ -29,7 +35,9 @@ export class DnsServer {
   async listen(port: number, host: string): Promise<number> {
     await once(this.#tcp.listen(port, host), 'listening');
     const bound = (this.#tcp.address() as AddressInfo).port;
-    await once(this.#udp.bind(bound, host), 'listening');
+    const listening = once(this.#udp, 'listening');
+    this.#udp.bind(bound, host);
+    await listening;
     return bound;
   }
 

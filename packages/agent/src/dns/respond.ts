@@ -24,6 +24,8 @@ const EDNS: dns.OptAnswer = {
   options: [],
 };
 
+const BAD_VERSION: dns.OptAnswer = { ...EDNS, extendedRcode: 1 };
+
 /**
  * The reply to one message, or `undefined` when it deserves none. It never throws.
  * @param directory `undefined` until the imports are known.
@@ -53,7 +55,9 @@ export function respond(
     const [question] = questions;
     if (!question || questions.length > 1) return encode({ flags: RCODE.formatError });
 
-    const edns = additionals.find(record => record.type === 'OPT');
+    const [edns, second] = additionals.filter(record => record.type === 'OPT');
+    if (second) return encode({ flags: RCODE.formatError });
+    if (edns?.ednsVersion) return encode({ questions, additionals: [BAD_VERSION] });
     const frame = { questions, additionals: edns ? [EDNS] : [] };
     const result = answer(question, directory);
     const whole = encode({ ...frame, ...result });
@@ -79,7 +83,7 @@ export function respond(
 function answer(question: dns.Question, directory?: Directory): dns.Packet & { flags: number } {
   const name = question.name.toLowerCase();
   const isOurs = question.class === 'IN' && (name === ZONE || name.endsWith(`.${ZONE}`));
-  if (!isOurs) return { flags: RCODE.refused };
+  if (!isOurs || /^[AI]XFR$/.test(question.type)) return { flags: RCODE.refused };
   if (!directory) return { flags: RCODE.serverFailure };
 
   const records = recordsAt(name, directory);

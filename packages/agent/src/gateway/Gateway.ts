@@ -2,6 +2,7 @@ import { brokerTypes, GatewaySpec, parseRecords, RawRecord, toRecord } from '@at
 import { Applier, builtinTypes, ConfigMap, LeaderLease, messageOf, WatchCache } from '@atoll/kube';
 import { REPAIR_INTERVAL_MS } from '../kernel/layout';
 import { Agent, MemberContext, NodeContext } from '../runtime/Agent';
+import { BrokerMirror } from '../runtime/BrokerMirror';
 import { CacheGroup } from '../runtime/CacheGroup';
 import { Outcome, Routine } from '../runtime/Routine';
 import { CableState } from './Cable';
@@ -15,16 +16,17 @@ const FIELD_MANAGER = 'atoll-gateway';
 /** Its three routines are apart so that an API server that hangs delays no repair of the node. */
 export class Gateway implements Agent {
   readonly #caches = new CacheGroup();
-  readonly #members: WatchCache<RawRecord>;
+  readonly #mirror: BrokerMirror;
   readonly #gateways: WatchCache<RawRecord>;
   readonly #ranges: WatchCache<ConfigMap>;
   readonly #lease: LeaderLease;
   readonly #tunnels: Tunnels;
   readonly #routines: Record<'tunnels' | 'record' | 'ranges', Routine>;
+  #known: GatewaySpec[] = [];
   #applied?: { plan: TunnelPlan; cable: CableState };
 
   constructor(private readonly context: MemberContext & NodeContext) {
-    const { local, namespace, broker, node, address, log } = context;
+    const { local, namespace, node, address, log } = context;
     this.#tunnels = new Tunnels(new WireGuardCable(), address);
     this.#routines = {
       tunnels: new Routine('Tunnels', log, () => this.#syncTunnels()),
@@ -33,11 +35,9 @@ export class Gateway implements Agent {
     };
     const { wake } = this.#routines.tunnels;
 
-    const inBroker = { namespace: broker.namespace };
-    this.#members = this.#caches.watch(broker.client, brokerTypes.member, inBroker).onChange(wake);
-    this.#gateways = this.#caches
-      .watch(broker.client, brokerTypes.gateway, inBroker)
-      .onChange(wake);
+    this.#mirror = new BrokerMirror(context);
+    this.#mirror.onRules(wake);
+    this.#gateways = this.#mirror.watch(brokerTypes.gateway).onChange(wake);
     const fieldSelector = `metadata.name=${RANGES_CONFIG_MAP}`;
     this.#ranges = this.#caches.watch(local, builtinTypes.configMap, { namespace, fieldSelector });
     this.#ranges.onChange(wake);
@@ -57,26 +57,43 @@ export class Gateway implements Agent {
 
   problem(): string | undefined {
     const routines = Object.values(this.#routines);
-    return this.#caches.problem() ?? routines.find(routine => routine.problem)?.problem;
+    return (
+      this.#mirror.problem() ??
+      this.#caches.problem() ??
+      routines.find(routine => routine.problem)?.problem
+    );
   }
 
   async stop(): Promise<void> {
     this.#caches.stop();
+    await this.#mirror.stop();
     await Promise.all(Object.values(this.#routines).map(routine => routine.stop()));
     // The node goes on forwarding, and the next agent on it takes up the same term.
     await this.#lease.stop({ handOver: false });
   }
 
+  /** What the broker says, but for peers that it may only have lost. */
+  async #plan(): Promise<TunnelPlan | undefined> {
+    const { cluster, address } = this.context;
+    const before = this.#applied?.plan;
+    const members = this.#mirror.clusterSet?.members;
+    if (!members) return before;
+    const published = parseRecords(brokerTypes.gateway, this.#gateways.items());
+    const awaited = this.#known.filter(
+      old => !published.some(each => each.cluster === old.cluster),
+    );
+    const gateways = [...published, ...awaited];
+    const plan = planTunnels({ cluster, address, members, gateways });
+    const loses = before?.peers.some(old => !plan?.peers.some(p => p.publicKey === old.publicKey));
+    if (loses && !(await this.#mirror.isIntact())) return before;
+    this.#known = gateways.filter(each => members.some(member => member.cluster === each.cluster));
+    return plan;
+  }
+
   async #syncTunnels(): Promise<Outcome> {
-    if (!this.#members.synced || !this.#gateways.synced) return { waitingFor: 'the broker' };
-    const { cluster, address, log } = this.context;
-    const plan = planTunnels({
-      cluster,
-      address,
-      members: parseRecords(brokerTypes.member, this.#members.items()),
-      gateways: parseRecords(brokerTypes.gateway, this.#gateways.items()),
-    });
-    if (!plan) return { waitingFor: `the MeshMember ${cluster}` };
+    const { log } = this.context;
+    const plan = await this.#plan();
+    if (!plan) return { waitingFor: 'the broker' };
     for (const refusal of plan.refused) {
       if (!this.#applied?.plan.refused.includes(refusal)) log.warn(`Not routed: ${refusal}`);
     }
@@ -104,7 +121,7 @@ export class Gateway implements Agent {
 
   async #publishRanges(): Promise<void> {
     // A standby or a gateway that lost the broker may know less than the last writer did.
-    if (!this.#applied || this.#lease.term === undefined || this.#members.failure) return;
+    if (!this.#applied || this.#lease.term === undefined || this.#mirror.failure) return;
     const { local, namespace } = this.context;
     const wanted = toRangesConfigMap(namespace, this.#applied.plan.ranges);
     const applier = new Applier(local, FIELD_MANAGER, 'gateway');

@@ -24,11 +24,14 @@ export class CacheGroup {
     this.#listeners.add(listener);
   }
 
-  problem(): string | undefined {
+  failure(): string | undefined {
     const failed = this.#caches.find(cache => cache.failure);
-    if (failed) return `Cannot watch ${failed.type.kind}: ${failed.failure?.message}`;
+    return failed && `Cannot watch ${failed.type.kind}: ${failed.failure?.message}`;
+  }
+
+  problem(): string | undefined {
     const waiting = this.#caches.find(cache => !cache.synced);
-    return waiting && `Still listing ${waiting.type.kind}`;
+    return this.failure() ?? (waiting && `Still listing ${waiting.type.kind}`);
   }
 
   stop(): void {

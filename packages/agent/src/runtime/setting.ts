@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { WIRINGS } from '../discovery/wiring/planWiring';
 
 const text = z.string().min(1);
 const port = z.coerce.number().int().min(1).max(65535);
@@ -9,6 +10,7 @@ const schemas = {
   ATOLL_NODE: text,
   ATOLL_NODE_ADDRESS: z.ipv4(),
   ATOLL_DNS_PORT: port,
+  ATOLL_DNS_WIRING: z.enum(WIRINGS).default('auto'),
   ATOLL_PROBE_HOST: z.ipv4().default('0.0.0.0'),
   ATOLL_PROBE_PORT: port,
 };

@@ -10,8 +10,13 @@
 { type: object, additionalProperties: { type: string }, x-kubernetes-map-type: atomic }
 {{- end }}
 
+{{- define "atoll-broker.entries" -}}
+{ type: object, maxProperties: 64, additionalProperties: { type: string, maxLength: 2048 }, x-kubernetes-map-type: atomic }
+{{- end }}
+
 {{- define "atoll-broker.ports" -}}
 type: array
+maxItems: 1000
 items:
   type: object
   required: [protocol, port]
@@ -20,7 +25,7 @@ items:
     protocol: { type: string, enum: [TCP, UDP, SCTP] }
     port: {{ include "atoll-broker.portNumber" . }}
     targetPort: { x-kubernetes-int-or-string: true }
-    appProtocol: { type: string }
+    appProtocol: { type: string, maxLength: 317 }
 {{- end }}
 
 {{/* A CRD up to the schema of its spec. Deleting it would delete every record, so it is kept. */}}

@@ -3,6 +3,7 @@
               required: [exports]
               properties:
                 exports: { type: string, enum: [approval, open] }
+                epoch: { type: string }
 ---
 {{ include "atoll-broker.record" (dict "kind" "MeshMember" "plural" "meshmembers" "columns" (dict "podCidrs" "string" "serviceCidrs" "string")) }}
               required: [cluster, podCidrs, serviceCidrs]

@@ -20,6 +20,13 @@
                 ports: {{- include "atoll-broker.ports" . | nindent 18 }}
                 selector: {{ include "atoll-broker.selector" . }}
                 exportedAt: { type: string, format: date-time }
+                ipFamilies: { type: array, maxItems: 2, items: { type: string, enum: [IPv4, IPv6] } }
+                sessionAffinity: { type: string, enum: [None, ClientIP] }
+                sessionAffinitySeconds: { type: integer, minimum: 1, maximum: 86400 }
+                internalTrafficPolicy: { type: string, enum: [Cluster, Local] }
+                trafficDistribution: { type: string, maxLength: 63 }
+                labels: {{ include "atoll-broker.entries" . }}
+                annotations: {{ include "atoll-broker.entries" . }}
 ---
 {{ include "atoll-broker.record" (dict "kind" "EndpointsRecord" "plural" "endpointsrecords" "columns" (dict "cluster" "string")) }}
               required: [cluster, namespace, service, ports, endpoints]
@@ -38,3 +45,15 @@
                       address: { type: string, format: ipv4 }
                       hostname: {{ $label }}
                       ready: { type: boolean }
+---
+{{ include "atoll-broker.record" (dict "kind" "MemberReport" "plural" "memberreports" "columns" (dict "epoch" "string")) }}
+              required: [cluster, dns]
+              properties:
+                cluster: {{ $label }}
+                epoch: { type: string, maxLength: 63 }
+                dns:
+                  type: object
+                  required: [wiring]
+                  properties:
+                    wiring: { type: string, maxLength: 63 }
+                    problem: { type: string, maxLength: 2048 }

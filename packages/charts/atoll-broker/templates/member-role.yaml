@@ -4,9 +4,13 @@ kind: ClusterRole
 metadata:
   name: atoll-broker-member
 rules:
+  # Bound in a namespace, this lets it read that namespace's own object and no other.
+  - apiGroups: ['']
+    resources: [namespaces]
+    verbs: [get]
   - apiGroups: [atoll.dev]
     resources: [meshpolicies, meshmembers, exportgrants]
     verbs: [get, list, watch]
   - apiGroups: [atoll.dev]
-    resources: [meshgateways, servicerecords, endpointsrecords]
+    resources: [meshgateways, servicerecords, endpointsrecords, memberreports]
     verbs: [get, list, watch, create, update, patch, delete]

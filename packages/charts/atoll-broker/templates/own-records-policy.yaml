@@ -13,7 +13,7 @@ spec:
       - apiGroups: [atoll.dev]
         apiVersions: ['*']
         operations: [CREATE, UPDATE, DELETE]
-        resources: [meshgateways, servicerecords, endpointsrecords]
+        resources: [meshgateways, servicerecords, endpointsrecords, memberreports]
   matchConditions:
     - name: from-a-member
       expression: request.userInfo.username.startsWith('system:serviceaccount:' + request.namespace + ':member-')
@@ -30,6 +30,11 @@ spec:
         object == null || request.kind.kind != 'ServiceRecord' ||
           dyn(object).metadata.name == variables.cluster + '.' + dyn(object).spec.service + '.' + dyn(object).spec['namespace']
       message: A ServiceRecord must be named <cluster>.<service>.<namespace>
+    - expression: >-
+        object == null || !(request.kind.kind in ['ServiceRecord', 'EndpointsRecord']) ||
+          !dyn(object).spec['namespace'].matches('^(kube-|atoll-|openshift($|-))')
+      message: A system namespace cannot export services
+      reason: Forbidden
     # A finalizer would let a member keep its records after the hub removed it.
     - expression: object == null || !has(dyn(object).metadata.finalizers)
       message: A member's record cannot have finalizers

@@ -29,6 +29,9 @@ env:
   {{- with .probePort }}
   - { name: ATOLL_PROBE_PORT, value: {{ quote . }} }
   {{- end }}
+  {{- with .dnsWiring }}
+  - { name: ATOLL_DNS_WIRING, value: {{ quote . }} }
+  {{- end }}
   {{- with .dnsPort }}
   - { name: ATOLL_DNS_PORT, value: {{ quote . }} }
   {{- end }}
@@ -62,6 +65,21 @@ securityContext:
   runAsGroup: 65532
   capabilities: { drop: [ALL] }
   {{- end }}
+{{- end }}
+
+{{/* Moves a pod off a dead node after seconds, not the usual five minutes. */}}
+{{- define "atoll-mesh.leaveDeadNodes" -}}
+{{- range list "not-ready" "unreachable" }}
+- { key: node.kubernetes.io/{{ . }}, operator: Exists, effect: NoExecute, tolerationSeconds: 5 }
+{{- end }}
+{{- end }}
+
+{{/* A watch brings a new token at once, where the mounted file takes a minute or more. */}}
+{{- define "atoll-mesh.watchToken" -}}
+- apiGroups: ['']
+  resources: [secrets]
+  resourceNames: [atoll-broker]
+  verbs: [list, watch]
 {{- end }}
 
 {{- define "atoll-mesh.account" -}}

@@ -1,4 +1,4 @@
-{{- $agent := dict "root" . "name" "discovery" "probePort" 8080 }}
+{{- $agent := dict "root" . "name" "discovery" "probePort" 8080 "dnsWiring" .Values.dnsWiring }}
 apiVersion: apps/v1
 kind: Deployment
 metadata: {{- include "atoll-mesh.metadata" $agent | nindent 2 }}
@@ -17,6 +17,7 @@ spec:
       serviceAccountName: atoll-discovery
       nodeSelector:
         kubernetes.io/os: linux
+      tolerations: {{- include "atoll-mesh.leaveDeadNodes" . | trim | nindent 8 }}
       containers:
         - {{- include "atoll-mesh.container" $agent | nindent 10 }}
           volumeMounts:
@@ -51,5 +52,8 @@ rules:
 rules:
   - apiGroups: ['']
     resources: [configmaps]
-    resourceNames: [coredns]
-    verbs: [list, watch, patch]
+    resourceNames: [coredns, coredns-custom, kube-dns]
+    verbs: [list, watch, create, patch]
+---
+{{ include "atoll-mesh.role" (merge (dict "namespace" .Release.Namespace) $agent) }}
+rules: {{- include "atoll-mesh.watchToken" . | nindent 2 }}

@@ -13,6 +13,7 @@ spec:
       serviceAccountName: atoll-dns
       nodeSelector:
         kubernetes.io/os: linux
+      tolerations: {{- include "atoll-mesh.leaveDeadNodes" . | trim | nindent 8 }}
       topologySpreadConstraints:
         - maxSkew: 1
           topologyKey: kubernetes.io/hostname
@@ -21,6 +22,19 @@ spec:
             matchLabels: {{- include "atoll-mesh.labels" $agent | nindent 14 }}
       containers:
         - {{- include "atoll-mesh.container" $agent | nindent 10 }}
+          # Queries go on arriving until every kube-proxy has dropped the pod.
+          lifecycle:
+            preStop:
+              sleep: { seconds: 3 }
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata: {{- include "atoll-mesh.metadata" $agent | nindent 2 }}
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {{- include "atoll-mesh.labels" $agent | nindent 6 }}
 ---
 apiVersion: v1
 kind: Service

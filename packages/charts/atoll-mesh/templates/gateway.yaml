@@ -39,6 +39,7 @@ spec:
 ---
 {{ include "atoll-mesh.role" (merge (dict "namespace" .Release.Namespace) $agent) }}
 rules:
+  {{- include "atoll-mesh.watchToken" . | nindent 2 }}
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     resourceNames: [atoll-gateway]

@@ -25,7 +25,7 @@ spec:
 rules:
   - apiGroups: ['']
     resources: [services]
-    verbs: [list, delete]
+    verbs: [get, list, delete]
   - apiGroups: [discovery.k8s.io]
     resources: [endpointslices]
     verbs: [list, delete]
@@ -47,5 +47,5 @@ rules:
 rules:
   - apiGroups: ['']
     resources: [configmaps]
-    resourceNames: [coredns]
+    resourceNames: [coredns, coredns-custom, kube-dns]
     verbs: [get, patch]

@@ -3,7 +3,7 @@ import { objectPath } from '../client/objectPath';
 import { hashOf } from '../objects/hashOf';
 import { describeObject, KubeObject } from '../objects/KubeObject';
 import { isSubset } from './isSubset';
-import { pausedForMs } from './pausedForMs';
+import { PAUSED_UNTIL_ANNOTATION, pausedForMs } from './pausedForMs';
 
 /** Narrows watches to Atoll's objects. It never decides a deletion. */
 export const MANAGED_LABEL = 'atoll.dev/managed';
@@ -102,7 +102,13 @@ export class Applier {
     }
   }
 
-  isPaused(live: KubeObject): boolean {
+  isPausedUntil(time: string): boolean {
+    return this.isPaused({
+      metadata: { name: '', annotations: { [PAUSED_UNTIL_ANNOTATION]: time } },
+    });
+  }
+
+  isPaused(live: Pick<KubeObject, 'metadata'>): boolean {
     const remaining = pausedForMs(live);
     if (remaining) this.resumeAfterMs = Math.min(remaining, this.resumeAfterMs ?? remaining);
     return remaining > 0;

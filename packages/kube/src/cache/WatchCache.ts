@@ -13,6 +13,8 @@ const keyOf = ({ namespace, name }: ObjectName) => `${namespace ?? ''}/${name}`;
 export interface WatchOptions<T> extends Selection {
   /** The key under which `indexed` finds an object. */
   indexBy?: (object: T) => string | undefined;
+  /** It reads nothing until the first `refresh`. */
+  isLazy?: boolean;
 }
 
 /**
@@ -28,13 +30,15 @@ export class WatchCache<T extends KubeObject = KubeObject> {
   readonly #objectListeners = new Set<(object: T) => void>();
   readonly #stateListeners = new Set<() => void>();
   readonly #stopped = new AbortController();
+  #interrupted?: AbortController;
+  #awaitingList: (() => void)[] = [];
 
   constructor(
     private readonly client: KubeClient,
     readonly type: KubeType<T>,
     private readonly options: WatchOptions<T> = {},
   ) {
-    void this.#run();
+    if (!options.isLazy) void this.#run();
   }
 
   get(name: ObjectName): T | undefined {
@@ -66,8 +70,18 @@ export class WatchCache<T extends KubeObject = KubeObject> {
     return this.onObject(listener).onState(listener);
   }
 
+  /** Resolves once the contents are from a list that began after this call, or the cache stops. */
+  refresh(): Promise<void> {
+    if (this.#stopped.signal.aborted) return Promise.resolve();
+    const listed = new Promise<void>(resolve => this.#awaitingList.push(resolve));
+    if (this.#interrupted) this.#interrupted.abort();
+    else void this.#run();
+    return listed;
+  }
+
   stop(): void {
     this.#stopped.abort();
+    for (const resolve of this.#awaitingList) resolve();
   }
 
   async #run(): Promise<void> {
@@ -76,6 +90,9 @@ export class WatchCache<T extends KubeObject = KubeObject> {
     let failures = 0;
     while (!signal.aborted) {
       const started = Date.now();
+      this.#interrupted = new AbortController();
+      const ended = AbortSignal.any([signal, this.#interrupted.signal]);
+      if (this.#awaitingList.length) resourceVersion = undefined;
       try {
         resourceVersion ??= await this.#relist();
         // The spread keeps many watches from ending at once.
@@ -84,7 +101,7 @@ export class WatchCache<T extends KubeObject = KubeObject> {
         for await (const { type, object } of this.client.watch(this.type, this.options, {
           resourceVersion,
           timeoutSeconds,
-          signal: AbortSignal.any([signal, watchdog]),
+          signal: AbortSignal.any([ended, watchdog]),
         })) {
           if (type !== 'BOOKMARK') {
             this.#store(keyOf(object.metadata), type === 'DELETED' ? undefined : object);
@@ -95,20 +112,23 @@ export class WatchCache<T extends KubeObject = KubeObject> {
         if (signal.aborted) return;
         // A server that comes back may have been restored, so its old versions prove nothing.
         resourceVersion = undefined;
-        if (!isKubeError(error, 410)) this.#setState(this.synced, messageOf(error));
+        if (!isKubeError(error, 410) && !ended.aborted)
+          this.#setState(this.synced, messageOf(error));
       }
       failures = Date.now() - started > MAX_RETRY_MS ? 1 : failures + 1;
-      await delay(backoffMs(failures, MAX_RETRY_MS), undefined, { signal }).catch(() => {});
+      await delay(backoffMs(failures, MAX_RETRY_MS), undefined, { signal: ended }).catch(() => {});
     }
   }
 
   async #relist(): Promise<string> {
+    const served = this.#awaitingList.length;
     const { items, resourceVersion } = await this.client.list(this.type, this.options);
     const listed = new Map(items.map(item => [keyOf(item.metadata), item]));
     for (const key of new Set([...this.#objects.keys(), ...listed.keys()])) {
       this.#store(key, listed.get(key));
     }
     this.#setState(true);
+    for (const resolve of this.#awaitingList.splice(0, served)) resolve();
     return resourceVersion;
   }
 

@@ -1,6 +1,7 @@
 import { KubeCondition, KubeObject, kubeType } from './KubeObject';
 
 export interface ServiceExport extends KubeObject {
+  spec?: { exportedLabels?: Record<string, string>; exportedAnnotations?: Record<string, string> };
   status?: { conditions?: KubeCondition[] };
 }
 
@@ -10,8 +11,12 @@ export interface ServiceImport extends KubeObject {
     ports: { name?: string; protocol: string; port: number; appProtocol?: string }[];
     ips?: string[];
     ipFamilies?: string[];
+    sessionAffinity?: 'None' | 'ClientIP';
+    sessionAffinityConfig?: { clientIP?: { timeoutSeconds?: number } };
+    internalTrafficPolicy?: 'Cluster' | 'Local';
+    trafficDistribution?: string;
   };
-  status?: { clusters?: { cluster: string }[] };
+  status?: { clusters?: { cluster: string }[]; conditions?: KubeCondition[] };
 }
 
 // Every release of the Multi-Cluster Services CRDs serves v1alpha1; older ones serve nothing else.

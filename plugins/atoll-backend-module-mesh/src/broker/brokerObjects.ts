@@ -1,26 +1,21 @@
 import { ClusterSet } from '@atoll/backstage-plugin-atoll-common';
-import { brokerTypes, MemberSpec, toRecord } from '@atoll/broker';
+import { brokerTypes, MemberSpec, POLICY_NAME, toRecord } from '@atoll/broker';
 import { builtinTypes, KubeObject, Manifest } from '@atoll/kube';
 
 const RBAC = 'rbac.authorization.k8s.io';
 
 export const brokerNamespaceOf = (set: string) => `atoll-broker-${set}`;
 
-/** Of a member's service account, its token and its binding. The broker's policy relies on it. */
+/** Of a member's service account and its binding. The broker's policy relies on it. */
 export const memberAccountName = (cluster: string) => `member-${cluster}`;
+
+export const grantRecordName = ({ project, name }: { project?: string; name: string }) =>
+  `${project}.${name}`;
 
 function memberAccount(namespace: string, cluster: string): Manifest[] {
   const metadata = { namespace, name: memberAccountName(cluster) };
   return [
     { apiVersion: 'v1', kind: 'ServiceAccount', metadata },
-    {
-      ...builtinTypes.secret,
-      metadata: {
-        ...metadata,
-        annotations: { 'kubernetes.io/service-account.name': metadata.name },
-      },
-      type: 'kubernetes.io/service-account-token',
-    },
     {
       apiVersion: `${RBAC}/v1`,
       kind: 'RoleBinding',
@@ -32,13 +27,18 @@ function memberAccount(namespace: string, cluster: string): Manifest[] {
 }
 
 /** A set's broker: who is a member, with which ranges, and an account for each. */
-export function brokerObjects({ metadata, spec }: ClusterSet, members: MemberSpec[]): KubeObject[] {
+export function brokerObjects(
+  { metadata, spec }: ClusterSet,
+  members: MemberSpec[],
+  epoch?: string,
+): KubeObject[] {
   const namespace = brokerNamespaceOf(metadata.name);
   const labels = { 'atoll.dev/cluster-set': metadata.name };
+  const policy = { exports: spec.exports, epoch };
   return [
     { ...builtinTypes.namespace, metadata: { name: namespace, labels } },
-    toRecord(brokerTypes.policy, { namespace, name: 'policy' }, { exports: spec.exports }),
     ...members.map(each => toRecord(brokerTypes.member, { namespace, name: each.cluster }, each)),
+    toRecord(brokerTypes.policy, { namespace, name: POLICY_NAME }, policy),
     ...spec.clusters.flatMap(cluster => memberAccount(namespace, cluster)),
   ];
 }

@@ -20,6 +20,15 @@ export function addClusterSetKind(kinds: AtollKindsExtensionPoint, config: MeshC
         description,
         clusters,
       }),
+      actions: {
+        rotate: {
+          forbid: async ({ caller }) =>
+            caller.platformRole === 'admin'
+              ? undefined
+              : "Only platform admins may replace a cluster set's tokens",
+          run: ({ commit }) => commit(async () => ({ tokensIssuedAt: new Date().toISOString() })),
+        },
+      },
       reconcile: (set, context) => reconcileClusterSet(set, context, config),
       finalize: finalizeClusterSet,
     }),

@@ -1,12 +1,14 @@
 import {
+  Cluster,
   ClusterSet,
   extensionInstallKind,
   isReady,
   readyCondition,
 } from '@atoll/backstage-plugin-atoll-common';
 import { ReconcileContext, WantedObject } from '@atoll/backstage-plugin-atoll-node';
-import { builtinTypes, hashOf, MANAGED_LABEL } from '@atoll/kube';
-import { brokerNamespaceOf, memberAccountName } from '../broker/brokerObjects';
+import { builtinTypes, hashOf } from '@atoll/kube';
+import { brokerNamespaceOf } from '../broker/brokerObjects';
+import { MemberTokens } from '../broker/memberTokens';
 import { MeshConfig } from '../readMeshConfig';
 import { MESH_NAMESPACE, meshInstallsOf, putMeshInstall } from './installs';
 
@@ -22,39 +24,41 @@ function memberObjects(brokerSecret: Record<string, string>): WantedObject[] {
   ];
 }
 
+export interface AgentInputs {
+  global: string;
+  clusters: Cluster[];
+  tokens: MemberTokens;
+  config: MeshConfig;
+}
+
 /**
- * Gives each member its broker account and then its agents, and takes both from former members.
- * Returns what each cluster still waits for.
+ * Gives each member its broker token and then its agents, and takes both from former members.
+ * Returns what each cluster still waits for, and which have their newest token.
  */
 export async function installAgents(
   set: ClusterSet,
-  global: string,
-  config: MeshConfig,
+  { global, clusters, tokens, config }: AgentInputs,
   context: ReconcileContext,
-): Promise<Map<string, string>> {
+) {
   const { resources } = context;
-  const namespace = brokerNamespaceOf(set.metadata.name);
   const { connection } = await context.client(global);
-  const secrets = await context.observe(global, builtinTypes.secret, {
-    labelSelector: MANAGED_LABEL,
-  });
-  const server = config.brokerUrl ?? connection.server;
   const installs = await meshInstallsOf(resources, set);
   const waiting = new Map<string, string>();
+  const haveToken = new Set<string>();
 
   const placements = new Map<string, WantedObject[] | 'unknown'>();
   const revisions = new Map<string, string>();
   for (const cluster of set.spec.clusters) {
-    const issued = secrets.get({ namespace, name: memberAccountName(cluster) })?.data;
+    const issued = tokens.newest(cluster);
     if (!issued?.token) {
       placements.set(cluster, 'unknown');
-      waiting.set(cluster, 'Waiting for its broker account');
+      waiting.set(cluster, 'Waiting for its broker token');
       continue;
     }
     const address = {
-      server: base64(server),
+      server: base64(config.brokerUrl ?? connection.server),
       'ca.crt': connection.ca ? base64(connection.ca) : (issued['ca.crt'] ?? ''),
-      namespace: base64(namespace),
+      namespace: base64(brokerNamespaceOf(set.metadata.name)),
     };
     placements.set(cluster, memberObjects({ ...address, token: issued.token }));
     revisions.set(cluster, hashOf(address));
@@ -69,11 +73,13 @@ export async function installAgents(
 
   for (const { cluster, done, error } of await context.deliver('member', placements)) {
     const brokerRevision = revisions.get(cluster);
-    if (!done) waiting.set(cluster, error ?? 'Delivering its broker account');
+    if (!done) waiting.set(cluster, error ?? 'Delivering its broker token');
     if (!done || !brokerRevision) continue;
-    const values = { image: config.agentImage, brokerRevision };
+    haveToken.add(cluster);
+    const dnsWiring = clusters.find(each => each.metadata.name === cluster)?.spec.mesh?.dns;
+    const values = { image: config.agentImage, brokerRevision, dnsWiring: dnsWiring ?? 'auto' };
     const install = await putMeshInstall(resources, set, cluster, values);
     if (!isReady(install)) waiting.set(cluster, `Agents: ${readyCondition(install)?.message}`);
   }
-  return waiting;
+  return { waiting, haveToken };
 }

@@ -27,7 +27,7 @@ export function putMeshInstall(
   resources: ResourceWriter,
   set: ClusterSet,
   cluster: string,
-  values: { image: string; brokerRevision: string },
+  values: { image: string; brokerRevision: string; dnsWiring: string },
 ) {
   return resources.put(
     extensionInstallKind,

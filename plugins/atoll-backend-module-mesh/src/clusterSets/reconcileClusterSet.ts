@@ -6,16 +6,22 @@ import {
   ReconcileResult,
   undelivered,
 } from '@atoll/backstage-plugin-atoll-node';
-import { activeGateway, nextExpiryMs } from '@atoll/broker';
-import { brokerNamespaceOf, brokerObjects } from '../broker/brokerObjects';
-import { readBroker } from '../broker/readBroker';
+import { brokerTypes, nextExpiryMs, parseRecords } from '@atoll/broker';
+import { completeEpoch, liveEpoch } from '../broker/brokerEpoch';
+import { brokerObjects } from '../broker/brokerObjects';
+import { clearFormerMembers } from '../broker/clearFormerMembers';
+import { memberTokens, tokensIssuedAt } from '../broker/memberTokens';
+import { observeBroker } from '../broker/observeBroker';
 import { syncExportedServices } from '../exports/syncExportedServices';
 import { MeshConfig } from '../readMeshConfig';
 import { toMember } from './admitClusterSet';
 import { installAgents } from './installAgents';
 import { putBrokerInstall } from './installs';
+import { memberStates } from './memberStates';
 import { planMembers } from './planMembers';
-import { tunnelProblem } from './tunnelProblem';
+import { syncClusterStatuses } from './syncClusterStatuses';
+
+const RECHECK_MS = 1_000;
 
 export async function reconcileClusterSet(
   set: ClusterSet,
@@ -34,47 +40,49 @@ export async function reconcileClusterSet(
   }
 
   const listed = spec.clusters.flatMap(name => clusters.find(c => c.metadata.name === name) ?? []);
-  const { members, overlapping, unaddressed } = planMembers(spec.cable, listed.map(toMember));
-  const wanted = brokerObjects(set, members).map(manifest => ({ manifest }));
-  const brokerStates = await context.deliver('broker', new Map([[global, wanted]]));
-  const waiting = await installAgents(set, global, config, context);
+  const plan = planMembers(spec.cable, listed.map(toMember));
+  const broker = await observeBroker(metadata.name, global, context);
+  const epoch = await completeEpoch(set, plan.members, { global, broker }, context);
+  const objects = brokerObjects(set, plan.members, epoch ?? set.status.brokerEpoch);
+  const wanted = objects.map(manifest => ({ manifest }));
+  const brokerProblem = undelivered(await context.deliver('broker', new Map([[global, wanted]])));
 
-  const broker = await readBroker(set, global, context);
-  if (broker.unknown !== undefined) return notReady('BrokerUnknown', broker.unknown);
-  const now = Date.now();
-  const rules = { policy: { exports: spec.exports }, members, grants: broker.grants, now };
-  await syncExportedServices(set, broker.services, rules, resources);
+  const issuedAt = await tokensIssuedAt(set, config.tokenRotationMs, resources);
+  const tokens = await memberTokens(set, issuedAt, global, context);
+  const agents = await installAgents(set, { global, clusters, tokens, config }, context);
+  // Kubernetes deletes a token whose account is not there yet.
+  const problem = brokerProblem ?? undelivered(await tokens.keep(agents.haveToken));
 
-  for (const { metadata: cluster, status } of clusters) {
-    if (spec.clusters.includes(cluster.name)) {
-      const active =
-        spec.cable === 'none' ? undefined : activeGateway(broker.gateways, cluster.name);
-      const connectedTo = active?.connectedTo ?? [];
-      const mesh = { clusterSet: metadata.name, activeGateway: active?.node, connectedTo };
-      await resources.patchStatus(clusterKind, cluster, { mesh });
-    } else if (status.mesh?.clusterSet === metadata.name) {
-      await resources.patchStatus(clusterKind, cluster, { mesh: undefined });
-    }
+  if (broker.unknown) return notReady('BrokerUnknown', broker.unknown);
+  if (!epoch) {
+    const filling = notReady('FillingBroker', 'Writing the members and grants to the broker');
+    return { ...(problem ?? filling), requeueAfterMs: RECHECK_MS };
   }
 
-  const routed = members.map(member => member.cluster);
-  const states = [...new Set([...spec.clusters, ...waiting.keys()])].map(name => {
-    const problem =
-      overlapping.get(name) ??
-      (unaddressed.has(name)
-        ? 'Its pod range is not known. Set spec.network.podCidrs'
-        : undefined) ??
-      waiting.get(name) ??
-      (spec.cable === 'none' ? undefined : tunnelProblem(name, routed, broker.gateways));
-    return { name, ready: !problem, message: problem ?? 'Joined' };
+  const client = await context.client(global);
+  await clearFormerMembers(set, broker, client);
+  const now = Date.now();
+  const grants = parseRecords(brokerTypes.grant, broker.grants.items());
+  const gateways = parseRecords(brokerTypes.gateway, broker.gateways.items());
+  const reports = parseRecords(brokerTypes.report, broker.reports.items());
+  await syncExportedServices(set, resources, {
+    offers: parseRecords(brokerTypes.service, broker.services.items()),
+    rules: { policy: { exports: spec.exports }, members: plan.members, grants, now },
+    published: reports.filter(report => report.epoch === epoch).map(report => report.cluster),
+    isIntact: async () => (await liveEpoch(client, broker.namespace)) === epoch,
   });
-  const problems = states.filter(s => !s.ready).map(s => `${s.name}: ${s.message}`);
+
+  const facts = { plan, waiting: agents.waiting, gateways, reports, epoch };
+  await syncClusterStatuses(set, clusters, facts, resources);
+  const members = memberStates(set, facts);
+  const lacking = members.filter(each => !each.ready).map(each => `${each.name}: ${each.message}`);
+  const untilRotationMs = Date.parse(issuedAt) + config.tokenRotationMs - now;
   return {
-    ...(undelivered(brokerStates) ??
-      (problems.length
-        ? notReady('MembersNotReady', problems.join('; '))
-        : ready(states.length ? 'All members are joined' : 'It has no members'))),
-    status: { brokerNamespace: brokerNamespaceOf(metadata.name), members: states },
-    requeueAfterMs: nextExpiryMs(broker.grants, now),
+    ...(problem ??
+      (lacking.length
+        ? notReady('MembersNotReady', lacking.join('; '))
+        : ready(members.length ? 'All members are joined' : 'It has no members'))),
+    status: { brokerNamespace: broker.namespace, members },
+    requeueAfterMs: Math.min(nextExpiryMs(grants, now) ?? Infinity, Math.max(untilRotationMs, 1)),
   };
 }

@@ -1,13 +1,13 @@
 import { ExportGrant, exportGrantKind, isReady } from '@atoll/backstage-plugin-atoll-common';
 import { notReady, ready, registerKind, undelivered } from '@atoll/backstage-plugin-atoll-node';
 import { brokerTypes, toRecord } from '@atoll/broker';
-import { brokerNamespaceOf } from '../broker/brokerObjects';
+import { brokerNamespaceOf, grantRecordName } from '../broker/brokerObjects';
 import { findGlobalCluster } from '../broker/findGlobalCluster';
 
 function grantRecord({ metadata, spec }: ExportGrant) {
   return toRecord(
     brokerTypes.grant,
-    { namespace: brokerNamespaceOf(spec.clusterSet), name: `${metadata.project}.${metadata.name}` },
+    { namespace: brokerNamespaceOf(spec.clusterSet), name: grantRecordName(metadata) },
     // The schema keeps only what agents need: members do not learn who approved.
     brokerTypes.grant.schema.parse(spec),
   );

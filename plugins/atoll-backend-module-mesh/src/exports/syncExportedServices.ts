@@ -1,55 +1,51 @@
 import {
   ClusterSet,
   exportedServiceKind,
-  exportedServiceName,
   projectNamespaceKind,
 } from '@atoll/backstage-plugin-atoll-common';
 import { ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
-import { ExportRules, judgeExport, mergeExports, ServiceSpec } from '@atoll/broker';
+import { ExportRules, grantsFor, ServiceSpec } from '@atoll/broker';
+import { hashOf } from '@atoll/kube';
 import { managerOf } from '../clusterSets/installs';
+import { planExportedServices } from './planExportedServices';
 
-/** Keeps one `ExportedService` for each name that a member offers and the rules allow. */
+export interface BrokerExports {
+  offers: ServiceSpec[];
+  rules: ExportRules;
+  /** The members whose offers are all in the broker. Another's missing offer may only be lost. */
+  published: string[];
+  /** Asks whether the broker's namespace still stands. One that is going loses every record. */
+  isIntact(): Promise<boolean>;
+}
+
+/** Keeps the set's `ExportedService` resources in step with the broker. */
 export async function syncExportedServices(
   set: ClusterSet,
-  offers: ServiceSpec[],
-  rules: ExportRules,
   resources: ResourceWriter,
+  { offers, rules, published, isIntact }: BrokerExports,
 ): Promise<void> {
-  const clusterSet = set.metadata.name;
-  const allowed = offers.flatMap(offer => judgeExport(offer, rules).allowed ?? []);
-  const byName = Map.groupBy(allowed, offer => exportedServiceName({ ...offer, clusterSet }));
-
   const projects = new Map(
     (await resources.list(projectNamespaceKind))
       .filter(({ spec }) => spec.clusters.some(({ name }) => set.spec.clusters.includes(name)))
       .map(({ metadata }) => [metadata.name, metadata.project]),
   );
-  for (const [name, exports] of byName) {
-    const merged = mergeExports(exports);
-    if (!merged || !exports[0]) continue;
-    const { namespace, service } = exports[0];
-    const spec = {
-      clusterSet,
-      namespace,
-      service,
-      project: projects.get(namespace),
-      clusters: merged.clusters.toSorted(),
-      consumers: set.spec.clusters.filter(member =>
-        exports.some(offer => judgeExport(offer, rules, member).allowed),
-      ),
-      type: merged.type,
-      ports: merged.ports.map(({ name, protocol, port }) => ({ name, protocol, port })),
-    };
-    await resources.put(
-      exportedServiceKind,
-      { metadata: { name }, spec },
-      { managedBy: managerOf(set) },
-    );
-  }
+  const planned = planExportedServices(set, offers, rules, projects);
+  let intact: Promise<boolean> | undefined;
 
   for (const { metadata, spec } of await resources.list(exportedServiceKind)) {
-    if (spec.clusterSet === clusterSet && !byName.has(metadata.name)) {
-      await resources.delete(exportedServiceKind, metadata);
-    }
+    if (spec.clusterSet !== set.metadata.name) continue;
+    const next = planned.get(metadata.name);
+    const lost = spec.clusters.filter(cluster => !next?.clusters.includes(cluster));
+    const mayReturn = (cluster: string) =>
+      set.spec.clusters.includes(cluster) &&
+      !published.includes(cluster) &&
+      (rules.policy.exports === 'open' || grantsFor({ ...spec, cluster }, rules).length > 0);
+    const isInDoubt = lost.length > 0 && (lost.some(mayReturn) || !(await (intact ??= isIntact())));
+    if (isInDoubt || hashOf(next) === hashOf(spec)) planned.delete(metadata.name);
+    else if (!next) await resources.delete(exportedServiceKind, metadata);
+  }
+  for (const [name, spec] of planned) {
+    const input = { metadata: { name }, spec };
+    await resources.put(exportedServiceKind, input, { managedBy: managerOf(set) });
   }
 }

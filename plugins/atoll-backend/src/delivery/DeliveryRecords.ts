@@ -19,6 +19,8 @@ export interface DeliveryRecord
   hash?: string;
   /** It held users' data once and is no longer theirs to delete, so it is only ever released. */
   isKept?: boolean;
+  /** The pause that was last seen on it, which holds after the object is deleted. */
+  pausedUntil?: string;
 }
 
 /** The record of what Atoll made on clusters. */

@@ -7,6 +7,7 @@ import {
   KubeClient,
   KubeObject,
   ownerOf,
+  PAUSED_UNTIL_ANNOTATION,
 } from '@atoll/kube';
 import { parseResourceKey } from '../reconcile/topics';
 import { HUB_ACTOR } from '../reconcile/TrackedResources';
@@ -18,6 +19,8 @@ import { lastWriterOf, Rivals } from './Rivals';
 const FIELD_MANAGER = 'atoll-hub';
 
 export type Problem = Pick<DeliveryState, 'error' | 'reason'>;
+
+const pauseOf = (object?: KubeObject) => object?.metadata.annotations?.[PAUSED_UNTIL_ANNOTATION];
 
 function recordOf(
   wanted: WantedObject,
@@ -33,6 +36,7 @@ function recordOf(
     kind: manifest.kind,
     metadata: { name, namespace, uid },
     hash: live && hashOf(manifest),
+    pausedUntil: pauseOf(live),
     isKept: (!holdsData && heldData) || undefined,
     ...{ holdsData, outlastsAtoll, incarnation, annotationsOnRelease },
   };
@@ -52,8 +56,11 @@ export class ObjectDelivery {
 
   async ensure(
     wanted: WantedObject,
-    cached?: KubeObject,
-    record?: DeliveryRecord,
+    {
+      cached,
+      deleted,
+      record,
+    }: { cached?: KubeObject; deleted?: KubeObject; record?: DeliveryRecord },
   ): Promise<Problem | undefined> {
     const { manifest } = wanted;
     const { applier, target } = this;
@@ -76,6 +83,13 @@ export class ObjectDelivery {
       return { reason: 'NameTaken', error: new ForeignObjectError(live).message };
     }
     if (live?.metadata.deletionTimestamp) throw new Error(`${described} is being deleted`);
+
+    const pausedUntil = pauseOf(deleted) ?? record?.pausedUntil;
+    if (!live && record && pausedUntil && applier.isPausedUntil(pausedUntil)) {
+      await this.parts.records.save(target, { ...record, pausedUntil });
+      const error = `${described} was deleted while paused, and stays away until ${pausedUntil}`;
+      return { reason: 'Paused', error };
+    }
 
     if (!live || !applier.isCurrent(manifest, live, wanted)) {
       if (live && applier.isPaused(live))

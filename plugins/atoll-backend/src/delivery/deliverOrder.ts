@@ -1,8 +1,8 @@
 import { clusterKind } from '@atoll/backstage-plugin-atoll-common';
-import { Observation, WantedObject } from '@atoll/backstage-plugin-atoll-node';
-import { describeObject, KubeObject, MANAGED_LABEL } from '@atoll/kube';
+import { WantedObject } from '@atoll/backstage-plugin-atoll-node';
+import { builtinTypes, describeObject, KubeObject, KubeType, MANAGED_LABEL } from '@atoll/kube';
 import { ClusterConnections } from '../clusters/ClusterConnections';
-import { ClusterWatches } from '../reconcile/ClusterWatches';
+import { ClusterWatches, WatchedObjects } from '../reconcile/ClusterWatches';
 import { DependOn } from '../reconcile/Scheduler';
 import { topics } from '../reconcile/topics';
 import { Store } from '../store/Store';
@@ -57,11 +57,13 @@ export async function deliverOrder(
   }
   const unwanted = new Map(recorded.map(each => [describeObject(each), each]));
 
-  const observe = (type: KubeObject) =>
+  const observe = (type: KubeType) =>
     parts.watches.observe(dependOn, target.cluster, type, { labelSelector: MANAGED_LABEL });
-  const seen: Observation<KubeObject>[] = [];
+  const seen: WatchedObjects<KubeObject>[] = [];
   for (const { manifest } of wanted) seen.push(await observe(manifest));
-  const unknown = seen.find(each => each.error) ?? seen.find(each => !each.synced);
+  const namespaces = await observe(builtinTypes.namespace);
+  const needed = wanted.length ? [...seen, namespaces] : [];
+  const unknown = needed.find(each => each.error) ?? needed.find(each => !each.synced);
   if (unknown) return { done: false, error: unknown.error };
 
   const delivery = new ObjectDelivery(
@@ -79,13 +81,19 @@ export async function deliverOrder(
 
   for (const [index, object] of wanted.entries()) {
     const name = describeObject(object.manifest);
-    const cached = seen[index]?.get(object.manifest.metadata);
-    const isNamespace = object.manifest.kind === 'Namespace';
-    if (isNamespace && cached && delivery.applier.isPaused(cached)) {
-      problem = { reason: 'Paused', error: `${name} is paused, with all that is in it` };
+    const { kind, metadata } = object.manifest;
+    const home = kind === 'Namespace' ? metadata.name : metadata.namespace;
+    const namespace = home ? namespaces.get({ name: home }) : undefined;
+    if (namespace && delivery.applier.isPaused(namespace)) {
+      const error = `${describeObject(namespace)} is paused, with all that is in it`;
+      problem = { reason: 'Paused', error };
       return outcome();
     }
-    const found = await delivery.ensure(object, cached, unwanted.get(name));
+    const found = await delivery.ensure(object, {
+      cached: seen[index]?.get(metadata),
+      deleted: seen[index]?.deletedInPause(metadata),
+      record: unwanted.get(name),
+    });
     unwanted.delete(name);
     if (found) recheckMs = RECHECK_MS;
     if (!found || (found.reason === 'NameTaken' && object.unlessPresent)) continue;

@@ -1,11 +1,11 @@
-import { Observation } from '@atoll/backstage-plugin-atoll-node';
+import { Observation, ObservedSelection } from '@atoll/backstage-plugin-atoll-node';
 import {
   KubeClient,
   KubeObject,
   KubeType,
   messageOf,
   ObjectName,
-  Selection,
+  pausedForMs,
   WatchCache,
 } from '@atoll/kube';
 import { ClusterConnections } from '../clusters/ClusterConnections';
@@ -15,9 +15,20 @@ import { topics } from './topics';
 const objectTopic = (watch: string, { namespace = '', name }: ObjectName) =>
   `${watch} ${namespace}/${name}`;
 
+export interface WatchedObjects<T extends KubeObject> extends Observation<T> {
+  /** The last state of an object that was deleted while it was paused. */
+  deletedInPause(name: ObjectName): KubeObject | undefined;
+}
+
+interface Watch {
+  client: KubeClient;
+  cache: WatchCache;
+  deletedInPause: Map<string, KubeObject>;
+}
+
 /** Shares one watch among all tasks that look at a collection, and ends it after the last. */
 export class ClusterWatches {
-  readonly #watches = new Map<string, { client: KubeClient; cache: WatchCache }>();
+  readonly #watches = new Map<string, Watch>();
 
   constructor(
     private readonly scheduler: Scheduler,
@@ -28,19 +39,27 @@ export class ClusterWatches {
     dependOn: DependOn,
     cluster: string,
     { apiVersion, kind }: KubeType<T>,
-    selection: Selection = {},
-  ): Promise<Observation<T>> {
+    selection: ObservedSelection<T> = {},
+  ): Promise<WatchedObjects<T>> {
     dependOn(topics.connection(cluster));
     let client;
     try {
       client = await this.connections.client(cluster);
     } catch (error) {
-      return { synced: false, error: messageOf(error), get: () => undefined, items: () => [] };
+      const lookups = { get: () => undefined, deletedInPause: () => undefined };
+      return {
+        synced: false,
+        error: messageOf(error),
+        items: () => [],
+        indexed: () => [],
+        ...lookups,
+      };
     }
 
-    const id = `watch ${JSON.stringify([cluster, apiVersion, kind, selection])}`;
+    const id = `watch ${JSON.stringify([cluster, apiVersion, kind, selection, selection.indexBy?.name])}`;
     dependOn(id);
-    const cache = this.#cache(id, client, { apiVersion, kind }, selection);
+    const options = selection as ObservedSelection<KubeObject>;
+    const { cache, deletedInPause } = this.#watch(id, client, { apiVersion, kind }, options);
     return {
       synced: cache.synced,
       error: cache.failure?.message,
@@ -52,6 +71,11 @@ export class ClusterWatches {
         dependOn(`${id} items`);
         return cache.items() as T[];
       },
+      indexed(key) {
+        dependOn(`${id} index ${key}`);
+        return cache.indexed(key) as T[];
+      },
+      deletedInPause: name => deletedInPause.get(objectTopic(id, name)),
     };
   }
 
@@ -59,22 +83,33 @@ export class ClusterWatches {
     for (const { cache } of this.#watches.values()) cache.stop();
   }
 
-  #cache(id: string, client: KubeClient, type: KubeType, selection: Selection): WatchCache {
+  #watch(
+    id: string,
+    client: KubeClient,
+    type: KubeType,
+    options: ObservedSelection<KubeObject>,
+  ): Watch {
     const existing = this.#watches.get(id);
-    if (existing?.client === client) return existing.cache;
+    if (existing?.client === client) return existing;
     existing?.cache.stop();
 
-    const cache = new WatchCache(client, type, selection)
-      .onState(() => this.scheduler.wake(id))
-      .onObject(({ metadata }) => {
-        this.scheduler.wake(objectTopic(id, metadata));
-        this.scheduler.wake(`${id} items`);
-      });
-    this.#watches.set(id, { client, cache });
+    const cache = new WatchCache(client, type, options);
+    const watch = { client, cache, deletedInPause: new Map<string, KubeObject>() };
+    cache.onState(() => this.scheduler.wake(id));
+    cache.onObject(object => {
+      const topic = objectTopic(id, object.metadata);
+      if (pausedForMs(object) && !cache.get(object.metadata))
+        watch.deletedInPause.set(topic, object);
+      else watch.deletedInPause.delete(topic);
+      this.scheduler.wake(topic);
+      this.scheduler.wake(`${id} items`);
+      if (options.indexBy) this.scheduler.wake(`${id} index ${options.indexBy(object)}`);
+    });
+    this.#watches.set(id, watch);
     this.scheduler.whenUnused(id, () => {
       cache.stop();
       this.#watches.delete(id);
     });
-    return cache;
+    return watch;
   }
 }

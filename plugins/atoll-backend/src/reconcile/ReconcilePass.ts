@@ -1,11 +1,12 @@
 import {
   DeliveryState,
   Observation,
+  ObservedSelection,
   Placements,
   ReconcileContext,
   ResourceWriter,
 } from '@atoll/backstage-plugin-atoll-node';
-import { KubeObject, KubeType, Selection } from '@atoll/kube';
+import { KubeObject, KubeType } from '@atoll/kube';
 import { GroupTree } from '../access/GroupTree';
 import { ClusterConnections } from '../clusters/ClusterConnections';
 import { Deliveries } from '../delivery/Deliveries';
@@ -54,7 +55,7 @@ export class ReconcilePass implements ReconcileContext {
   async observe<T extends KubeObject>(
     cluster: string,
     type: KubeType<T>,
-    selection?: Selection,
+    selection?: ObservedSelection<T>,
   ): Promise<Observation<T>> {
     const observation = await this.parts.watches.observe(this.dependOn, cluster, type, selection);
     if (!observation.synced && !observation.error) this.isProvisional = true;

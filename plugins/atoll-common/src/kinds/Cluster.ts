@@ -46,6 +46,12 @@ export const clusterKind = defineKind({
     signIn: signIn.optional(),
     /** Overrides the detected ranges. */
     network: network.optional(),
+    mesh: z
+      .strictObject({
+        /** How `clusterset.local` gets into the cluster's DNS. Default: `auto`. */
+        dns: z.enum(['auto', 'corefile', 'coredns-custom', 'kube-dns', 'manual']).optional(),
+      })
+      .optional(),
     provision: z
       .strictObject({
         class: dnsLabel().optional(),
@@ -82,6 +88,8 @@ export const clusterKind = defineKind({
       activeGateway: z.string().optional(),
       /** The members that the active gateway has a live tunnel to. */
       connectedTo: z.array(z.string()),
+      /** How the zone is wired, and what is wrong or must be added by hand. */
+      dns: z.object({ wiring: z.string(), problem: z.string().optional() }).optional(),
     }),
   }),
 });

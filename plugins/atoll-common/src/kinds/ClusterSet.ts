@@ -27,6 +27,10 @@ export const clusterSetKind = defineKind({
   }),
   status: z.object({
     brokerNamespace: z.string(),
+    /** The UID of that namespace, once the hub had written all its records there. */
+    brokerEpoch: z.string(),
+    /** When the members' broker tokens were last replaced. */
+    tokensIssuedAt: z.string(),
     members: z.array(z.object({ name: z.string(), ready: z.boolean(), message: z.string() })),
   }),
 });

@@ -21,7 +21,14 @@ export const exportedServiceKind = defineKind({
     type: z.enum(['ClusterSetIP', 'Headless']),
     ports: z.array(servicePortSchema),
   }),
-  status: z.object({ dnsName: z.string() }),
+  status: z.object({
+    dnsName: z.string(),
+    exporters: z.array(z.object({ cluster: z.string(), readyEndpoints: z.int() })),
+    /** The members that have imported it. */
+    importers: z.array(z.string()),
+    /** How the exporting clusters' Services differ, and which one counts. */
+    conflicts: z.array(z.object({ reason: z.string(), message: z.string() })),
+  }),
   projectOf: service => service.spec.project,
 });
 

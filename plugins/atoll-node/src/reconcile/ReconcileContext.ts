@@ -8,6 +8,13 @@ export interface Observation<T extends KubeObject> {
   readonly error?: string;
   get(name: ObjectName): T | undefined;
   items(): T[];
+  /** The objects for which the `indexBy` of the selection gives this key. */
+  indexed(key: string): T[];
+}
+
+export interface ObservedSelection<T extends KubeObject> extends Selection {
+  /** A named function: watches that select alike and give the same name are shared. */
+  indexBy?: (object: T) => string;
 }
 
 export interface WantedObject {
@@ -62,7 +69,7 @@ export interface ReconcileContext extends ClusterClients {
   observe<T extends KubeObject>(
     cluster: string,
     type: KubeType<T>,
-    selection?: Selection,
+    selection?: ObservedSelection<T>,
   ): Promise<Observation<T>>;
 
   /**

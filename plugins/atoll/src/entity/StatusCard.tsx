@@ -24,6 +24,7 @@ import { KubeconfigButton } from '../projects/KubeconfigButton';
 import { Budget, NamespaceQuota } from '../projects/quotas';
 import { formatNodes, formatPairs } from '../resources/formatting';
 import { ReadyState } from '../resources/ReadyState';
+import { formatConflicts, formatExporters, formatImporters } from '../services/formatting';
 
 function cardFor<Spec, Status>(
   kind: ResourceKind<Spec, Status>,
@@ -69,6 +70,7 @@ const DETAILS = [
     'Service range': networkOf(cluster).serviceCidrs.join(', '),
     'Cluster set': cluster.status.mesh?.clusterSet,
     'Active gateway': cluster.status.mesh?.activeGateway,
+    DNS: cluster.status.mesh?.dns?.problem,
   })),
   cardFor(clusterSetKind, ({ spec }) => ({
     Exports: spec.exports,
@@ -84,7 +86,12 @@ const DETAILS = [
     Quota: <NamespaceQuota namespace={namespace} />,
     Access: <KubeconfigButton namespace={namespace} />,
   })),
-  cardFor(exportedServiceKind, ({ spec }) => ({ 'Cluster set': spec.clusterSet })),
+  cardFor(exportedServiceKind, service => ({
+    'Ready endpoints': formatExporters(service),
+    'Imported by': formatImporters(service),
+    Conflicts: formatConflicts(service),
+    'Cluster set': service.spec.clusterSet,
+  })),
 ];
 
 export function StatusCard() {

@@ -6,6 +6,7 @@ import { Section } from '../layout/Section';
 import { CatalogLink } from '../resources/CatalogLink';
 import { formatPorts } from '../resources/formatting';
 import { ResourceTable } from '../resources/ResourceTable';
+import { formatConflicts, formatExporters, formatImporters } from './formatting';
 
 export function ServicesPage() {
   return (
@@ -13,14 +14,15 @@ export function ServicesPage() {
       <Section title="Exported services">
         <ResourceTable
           query={useResources(exportedServiceKind)}
-          wide={['DNS name']}
+          wide={['DNS name', 'Conflicts']}
           columns={{
             'DNS name': ({ spec }) => <CopyableText text={dnsNameOf(spec)} />,
             Ports: ({ spec }) => formatPorts(spec.ports),
             Project: ({ spec }) =>
               spec.project && <CatalogLink kind="System" name={spec.project} />,
-            'Exported from': ({ spec }) => spec.clusters.join(', '),
-            'Cluster set': ({ spec }) => spec.clusterSet,
+            'Ready endpoints': formatExporters,
+            'Imported by': formatImporters,
+            Conflicts: formatConflicts,
           }}
           empty="No service is exported from your projects' clusters. The catalog lists all others."
         />

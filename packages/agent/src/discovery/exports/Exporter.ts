@@ -6,35 +6,35 @@ import {
   serviceKeyOfRecord,
   toRecord,
 } from '@atoll/broker';
-import { Applier, messageOf, ServiceExport, WorkQueue, WorkResult } from '@atoll/kube';
+import { Applier, isKubeError, messageOf, ServiceExport, WorkQueue, WorkResult } from '@atoll/kube';
 import { MemberContext } from '../../runtime/Agent';
 import { changedConditions, condition, WantedCondition } from '../conditions';
 import { DiscoveryCaches, keyOfSlice } from '../DiscoveryCaches';
 import { earliest } from '../earliest';
 import { DISCOVERY_MANAGER } from '../labels';
-import {
-  endpointsRecordName,
-  importKeyOf,
-  keyOfObject,
-  parseServiceKey,
-  serviceRecordName,
-} from '../names';
+import { endpointsRecordName, keyOfObject, parseServiceKey, serviceRecordName } from '../names';
 import { ExportPlan, planExport } from './planExport';
+
+const RECHECK_MS = 1_000;
 
 /** Publishes this cluster's ServiceExports to the broker. */
 export class Exporter {
+  /** The life of the broker's namespace in which every export has been published once. */
+  publishedEpoch?: string;
   readonly #queue: WorkQueue;
+  #round?: { epoch?: string; pending: Set<string> };
 
   constructor(
     private readonly context: MemberContext,
     private readonly caches: DiscoveryCaches,
+    private readonly onPublished: () => void,
   ) {
     this.#queue = new WorkQueue({
-      work: key => this.#reconcile(key),
+      work: key => this.#work(key),
       onError: (key, error) => context.log.warn(`Cannot export ${key}: ${messageOf(error)}`),
       maxRetryMs: 5_000,
     });
-    const add = (key?: string) => key && this.#queue.add(key);
+    const add = (key?: string) => key && caches.synced && this.#queue.add(key);
     const { local, broker } = caches;
     local.exports.onObject(object => add(keyOfObject(object)));
     local.services.onObject(object => add(keyOfObject(object)));
@@ -46,7 +46,13 @@ export class Exporter {
       // The records show the exports that were deleted while this agent was down.
       const records = [...broker.services.items(), ...broker.endpoints.items()];
       records.filter(this.#isOwn).map(serviceKeyOfRecord).forEach(add);
-      local.exports.items().map(keyOfObject).forEach(add);
+      const keys = local.exports.items().map(keyOfObject);
+      keys.forEach(add);
+      const epoch = caches.mirror.clusterSet?.policy.epoch;
+      if (epoch && epoch !== this.#round?.epoch) {
+        this.#round = { epoch, pending: new Set(keys) };
+        this.#tick(this.#round);
+      }
     });
   }
 
@@ -56,6 +62,27 @@ export class Exporter {
 
   readonly #isOwn = ({ metadata }: RawRecord) =>
     metadata.name.startsWith(`${this.context.cluster}.`);
+
+  #tick(round: { epoch?: string; pending: Set<string> } | undefined, key = ''): void {
+    round?.pending.delete(key);
+    if (!round || round !== this.#round || round.pending.size) return;
+    if (this.publishedEpoch === round.epoch) return;
+    this.publishedEpoch = round.epoch;
+    this.onPublished();
+  }
+
+  async #work(key: string): Promise<WorkResult | void> {
+    const round = this.caches.mirror.clusterSet && this.#round;
+    try {
+      const result = await this.#reconcile(key);
+      this.#tick(round, key);
+      return result;
+    } catch (error) {
+      // A record that the broker will never take must not keep all the others in doubt.
+      if ([400, 413, 422].some(code => isKubeError(error, code))) this.#tick(round, key);
+      throw error;
+    }
+  }
 
   async #reconcile(key: string): Promise<WorkResult | void> {
     const { local, broker } = this.caches;
@@ -76,10 +103,14 @@ export class Exporter {
       cluster: this.context.cluster,
       serviceExport,
       service: local.services.get({ namespace, name }),
-      slices: local.slices.indexed(key).filter(slice => !importKeyOf(slice)),
+      slices: this.caches.ownSlices(key),
       published: parseRecords(brokerTypes.service, published),
       rules,
     });
+    // A broker that is being deleted loses its grants too, and that revokes nothing.
+    const wasReady = serviceExport.status?.conditions?.some(each => each.reason === 'Exported');
+    const lostGrant = wasReady && rules.policy.exports === 'approval' && !rules.grants.length;
+    if (lostGrant && !(await this.caches.mirror.isIntact())) return { requeueAfterMs: RECHECK_MS };
     try {
       await applier.sync(this.#recordsOf(plan), existing);
     } catch (error) {
@@ -108,7 +139,7 @@ export class Exporter {
   }
 
   async #report(live: ServiceExport, wanted: WantedCondition[]): Promise<void> {
-    const conditions = changedConditions(wanted, live.status?.conditions);
+    const conditions = changedConditions(wanted, live);
     if (!conditions) return;
     const { apiVersion, kind } = live;
     const { namespace, name } = live.metadata;

@@ -1,13 +1,15 @@
 import {
   EndpointsSpec,
   ExportRules,
+  isInRanges,
   judgeExport,
   mergeExports,
-  RecordPort,
   ServiceSpec,
 } from '@atoll/broker';
 import { EndpointSlice, Service, ServiceExport } from '@atoll/kube';
 import { condition, WantedCondition } from '../conditions';
+import { endpointsOf } from './endpointsOf';
+import { offerOf } from './offerOf';
 
 export interface ExportInputs {
   cluster: string;
@@ -27,79 +29,75 @@ export interface ExportPlan {
 }
 
 const NO_CONFLICT = condition('Conflict', false, 'NoConflicts', 'No other export differs');
+const MAX_MESSAGE_LENGTH = 4096;
 
 export function planExport(inputs: ExportInputs): ExportPlan {
-  const { cluster, service, slices, published, rules } = inputs;
+  const { cluster, serviceExport, service, slices, published, rules } = inputs;
   if (!service) return invalid('NoService', 'There is no Service of this name');
   if (service.spec?.type === 'ExternalName') {
     return invalid('InvalidServiceType', 'A Service of type ExternalName cannot be exported');
   }
 
   const valid = condition('Valid', true, 'Valid', 'The Service can be exported');
-  const verdict = judgeExport(offerOf(inputs, service), rules);
+  const offer = offerOf(cluster, serviceExport, service);
+  const verdict = judgeExport(offer, rules);
   if (!verdict.allowed) {
     const ready = condition('Ready', false, verdict.reason, verdict.message);
     return { conditions: [valid, ready, NO_CONFLICT], endpoints: new Map() };
   }
 
   const { allowed } = verdict;
+  const ranges = rules.members.find(member => member.cluster === cluster)?.podCidrs ?? [];
+  const endpoints = new Map<string, EndpointsSpec>();
+  let hasStrays = false;
+  for (const [slice, spec] of endpointsOf(allowed, slices)) {
+    const inside = spec.endpoints
+      .filter(({ address }) => isInRanges(ranges, address))
+      .map(({ address, hostname, ready }) => ({ address, hostname, ready }));
+    hasStrays ||= inside.length < spec.endpoints.length;
+    if (inside.length) endpoints.set(slice, { ...spec, endpoints: inside });
+  }
+
+  const ungranted = offer.ports.filter(port => !allowed.ports.includes(port));
+  const badKeys = [
+    ...missingKeys(serviceExport.spec?.exportedLabels, offer.labels),
+    ...missingKeys(serviceExport.spec?.exportedAnnotations, offer.annotations),
+  ];
+  const message = [
+    'The Service is published to the cluster set',
+    ungranted.length && `Not approved yet: port ${ungranted.map(each => each.port).join(', ')}`,
+    hasStrays && `Endpoints outside ${ranges.join(', ')}, such as host-network pods, are left out`,
+    badKeys.length &&
+      `These labels and annotations are invalid, reserved or over the limits, and are left out: ${badKeys.join(', ')}`,
+  ].filter(Boolean);
+
   const rivals = published
     .filter(other => other.cluster !== cluster)
     .flatMap(other => judgeExport(other, rules).allowed ?? []);
-  const { conflicts = [], clusters = [] } = mergeExports([allowed, ...rivals]) ?? {};
-  const difference = `The clusters' exports differ. The oldest, from ${clusters[0]}, wins`;
   return {
     conditions: [
       valid,
-      condition('Ready', true, 'Exported', 'The Service is published to the cluster set'),
-      conflicts.length ? condition('Conflict', true, conflicts.join(','), difference) : NO_CONFLICT,
+      condition('Ready', true, 'Exported', message.join('. ').slice(0, MAX_MESSAGE_LENGTH)),
+      conflictCondition([allowed, ...rivals]),
     ],
     service: allowed,
-    endpoints: new Map(
-      slices
-        .filter(slice => slice.addressType === 'IPv4' && slice.endpoints?.length)
-        .map(slice => [slice.metadata.name, endpointsOf(allowed, slice)]),
-    ),
+    endpoints,
   };
+}
+
+const missingKeys = (asked: object = {}, kept: object = {}) =>
+  Object.keys(asked).filter(key => !Object.hasOwn(kept, key));
+
+function conflictCondition(exports: ServiceSpec[]): WantedCondition {
+  const conflicts = mergeExports(exports)?.conflicts ?? [];
+  if (!conflicts.length) return NO_CONFLICT;
+  const reasons = conflicts.map(each => each.reason).join(',');
+  const message = conflicts.map(each => each.message).join(' ');
+  return condition('Conflict', true, reasons, message.slice(0, MAX_MESSAGE_LENGTH));
 }
 
 function invalid(reason: string, message: string): ExportPlan {
   const ready = condition('Ready', false, 'Failed', message);
   const conditions = [condition('Valid', false, reason, message), ready, NO_CONFLICT];
   return { conditions, endpoints: new Map() };
-}
-
-function offerOf({ cluster, serviceExport }: ExportInputs, { spec }: Service): ServiceSpec {
-  const { namespace = '', name, creationTimestamp = '' } = serviceExport.metadata;
-  return {
-    cluster,
-    namespace,
-    service: name,
-    type: spec?.clusterIP === 'None' ? 'Headless' : 'ClusterSetIP',
-    ports: (spec?.ports ?? []).map(port => ({
-      name: port.name || undefined,
-      protocol: (port.protocol ?? 'TCP') as RecordPort['protocol'],
-      port: port.port,
-      targetPort: port.targetPort,
-      appProtocol: port.appProtocol,
-    })),
-    selector: spec?.selector ?? {},
-    exportedAt: creationTimestamp,
-  };
-}
-
-function endpointsOf(exported: ServiceSpec, slice: EndpointSlice): EndpointsSpec {
-  const { cluster, namespace, service } = exported;
-  return {
-    cluster,
-    namespace,
-    service,
-    ports: exported.ports.flatMap(({ name, protocol }) => {
-      const port = slice.ports?.find(each => (each.name || undefined) === name)?.port;
-      return port ? [{ name, protocol, port }] : [];
-    }),
-    endpoints: (slice.endpoints ?? []).flatMap(({ addresses: [address], hostname, conditions }) =>
-      address ? [{ address, hostname, ready: conditions?.ready ?? true }] : [],
-    ),
-  };
 }

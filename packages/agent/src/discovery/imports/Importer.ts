@@ -1,12 +1,19 @@
-import { brokerTypes, nextExpiryMs, parseRecords, serviceKeyOfRecord } from '@atoll/broker';
-import { Applier, isSubset, KubeObject, messageOf, WorkQueue, WorkResult } from '@atoll/kube';
+import { nextExpiryMs, serviceKeyOfRecord } from '@atoll/broker';
+import { Applier, EndpointSlice, isSubset, messageOf, WorkQueue, WorkResult } from '@atoll/kube';
 import { MemberContext } from '../../runtime/Agent';
-import { DiscoveryCaches } from '../DiscoveryCaches';
+import { changedConditions } from '../conditions';
+import { DiscoveryCaches, keyOfSlice } from '../DiscoveryCaches';
 import { earliest } from '../earliest';
-import { DISCOVERY_MANAGER } from '../labels';
-import { importKeyOf, importOwner, parseServiceKey, ServiceName } from '../names';
-import { clusterSetIpService, importedSlices, serviceImport } from './importObjects';
+import { DISCOVERY_MANAGER, EXPIRES_ANNOTATION, SLICE_LABELS } from '../labels';
+import { importKeyOf, importOwner, keyOfObject, parseServiceKey } from '../names';
+import { clusterSetIpService, importedSlices, readiness, serviceImport } from './importObjects';
 import { ImportPlan, planImport } from './planImport';
+import { readImportInputs } from './readImportInputs';
+
+const RECHECK_MS = 1_000;
+
+const sourceOf = (slice: EndpointSlice) =>
+  slice.metadata.labels?.[SLICE_LABELS.sourceCluster] ?? '';
 
 /** Turns the broker's records into ServiceImports, ClusterSet IPs and EndpointSlices. */
 export class Importer {
@@ -21,12 +28,13 @@ export class Importer {
       onError: (key, error) => context.log.warn(`Cannot import ${key}: ${messageOf(error)}`),
       maxRetryMs: 5_000,
     });
-    const add = (key?: string) => key && this.#queue.add(key);
+    const add = (key?: string) => key && caches.synced && this.#queue.add(key);
     const { local, broker } = caches;
-    const made = [local.imports, local.services, local.slices];
     const exported = () => broker.services.items().map(serviceKeyOfRecord);
 
-    for (const cache of made) cache.onObject(object => add(importKeyOf(object)));
+    for (const cache of [local.imports, local.services]) cache.onObject(o => add(importKeyOf(o)));
+    local.slices.onObject(slice => add(keyOfSlice(slice)));
+    local.exports.onObject(object => add(keyOfObject(object)));
     for (const cache of [broker.grants, broker.services, broker.endpoints]) {
       cache.onObject(record => add(serviceKeyOfRecord(record)));
     }
@@ -39,7 +47,9 @@ export class Importer {
     caches.onRules(() => {
       exported().forEach(add);
       // What was made shows the exports that went while this agent was down.
-      for (const cache of made) cache.items().map(importKeyOf).forEach(add);
+      for (const cache of [local.imports, local.services, local.slices]) {
+        cache.items().map(importKeyOf).forEach(add);
+      }
     });
   }
 
@@ -48,47 +58,77 @@ export class Importer {
   }
 
   async #reconcile(key: string): Promise<WorkResult | void> {
-    const { local, broker } = this.caches;
-    const name = parseServiceKey(key);
-    const namespace = local.namespaces.get({ name: name.namespace });
-    const rules = this.caches.rulesFor(key);
+    const { caches, context } = this;
+    const namespace = caches.local.namespaces.get({ name: parseServiceKey(key).namespace });
     // A namespace that is being deleted takes the import with it.
-    if (!rules || !namespace || namespace.metadata.deletionTimestamp) return undefined;
+    if (!namespace || namespace.metadata.deletionTimestamp) return undefined;
 
-    const plan = planImport({
-      cluster: this.context.cluster,
-      services: parseRecords(brokerTypes.service, broker.services.indexed(key)),
-      endpoints: new Map(
-        broker.endpoints
-          .indexed(key)
-          .flatMap(record =>
-            parseRecords(brokerTypes.endpoints, [record]).map(
-              spec => [record.metadata.name, spec] as const,
-            ),
-          ),
-      ),
-      rules,
-    });
+    const applier = new Applier(context.local, DISCOVERY_MANAGER, importOwner(key));
+    const rules = caches.rulesFor(key);
+    if (!rules) return { requeueAfterMs: await this.#expireUnaided(applier, key) };
 
-    const applier = new Applier(this.context.local, DISCOVERY_MANAGER, importOwner(key));
-    const slices = local.slices.indexed(key);
-    const services = local.services.indexed(key);
-    if (plan) await this.#apply(applier, name, plan, { slices, services });
-    // The ServiceImport goes first, so that DNS never gives out an IP that has been freed.
-    else await applier.sync([], [...local.imports.indexed(key), ...slices, ...services]);
+    const inputs = readImportInputs(caches, context.cluster, key, rules);
+    const plan = planImport(inputs);
+    // An expiry needs no word from the broker, so only what a timeless plan loses too is in doubt.
+    const timeless = () => planImport({ ...inputs, rules: { ...rules, now: 0 } });
+    if (this.#loses(key, plan) && this.#loses(key, timeless())) {
+      if (!(await caches.mirror.isIntact())) {
+        return { requeueAfterMs: earliest(await this.#expireUnaided(applier, key), RECHECK_MS) };
+      }
+    }
+
+    if (plan) await this.#apply(applier, key, plan);
+    else await this.#remove(applier, key);
     return {
       requeueAfterMs: earliest(nextExpiryMs(rules.grants, rules.now), applier.resumeAfterMs),
     };
   }
 
-  async #apply(
-    applier: Applier,
-    name: ServiceName,
-    plan: ImportPlan,
-    existing: Record<'slices' | 'services', KubeObject[]>,
-  ): Promise<void> {
-    const { local } = this.caches;
-    await applier.sync(importedSlices(name, plan), existing.slices);
+  /** Whether the plan would take away a cluster, or some other cluster's slice. */
+  #loses(key: string, plan: ImportPlan | undefined): boolean {
+    const [live] = this.caches.local.imports.indexed(key);
+    const slices = this.caches.local.slices.indexed(key).filter(importKeyOf);
+    if (!plan) return live !== undefined || slices.length > 0;
+    const wanted = importedSlices(parseServiceKey(key), plan).map(slice => slice.metadata.name);
+    return (
+      (live?.status?.clusters ?? []).some(({ cluster }) => !plan.clusters.includes(cluster)) ||
+      slices.some(
+        slice => sourceOf(slice) !== this.context.cluster && !wanted.includes(slice.metadata.name),
+      )
+    );
+  }
+
+  /** With the grants unknown, the import itself says when they end. Returns the time until then. */
+  async #expireUnaided(applier: Applier, key: string): Promise<number | undefined> {
+    const [live] = this.caches.local.imports.indexed(key);
+    const leftMs = Date.parse(live?.metadata.annotations?.[EXPIRES_ANNOTATION] ?? '') - Date.now();
+    if (Number.isNaN(leftMs)) return undefined;
+    if (leftMs > 0) return leftMs;
+    await this.#remove(applier, key);
+    return applier.resumeAfterMs;
+  }
+
+  /** The ServiceImport goes first, so that DNS never gives out an IP that has been freed. */
+  #remove(applier: Applier, key: string): Promise<void> {
+    const { imports, slices, services } = this.caches.local;
+    return applier.sync(
+      [],
+      [...imports.indexed(key), ...slices.indexed(key), ...services.indexed(key)],
+    );
+  }
+
+  async #apply(applier: Applier, key: string, plan: ImportPlan): Promise<void> {
+    const { local, mirror } = this.caches;
+    const name = parseServiceKey(key);
+    const slices = importedSlices(name, plan);
+    const isAwaited = (slice: EndpointSlice) =>
+      plan.clusters.includes(sourceOf(slice)) &&
+      !mirror.isComplete(sourceOf(slice)) &&
+      !slices.some(wanted => wanted.metadata.name === slice.metadata.name);
+    await applier.sync(
+      slices,
+      local.slices.indexed(key).filter(slice => !isAwaited(slice)),
+    );
 
     const wantedService = clusterSetIpService(name, plan);
     const service =
@@ -97,11 +137,16 @@ export class Importer {
 
     const wanted = serviceImport(name, plan, service?.spec?.clusterIP);
     const live = await applier.ensure(wanted, local.imports.get(wanted.metadata));
-    if (!service) await applier.sync([], existing.services);
+    if (!service) await applier.sync([], local.services.indexed(key));
 
-    const status = { clusters: plan.clusters.toSorted().map(cluster => ({ cluster })) };
-    if (isSubset(status, live.status)) return;
-    const update = { ...wanted, spec: undefined, status };
+    const clusters = plan.clusters.toSorted().map(cluster => ({ cluster }));
+    const conditions = changedConditions([readiness(plan)], live);
+    if (!conditions && isSubset(clusters, live.status?.clusters)) return;
+    const { apiVersion, kind } = wanted;
+    const own = live.status?.conditions?.filter(each => each.type === 'Ready');
+    const status = { clusters, conditions: conditions ?? own };
+    const metadata = { namespace: name.namespace, name: name.service };
+    const update = { apiVersion, kind, metadata, status };
     await this.context.local.apply(update, DISCOVERY_MANAGER, 'status');
   }
 }

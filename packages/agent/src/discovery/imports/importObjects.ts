@@ -5,13 +5,28 @@ import {
   Service,
   ServiceImport,
 } from '@atoll/kube';
-import { DISCOVERY_MANAGER, SLICE_LABELS } from '../labels';
+import { condition, WantedCondition } from '../conditions';
+import { DISCOVERY_MANAGER, EXPIRES_ANNOTATION, SLICE_LABELS } from '../labels';
 import { importedName, ServiceName } from '../names';
 import { ImportPlan } from './planImport';
 
+/** What a Service and a ServiceImport spell alike. */
+function routingOf({ ports, sessionAffinity, sessionAffinitySeconds, ...plan }: ImportPlan) {
+  const isSticky = sessionAffinity === 'ClientIP' && sessionAffinitySeconds;
+  return {
+    ports,
+    ipFamilies: plan.hasIpv4 ? ['IPv4'] : [],
+    sessionAffinity,
+    sessionAffinityConfig: isSticky
+      ? { clientIP: { timeoutSeconds: sessionAffinitySeconds } }
+      : undefined,
+    internalTrafficPolicy: plan.internalTrafficPolicy,
+  };
+}
+
 /** It has no selector, so kube-proxy balances its IP over the imported slices alone. */
 export function clusterSetIpService(name: ServiceName, plan: ImportPlan): Service | undefined {
-  if (plan.type === 'Headless') return undefined;
+  if (plan.type === 'Headless' || !plan.hasIpv4) return undefined;
   return {
     ...builtinTypes.service,
     metadata: {
@@ -19,7 +34,7 @@ export function clusterSetIpService(name: ServiceName, plan: ImportPlan): Servic
       name: importedName(name.service),
       labels: { [SLICE_LABELS.importedService]: name.service },
     },
-    spec: { type: 'ClusterIP', ipFamilies: ['IPv4'], ports: plan.ports },
+    spec: { type: 'ClusterIP', ...routingOf(plan) },
   };
 }
 
@@ -41,9 +56,10 @@ export function importedSlices(name: ServiceName, plan: ImportPlan): EndpointSli
     },
     addressType: 'IPv4',
     ports: ports.map(each => ({ name: each.name ?? '', protocol: each.protocol, port: each.port })),
-    endpoints: endpoints.map(({ address, hostname, ready }) => ({
+    endpoints: endpoints.map(({ address, hostname, nodeName, ready }) => ({
       addresses: [address],
       hostname,
+      nodeName,
       conditions: { ready },
     })),
   }));
@@ -52,7 +68,26 @@ export function importedSlices(name: ServiceName, plan: ImportPlan): EndpointSli
 export function serviceImport(name: ServiceName, plan: ImportPlan, ip?: string): ServiceImport {
   return {
     ...multiClusterTypes.serviceImport,
-    metadata: { namespace: name.namespace, name: name.service },
-    spec: { type: plan.type, ports: plan.ports, ips: ip ? [ip] : [], ipFamilies: ['IPv4'] },
+    metadata: {
+      namespace: name.namespace,
+      name: name.service,
+      labels: plan.labels,
+      annotations: {
+        ...plan.annotations,
+        ...(plan.expiresAt && { [EXPIRES_ANNOTATION]: plan.expiresAt }),
+      },
+    },
+    spec: {
+      type: plan.type,
+      ips: ip ? [ip] : [],
+      trafficDistribution: plan.trafficDistribution,
+      ...routingOf(plan),
+    },
   };
+}
+
+export function readiness({ hasIpv4 }: ImportPlan): WantedCondition {
+  return hasIpv4
+    ? condition('Ready', true, 'Ready', 'The service is imported')
+    : condition('Ready', false, 'IPFamilyNotSupported', 'The mesh carries only IPv4');
 }

@@ -9,7 +9,9 @@ test.each([STOCK, STOCK.trim(), `# about clusterset.local\n${STOCK}`])(
   original => {
     const wired = wireCorefile(original, '10.0.0.9');
     expect(wired.startsWith(original)).toBe(true);
-    expect(wired).toContain('\nclusterset.local:53 {\n    errors\n    forward . 10.0.0.9\n}\n');
+    expect(wired).toContain(
+      '\nclusterset.local:53 {\n    errors\n    loadbalance\n    forward . 10.0.0.9\n}\n',
+    );
     expect(wireCorefile(wired, '10.0.0.9')).toBe(wired);
     expect(unwireCorefile(wired)).toBe(original);
   },
@@ -29,10 +31,4 @@ test('what someone added after the block stays', () => {
 
 test('the block listens where the root zone does', () => {
   expect(wireCorefile('.:5353 {\n}\n', '10.0.0.9')).toContain('clusterset.local:5353 {');
-});
-
-test('a zone that is defined already is not defined twice', () => {
-  expect(() => wireCorefile(`${STOCK}clusterset.local:53 {\n}\n`, '10.0.0.9')).toThrow(
-    'its own entry',
-  );
 });

@@ -1,0 +1,176 @@
+import { join } from 'node:path';
+import { builtinTypes } from '@atoll/kube';
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { waitFor } from '../lab';
+import { openMembers } from './mesh/openMembers';
+import { NOTHING, PORTS } from './mesh/Workloads';
+
+// With this folder, east has the upstream CRDs and west the chart's, so both must take every write.
+const UPSTREAM = process.env.ATOLL_UPSTREAM_CRDS;
+let east, west, close;
+
+async function installUpstreamCrds(cluster) {
+  if (!UPSTREAM || cluster.name !== 'east') return;
+  for (const plural of ['serviceexports', 'serviceimports']) {
+    await cluster.kubectl(['create', '-f', join(UPSTREAM, `mcs-${plural}.yaml`)]);
+  }
+}
+
+beforeAll(async () => {
+  ({ east, west, close } = await openMembers({
+    exports: 'open',
+    beforeChart: installUpstreamCrds,
+  }));
+});
+afterAll(() => close?.());
+
+/** Creation times have one-second steps, and east wins a tie, so east's export is the oldest. */
+async function offerBoth(name, [eastSpec, eastExport], [westSpec, westExport]) {
+  await east.offer(name, eastSpec, { spec: eastExport });
+  await west.offer(name, westSpec, { spec: westExport });
+  for (const member of [east, west]) {
+    await expect.poll(async () => (await member.importOf(name))?.status?.clusters).toHaveLength(2);
+  }
+}
+
+const sticky = timeoutSeconds => ({
+  sessionAffinity: 'ClientIP',
+  sessionAffinityConfig: { clientIP: { timeoutSeconds } },
+});
+
+it.runIf(UPSTREAM)('runs against the upstream CRDs on east', async () => {
+  const crds = await east.cluster.kubectl(['get', 'crds', '-ojsonpath={..annotations}']);
+  expect(crds).not.toContain('meta.helm.sh');
+});
+
+it("carries a Service's properties to every member, and none of its metadata", async () => {
+  const properties = {
+    ...sticky(30),
+    internalTrafficPolicy: 'Local',
+    trafficDistribution: 'PreferClose',
+  };
+  const ports = [{ ...PORTS[0], appProtocol: 'kubernetes.io/h2c' }];
+  const spec = { exportedLabels: { tier: 'web' }, exportedAnnotations: { docs: 'See the wiki' } };
+  await east.offer('whole', { ...properties, ports }, { spec, annotations: { secret: 'no' } });
+  for (const member of [east, west]) {
+    await expect
+      .poll(() => member.importOf('whole'))
+      .toMatchObject({
+        metadata: { labels: { tier: 'web' }, annotations: { docs: 'See the wiki' } },
+        spec: {
+          ...properties,
+          type: 'ClusterSetIP',
+          ipFamilies: ['IPv4'],
+          ports: [{ name: 'http', port: 80, protocol: 'TCP', appProtocol: 'kubernetes.io/h2c' }],
+        },
+        status: {
+          clusters: [{ cluster: 'east' }],
+          conditions: [{ type: 'Ready', status: 'True' }],
+        },
+      });
+    expect((await member.importOf('whole')).metadata.annotations).not.toHaveProperty('secret');
+  }
+  await expect
+    .poll(() => east.reasons('whole'))
+    .toEqual({ Valid: 'Valid', Ready: 'Exported', Conflict: 'NoConflicts' });
+});
+
+it.each(['NodePort', 'LoadBalancer'])('exports a %s Service as ClusterSetIP', async type => {
+  const name = type.toLowerCase();
+  await west.offer(name, { type });
+  await expect.poll(() => east.importOf(name)).toHaveProperty('spec.type', 'ClusterSetIP');
+});
+
+it('calls an ExternalName Service invalid', async () => {
+  await east.offer('alias', { type: 'ExternalName', externalName: 'example.test' });
+  await expect.poll(() => east.reasons('alias')).toMatchObject({ Valid: 'InvalidServiceType' });
+  expect(await west.madeFor('alias')).toEqual(NOTHING);
+});
+
+it.each([
+  ['TypeConflict', [{ clusterIP: 'None' }], [{}], { spec: { type: 'Headless' } }],
+  ['SessionAffinityConflict', [{}], [sticky(9)], { spec: { sessionAffinity: 'None' } }],
+  ['SessionAffinityConfigConflict', [sticky(8)], [sticky(9)], { spec: sticky(8) }],
+  [
+    'InternalTrafficPolicyConflict',
+    [{}],
+    [{ internalTrafficPolicy: 'Local' }],
+    { spec: { internalTrafficPolicy: 'Cluster' } },
+  ],
+  [
+    'TrafficDistributionConflict',
+    [{ trafficDistribution: 'PreferClose' }],
+    [{}],
+    { spec: { trafficDistribution: 'PreferClose' } },
+  ],
+  [
+    'LabelsConflict',
+    [{}, { exportedLabels: { a: '1' } }],
+    [{}, { exportedLabels: { a: '2' } }],
+    { metadata: { labels: { a: '1' } } },
+  ],
+  [
+    'AnnotationsConflict',
+    [{}, { exportedAnnotations: { a: '1' } }],
+    [{}],
+    { metadata: { annotations: { a: '1' } } },
+  ],
+])('raises %s on every export, and the oldest wins', async (reason, older, newer, expected) => {
+  const name = reason.toLowerCase();
+  await offerBoth(name, older, newer);
+  for (const member of [east, west]) {
+    await expect
+      .poll(async () => (await member.reasons(name)).Conflict?.split(','))
+      .toContain(reason);
+    expect(await member.importOf(name)).toMatchObject(expected);
+  }
+});
+
+it('joins the ports, and keeps a losing one from its cluster', async () => {
+  const admin = { name: 'admin', port: 90 };
+  await offerBoth('ports', [{}], [{ ports: [{ ...PORTS[0], port: 81 }, admin] }]);
+  await expect.poll(() => west.reasons('ports')).toMatchObject({ Conflict: 'PortConflict' });
+  expect((await west.importOf('ports')).spec.ports).toMatchObject([{ port: 80 }, admin]);
+  await expect.poll(() => west.backends('ports')).toEqual(['10.1.0.5']);
+});
+
+it("keeps an import and its IP for as long as any export, and counts only exporters' Services", async () => {
+  await offerBoth('lasting', [{}], [{}]);
+  const { ips } = (await west.importOf('lasting')).spec;
+  await east.admin.delete(east.exportOf('lasting'));
+  await expect.poll(() => west.backends('lasting')).toEqual(['10.2.0.5']);
+  await expect.poll(() => east.backends('lasting')).toEqual(['10.2.0.5']);
+  expect((await west.importOf('lasting')).spec.ips).toEqual(ips);
+  await west.admin.delete(west.exportOf('lasting'));
+  await expect.poll(() => west.madeFor('lasting')).toEqual(NOTHING);
+});
+
+it('imports into a namespace only once that exists', async () => {
+  await west.in('late').createNamespace();
+  await west.in('late').offer('api');
+  await waitFor('the own import', () => west.in('late').importOf('api'));
+  expect(await east.admin.get(builtinTypes.namespace, { name: 'late' })).toBeUndefined();
+  await east.in('late').createNamespace();
+  await expect.poll(() => east.in('late').backends('api')).toEqual(['10.2.0.5']);
+});
+
+it('after a restart with 1,500 slices, changes the last and rewrites no other', async () => {
+  const hosts = Array.from({ length: 1500 }, (_, index) => index + 10);
+  const put = (host, address = west.address(host)) =>
+    west.setEndpoints('wide', [address], { slice: `wide-${host}` });
+  const versions = async () =>
+    (await east.madeFor('wide')).slices.map(slice => slice.metadata.resourceVersion);
+  await west.serve('wide');
+  for (let at = 0; at < hosts.length; at += 20) {
+    await Promise.all(hosts.slice(at, at + 20).map(host => put(host)));
+  }
+  await west.write(west.exportOf('wide'));
+  await expect.poll(versions, { timeout: 180_000, interval: 2_000 }).toHaveLength(1501);
+  const before = new Set(await versions());
+
+  await Promise.all([east.stop(), west.stop()]);
+  for (const member of [east, west]) member.start();
+  await put(hosts.at(-1), '10.2.200.1');
+  await expect.poll(() => east.backends('wide'), { interval: 500 }).toContain('10.2.200.1');
+  expect((await versions()).filter(version => !before.has(version))).toHaveLength(1);
+});
