@@ -2,30 +2,48 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DEFAULT_CLUSTERS, Lab, labMode, startDemo } from '../lab';
+import { benchDiscovery } from './benchDiscovery';
+import { benchDns } from './benchDns';
 import { benchHealth } from './benchHealth';
+import { benchManyServices } from './benchManyServices';
 import { benchNamespaces } from './benchNamespaces';
 import { summarize } from './summarize';
 
-const BENCHMARKS = [benchNamespaces, benchHealth];
+/** Each starts API servers of its own, and runs while nothing else does. */
+const ALONE = { dns: benchDns, services: benchManyServices };
+/** These share the lab and the portal of `npm start`. */
+const ON_THE_DEMO = { namespaces: benchNamespaces, discovery: benchDiscovery, health: benchHealth };
 
+const known = Object.keys({ ...ALONE, ...ON_THE_DEMO });
+const asked = process.argv.length > 2 ? process.argv.slice(2) : known;
+if (asked.some(name => !known.includes(name))) {
+  throw new Error(`The benchmarks are: ${known.join(', ')}`);
+}
 if (labMode() === 'none') throw new Error('The benchmarks need the lab, on Linux on x86-64');
+
+const chosen = benchmarks => Object.entries(benchmarks).filter(([name]) => asked.includes(name));
+
+function print(name, figures) {
+  console.log(`\n== ${name}`);
+  for (const [what, figure] of Object.entries(figures)) {
+    console.log(`${what}: ${Array.isArray(figure) ? summarize(figure) : figure}`);
+  }
+}
+
+console.log(`${cpus().length} cores of ${cpus()[0]?.model}, lab mode ${labMode()}`);
 {
   await using cleanUp = new AsyncDisposableStack();
   const dir = await mkdtemp(join(tmpdir(), 'atoll-bench-'));
   cleanUp.defer(() => rm(dir, { recursive: true, force: true }));
-  const log = (message: string) => console.error(message);
-  const lab = await Lab.open({ dir: join(dir, 'lab'), log });
-  cleanUp.defer(() => lab.close());
-  await Promise.all(DEFAULT_CLUSTERS.map(spec => lab.addCluster(spec)));
-  const portal = await startDemo({ dir, lab, log });
-  cleanUp.defer(() => portal.stop());
+  for (const [name, benchmark] of chosen(ALONE)) print(name, await benchmark(dir));
 
-  const rows: Record<string, object> = {};
-  for (const benchmark of BENCHMARKS) {
-    for (const [name, samples] of Object.entries(await benchmark(lab, portal))) {
-      rows[name] = summarize(samples);
-    }
+  if (chosen(ON_THE_DEMO).length) {
+    const log = message => console.error(message);
+    const lab = await Lab.open({ dir: join(dir, 'lab'), log });
+    cleanUp.defer(() => lab.close());
+    await Promise.all(DEFAULT_CLUSTERS.map(spec => lab.addCluster(spec)));
+    const portal = await startDemo({ dir, lab, log });
+    cleanUp.defer(() => portal.stop());
+    for (const [name, benchmark] of chosen(ON_THE_DEMO)) print(name, await benchmark(lab, portal));
   }
-  console.log(`${cpus().length} cores of ${cpus()[0]?.model}, lab mode ${lab.mode}`);
-  console.table(rows);
 }

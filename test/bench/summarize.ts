@@ -1,6 +1,10 @@
-/** Nearest-rank percentiles of durations in milliseconds. */
-export function summarize(samples: number[]) {
-  const sorted = samples.toSorted((a, b) => a - b);
-  const at = (share: number) => Math.round(sorted[Math.ceil(share * sorted.length) - 1] ?? NaN);
-  return { runs: sorted.length, 'p50 ms': at(0.5), 'p95 ms': at(0.95), 'worst ms': at(1) };
+/** The nearest-rank percentile. */
+export function percentile(samples: number[], share: number): number {
+  return samples.toSorted((a, b) => a - b)[Math.ceil(share * samples.length) - 1] ?? NaN;
+}
+
+/** Of durations in milliseconds. */
+export function summarize(samples: number[]): string {
+  const at = (share: number) => `${Math.round(percentile(samples, share))} ms`;
+  return `p50 ${at(0.5)}, p95 ${at(0.95)}, worst ${at(1)} (${samples.length} runs)`;
 }

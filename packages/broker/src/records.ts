@@ -119,9 +119,14 @@ export const brokerTypes = {
   report: recordType('MemberReport', report),
 };
 
-/** Its spec, if it is there and well formed. */
+// A cache replaces a record that changes, so an object is parsed once however often it is read.
+const parsed = new WeakMap<RawRecord, unknown>();
+
+/** Its spec, if it is there and well formed. Callers share it, and must not change it. */
 export function parseRecord<Spec>(type: RecordType<Spec>, record?: RawRecord): Spec | undefined {
-  return record && type.schema.safeParse(record.spec).data;
+  if (!record) return undefined;
+  if (!parsed.has(record)) parsed.set(record, type.schema.safeParse(record.spec).data);
+  return parsed.get(record) as Spec | undefined;
 }
 
 /** The specs of the records that are well formed, in the order of their names. */

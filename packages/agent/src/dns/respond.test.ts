@@ -127,3 +127,28 @@ test('a damaged query gets a reply with its id, or none', () => {
     { seed: 1, numRuns: 3000 },
   );
 });
+
+function askWithEdns(name: string, ...options: Partial<dns.OptAnswer>[]) {
+  const additionals = options.map(each => ({ type: 'OPT', name: '.', ...each }) as dns.OptAnswer);
+  const questions = [{ name, type: 'A' as const }];
+  return read(respond(dns.encode({ type: 'query', questions, additionals }), 'udp', directory));
+}
+
+test('EDNS raises the size of a datagram, up to what no path fragments', () => {
+  headless.middling = many(20);
+  expect(ask(`middling.${SHOP}`).flag_tc).toBe(true);
+  expect(askWithEdns(`middling.${SHOP}`, { udpPayloadSize: 1232 })).toMatchObject({
+    flag_tc: false,
+    data: { length: 20 },
+    additionals: [{ type: 'OPT', udpPayloadSize: 1232 }],
+  });
+  expect(askWithEdns(`big.${SHOP}`, { udpPayloadSize: 65535 }).flag_tc).toBe(true);
+});
+
+test('an unknown EDNS version gets BADVERS, and two OPT records a format error', () => {
+  expect(askWithEdns(`api.${SHOP}`, { ednsVersion: 1 })).toMatchObject({
+    answers: [],
+    additionals: [{ extendedRcode: 1, ednsVersion: 0 }],
+  });
+  expect(askWithEdns(`api.${SHOP}`, {}, {}).rcode).toBe('FORMERR');
+});

@@ -3,6 +3,7 @@ import { objectPath } from '../client/objectPath';
 import { hashOf } from '../objects/hashOf';
 import { describeObject, KubeObject } from '../objects/KubeObject';
 import { isSubset } from './isSubset';
+import { kindByKind } from './kindByKind';
 import { PAUSED_UNTIL_ANNOTATION, pausedForMs } from './pausedForMs';
 
 /** Narrows watches to Atoll's objects. It never decides a deletion. */
@@ -90,16 +91,15 @@ export class Applier {
     return true;
   }
 
-  /** Ensures `wanted` in order, then deletes the owner's other objects among `existing`. */
+  /** Ensures `wanted` kind after kind, then deletes the owner's other objects among `existing`. */
   async sync(wanted: KubeObject[], existing: KubeObject[]): Promise<void> {
     const remaining = new Map(existing.map(object => [describeObject(object), object]));
-    for (const object of wanted) {
+    await kindByKind(wanted, async object => {
       await this.ensure(object, remaining.get(describeObject(object)));
       remaining.delete(describeObject(object));
-    }
-    for (const object of remaining.values()) {
-      if (ownerOf(object) === this.owner) await this.delete(object);
-    }
+    });
+    const unwanted = [...remaining.values()].filter(object => ownerOf(object) === this.owner);
+    await kindByKind(unwanted, object => this.delete(object));
   }
 
   isPausedUntil(time: string): boolean {

@@ -15,6 +15,8 @@ const RECHECK_MS = 1_000;
 const sourceOf = (slice: EndpointSlice) =>
   slice.metadata.labels?.[SLICE_LABELS.sourceCluster] ?? '';
 
+const namesOf = (slices: EndpointSlice[]) => new Set(slices.map(slice => slice.metadata.name));
+
 /** Turns the broker's records into ServiceImports, ClusterSet IPs and EndpointSlices. */
 export class Importer {
   readonly #queue: WorkQueue;
@@ -89,11 +91,11 @@ export class Importer {
     const [live] = this.caches.local.imports.indexed(key);
     const slices = this.caches.local.slices.indexed(key).filter(importKeyOf);
     if (!plan) return live !== undefined || slices.length > 0;
-    const wanted = importedSlices(parseServiceKey(key), plan).map(slice => slice.metadata.name);
+    const wanted = namesOf(importedSlices(parseServiceKey(key), plan));
     return (
       (live?.status?.clusters ?? []).some(({ cluster }) => !plan.clusters.includes(cluster)) ||
       slices.some(
-        slice => sourceOf(slice) !== this.context.cluster && !wanted.includes(slice.metadata.name),
+        slice => sourceOf(slice) !== this.context.cluster && !wanted.has(slice.metadata.name),
       )
     );
   }
@@ -121,10 +123,11 @@ export class Importer {
     const { local, mirror } = this.caches;
     const name = parseServiceKey(key);
     const slices = importedSlices(name, plan);
+    const wantedNames = namesOf(slices);
     const isAwaited = (slice: EndpointSlice) =>
       plan.clusters.includes(sourceOf(slice)) &&
       !mirror.isComplete(sourceOf(slice)) &&
-      !slices.some(wanted => wanted.metadata.name === slice.metadata.name);
+      !wantedNames.has(slice.metadata.name);
     await applier.sync(
       slices,
       local.slices.indexed(key).filter(slice => !isAwaited(slice)),

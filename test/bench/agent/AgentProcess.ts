@@ -1,0 +1,43 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { ROOT } from '../../lab';
+
+const MS_PER_TICK = 10;
+
+/** An agent in a process of its own, bundled and started as the image does it. */
+export class AgentProcess {
+  static async bundle(dir) {
+    const outfile = join(dir, 'agent.cjs');
+    const flags = ['--bundle', '--platform=node', `--outfile=${outfile}`];
+    await execa('esbuild', [join(import.meta.dirname, 'main.ts'), ...flags], {
+      preferLocal: true,
+      cwd: ROOT,
+    });
+    return outfile;
+  }
+
+  constructor(bundle, settings, prefix = []) {
+    const dockerfile = readFileSync(join(ROOT, 'packages/agent/Dockerfile'), 'utf8');
+    const flags = JSON.parse(/^ENTRYPOINT (.*)$/m.exec(dockerfile)[1]).slice(1, -1);
+    const [program, ...args] = [...prefix, process.execPath, ...flags, bundle];
+    const env = { ATOLL_BENCH_AGENT: JSON.stringify(settings) };
+    this.child = execa(program, args, { env, reject: false, stderr: 'inherit' });
+  }
+
+  get cpuMs() {
+    const fields = readFileSync(`/proc/${this.child.pid}/stat`, 'utf8').split(' ');
+    return (Number(fields[13]) + Number(fields[14])) * MS_PER_TICK;
+  }
+
+  /** The most that it has ever had resident. */
+  get peakMegabytes() {
+    const status = readFileSync(`/proc/${this.child.pid}/status`, 'utf8');
+    return Math.round((Number(/VmHWM:\s*(\d+)/.exec(status)[1]) * 1024) / 1e6);
+  }
+
+  async stop() {
+    this.child.kill();
+    await this.child;
+  }
+}
