@@ -10,4 +10,5 @@ RUN apt-get update \
  && rm -rf /var/lib/apt/lists/*
 
 COPY dist/atoll-agent.cjs /app/atoll-agent.cjs
-ENTRYPOINT ["node", "/app/atoll-agent.cjs"]
+# Left to itself, V8 lets the heap grow to several times what is live.
+ENTRYPOINT ["node", "--max-semi-space-size=2", "--heap-growing-percent=30", "/app/atoll-agent.cjs"]
