@@ -4,7 +4,7 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
-const TESTS = ['**/*.test.ts', 'test/{integration,pack,e2e}/**'];
+const TESTS = ['**/*.test.ts', 'test/{integration,pack,e2e,bench}/**'];
 
 export default defineConfig(
   globalIgnores(['**/dist/', 'dist-types/', '.atoll/', '.yarn/']),
@@ -27,6 +27,10 @@ export default defineConfig(
       // The callbacks in contexts and options are not tied to a `this`.
       '@typescript-eslint/unbound-method': 'off',
     },
+  },
+  {
+    files: ['**/*.{ts,tsx}'],
+    rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] },
   },
   { files: ['**/*.tsx'], extends: [reactHooks.configs.flat.recommended] },
 );
