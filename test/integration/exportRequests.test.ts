@@ -130,7 +130,24 @@ test('a changed Service needs a new approval, and revoking withdraws everything'
     .cluster('west')
     .kubectl(['set', 'selector', 'service', 'api', 'app=db', '-nweb']);
   await expect.poll(phase).toBe('Pending');
-  await owner.act(exportRequestKind, api, 'revoke');
+  expect((await platform.readiness(exportRequestKind, api)).message).toContain(
+    'the new selector on west',
+  );
+  const namespaceDeletion = await platform.hub.atollctl(
+    'delete projectnamespace web -p shop --dry-run',
+  );
+  expect(namespaceDeletion).toContain('The export api.web.svc.clusterset.local is withdrawn');
+  await expect(
+    platform.hub.atollctl('revoke api -p shop --dry-run --at 2020-01-01T00:00:00Z'),
+  ).rejects.toThrow('is in the past');
+  await owner.act(exportRequestKind, api, 'revoke', {}, { dryRun: true });
+  expect(await owner.list(exportGrantKind)).toHaveLength(1);
+
+  await owner.act(exportRequestKind, api, 'revoke', { comment: 'Moved' });
+  expect((await owner.history(exportRequestKind, api))[0]).toMatchObject({
+    verb: 'revoke',
+    detail: expect.stringContaining('Moved'),
+  });
   await expect.poll(grants).toEqual([]);
   await expect.poll(serviceExport).toBeUndefined();
   expect(await phase()).toBe('Revoked');

@@ -106,6 +106,33 @@ test('deleting asks for the name; dropping a cluster keeps what is there', async
   expect(await platform.read('east', 'namespace', 'short-lived')).toBeUndefined();
 });
 
+test('an import warns of a looser level, and a release gives back the labels that it replaced', async () => {
+  const level = 'pod-security.kubernetes.io/enforce';
+  const own = { 'kubernetes.io/metadata.name': 'strict', [level]: 'restricted', team: 'old' };
+  const labels = async () => (await platform.read('west', 'namespace', 'strict')).metadata.labels;
+  const write = async spec =>
+    (
+      await admin.applyAll([namespace('shop', 'strict', [{ name: 'west', import: true }], spec)])
+    )[0];
+  await kubectl('west', 'create', 'namespace', 'strict');
+  await kubectl('west', 'label', 'namespace', 'strict', `${level}=restricted`, 'team=old');
+
+  const warnings = [expect.stringContaining('drops from restricted')];
+  const { resource } = await write({ mode: 'observe' });
+  await untilReady(admin, projectNamespaceKind, resource.metadata);
+  expect(await write({})).toMatchObject({ warnings });
+  await expect.poll(labels).toMatchObject({ [level]: 'baseline' });
+  await write({ labels: { team: 'new', tier: 'web' } });
+  await expect.poll(labels).toMatchObject({ team: 'new', tier: 'web' });
+
+  await write({ mode: 'observe' });
+  await expect.poll(labels).toEqual(own);
+  expect(await platform.hub.atollctl('delete projectnamespace strict -p shop --wait')).toContain(
+    'released',
+  );
+  expect(await labels()).toEqual(own);
+});
+
 test('a removed member loses access, and a deleted project releases its namespaces', async () => {
   await owner.applyAll([shop({ members: [] })]);
   await expect.poll(() => may('developer', 'list', 'secrets', '-nweb')).toBe('no');

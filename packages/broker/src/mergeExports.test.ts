@@ -68,7 +68,7 @@ test('the oldest export wins, and the cluster name breaks a tie', () => {
       {
         reason: 'TypeConflict',
         message:
-          'west differs from east in the type. Its export is the oldest, so importers get Headless.',
+          "west differs from east in the type. The oldest export is west's, so importers get Headless.",
       },
     ],
   });

@@ -13,7 +13,11 @@ export interface ExportConflict {
 const PROPERTIES = [
   ['type', 'TypeConflict', 'the type'],
   ['sessionAffinity', 'SessionAffinityConflict', 'session affinity'],
-  ['sessionAffinitySeconds', 'SessionAffinityConfigConflict', "the session affinity's timeout"],
+  [
+    'sessionAffinitySeconds',
+    'SessionAffinityConfigConflict',
+    "the session affinity's timeout in seconds",
+  ],
   ['labels', 'LabelsConflict', 'the exported labels'],
   ['annotations', 'AnnotationsConflict', 'the exported annotations'],
   ['internalTrafficPolicy', 'InternalTrafficPolicyConflict', 'the internal traffic policy'],
@@ -43,7 +47,7 @@ function conflictsOf(oldest: ServiceSpec, ordered: ServiceSpec[]): ExportConflic
     const others = ordered.filter(each => hashOf(each[field]) !== hashOf(oldest[field]));
     if (!others.length) return [];
     const names = others.map(each => each.cluster).join(', ');
-    const message = `${oldest.cluster} differs from ${names} in ${noun}. Its export is the oldest, so importers get ${show(oldest[field])}.`;
+    const message = `${oldest.cluster} differs from ${names} in ${noun}. The oldest export is ${oldest.cluster}'s, so importers get ${show(oldest[field])}.`;
     return [{ reason, message }];
   });
   if (ordered.every(each => familiesOf(each) === familiesOf(oldest))) return conflicts;

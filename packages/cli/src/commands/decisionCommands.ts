@@ -3,6 +3,7 @@ import {
   dnsNameOf,
   ExportRequest,
   exportRequestKind,
+  readyCondition,
 } from '@atoll/backstage-plugin-atoll-common';
 import { messageOf } from '@atoll/kube';
 import { Command } from 'commander';
@@ -21,10 +22,8 @@ interface Options {
   timeout: number;
 }
 
-async function review(
-  hub: AtollClient,
-  { metadata, spec, status }: ExportRequest,
-): Promise<string> {
+async function review(hub: AtollClient, request: ExportRequest): Promise<string> {
+  const { metadata, spec, status } = request;
   const dependents = await hub
     .view<{ items: string[] }>(exportRequestKind, metadata, 'dependents')
     .then(
@@ -41,6 +40,7 @@ async function review(
     ['To', spec.consumers?.join(', ') ?? 'every member of the set'],
     ['Until', spec.expiresAt ?? 'revoked'],
     ['Asked by', `${metadata.updatedBy}, in generation ${metadata.generation}: ${spec.reason}`],
+    ['State', readyCondition(request)?.message ?? 'not known yet'],
     ['Exposure', status.exposure ?? 'not known yet'],
     ['Dependents', dependents],
   ]);
@@ -62,9 +62,11 @@ const decisionCommand = (action: string, description: string) =>
         const hub = connectToHub();
         const shown = await hub.get(exportRequestKind, { name, project });
         const summary = await review(hub, shown);
-        if (dryRun) return console.log(summary);
         const decision = { comment, at, generation: generation ?? shown.metadata.generation };
-        const request = await hub.act(exportRequestKind, shown.metadata, action, decision);
+        const request = await hub.act(exportRequestKind, shown.metadata, action, decision, {
+          dryRun,
+        });
+        if (dryRun) return console.log(summary);
         console.log(
           `${summary}\n${labelOf(request)} ${at ? `ends at ${at}` : request.status.phase?.toLowerCase()}`,
         );

@@ -67,11 +67,12 @@ export const deleteCommand = new Command('delete')
     const hub = connectToHub();
     const kind = await findKind(hub, word);
     const target = nameIn(kind, name, options.project);
-    const done = release ? 'released' : 'deleted';
 
     // A refusal should come before the question, not after the answer.
     const preview = await hub.delete(kind, target, { release, cascade, dryRun: true });
+    const done = preview.metadata.deletionMode === 'release' ? 'released' : 'deleted';
     if (preview.dependents.length) console.log(`What depends on it:${bullets(preview.dependents)}`);
+    if (dryRun && preview.warning) console.error(`warning: ${preview.warning}`);
     if (dryRun) return console.log(`${labelOf(preview)} ${done} (dry run)`);
     const confirm = preview.warning && !options.yes ? await askForName(preview.warning) : name;
     await hub.delete(kind, target, { release, cascade, confirm });

@@ -12,7 +12,7 @@ export const submitCommand = new Command('submit')
   .action(
     async (
       name: string,
-      { project, ...asked }: { project: string; reason: string; consumers?: string[] },
+      { project, reason, consumers }: { project: string; reason: string; consumers?: string[] },
     ) => {
       const hub = connectToHub();
       const draft = await hub.get(exportRequestKind, { name, project });
@@ -20,7 +20,11 @@ export const submitCommand = new Command('submit')
         throw new Error(`${labelOf(draft)} is not a draft. Change it with "atollctl apply"`);
       await hub.create(exportRequestKind, {
         metadata: { name, project },
-        spec: { ...draft.spec, ...asked },
+        spec: {
+          ...draft.spec,
+          reason,
+          ...(consumers && { consumers: consumers.flatMap(each => each.split(',')) }),
+        },
       });
       console.log(`${labelOf(draft)} submitted`);
     },

@@ -78,14 +78,17 @@ export class Applier {
     return true;
   }
 
-  /** Takes Atoll's fields off an object, but for `annotations`. Returns false if the object is paused. */
-  async release(live: KubeObject, annotations?: Record<string, string>): Promise<boolean> {
+  /** Takes Atoll's fields off an object, and leaves `left` in their place. Returns false if the object is paused. */
+  async release(
+    live: KubeObject,
+    left: Pick<KubeObject['metadata'], 'labels' | 'annotations'> = {},
+  ): Promise<boolean> {
     if (this.isPaused(live)) return false;
     const { name, namespace, uid } = live.metadata;
     const empty = {
       apiVersion: live.apiVersion,
       kind: live.kind,
-      metadata: { name, namespace, uid, annotations },
+      metadata: { name, namespace, uid, ...left },
     };
     await this.client.apply(empty, this.fieldManager);
     return true;

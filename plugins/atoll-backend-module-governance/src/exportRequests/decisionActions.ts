@@ -33,7 +33,10 @@ function readDecision({ caller, resource, input }: Context, verdict: Verdict) {
   }
   if (given.at && verdict !== 'Revoked') refuse('at', 'is only for a revocation');
   const decision = { verdict, generation, by: caller.ref, at: new Date().toISOString(), comment };
-  return { given, status: { phase: verdict, decision } };
+  const detail = [given.at ? `With effect from ${given.at}` : `Generation ${generation}`, comment]
+    .filter(Boolean)
+    .join(': ');
+  return { given, detail, status: { phase: verdict, decision } };
 }
 
 async function onlyApprovers(
@@ -48,6 +51,7 @@ async function onlyApprovers(
 }
 
 const approve: Action = {
+  hasDryRun: true,
   forbid: async (context, request) =>
     isAuthorOf(context.caller, request)
       ? 'Nobody approves their own request. Ask another approver'
@@ -55,7 +59,7 @@ const approve: Action = {
   async run(context) {
     const { caller, resource: request } = context;
     const { metadata, spec } = request;
-    const { given, status } = readDecision(context, 'Approved');
+    const { given, detail, status } = readDecision(context, 'Approved');
     if (!given.generation) refuse('generation', 'is required: an approval names what was reviewed');
     if (endOf(spec) <= Date.now())
       throw new ConflictError(`The request expired at ${spec.expiresAt}`);
@@ -85,26 +89,28 @@ const approve: Action = {
         resources,
       );
       return { ...status, sources };
-    });
+    }, detail);
   },
 };
 
 const reject: Action = {
+  hasDryRun: true,
   forbid: onlyApprovers,
   async run(context) {
     const { metadata, status } = context.resource;
-    const decided = readDecision(context, 'Rejected').status;
+    const { detail, status: decided } = readDecision(context, 'Rejected');
     if (
       status.phase === 'Approved' &&
       [metadata.generation, 0].includes(status.observedGeneration ?? -1)
     ) {
       throw new ConflictError('The request is approved already. Revoke it instead');
     }
-    return context.commit(async () => decided);
+    return context.commit(async () => decided, detail);
   },
 };
 
 const revoke: Action = {
+  hasDryRun: true,
   async forbid(context, request) {
     const { project } = request.metadata;
     if (administers(context.caller, project) || !(await onlyApprovers(context, request)))
@@ -113,7 +119,7 @@ const revoke: Action = {
   },
   run(context) {
     const request = context.resource;
-    const { given, status } = readDecision(context, 'Revoked');
+    const { given, detail, status } = readDecision(context, 'Revoked');
     const { at } = given;
     if (at && Date.parse(at) <= Date.now()) refuse('at', 'is in the past');
     return context.commit(async resources => {
@@ -131,7 +137,7 @@ const revoke: Action = {
       await resources.amend(exportRequestKind, request.metadata, spec);
       await narrowGrant({ ...request, spec }, resources);
       return { notice: { at, by: status.decision.by, comment: status.decision.comment } };
-    });
+    }, detail);
   },
 };
 

@@ -15,10 +15,21 @@ export function sourceOf(cluster: string, { spec }: Service): ExportSource {
   };
 }
 
-/** Whether the approved sources allow all of this one. Fewer ports than approved are allowed. */
-export function isCoveredBy(approved: ExportSource[], { cluster, ports, selector }: ExportSource) {
+/** What of this source the approved ones do not allow. Fewer ports than approved are allowed. */
+export function unapprovedPart(
+  approved: ExportSource[],
+  { cluster, ports, selector }: ExportSource,
+) {
   const source = approved.find(each => each.cluster === cluster);
-  if (!source || hashOf(source.selector) !== hashOf(selector)) return false;
+  if (!source) return `the export from ${cluster}`;
+  if (hashOf(source.selector) !== hashOf(selector))
+    return `the new selector on ${cluster}, which stops its export`;
   const allowed = new Set(source.ports.map(port => hashOf(port)));
-  return ports.every(port => allowed.has(hashOf(port)));
+  const added = ports
+    .filter(port => !allowed.has(hashOf(port)))
+    .map(each => `${each.port}/${each.protocol}`);
+  return added.length ? `port ${added.join(', ')} on ${cluster}` : undefined;
 }
+
+export const isCoveredBy = (approved: ExportSource[], source: ExportSource) =>
+  !unapprovedPart(approved, source);

@@ -22,11 +22,11 @@ import {
 } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, hashOf, multiClusterTypes } from '@atoll/kube';
 import { GovernanceConfig } from '../readGovernanceConfig';
-import { sourceOf } from './exportSources';
+import { sourceOf, unapprovedPart } from './exportSources';
 import { grantInForce, narrowGrant } from './grants';
 import { endOf, narrowedTo } from './grantScope';
 import { requestNotices } from './requestNotices';
-import { exportingClusters, Phase, requestPhase } from './requestPhase';
+import { exportingClusters, Phase, RequestFacts, requestPhase } from './requestPhase';
 
 const EXPOSURE = {
   flat: "This cluster set is flat: a grant controls where the name resolves, not the packets. Every member's pods can reach the Service's pods by address, with or without it.",
@@ -53,7 +53,12 @@ async function observeSources(
   return sources;
 }
 
-function undecided({ spec, status }: ExportRequest, phase: Phase, sources: ExportSource[]) {
+function undecided(
+  { spec, status }: ExportRequest,
+  phase: Phase,
+  { sources, grant }: RequestFacts,
+) {
+  const meanwhile = grant ? '. The earlier grant holds' : '';
   if (phase === 'Draft')
     return notReady(
       phase,
@@ -62,14 +67,17 @@ function undecided({ spec, status }: ExportRequest, phase: Phase, sources: Expor
   if (phase === 'Expired') return notReady(phase, `It expired at ${spec.expiresAt}`);
   if (phase !== 'Pending') {
     const { by, comment } = status.decision ?? {};
-    return notReady(phase, `${phase} by ${by}${comment ? `: ${comment}` : ''}`);
+    return notReady(phase, `${phase} by ${by}${comment ? `: ${comment}` : ''}${meanwhile}`);
   }
   const missing = spec.clusters.filter(name => !sources.some(({ cluster }) => cluster === name));
   const first = missing.length
     ? `Service ${spec.namespace}/${spec.service} must exist on ${missing.join(', ')}. Then an`
     : 'An';
-  const again = status.decision ? ' as it is now' : '';
-  return notReady(AWAITING_APPROVAL, `${first} approver must approve it${again}`);
+  const added = grant
+    ? sources.flatMap(each => unapprovedPart(grant.spec.sources, each) ?? [])
+    : [];
+  const what = added.join(', and ') || (status.decision ? 'it as it is now' : 'it');
+  return notReady(AWAITING_APPROVAL, `${first} approver must approve ${what}${meanwhile}`);
 }
 
 /** Ready once the broker has the service from every cluster. Until then, the agents say why not. */
@@ -91,9 +99,10 @@ async function publication(
       ?.status?.conditions?.find(({ type, status }) => type !== 'Conflict' && status === 'False');
     problems.push(`${cluster}: ${exports.error ?? failed?.message ?? 'waiting for its agent'}`);
   }
+  const conflicts = exported?.status.conflicts?.map(each => each.message).join(' ');
   return problems.length
     ? notReady('NotExported', problems.join('; '))
-    : ready(`Exported as ${dnsNameOf(spec)}`);
+    : ready([`Exported as ${dnsNameOf(spec)}`, conflicts].filter(Boolean).join('. '));
 }
 
 /** The grant in force, once it allows no more than the request asks. */
@@ -145,7 +154,7 @@ export async function reconcileExportRequest(
     .map(at => ({ cluster: at.name, done: false, error: at.message }));
   let readiness;
   if (!set) readiness = notReady('NoClusterSet', `${spec.clusters[0]} is in no cluster set`);
-  else if (phase !== 'Approved') readiness = undecided(request, phase, sources);
+  else if (phase !== 'Approved') readiness = undecided(request, phase, facts);
   else if (elsewhere)
     readiness = notReady(
       'NoNamespace',

@@ -1,6 +1,6 @@
 import { Project, Quota } from '@atoll/backstage-plugin-atoll-common';
 import { builtinTypes, isKubeError, KubeClient, objectPath } from '@atoll/kube';
-import { podSecurityLabel } from '../policy/podSecurity';
+import { isLooser, LEVEL_LABEL, podSecurityLabel } from '../policy/podSecurity';
 import { amountOf, formatAmount } from '../quota/budget';
 import { measureUsage } from './measureUsage';
 
@@ -24,6 +24,11 @@ export async function previewImport(
       );
     }
   }
+
+  const level = podSecurityLabel(project)[LEVEL_LABEL];
+  const own = (await client.get(builtinTypes.namespace, { name }))?.metadata.labels?.[LEVEL_LABEL];
+  if (own && isLooser(level, own))
+    findings.push(`Its Pod Security level drops from ${own} to the project's, ${level}`);
 
   // The cluster's own admission names the pods that a level would refuse.
   await client.request('PATCH', objectPath(builtinTypes.namespace, { name }), {

@@ -2,6 +2,7 @@ import {
   administers,
   Caller,
   clusterSetKind,
+  dnsNameOf,
   exportRequestKind,
   projectNamespaceKind,
   readyCondition,
@@ -36,13 +37,16 @@ export function addProjectNamespaceKind(
         partOf: metadata.project,
         clusters: spec.clusters.map(cluster => cluster.name),
       }),
+      isOnlyReleased: ({ spec }) => spec.mode === 'observe',
       views: { kubeconfig: { read: memberKubeconfig } },
       actions: {
         recreate: {
           forbid: async ({ caller }, { metadata }) => onlyAdmins(caller, metadata.project),
           run({ resource, commit }) {
             if (readyCondition(resource)?.status === 'True')
-              throw new ConflictError('It exists on all of its clusters');
+              throw new ConflictError(
+                `Namespace ${resource.metadata.name} exists on all of its clusters`,
+              );
             return commit(async () => ({ recreatedAt: new Date().toISOString() }));
           },
         },
@@ -60,6 +64,16 @@ export function addProjectNamespaceKind(
         return requests.length ? 'Withdrawing its exports' : undefined;
       },
     }),
+  );
+
+  kinds.addDependents(projectNamespaceKind, async ({ metadata: { name, project } }, resources) =>
+    (await resources.list(exportRequestKind, { project }))
+      .filter(({ spec, status }) => spec.namespace === name && status.phase !== 'Draft')
+      .map(({ metadata, spec }) => ({
+        effect: `The export ${dnsNameOf(spec)} is withdrawn`,
+        isRoutine: true,
+        detach: writer => writer.delete(exportRequestKind, metadata),
+      })),
   );
 
   kinds.addAdmissionCheck(clusterSetKind, async ({ input }, resources) => {

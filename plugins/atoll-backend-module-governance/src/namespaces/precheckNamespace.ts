@@ -39,12 +39,28 @@ async function checkNew(
   );
 }
 
-async function checkImport(
+async function preview(
   { input }: NamespaceWrite,
+  project: Project,
+  cluster: string,
+  context: RequestContext,
+) {
+  const budget = project.spec.clusters.find(each => each.name === cluster) ?? { name: cluster };
+  return previewImport(
+    await context.client(cluster),
+    input.metadata.name,
+    project,
+    effectiveQuota(input, budget) ?? {},
+  );
+}
+
+async function checkImport(
+  write: NamespaceWrite,
   project: Project | undefined,
   index: number,
   context: RequestContext,
 ) {
+  const { input } = write;
   const { name, project: projectName } = input.metadata;
   const cluster = input.spec.clusters[index]?.name ?? '';
   const field = `spec.clusters[${index}].import`;
@@ -67,13 +83,7 @@ async function checkImport(
       uid: live.metadata.uid,
       findings: ['There is no preview, since its project is made with it'],
     };
-  const budget = project.spec.clusters.find(each => each.name === cluster) ?? { name: cluster };
-  const findings = await previewImport(
-    await context.client(cluster),
-    name,
-    project,
-    effectiveQuota(input, budget) ?? {},
-  ).catch(unanswered);
+  const findings = await preview(write, project, cluster, context).catch(unanswered);
   return { uid: live.metadata.uid, findings };
 }
 
@@ -100,7 +110,14 @@ export async function precheckNamespace(
         return before ? [] : checkNew(name, cluster, `spec.clusters[${index}].name`, context);
 
       const isHeld = previous?.status.clusters?.find(each => each.name === cluster)?.held;
-      if (before?.import && isHeld) return [];
+      if (before?.import && isHeld) {
+        const startsEnforcing = previous?.spec.mode === 'observe' && input.spec.mode !== 'observe';
+        if (!startsEnforcing || !project) return [];
+        const findings = await preview(write, project, cluster, context).catch((error: unknown) => [
+          `There is no preview: ${messageOf(error)}`,
+        ]);
+        return findings.map(finding => `${cluster}: ${finding}`);
+      }
       const { uid, findings } = await checkImport(write, project, index, context);
       isVerified ||= imported[cluster] !== uid;
       imported[cluster] = uid;

@@ -1,5 +1,11 @@
 import { Project } from '@atoll/backstage-plugin-atoll-common';
 
+export const LEVEL_LABEL = 'pod-security.kubernetes.io/enforce';
+const LEVELS = ['privileged', 'baseline', 'restricted'];
+
+export const isLooser = (level: string, than: string) =>
+  LEVELS.indexOf(level) < LEVELS.indexOf(than);
+
 export const podSecurityLabel = ({ spec }: Pick<Project, 'spec'>) => ({
-  'pod-security.kubernetes.io/enforce': spec.policy?.podSecurity ?? 'baseline',
+  [LEVEL_LABEL]: spec.policy?.podSecurity ?? 'baseline',
 });

@@ -67,7 +67,7 @@ export function addProjectKind(kinds: AtollKindsExtensionPoint, config: Governan
 
   kinds.addDependents(projectKind, async ({ metadata }, resources, { cascade }) =>
     (await resources.list(projectNamespaceKind, { project: metadata.name })).map(namespace => ({
-      effect: `Namespace ${namespace.metadata.name} ${cascade ? 'is destroyed with everything in it' : 'is released: its workloads stay, and its quota, bindings and exports go'}`,
+      effect: `Namespace ${namespace.metadata.name} ${cascade && namespace.spec.mode !== 'observe' ? 'is destroyed with everything in it' : 'is released: its workloads stay, and its quota, bindings and exports go'}`,
       isRoutine: !cascade,
       detach: writer =>
         writer.delete(projectNamespaceKind, namespace.metadata, { release: !cascade }),

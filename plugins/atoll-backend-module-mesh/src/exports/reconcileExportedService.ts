@@ -44,7 +44,11 @@ export async function reconcileExportedService(
   const origin = `Exported from ${spec.clusters.join(', ')}`;
   return {
     ...(described.exporters.some(each => each.readyEndpoints)
-      ? ready(origin)
+      ? ready(
+          described.conflicts.length
+            ? `${origin}. ${described.conflicts.map(each => each.message).join(' ')}`
+            : origin,
+        )
       : notReady('NoEndpoints', `${origin}, but no endpoint is ready`)),
     status: { ...known, ...described },
   };

@@ -1,4 +1,4 @@
-import { dnsLabel, parseInput, refuse, ResourceName } from '@atoll/backstage-plugin-atoll-common';
+import { dnsLabel, parseInput, ResourceName } from '@atoll/backstage-plugin-atoll-common';
 import { Request, Router } from 'express';
 import createRouter from 'express-promise-router';
 import { z } from 'zod';
@@ -59,9 +59,10 @@ export function resourceRoutes(parts: ApiParts): Router {
     response.json(await (await serviceFor(request)).view(nameOf(request), request.params.view));
   });
   router.post('/:plural/:name/actions/:action', async (request, response) => {
-    if (queryOf(request).dryRun) refuse('dryRun', 'an action has no dry run');
     const service = await serviceFor(request);
-    response.json(await service.act(nameOf(request), request.params.action, request.body));
+    response.json(
+      await service.act(nameOf(request), request.params.action, request.body, queryOf(request)),
+    );
   });
   return router;
 }

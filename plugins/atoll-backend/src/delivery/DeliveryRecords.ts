@@ -2,6 +2,7 @@ import { WantedObject } from '@atoll/backstage-plugin-atoll-node';
 import { describeObject, KubeObject } from '@atoll/kube';
 import { Knex } from 'knex';
 import { DeliveryRow } from '../store/rows';
+import { DisplacedLabels } from './displacedLabels';
 
 /** One part of one resource, on one cluster. */
 export interface DeliveryTarget {
@@ -19,6 +20,8 @@ export interface DeliveryRecord
   hash?: string;
   /** It held users' data once and is no longer theirs to delete, so it is only ever released. */
   isKept?: boolean;
+  /** A release gives these back. */
+  displacedLabels?: DisplacedLabels;
   /** The pause that was last seen on it, which holds after the object is deleted. */
   pausedUntil?: string;
 }

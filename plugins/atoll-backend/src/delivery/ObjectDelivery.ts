@@ -14,6 +14,7 @@ import { HUB_ACTOR } from '../reconcile/TrackedResources';
 import { isSame } from '../resources/nextResource';
 import { Store } from '../store/Store';
 import { DeliveryRecord, DeliveryRecords, DeliveryTarget } from './DeliveryRecords';
+import { displacedLabels, labelsToRestore } from './displacedLabels';
 import { lastWriterOf, Rivals } from './Rivals';
 
 const FIELD_MANAGER = 'atoll-hub';
@@ -91,6 +92,7 @@ export class ObjectDelivery {
       return { reason: 'Paused', error };
     }
 
+    const displaced = displacedLabels(wanted, live, record?.displacedLabels);
     if (!live || !applier.isCurrent(manifest, live, wanted)) {
       if (live && applier.isPaused(live))
         return { reason: 'Paused', error: `${described} differs, and is paused` };
@@ -106,13 +108,14 @@ export class ObjectDelivery {
           error: `${writer} keeps changing ${described}, and Atoll does not fight it. Take those fields out of one of the two`,
         };
       }
-      if (!record) await this.parts.records.save(target, recordOf(wanted));
+      const intent = { ...(record ?? recordOf(wanted)), displacedLabels: displaced };
+      if (!isSame(intent, record)) await this.parts.records.save(target, intent);
       const cause = live ? `an edit${writer ? ` by ${writer}` : ''}` : 'its deletion';
       live = await applier.write(manifest, wanted);
       if (isDrift)
         await this.#noteRepair(`Restored ${described} on ${target.cluster} after ${cause}`);
     }
-    const next = recordOf(wanted, live, record);
+    const next = { ...recordOf(wanted, live, record), displacedLabels: displaced };
     if (!isSame(next, record)) await this.parts.records.save(target, next);
     return undefined;
   }
@@ -122,11 +125,11 @@ export class ObjectDelivery {
     const live = await this.client.get(record, record.metadata);
     if (live && this.#isOwn(live, record)) {
       const keep = record.isKept ?? (record.holdsData && !deleteData);
-      if (
-        !(await (keep
-          ? this.applier.release(live, record.annotationsOnRelease)
-          : this.applier.delete(live)))
-      ) {
+      const left = {
+        annotations: record.annotationsOnRelease,
+        labels: labelsToRestore(record.displacedLabels),
+      };
+      if (!(await (keep ? this.applier.release(live, left) : this.applier.delete(live)))) {
         return { reason: 'Paused', error: `${describeObject(live)} is paused` };
       }
       if (record.holdsData && !keep) return { error: `${describeObject(live)} is being deleted` };

@@ -65,9 +65,10 @@ export class IntentWriter implements ResourceWriter {
   /** Asking again may turn a deletion into a release, but never the other way. */
   async startDeletion(
     resource: Resource,
-    { release = false, cascade = false } = {},
+    { release: asked = false, cascade = false } = {},
   ): Promise<Resource> {
     const { kind, metadata } = resource;
+    const release = asked || Boolean(this.registry.find(kind)?.isOnlyReleased?.(resource));
     if (metadata.deletionTimestamp && (!release || metadata.deletionMode === 'release')) {
       return resource;
     }
@@ -89,6 +90,7 @@ export class IntentWriter implements ResourceWriter {
     };
     return this.transaction.saveIntent({ ...resource, metadata: deleting }, resource, {
       verb: 'delete',
+      detail: release ? 'Released: its data stays' : undefined,
       actor: this.actor,
     });
   }

@@ -3,6 +3,7 @@ import {
   Deletion,
   describeResource,
   HistoryEntry,
+  refuse,
   Resource,
   ResourceName,
   roleIn,
@@ -102,10 +103,16 @@ export class ResourceService {
     );
   }
 
-  async act(name: ResourceName, verb: string, input: unknown): Promise<Resource> {
+  async act(
+    name: ResourceName,
+    verb: string,
+    input: unknown,
+    { dryRun = false } = {},
+  ): Promise<Resource> {
     const { kind, actions } = this.registration;
     const action = own(actions, verb);
     if (!action) throw new NotFoundError(`A ${kind.kind} has no action "${verb}"`);
+    if (dryRun && !action.hasDryRun) refuse('dryRun', `${verb} has no dry run`);
 
     const context = requestContext(this.hub, this.access);
     const resource = await this.#readable(this.hub.store, name);
@@ -119,18 +126,25 @@ export class ResourceService {
       ...context,
       resource,
       input,
-      commit: change =>
-        this.hub.store.write(async transaction => {
-          const before = await transaction.get(kind, name);
-          if (before?.metadata.resourceVersion !== resource.metadata.resourceVersion) {
-            throw new ConflictError(`${described} changed meanwhile. Look at it again`);
-          }
-          // Until it is reconciled again, its conditions describe the time before the action.
-          const patch = { ...(await change(this.#writer(transaction))), observedGeneration: 0 };
-          const current = (await transaction.get(kind, name)) ?? before;
-          const next = { ...current, status: { ...current.status, ...patch } };
-          return transaction.saveIntent(next, current, { verb, actor: context.caller.ref });
-        }),
+      commit: (change, detail) =>
+        this.hub.store.write(
+          async transaction => {
+            const before = await transaction.get(kind, name);
+            if (before?.metadata.resourceVersion !== resource.metadata.resourceVersion) {
+              throw new ConflictError(`${described} changed meanwhile. Look at it again`);
+            }
+            // Until it is reconciled again, its conditions describe the time before the action.
+            const patch = { ...(await change(this.#writer(transaction))), observedGeneration: 0 };
+            const current = (await transaction.get(kind, name)) ?? before;
+            const next = { ...current, status: { ...current.status, ...patch } };
+            return transaction.saveIntent(next, current, {
+              verb,
+              detail,
+              actor: context.caller.ref,
+            });
+          },
+          { dryRun },
+        ),
     });
   }
 

@@ -90,10 +90,16 @@ export class AtollClient {
     });
   }
 
-  act<Spec, Status>(kind: Kind<Spec, Status>, target: ResourceName, action: string, body = {}) {
+  act<Spec, Status>(
+    kind: Kind<Spec, Status>,
+    target: ResourceName,
+    action: string,
+    body = {},
+    { dryRun }: { dryRun?: boolean } = {},
+  ) {
     const path = `${pathOf(kind, target.name)}/actions/${encodeURIComponent(action)}`;
     return this.#request<Resource<Spec, Status>>('POST', path, {
-      query: { project: target.project },
+      query: { project: target.project, dryRun },
       body,
     });
   }

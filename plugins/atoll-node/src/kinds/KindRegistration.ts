@@ -94,6 +94,7 @@ export interface ActionContext<Spec, Status> extends RequestContext {
    */
   commit(
     change: (resources: ResourceWriter) => Promise<Partial<Status>>,
+    historyDetail?: string,
   ): Promise<Resource<Spec, Status>>;
 }
 
@@ -101,6 +102,8 @@ export interface ActionContext<Spec, Status> extends RequestContext {
 export interface ResourceAction<Spec, Status> {
   /** Says why the caller may not, or nothing if they may. */
   forbid(context: RequestContext, resource: Resource<Spec, Status>): Promise<string | undefined>;
+  /** It changes nothing but through `commit`, which a dry run undoes. */
+  hasDryRun?: boolean;
   run(context: ActionContext<Spec, Status>): Promise<Resource<Spec, Status>>;
 }
 
@@ -130,6 +133,8 @@ export interface KindRegistration<Spec = unknown, Status = unknown> {
   admit?(write: Write<Spec, Status>, resources: ResourceReader): Promise<void>;
   /** Its dependents block its deletion, instead of being detached. */
   isIrreplaceable?(resource: Resource<Spec, Status>): boolean;
+  /** What it stands for is not Atoll's to destroy, so deleting it releases it. */
+  isOnlyReleased?(resource: Resource<Spec, Status>): boolean;
   actions?: Record<string, ResourceAction<Spec, Status>>;
   /** Answers, by name, for those who may read the resource. */
   views?: Record<string, ResourceView<Spec, Status>>;
