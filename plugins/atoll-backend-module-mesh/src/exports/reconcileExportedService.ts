@@ -41,14 +41,11 @@ export async function reconcileExportedService(
   }
 
   const described = describeExports(serviceKey(spec), spec.clusters, set.spec.exports, broker);
+  const conflicts = [...new Set(described.conflicts.map(each => each.reason))].join(', ');
   const origin = `Exported from ${spec.clusters.join(', ')}`;
   return {
     ...(described.exporters.some(each => each.readyEndpoints)
-      ? ready(
-          described.conflicts.length
-            ? `${origin}. ${described.conflicts.map(each => each.message).join(' ')}`
-            : origin,
-        )
+      ? ready(conflicts ? `${origin}, with ${conflicts}` : origin)
       : notReady('NoEndpoints', `${origin}, but no endpoint is ready`)),
     status: { ...known, ...described },
   };
