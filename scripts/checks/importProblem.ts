@@ -11,6 +11,7 @@ const FOR_BACKENDS = [
   '@atoll/broker',
   '@atoll/charts',
   '@atoll/onboarding',
+  '@atoll/diagnosis',
 ];
 
 /** Which of Atoll's packages each folder may import. The first rule that matches counts. */
@@ -18,8 +19,16 @@ const RULES: { folder: RegExp; mayImport: string[] | 'all'; backstage?: false }[
   { folder: /^packages\/(app|backend)$/, mayImport: 'all' },
   { folder: /^packages\/kube$/, mayImport: [], backstage: false },
   { folder: /^packages\/(broker|onboarding)$/, mayImport: ['@atoll/kube'], backstage: false },
+  {
+    folder: /^packages\/diagnosis$/,
+    mayImport: ['@atoll/kube', '@atoll/broker', '@atoll/onboarding'],
+    backstage: false,
+  },
   { folder: /^packages\/agent$/, mayImport: ['@atoll/kube', '@atoll/broker'], backstage: false },
-  { folder: /^packages\/cli$/, mayImport: [COMMON, '@atoll/kube', '@atoll/onboarding'] },
+  {
+    folder: /^packages\/cli$/,
+    mayImport: [COMMON, '@atoll/kube', '@atoll/broker', '@atoll/onboarding', '@atoll/diagnosis'],
+  },
   { folder: /^plugins\/atoll-common$/, mayImport: [] },
   { folder: /^plugins\/atoll$/, mayImport: [COMMON] },
   { folder: /^plugins\/atoll-node$/, mayImport: [COMMON, '@atoll/kube'] },

@@ -33,8 +33,8 @@ export function missingPackages(task, env) {
   const wanted = {
     ...ADDON_BUILD,
     ...(fullLab && task !== 'pack' && FULL_LAB),
-    ...(task === 'test' && BROWSER),
-    ...(task === 'bench' && { dnsperf: ['dnsperf'] }),
+    ...(task === 'test' && { ...BROWSER, tcpdump: ['tcpdump'] }),
+    ...(task === 'bench' && { dnsperf: ['dnsperf'], 'wireguard-go': ['wireguard-go'] }),
   };
   return Object.entries(wanted)
     .filter(([, files]) => !findProgram(files, env))

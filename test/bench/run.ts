@@ -4,15 +4,25 @@ import { join } from 'node:path';
 import { DEFAULT_CLUSTERS, Lab, labMode, startDemo } from '../lab';
 import { benchDiscovery } from './benchDiscovery';
 import { benchDns } from './benchDns';
+import { benchFailover } from './benchFailover';
 import { benchHealth } from './benchHealth';
 import { benchManyServices } from './benchManyServices';
 import { benchNamespaces } from './benchNamespaces';
+import { benchThroughput } from './benchThroughput';
+import { benchBusyCores } from './benchBusyCores';
 import { summarize } from './summarize';
 
 /** Each starts API servers of its own, and runs while nothing else does. */
 const ALONE = { dns: benchDns, services: benchManyServices };
-/** These share the lab and the portal of `npm start`. */
-const ON_THE_DEMO = { namespaces: benchNamespaces, discovery: benchDiscovery, health: benchHealth };
+/** These share the lab and the portal of `npm start`. The last replaces its cluster set. */
+const ON_THE_DEMO = {
+  namespaces: benchNamespaces,
+  discovery: benchDiscovery,
+  health: benchHealth,
+  failover: benchFailover,
+  busy: benchBusyCores,
+  throughput: benchThroughput,
+};
 
 const known = Object.keys({ ...ALONE, ...ON_THE_DEMO });
 const asked = process.argv.length > 2 ? process.argv.slice(2) : known;

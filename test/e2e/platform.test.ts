@@ -1,7 +1,11 @@
 import { afterAll, beforeAll, describe } from 'vitest';
 import { openBrowser } from './demo/openBrowser';
 import { openDemo } from './demo/openDemo';
+import { openMesh } from './mesh/openMesh';
 import { testClusters } from './suites/testClusters';
+import { testConnectivity } from './suites/testConnectivity';
+import { testFailover } from './suites/testFailover';
+import { testSetModes } from './suites/testSetModes';
 import { testDiscovery } from './suites/testDiscovery';
 import { testExportJourney } from './suites/testExportJourney';
 import { testGovernance } from './suites/testGovernance';
@@ -22,3 +26,12 @@ describe('governance', () => testGovernance(shared));
 describe('the export journey', () => testExportJourney(shared));
 describe('discovery', () => testDiscovery(shared));
 describe('clusters', () => testClusters(shared));
+describe('the mesh', () => {
+  beforeAll(async () => {
+    shared.mesh = await openMesh(shared.demo);
+  });
+  describe('connectivity', () => testConnectivity(shared));
+  describe('failover', () => testFailover(shared));
+  // It ends by replacing the cluster set, so it comes last.
+  describe('modes', () => testSetModes(shared));
+});

@@ -11,6 +11,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { untilReady, waitFor } from '../lab';
 import { clusterSet, exportRequest, namespace, project } from './hub/documents';
 import { openPlatform } from './hub/openPlatform';
+import { testJoining } from './mesh/testJoining';
 import { TestMember } from './mesh/TestMember';
 import { NOTHING, PORTS } from './mesh/Workloads';
 
@@ -80,6 +81,31 @@ test('two clusters exporting one name are one service, with endpoints, importers
       ],
     });
   expect(await admin.list(exportedServiceKind)).toHaveLength(1);
+});
+
+test("a project's isolation admits the consumers of its export, to that export alone", async () => {
+  await admin.applyAll([project('shop', { clusters: both, policy: { networkIsolation: true } })]);
+  await west.serve('guarded', { selector: { app: 'guarded' } });
+  await exportFrom([west], 'guarded', { consumers: ['east'] });
+  const policies = async () =>
+    (await platform.read('west', 'networkpolicies', '-nweb')).items
+      .filter(each => each.metadata.name !== 'atoll-isolation')
+      .map(each => each.spec);
+  await expect.poll(policies).toEqual([
+    {
+      podSelector: { matchLabels: { app: 'guarded' } },
+      policyTypes: ['Ingress'],
+      ingress: [
+        {
+          from: [{ ipBlock: { cidr: east.cluster.podCidr } }],
+          ports: [{ protocol: 'TCP', port: 8080 }],
+        },
+      ],
+    },
+  ]);
+  await hub.atollctl('revoke guarded -p shop');
+  await expect.poll(policies).toEqual([]);
+  await expect.poll(() => admin.list(exportedServiceKind)).toHaveLength(1);
 });
 
 test("a rotation ends each member's old token, and its agent goes on without a restart", async () => {
@@ -235,6 +261,8 @@ test('tokens that have grown old are replaced without anyone asking', async () =
   await expect.poll(() => statusOfList(clientWith(old))).toBe(401);
   await hub.restart({});
 });
+
+describe('joining with a cable', () => testJoining(() => platform));
 
 test('a member that has left is refused, and its records and endpoints go', async () => {
   await expect.poll(async () => statusOfList(clientWith(await west.brokerSecret()))).toBe(200);

@@ -6,12 +6,13 @@ import { leaveClusterSet } from './discovery/leaveClusterSet';
 import { zoneResolves } from './discovery/wiring/zoneResolves';
 import { DnsAgent } from './dns/DnsAgent';
 import { Gateway } from './gateway/Gateway';
-import { provideTunnelDevice } from './gateway/provideTunnelDevice';
+import { provideTunnelDevice } from './gateway/cables/provideTunnelDevice';
 import { RouteAgent } from './routeAgent/RouteAgent';
 import { connectToBroker } from './runtime/connectToBroker';
 import { log } from './runtime/log';
 import { runAgent } from './runtime/runAgent';
 import { setting } from './runtime/setting';
+import { verifyPaths } from './verify/verifyPaths';
 
 const inCluster = () => ({
   local: new KubeClient(inClusterConnection()),
@@ -23,7 +24,11 @@ const asMember = () => {
   return { ...context, cluster: setting('ATOLL_CLUSTER'), broker: connectToBroker(context) };
 };
 const wiring = () => ({ wiring: setting('ATOLL_DNS_WIRING'), zoneResolves });
-const onNode = () => ({ node: setting('ATOLL_NODE'), address: setting('ATOLL_NODE_ADDRESS') });
+const onNode = () => ({
+  node: setting('ATOLL_NODE'),
+  address: setting('ATOLL_NODE_ADDRESS'),
+  cable: setting('ATOLL_CABLE'),
+});
 
 const commands = new Map<string, () => Promise<void>>([
   ['gateway', () => runAgent(new Gateway({ ...asMember(), ...onNode() }))],
@@ -32,6 +37,7 @@ const commands = new Map<string, () => Promise<void>>([
   ['discovery', () => runAgent(new Discovery(asMember(), wiring()))],
   ['dns', async () => runAgent(await DnsAgent.start(inCluster(), setting('ATOLL_DNS_PORT')))],
   ['connector', () => runAgent(new Connector(readConnectorSettings()))],
+  ['verify', () => verifyPaths(process.argv.slice(3))],
   ['leave', () => leaveClusterSet(inCluster())],
 ]);
 

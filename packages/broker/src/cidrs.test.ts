@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { cidrContains, cidrsOverlap, normalizeCidr } from './cidrs';
+import { cidrContains, cidrsOverlap, isInRanges, normalizeCidr, subtractCidrs } from './cidrs';
 
 const settings = { seed: 1, numRuns: 500 };
 const dotted = (value: number) => [24, 16, 8, 0].map(shift => (value >>> shift) & 255).join('.');
@@ -42,4 +42,19 @@ test('ranges overlap when they share an address', () => {
 
 test('the default route overlaps everything', () => {
   expect(cidrsOverlap('0.0.0.0/0', '10.1.0.0/16')).toBe(true);
+});
+
+test('a subtraction keeps exactly the addresses that are in no hole', () => {
+  const small = fc
+    .tuple(fc.nat(255), fc.integer({ min: 24, max: 32 }))
+    .map(([host, bits]) => `10.0.0.${host}/${bits}`);
+  fc.assert(
+    fc.property(small, fc.array(small, { maxLength: 4 }), fc.nat(255), (range, holes, host) => {
+      const address = `10.0.0.${host}`;
+      expect(isInRanges(subtractCidrs([range], holes), address)).toBe(
+        cidrContains(range, address) && !isInRanges(holes, address),
+      );
+    }),
+    { seed: 1, numRuns: 1000 },
+  );
 });

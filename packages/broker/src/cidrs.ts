@@ -19,3 +19,33 @@ export function cidrsOverlap(first: string, second: string): boolean {
   const [secondBase, secondBits] = parse(second);
   return firstBase.match(secondBase, Math.min(firstBits, secondBits));
 }
+
+const bitsOf = (cidr: string) => parse(cidr)[1];
+const toNumber = (address: string) =>
+  Buffer.from(ipaddr.IPv4.parse(address).toByteArray()).readUInt32BE();
+const toAddress = (value: number) => [24, 16, 8, 0].map(shift => (value >>> shift) & 255).join('.');
+const startOf = (cidr: string) => toNumber(ipaddr.IPv4.networkAddressFromCIDR(cidr).toString());
+
+/** How many addresses it has. */
+export const sizeOf = (cidr: string) => 2 ** (32 - bitsOf(cidr));
+export const addressAt = (cidr: string, offset: number) => toAddress(startOf(cidr) + offset);
+export const offsetIn = (cidr: string, address: string) => toNumber(address) - startOf(cidr);
+
+/** The fewest ranges that hold what is in `cidrs` and in none of `holes`. */
+export function subtractCidrs(cidrs: string[], holes: string[]): string[] {
+  return cidrs.map(normalizeCidr).flatMap(cidr => {
+    const inside = holes.filter(hole => cidrsOverlap(cidr, hole));
+    if (!inside.length) return [cidr];
+    if (inside.some(hole => bitsOf(hole) <= bitsOf(cidr))) return [];
+    const halves = [0, sizeOf(cidr) / 2].map(at => `${addressAt(cidr, at)}/${bitsOf(cidr) + 1}`);
+    return subtractCidrs(halves, inside);
+  });
+}
+
+/** A free range of `size` addresses, from the smallest gap that fits so that large gaps stay whole. */
+export function freeCidr(pool: string, size: number, taken: string[]): string | undefined {
+  const [gap] = subtractCidrs([pool], taken)
+    .filter(each => sizeOf(each) >= size)
+    .toSorted((a, b) => sizeOf(a) - sizeOf(b));
+  return gap && `${addressAt(gap, 0)}/${32 - Math.log2(size)}`;
+}

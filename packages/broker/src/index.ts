@@ -1,5 +1,18 @@
 export { activeGateway } from './activeGateway';
-export { normalizeCidr, cidrContains, cidrsOverlap, isInRanges } from './cidrs';
+export { backs } from './backs';
+export {
+  addressAt,
+  cidrContains,
+  cidrsOverlap,
+  freeCidr,
+  isInRanges,
+  normalizeCidr,
+  offsetIn,
+  sizeOf,
+  subtractCidrs,
+} from './cidrs';
+export { type LocalState, LOCAL_STATE, parseLocalState, toLocalStateConfigMap } from './localState';
+export { PROBE_RANGE, routedAddress, routedCidr, routedCidrs } from './routed';
 export { exportableAnnotations, exportableLabels } from './exportedMetadata';
 export type { RecordPort } from './fields';
 export { isSystemNamespace } from './isSystemNamespace';
@@ -24,6 +37,9 @@ export {
   type ServiceSpec,
   type EndpointsSpec,
   type ReportSpec,
+  type Connection,
+  type TunnelReportSpec,
+  tunnelReportName,
   brokerTypes,
   parseRecord,
   parseRecords,

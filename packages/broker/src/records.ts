@@ -7,6 +7,7 @@ export const BROKER_API_VERSION = 'atoll.dev/v1alpha1';
 export const POLICY_NAME = 'policy';
 
 export const reportName = (cluster: string) => `${cluster}.discovery`;
+export const tunnelReportName = (cluster: string) => `${cluster}.tunnels`;
 
 /** A record as the broker holds it. Another member wrote it, so its spec is not to be trusted. */
 export interface RawRecord extends KubeObject {
@@ -32,12 +33,24 @@ const service = { namespace: label, service: label };
 const epoch = z.string().optional();
 
 /** The hub writes these three. */
-const policy = z.object({ exports: z.enum(['approval', 'open']), epoch });
+const policy = z.object({
+  exports: z.enum(['approval', 'open']),
+  /** Missing means flat. */
+  network: z.enum(['flat', 'exports-only']).optional(),
+  cable: z.enum(['wireguard', 'vxlan', 'none']).optional(),
+  /** When it changes, every gateway makes a new key. */
+  keyRevision: z.string().optional(),
+  epoch,
+});
 
 const member = z.object({
   cluster: label,
   podCidrs: z.array(z.cidrv4()),
   serviceCidrs: z.array(z.cidrv4()),
+  /** Its gateways take their addresses inside the tunnels from here. */
+  probeCidr: z.cidrv4().optional(),
+  /** With Globalnet: what other members call each of its ranges. */
+  globalCidrs: z.array(z.object({ local: z.cidrv4(), global: z.cidrv4() })).optional(),
 });
 
 const grant = z.object({
@@ -48,17 +61,48 @@ const grant = z.object({
   expiresAt: z.iso.datetime({ offset: true }).optional(),
 });
 
-/** Each member writes these four about itself. */
+/** Each member writes these five about itself. */
 const gateway = z.object({
   cluster: label,
   node: z.string(),
   address: z.ipv4(),
+  /** Where others reach it when they cannot reach `address`. */
+  publicAddress: z.ipv4().optional(),
+  probeAddress: z.ipv4().optional(),
   port: portNumber,
-  publicKey: z.string().regex(/^[A-Za-z0-9+/]{42}[AEIMQUYcgkosw048]=$/),
+  publicKey: z
+    .string()
+    .regex(/^[A-Za-z0-9+/]{42}[AEIMQUYcgkosw048]=$/)
+    .optional(),
   /** Set while this gateway holds its cluster's Lease. */
   term: z.int().optional(),
   /** The members whose active gateway it has a live tunnel to. */
   connectedTo: z.array(label).default([]),
+});
+
+const connection = z.object({
+  cluster: label,
+  state: z.enum(['Connected', 'Connecting', 'Down', 'NoGateway', 'BothBehindNat']),
+  /** The remote gateway that traffic goes to, and the address at which it is reached. */
+  gateway: z.string().optional(),
+  endpoint: z.string().optional(),
+  roundTripMs: z.number().optional(),
+  lossPercent: z.number().optional(),
+  mtu: z.int().optional(),
+  sentBytes: z.number(),
+  receivedBytes: z.number(),
+  lastHandshake: z.string().optional(),
+});
+
+/** Apart from the gateway's record, which every other gateway watches. */
+const tunnelReport = z.object({
+  cluster: label,
+  node: z.string(),
+  connections: z.array(connection),
+  /** Packets from other members that were not admitted. */
+  droppedPackets: z.number(),
+  /** Other members' ranges that are not routed, and why. */
+  refused: z.array(z.string()).default([]),
 });
 
 const serviceRecord = z
@@ -105,6 +149,8 @@ export type PolicySpec = z.infer<typeof policy>;
 export type MemberSpec = z.infer<typeof member>;
 export type GrantSpec = z.infer<typeof grant>;
 export type GatewaySpec = z.infer<typeof gateway>;
+export type Connection = z.infer<typeof connection>;
+export type TunnelReportSpec = z.infer<typeof tunnelReport>;
 export type ServiceSpec = z.infer<typeof serviceRecord>;
 export type EndpointsSpec = z.infer<typeof endpointsRecord>;
 export type ReportSpec = z.infer<typeof report>;
@@ -114,6 +160,7 @@ export const brokerTypes = {
   member: recordType('MeshMember', member),
   grant: recordType('ExportGrant', grant),
   gateway: recordType('MeshGateway', gateway),
+  tunnels: recordType('TunnelReport', tunnelReport),
   service: recordType('ServiceRecord', serviceRecord),
   endpoints: recordType('EndpointsRecord', endpointsRecord),
   report: recordType('MemberReport', report),

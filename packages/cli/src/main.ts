@@ -4,6 +4,7 @@ import { Command } from 'commander';
 import { applyCommand } from './commands/applyCommand';
 import { decisionCommands } from './commands/decisionCommands';
 import { deleteCommand } from './commands/deleteCommand';
+import { diagnoseCommand } from './commands/diagnoseCommand';
 import { getCommand } from './commands/getCommand';
 import { historyCommand } from './commands/historyCommand';
 import { importCommand } from './commands/importCommand';
@@ -11,6 +12,7 @@ import { namespaceCommands } from './commands/namespaceCommands';
 import { registerCommand } from './commands/registerCommand';
 import { rotateCommand } from './commands/rotateCommand';
 import { submitCommand } from './commands/submitCommand';
+import { verifyCommand } from './commands/verifyCommand';
 
 const program = new Command('atollctl')
   .description('Talks to the hub at ATOLL_URL, as the holder of the Backstage token in ATOLL_TOKEN')
@@ -20,7 +22,9 @@ const program = new Command('atollctl')
   .addCommand(historyCommand)
   .addCommand(importCommand)
   .addCommand(registerCommand)
-  .addCommand(rotateCommand);
+  .addCommand(rotateCommand)
+  .addCommand(diagnoseCommand)
+  .addCommand(verifyCommand);
 for (const command of [...namespaceCommands, submitCommand, ...decisionCommands])
   program.addCommand(command);
 

@@ -16,7 +16,7 @@ export { isKubeError, KubeError, messageOf } from './client/KubeError';
 export { inClusterConnection } from './connection/inClusterConnection';
 export type { KubeConnection } from './connection/KubeConnection';
 export { LinkLocalError } from './connection/linkLocal';
-export { loadKubeconfig } from './connection/loadKubeconfig';
+export { contextsOf, loadKubeconfig } from './connection/loadKubeconfig';
 export { toKubeconfig } from './connection/toKubeconfig';
 export { LeaderLease, type LeaderLeaseOptions } from './lease/LeaderLease';
 export {
@@ -31,6 +31,7 @@ export {
   type Service,
   type Lease,
   type ServiceCidr,
+  addressOfNode,
   builtinTypes,
   readSecretKey,
 } from './objects/builtinTypes';

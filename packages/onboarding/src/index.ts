@@ -1,4 +1,12 @@
 export { certificateExpiry, credentialExpiry } from './credentialExpiry';
+export {
+  CNI_ANNOTATION,
+  type Dataplane,
+  detectDataplane,
+  KUBE_PROXY,
+  untestedPart,
+} from './detectDataplane';
+export { detectNetwork } from './detectNetwork';
 export { type Diagnosis, diagnoseConnection } from './diagnoseConnection';
 export {
   createHubAccount,

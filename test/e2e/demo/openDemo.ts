@@ -22,10 +22,13 @@ export async function openDemo({ beforePortal } = {}) {
     throw error;
   }
 
+  return { ...demoOf(lab, portal), close };
+}
+
+export function demoOf(lab, portal) {
   return {
     lab,
     portal,
-    close,
 
     atollctl: async (user, args, input) =>
       runAtollctl({ url: portal.url, token: await portal.token(user) }, args, input),

@@ -37,7 +37,7 @@ export function testExportJourney(shared) {
       const releases = cluster => kubectl(cluster, 'get secrets -A -lowner=helm -oname');
       expect(await releases('global')).toContain('atoll-broker');
       expect(await releases('east')).toContain('atoll-mesh');
-      expect(await kubectl('west', 'get pods -natoll-mesh')).toMatch(/atoll-gateway\S+ +2\/2/);
+      expect(await kubectl('west', 'get pods -natoll-mesh')).toMatch(/atoll-gateway\S+ +1\/1/);
     });
 
     test('a template gives the new project a namespace on both clusters', async () => {
@@ -99,8 +99,10 @@ export function testExportJourney(shared) {
       ).toHaveLength(1);
 
       const received = async () => {
-        const counter = 'cat /sys/class/net/atoll-wg/statistics/rx_bytes';
-        return Number(await kubectl('east', `exec -natoll-mesh ds/atoll-gateway -- ${counter}`));
+        const east = demo.lab.cluster('east');
+        const counter = ['awk', '/atoll-wg:/ { print $2 }', '/proc/net/dev'];
+        const counts = await Promise.all(east.nodes.map(node => east.exec(node.name, counter)));
+        return counts.reduce((sum, count) => sum + Number(count), 0);
       };
       await kubectl('west', 'exec -nshop-web deploy/api -- truncate -s 1M /tmp/large');
       const before = await received();

@@ -20,7 +20,8 @@ export function nodeObject({ name, gateway, podCidr, address }: LabNode) {
   return {
     apiVersion: 'v1',
     kind: 'Node',
-    metadata: { name, labels },
+    // No DaemonSet installs the lab's CNI, so the node names it.
+    metadata: { name, labels, annotations: { 'atoll.dev/cni': 'bridge' } },
     spec: { podCIDR: podCidr, podCIDRs: [podCidr] },
     status: { addresses: [{ type: 'InternalIP', address }] },
   } satisfies KubeNode;

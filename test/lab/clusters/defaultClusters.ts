@@ -6,13 +6,21 @@ export const DEFAULT_CLUSTERS: ClusterSpec[] = [
     name: 'east',
     podCidr: '10.11.0.0/16',
     serviceCidr: '10.111.0.0/16',
-    nodes: [{ name: 'east-gateway-1', gateway: true }],
+    nodes: [
+      { name: 'east-gateway-1', gateway: true },
+      { name: 'east-gateway-2', gateway: true },
+      { name: 'east-worker-1' },
+    ],
   },
   {
     name: 'west',
     podCidr: '10.12.0.0/16',
     serviceCidr: '10.112.0.0/16',
-    nodes: [{ name: 'west-gateway-1', gateway: true }],
+    kubeProxy: 'nftables',
+    nodes: [
+      { name: 'west-gateway-1', gateway: true },
+      { name: 'west-gateway-2', gateway: true },
+    ],
   },
   {
     name: 'edge',

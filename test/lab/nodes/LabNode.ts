@@ -119,8 +119,13 @@ export class LabNode {
     this.#proxy = this.#run('kube-proxy', [`--config=${this.#config('kube-proxy.yaml')}`]);
     // A pod that dials the API server before its rule exists hangs for 30 s.
     await this.#proxy.until(`kube-proxy on ${this.name}`, async () => {
-      const rules = await run(this.enter(['iptables-save', '--table', 'nat']));
-      return rules.includes('default/kubernetes:https');
+      const listings = {
+        iptables: ['iptables-save', '--table', 'nat'],
+        nftables: ['nft', 'list', 'table', 'ip', 'kube-proxy'],
+      };
+      return /default\/kubernetes(:|\/tcp\/)https/.test(
+        await run(this.enter(listings[this.context.plan.kubeProxy])),
+      );
     });
     const kubelet = this.#run('kubelet', [
       `--config=${this.#config('kubelet.yaml')}`,

@@ -47,6 +47,8 @@ export function podNetworkCommands(
   const leaving = ['--source', node.podCidr, '!', '--destination', cluster.podCidr];
   return [
     ['sysctl', '-w', 'net.ipv4.ip_forward=1', 'net.bridge.bridge-nf-call-iptables=1'],
+    // Many distributions filter strictly, and that is the harder case for the mesh.
+    ['sysctl', '-w', 'net.ipv4.conf.all.rp_filter=1', 'net.ipv4.conf.default.rp_filter=1'],
     ['ip', 'link', 'add', POD_BRIDGE, 'address', '02:a7:00:00:01:01', 'up', 'type', 'bridge'],
     ['ip', 'address', 'add', gateway, 'dev', POD_BRIDGE],
     ...cluster.nodes

@@ -23,7 +23,7 @@ export function kubeProxyConfig(cluster: ClusterPlan) {
   return {
     apiVersion: 'kubeproxy.config.k8s.io/v1alpha1',
     kind: 'KubeProxyConfiguration',
-    mode: 'iptables',
+    mode: cluster.kubeProxy,
     clusterCIDR: cluster.podCidr,
     // The size of the conntrack table is host-wide.
     conntrack: { maxPerCore: 0 },

@@ -19,6 +19,7 @@ const clusterPlanSchema = z.object({
   slot: z.number(),
   apiPort: z.number(),
   version: z.string().optional(),
+  kubeProxy: z.enum(['iptables', 'nftables']).default('iptables'),
   nodes: z.array(nodePlanSchema),
 });
 

@@ -18,6 +18,7 @@ const clusterSpecSchema = z.object({
     .string()
     .regex(/^[\d.]+$/)
     .optional(),
+  kubeProxy: z.enum(['iptables', 'nftables']).default('iptables'),
   apiOnly: z.boolean().optional(),
   nodes: z
     .array(z.object({ name: nameSchema, gateway: z.boolean().optional() }))
@@ -26,7 +27,7 @@ const clusterSpecSchema = z.object({
 });
 
 /** Without `nodes` or `apiOnly`, a cluster of the full lab has one node, a gateway. */
-export type ClusterSpec = z.infer<typeof clusterSpecSchema>;
+export type ClusterSpec = z.input<typeof clusterSpecSchema>;
 
 /** Gives a cluster its ranges and addresses, or the plan that it already has. */
 export function planCluster(input: ClusterSpec, state: LabState, apiPort: number): ClusterPlan {
@@ -58,6 +59,7 @@ export function planCluster(input: ClusterSpec, state: LabState, apiPort: number
     slot: takeSlot(),
     apiPort,
     version: spec.version,
+    kubeProxy: spec.kubeProxy,
     nodes: nodes.map((node, index) => ({
       ...node,
       slot: takeSlot(),

@@ -11,6 +11,7 @@ import { BrokerMirror } from '../runtime/BrokerMirror';
 import { CacheGroup } from '../runtime/CacheGroup';
 import { SLICE_LABELS } from './labels';
 import { importKeyOf } from './names';
+import { TunnelWatch } from './TunnelWatch';
 
 /** An imported slice belongs to its import, and any other to its Service. */
 export function keyOfSlice(slice: EndpointSlice): string | undefined {
@@ -24,6 +25,7 @@ export class DiscoveryCaches {
   readonly local;
   readonly broker;
   readonly mirror: BrokerMirror;
+  readonly tunnels: TunnelWatch;
   readonly #local = new CacheGroup();
 
   constructor(context: MemberContext) {
@@ -36,6 +38,7 @@ export class DiscoveryCaches {
       exports: group.watch(local, multiClusterTypes.serviceExport),
       imports: group.watch(local, multiClusterTypes.serviceImport, { indexBy: importKeyOf }),
     };
+    this.tunnels = new TunnelWatch(context, group);
     this.mirror = new BrokerMirror(context);
     this.broker = {
       grants: this.mirror.watch(brokerTypes.grant, serviceKeyOfRecord),
@@ -74,6 +77,7 @@ export class DiscoveryCaches {
 
   async stop(): Promise<void> {
     this.#local.stop();
+    this.tunnels.stop();
     await this.mirror.stop();
   }
 }

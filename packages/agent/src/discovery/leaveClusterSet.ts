@@ -1,17 +1,19 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { builtinTypes, KubeType, kubeType, MANAGED_LABEL, multiClusterTypes } from '@atoll/kube';
+import { builtinTypes, KubeType, MANAGED_LABEL, multiClusterTypes } from '@atoll/kube';
 import { ClusterContext } from '../runtime/Agent';
 import { importKeyOf } from './names';
 import { applyWiringEdit, DNS_NAMESPACE, DNS_SERVICE } from './wiring/applyWiringEdit';
 import { DNS_CONFIG_MAPS, DnsConfig, planWiring } from './wiring/planWiring';
 
 const POLL_MS = 250;
+// The pods of a node that is down never end.
+const PATIENCE_MS = 30_000;
 
-/** Takes out what discovery put into the cluster. The chart runs it before an uninstall. */
+/** Takes out what the agents put into the cluster. The chart runs it before an uninstall. */
 export async function leaveClusterSet(context: ClusterContext): Promise<void> {
   const { local, log } = context;
-  await stopDiscovery(context);
-
+  // While it runs, it would put everything back.
+  await remove(context, builtinTypes.deployment, ['discovery']);
   await unwireDns(context);
 
   const types: KubeType[] = [
@@ -23,7 +25,9 @@ export async function leaveClusterSet(context: ClusterContext): Promise<void> {
     const { items } = await local.list(type, { labelSelector: MANAGED_LABEL, metadataOnly: true });
     for (const object of items.filter(importKeyOf)) await local.delete(object);
   }
-  log.info('Removed the imports and the DNS wiring');
+  // Each of these cleans its node when it finds that its DaemonSet has gone.
+  await remove(context, builtinTypes.daemonSet, ['gateway', 'route-agent', 'tunnel-device']);
+  log.info("Removed the imports, the DNS wiring and the nodes' agents");
 }
 
 async function unwireDns({ local, namespace }: ClusterContext): Promise<void> {
@@ -36,14 +40,26 @@ async function unwireDns({ local, namespace }: ClusterContext): Promise<void> {
   for (const edit of edits) await applyWiringEdit(local, edit, config[edit.name]);
 }
 
-/** While it runs, it would put everything back. */
-async function stopDiscovery({ local, namespace }: ClusterContext): Promise<void> {
-  const metadata = { namespace, name: 'atoll-discovery' };
-  await local.delete({ ...builtinTypes.deployment, metadata });
+async function remove(
+  { local, namespace, log }: ClusterContext,
+  type: KubeType,
+  components: string[],
+) {
+  for (const component of components) {
+    await local.delete({ ...type, metadata: { namespace, name: `atoll-${component}` } });
+  }
   const running = {
     namespace,
-    labelSelector: 'app.kubernetes.io/component=discovery',
+    labelSelector: `app.kubernetes.io/component in (${components.join()})`,
     fieldSelector: 'status.phase=Running',
   };
-  while ((await local.list(kubeType('v1', 'Pod'), running)).items.length) await delay(POLL_MS);
+  const deadline = Date.now() + PATIENCE_MS;
+  for (;;) {
+    const { items } = await local.list(builtinTypes.pod, running);
+    if (!items.length) return;
+    if (Date.now() > deadline) {
+      return log.warn(`No word from the nodes ${items.map(pod => pod.spec?.nodeName).join(', ')}`);
+    }
+    await delay(POLL_MS);
+  }
 }

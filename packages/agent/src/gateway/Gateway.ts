@@ -1,138 +1,253 @@
-import { brokerTypes, GatewaySpec, parseRecords, RawRecord, toRecord } from '@atoll/broker';
-import { Applier, builtinTypes, ConfigMap, LeaderLease, messageOf, WatchCache } from '@atoll/kube';
+import { isIPv4 } from 'node:net';
+import { setTimeout as delay } from 'node:timers/promises';
+import { builtinTypes, Pod, WatchCache } from '@atoll/kube';
 import { REPAIR_INTERVAL_MS } from '../kernel/layout';
+import { mtuAt, readNetwork } from '../kernel/readNetwork';
+import { ROUND_MS } from '../probes/Liveness';
 import { Agent, MemberContext, NodeContext } from '../runtime/Agent';
-import { BrokerMirror } from '../runtime/BrokerMirror';
 import { CacheGroup } from '../runtime/CacheGroup';
+import { isGoneOr, isRemoved } from '../runtime/isRemoved';
+import { GATEWAY_LABEL, PUBLIC_ADDRESS_ANNOTATION } from '../runtime/NodeWatch';
 import { Outcome, Routine } from '../runtime/Routine';
-import { CableState } from './Cable';
-import { GATEWAY_LEASE, RANGES_CONFIG_MAP, toRangesConfigMap } from './meshRanges';
+import { Cable } from './cables/Cable';
+import { VxlanCable } from './cables/VxlanCable';
+import { NoDeviceError, WireGuardCable } from './cables/WireGuardCable';
+import { WireGuardKey } from './cables/WireGuardKey';
+import { Election } from './election/Election';
+import { Firewall } from './firewall/Firewall';
+import { gatewayMetrics } from './gatewayMetrics';
+import { MeshView, MeshWatch } from './MeshWatch';
+import { Paths } from './Paths';
 import { planTunnels, TunnelPlan } from './planTunnels';
+import { GatewayNews, Publisher } from './Publisher';
 import { Tunnels } from './Tunnels';
-import { WireGuardCable } from './WireGuardCable';
 
-const FIELD_MANAGER = 'atoll-gateway';
+// Time to hand over, and for the tunnel device's pod to end.
+const RETIREMENT_MS = 4_000;
+// A sibling that never takes over must not keep an old key in use.
+const ROTATION_PATIENCE_MS = 30_000;
 
-/** Its three routines are apart so that an API server that hangs delays no repair of the node. */
+/** Keeps a warm tunnel to every remote gateway, and forwards whatever it is sent. */
 export class Gateway implements Agent {
   readonly #caches = new CacheGroup();
-  readonly #mirror: BrokerMirror;
-  readonly #gateways: WatchCache<RawRecord>;
-  readonly #ranges: WatchCache<ConfigMap>;
-  readonly #lease: LeaderLease;
+  readonly #key = new WireGuardKey();
+  readonly #cable: Cable;
   readonly #tunnels: Tunnels;
-  readonly #routines: Record<'tunnels' | 'record' | 'ranges', Routine>;
-  #known: GatewaySpec[] = [];
-  #applied?: { plan: TunnelPlan; cable: CableState };
+  readonly #routine: Routine;
+  readonly #paths: Paths;
+  readonly #mesh: MeshWatch;
+  readonly #firewall: Firewall;
+  readonly #election: Election;
+  readonly #publisher: Publisher;
+  readonly #devicePods: WatchCache<Pod>;
+  #applied?: TunnelPlan;
+  #isReady = false;
+  #isRetiring = false;
+  #outdatedSince?: number;
 
   constructor(private readonly context: MemberContext & NodeContext) {
-    const { local, namespace, node, address, log } = context;
-    this.#tunnels = new Tunnels(new WireGuardCable(), address);
-    this.#routines = {
-      tunnels: new Routine('Tunnels', log, () => this.#syncTunnels()),
-      record: new Routine('MeshGateway', log, () => this.#publishRecord()),
-      ranges: new Routine('Ranges', log, () => this.#publishRanges()),
+    const { local, namespace, cluster, node, address, log } = context;
+    this.#cable =
+      context.cable === 'vxlan' ? new VxlanCable(address) : new WireGuardCable(this.#key);
+    this.#tunnels = new Tunnels(this.#cable);
+    this.#routine = new Routine('Tunnels', log, () => this.#sync().finally(() => this.#tell()));
+    const { wake } = this.#routine;
+    const onView = () => {
+      this.#firewall.wake();
+      this.#tell();
+      wake();
     };
-    const { wake } = this.#routines.tunnels;
 
-    this.#mirror = new BrokerMirror(context);
-    this.#mirror.onRules(wake);
-    this.#gateways = this.#mirror.watch(brokerTypes.gateway).onChange(wake);
-    const fieldSelector = `metadata.name=${RANGES_CONFIG_MAP}`;
-    this.#ranges = this.#caches.watch(local, builtinTypes.configMap, { namespace, fieldSelector });
-    this.#ranges.onChange(wake);
-
-    this.#lease = new LeaderLease(local, {
-      namespace,
-      name: GATEWAY_LEASE,
-      identity: node,
-      highestOtherTerm: () => this.#highestOtherTerm(),
-      onChange: () => {
-        log.info({ term: this.#lease.term }, this.#lease.term ? 'Active' : 'Standing by');
-        wake();
-      },
-      onError: error => log.warn(`Lease: ${messageOf(error)}`),
+    this.#paths = new Paths(wake);
+    this.#mesh = new MeshWatch(context, this.#caches, {
+      onChange: onView,
+      isAlive: gateway => this.#paths.isAlive(gateway),
     });
+    this.#firewall = new Firewall(context, this.#mesh, wake);
+    this.#publisher = new Publisher(context, this.#mesh, this.#caches, () => this.#news());
+    this.#election = new Election(context, {
+      fitness: () => ({
+        ready: this.#isReady,
+        willing: this.#isWilling(),
+        reach: this.#paths.connected().length,
+      }),
+      publishedTerm: () => {
+        const siblings = this.#mesh.view?.gateways.filter(
+          each => each.cluster === cluster && each.node !== node,
+        );
+        return Math.max(0, ...(siblings ?? []).map(each => each.term ?? 0));
+      },
+      onChange: () => this.#publisher.wake(),
+    });
+    this.#devicePods = this.#caches.watch(local, builtinTypes.pod, {
+      namespace,
+      labelSelector: 'app.kubernetes.io/component=tunnel-device',
+      fieldSelector: `spec.nodeName=${node}`,
+      metadataOnly: true,
+    });
+    this.#devicePods.onObject(onView);
+    onView();
   }
 
   problem(): string | undefined {
-    const routines = Object.values(this.#routines);
+    const typed = this.#ownNode()?.publicAddress;
     return (
-      this.#mirror.problem() ??
+      this.#mesh.mirror.problem() ??
       this.#caches.problem() ??
-      routines.find(routine => routine.problem)?.problem
+      this.#routine.problem ??
+      this.#firewall.problem ??
+      this.#publisher.problem ??
+      (typed && !isIPv4(typed)
+        ? `The node's ${PUBLIC_ADDRESS_ANNOTATION} is "${typed}", which is not an IPv4 address`
+        : undefined)
     );
+  }
+
+  metrics(): Promise<string> {
+    return gatewayMetrics(this.#news());
   }
 
   async stop(): Promise<void> {
+    const ownNode = { ...builtinTypes.node, metadata: { name: this.context.node } };
+    const reasons = await Promise.all([
+      isRemoved(this.context, 'atoll-gateway'),
+      isGoneOr(this.context, ownNode, live => live.metadata.labels?.[GATEWAY_LABEL] !== 'true'),
+    ]);
+    const isFinal = reasons.includes(true) && !this.#mesh.nodes.isPaused;
+    if (isFinal) {
+      this.#isRetiring = true;
+      this.#tell();
+      await delay(RETIREMENT_MS);
+    }
+    await Promise.all([this.#routine.stop(), this.#firewall.stop()]);
     this.#caches.stop();
-    await this.#mirror.stop();
-    await Promise.all(Object.values(this.#routines).map(routine => routine.stop()));
-    // The node goes on forwarding, and the next agent on it takes up the same term.
-    await this.#lease.stop({ handOver: false });
+    this.#paths.stop();
+    // A request to a server that is away may take long, and the next agent must not wait for it.
+    const writers = [this.#election.stop({ isFinal }), this.#publisher.stop(), this.#mesh.stop()];
+    await Promise.race([Promise.all(writers), delay(1_000)]);
+    if (!isFinal) return;
+    await Promise.all([this.#tunnels.remove(), this.#key.remove(), this.#mesh.forget()]);
+    this.context.log.info('Removed the tunnels and the key from the node');
   }
 
-  /** What the broker says, but for peers that it may only have lost. */
-  async #plan(): Promise<TunnelPlan | undefined> {
-    const { cluster, address } = this.context;
-    const before = this.#applied?.plan;
-    const members = this.#mirror.clusterSet?.members;
-    if (!members) return before;
-    const published = parseRecords(brokerTypes.gateway, this.#gateways.items());
-    const awaited = this.#known.filter(
-      old => !published.some(each => each.cluster === old.cluster),
-    );
-    const gateways = [...published, ...awaited];
-    const plan = planTunnels({ cluster, address, members, gateways });
-    const loses = before?.peers.some(old => !plan?.peers.some(p => p.publicKey === old.publicKey));
-    if (loses && !(await this.#mirror.isIntact())) return before;
-    this.#known = gateways.filter(each => members.some(member => member.cluster === each.cluster));
-    return plan;
+  #ownNode() {
+    return this.#mesh.view?.nodes.find(each => each.name === this.context.node);
   }
 
-  async #syncTunnels(): Promise<Outcome> {
-    const { log } = this.context;
-    const plan = await this.#plan();
-    if (!plan) return { waitingFor: 'the broker' };
+  #isWilling(): boolean {
+    const own = this.#ownNode();
+    const isPausedStandby = this.#mesh.nodes.isPaused && this.#election.term === undefined;
+    const losesDevice = this.#devicePods.items().some(pod => pod.metadata.deletionTimestamp);
+    const isLeaving = this.#isRetiring || !own?.isGateway || own.isCordoned;
+    return !isLeaving && !losesDevice && !isPausedStandby && this.#outdatedSince === undefined;
+  }
+
+  #tell(): void {
+    this.#election.update();
+    this.#publisher.wake();
+  }
+
+  async #sync(): Promise<Outcome> {
+    const { cluster, node, address, log } = this.context;
+    const { view } = this.#mesh;
+    if (!view) return { waitingFor: 'the broker' };
+    const spared = new Map([
+      ...view.nodes.map(each => [each.address, `the node ${each.name}`] as const),
+      ...view.brokerAddresses.map(each => [each, 'the broker'] as const),
+    ]);
+    const plan = planTunnels({ ...view, cluster, node, spared });
+    if (!plan)
+      return { waitingFor: 'an address in its MeshMember, which has room for 16 gateways' };
+    const { isPaused } = this.#mesh.nodes;
+    if (!this.#firewall.isInPlace && !isPaused) return { waitingFor: 'the firewall' };
     for (const refusal of plan.refused) {
-      if (!this.#applied?.plan.refused.includes(refusal)) log.warn(`Not routed: ${refusal}`);
+      if (!this.#applied?.refused.includes(refusal)) log.warn(`Not routed: ${refusal}`);
     }
 
-    this.#applied = { plan, cable: await this.#tunnels.apply(plan) };
-    this.#routines.record.wake();
-    this.#routines.ranges.wake();
+    if (this.context.cable === 'wireguard') await this.#ensureKey(view);
+    const network = await readNetwork();
+    const mtu = mtuAt(network, address) - this.#cable.layout.overhead;
+    this.#paths.setRemotes(plan.remotes, { ownKey: this.#cable.publicKey, mtu });
+    this.#election.setSiblings(view.nodes);
+    // After a restart, the tunnels that are in place know better than the records who leads.
+    if (!this.#applied) await delay(2 * ROUND_MS);
+
+    const wanted = {
+      plan,
+      paths: this.#paths.current(),
+      mtu,
+      nodeAddresses: view.nodes.map(each => each.address),
+    };
+    try {
+      if (!isPaused) await this.#tunnels.apply(wanted, network);
+      this.#applied = plan;
+      this.#isReady = true;
+    } catch (error) {
+      // After any other failure, what was set up goes on working.
+      if (error instanceof NoDeviceError) this.#isReady = false;
+      throw error;
+    } finally {
+      this.#election.start();
+    }
     return { requeueAfterMs: REPAIR_INTERVAL_MS };
   }
 
-  async #publishRecord(): Promise<Outcome | void> {
-    // Publishing no term before the Lease is read would make peers drop a working gateway.
-    if (!this.#applied || !this.#lease.settled) return { waitingFor: 'the Lease' };
-    const { cluster, node, address, broker } = this.context;
-    const { publicKey, port, live } = this.#applied.cable;
-    const connectedTo = live.filter(peer => peer.active).map(peer => peer.cluster);
-    const { term } = this.#lease;
-    const spec: GatewaySpec = { cluster, node, address, port, publicKey, term, connectedTo };
-    const name = { namespace: broker.namespace, name: `${cluster}.${node}` };
-    await new Applier(broker.client, FIELD_MANAGER, 'gateway').ensure(
-      toRecord(brokerTypes.gateway, name, spec),
-      this.#gateways.get(name),
-    );
+  /** A new key cuts the tunnels until the broker has passed it on, so the traffic moves away first. */
+  async #ensureKey({ policy }: MeshView): Promise<void> {
+    await this.#key.load(policy.keyRevision);
+    const isDue = this.#key.isOutdated(policy.keyRevision);
+    this.#outdatedSince = isDue ? (this.#outdatedSince ?? Date.now()) : undefined;
+    if (!this.#outdatedSince || this.#mesh.mirror.problem() || this.#mesh.nodes.isPaused) return;
+    if (!this.#election.isSettled) return;
+    if (!this.#election.isDispensable && Date.now() - this.#outdatedSince < ROTATION_PATIENCE_MS)
+      return;
+    await this.#key.replace(policy.keyRevision);
+    this.#outdatedSince = undefined;
+    this.context.log.info('Made a new key');
   }
 
-  async #publishRanges(): Promise<void> {
-    // A standby or a gateway that lost the broker may know less than the last writer did.
-    if (!this.#applied || this.#lease.term === undefined || this.#mirror.failure) return;
-    const { local, namespace } = this.context;
-    const wanted = toRangesConfigMap(namespace, this.#applied.plan.ranges);
-    const applier = new Applier(local, FIELD_MANAGER, 'gateway');
-    await applier.ensure(wanted, this.#ranges.get(wanted.metadata));
+  #publicAddress(): string | undefined {
+    const typed = this.#ownNode()?.publicAddress;
+    return typed && isIPv4(typed) && typed !== this.context.address ? typed : undefined;
   }
 
-  #highestOtherTerm(): number {
-    const { cluster, node } = this.context;
-    const terms = parseRecords(brokerTypes.gateway, this.#gateways.items())
-      .filter(gateway => gateway.cluster === cluster && gateway.node !== node)
-      .map(gateway => gateway.term ?? 0);
-    return Math.max(0, ...terms);
+  #news(): GatewayNews | undefined {
+    const { view } = this.#mesh;
+    // Publishing no term before the Lease is read would take a working gateway from the status.
+    if (!view || !this.#applied || !this.#election.isSettled) return undefined;
+    const { cluster, node, address } = this.context;
+    const plan = this.#applied;
+    const { probeAddress, localPods, localServices, globalCidrs, refused } = plan;
+    const { term } = this.#election;
+    return {
+      record: {
+        ...{ cluster, node, address, probeAddress, term },
+        publicAddress: this.#publicAddress(),
+        port: this.#cable.layout.port,
+        publicKey: this.#cable.publicKey,
+        connectedTo: this.#paths.connected(),
+      },
+      state: {
+        ...{ localPods, localServices, globalCidrs },
+        remote: plan.remotes.flatMap(remote => remote.ranges),
+        network: view.policy.network ?? 'flat',
+        gateways: view.nodes
+          .filter(each => each.isGateway || each.name === node)
+          .map(each => ({
+            node: each.name,
+            address: each.address,
+            term: each.name === node ? (term ?? 0) : 0,
+          })),
+        unreachable: this.#paths.unreachable(),
+      },
+      report: {
+        ...{ cluster, node, refused },
+        connections: this.#paths.describe(
+          this.#tunnels.traffic,
+          this.#publicAddress() !== undefined,
+        ),
+        droppedPackets: this.#tunnels.droppedPackets + this.#firewall.droppedPackets,
+      },
+    };
   }
 }

@@ -1,46 +1,105 @@
-import { ROUTE_TABLES, TUNNEL } from '../kernel/layout';
-import { bringUp, mtuAt, readLinks } from '../kernel/links';
+import { CABLES, NFT_TABLES, OVERLAY, ROUTE_TABLES, RULE_PRIORITIES } from '../kernel/layout';
 import { NftTable } from '../kernel/NftTable';
-import { syncRouteTable } from '../kernel/syncRouteTable';
-import { Cable, CableState } from './Cable';
+import { linkNamed, Network } from '../kernel/readNetwork';
+import { removeFromNode } from '../kernel/removeFromNode';
+import { Route, routingCommands } from '../kernel/routingCommands';
+import { Command, runBatch } from '../kernel/run';
+import { Cable, Traffic } from './cables/Cable';
+import { gatewayRules } from './gatewayRules';
+import { Path } from './Paths';
 import { TunnelPlan } from './planTunnels';
 
-const TCP_IP_HEADER_BYTES = 40;
+export interface WantedTunnels {
+  plan: TunnelPlan;
+  paths: Path[];
+  nodeAddresses: string[];
+  /** Of the device. */
+  mtu: number;
+}
+
+const RULES = [
+  { priority: RULE_PRIORITIES.fromOverlay, incoming: OVERLAY.device },
+  { priority: RULE_PRIORITIES.toTunnel },
+];
 
 /** The gateway's share of the node's network state. */
 export class Tunnels {
-  readonly #table = new NftTable('atoll-gateway');
+  /** By each peer's probe address, as of the last `apply`. */
+  traffic = new Map<string, Traffic>();
+  readonly #table = new NftTable(NFT_TABLES.gateway);
 
-  constructor(
-    private readonly cable: Cable,
-    private readonly address: string,
-  ) {}
+  constructor(private readonly cable: Cable) {}
 
-  async apply({ peers, ranges }: TunnelPlan): Promise<CableState> {
-    const { device, overhead } = TUNNEL;
-    const links = await readLinks();
-    const link = links.find(each => each.ifname === device);
-    if (!link) throw new Error(`${device} does not exist yet; see the container tunnel-device`);
-    const mtu = mtuAt(links, this.address) - overhead;
+  get droppedPackets(): number {
+    return this.#table.counts.get('dropped')?.packets ?? 0;
+  }
 
-    await bringUp(link, mtu);
-    await this.#table.sync(clampRules(mtu - TCP_IP_HEADER_BYTES));
-    const state = await this.cable.apply(peers);
-    await syncRouteTable(
-      ROUTE_TABLES.toTunnel,
-      ranges.remote.map(cidr => ({ cidr, device })),
+  async apply({ plan, paths, nodeAddresses, mtu }: WantedTunnels, before: Network): Promise<void> {
+    const { cable } = this;
+    const { device } = cable.layout;
+    const mtuOf = ({ liveness }: Path) => Math.min(liveness?.mtu ?? mtu, mtu);
+    const rangesByMtu = new Map(
+      [...Map.groupBy(paths, mtuOf)].map(([size, alike]) => [
+        size,
+        alike.flatMap(path => path.ranges),
+      ]),
     );
-    return state;
+    // The filter goes first, so that no peer is ever without it.
+    await this.#table.sync(gatewayRules({ plan, device, nodeAddresses, rangesByMtu }), ['dropped']);
+    const network = await cable.ensureDevice(before, { probeAddress: plan.probeAddress, mtu });
+    this.traffic = await cable.setPeers(
+      paths.flatMap(path => path.peers),
+      network,
+    );
+
+    const routes = paths.flatMap((path): Route[] => [
+      ...path.peers.map(peer => ({
+        cidr: `${peer.probeAddress}/32`,
+        device,
+        via: cable.nextHop(peer),
+      })),
+      ...path.ranges.map(cidr => ({
+        cidr,
+        device,
+        via: path.leader && cable.nextHop(path.leader),
+        mtu: mtuOf(path) < mtu ? mtuOf(path) : undefined,
+      })),
+    ]);
+    await runBatch('ip', [
+      ...addressCommands(network, device, plan.probeAddress),
+      ...routingCommands({ id: ROUTE_TABLES.toTunnel, routes, rules: RULES }, network),
+    ]);
+    await this.#removeOtherCable(network);
+  }
+
+  remove(): Promise<void> {
+    return removeFromNode({
+      tables: [ROUTE_TABLES.toTunnel],
+      devices: Object.values(CABLES).map(each => each.device),
+      nftTables: [NFT_TABLES.gateway, NFT_TABLES.cable, NFT_TABLES.exports],
+    });
+  }
+
+  /** It is left from before the set changed its cable. */
+  async #removeOtherCable(network: Network): Promise<void> {
+    const other = Object.values(CABLES).find(
+      each => each !== this.cable.layout && linkNamed(network, each.device),
+    );
+    if (!other) return;
+    const nftTables = other === CABLES.vxlan ? [NFT_TABLES.cable] : [];
+    await removeFromNode({ tables: [], devices: [other.device], nftTables });
   }
 }
 
-/** Pods size their segments for their own network, and ICMP that says otherwise is often lost. */
-function clampRules(mss: number): string {
-  const clamp = `tcp flags & syn == syn tcp option maxseg size > ${mss} tcp option maxseg size set ${mss}`;
-  return `
-    chain clamp {
-      type filter hook forward priority mangle;
-      iifname "${TUNNEL.device}" ${clamp}
-      oifname "${TUNNEL.device}" ${clamp}
-    }`;
+/** A device that loses its last address loses its routes, so the new one goes on first. */
+function addressCommands(network: Network, device: string, address: string): Command[] {
+  const live = linkNamed(network, device)?.addr_info.filter(each => each.family === 'inet') ?? [];
+  return [
+    ...(live.some(each => each.local === address)
+      ? []
+      : [['address', 'add', `${address}/32`, 'dev', device]]),
+    ...live
+      .filter(each => each.local !== address)
+      .map(each => ['address', 'delete', `${each.local}/${each.prefixlen}`, 'dev', device]),
+  ];
 }

@@ -1,44 +1,64 @@
-import { GatewaySpec, MemberSpec } from '@atoll/broker';
 import { expect, test } from 'vitest';
 import { planTunnels } from './planTunnels';
 
-const east = { cluster: 'east', podCidrs: ['10.1.0.0/16'], serviceCidrs: ['10.101.0.0/16'] };
-const west = { cluster: 'west', podCidrs: ['10.2.0.9/16'], serviceCidrs: ['10.102.0.0/16'] };
-const gateway = (cluster: string, publicKey: string, term?: number): GatewaySpec => ({
+const member = (cluster, n) => ({
   cluster,
-  node: publicKey,
+  podCidrs: [`10.${n}.0.9/16`],
+  serviceCidrs: [`10.10${n}.0.0/16`],
+  probeCidr: `241.255.${n}.0/28`,
+});
+const [east, west, north] = [member('east', 1), member('west', 2), member('north', 3)];
+const gateway = (cluster, node, probeAddress, rest) => ({
+  cluster,
+  node,
+  probeAddress,
   address: '192.0.2.2',
-  port: 51840,
-  publicKey,
-  term,
-  connectedTo: [],
+  publicKey: node,
+  ...rest,
 });
-const plan = (members: MemberSpec[], gateways: GatewaySpec[] = []) =>
-  planTunnels({ cluster: 'east', address: '192.0.2.1', members, gateways });
+const spared = new Map([['192.0.2.1', 'the broker']]);
+const plan = (members, gateways = [], node = 'own') =>
+  planTunnels({ cluster: 'east', node, members, gateways, spared });
+const peersOf = ({ remotes }) => remotes.flatMap(remote => remote.peers.map(peer => peer.node));
 
-test('every remote gateway is a peer, and the highest term gets the ranges', () => {
-  const gateways = [gateway('west', 'old', 1), gateway('west', 'new', 2), gateway('west', 'idle')];
-  expect(plan([east, west], gateways)?.peers).toMatchObject([
-    { publicKey: 'new', allowedIps: ['10.2.0.0/16', '10.102.0.0/16'] },
-    { publicKey: 'old', allowedIps: [] },
-    { publicKey: 'idle', allowedIps: [] },
-  ]);
-});
-
-test("no tunnel goes to a stranger, to this cluster, or to this cluster's key", () => {
-  const gateways = [gateway('gone', 'a', 1), gateway('east', 'b', 1), gateway('west', 'b', 1)];
-  expect(plan([east, west], gateways)?.peers).toEqual([]);
+test("every gateway of a member is a peer, and none of a stranger or with another's address", () => {
+  const gateways = [
+    gateway('west', 'a', '241.255.2.1'),
+    gateway('west', 'b', '241.255.2.2'),
+    gateway('west', 'thief', '241.255.1.1'),
+    gateway('gone', 'c', '241.255.9.1'),
+  ];
+  expect(peersOf(plan([east, west], gateways))).toEqual(['a', 'b']);
 });
 
-test("a range that covers this cluster's pods or this node is refused", () => {
-  const greedy = { ...west, podCidrs: ['10.1.128.0/17', '192.0.2.0/24'] };
-  expect(plan([east, greedy])).toMatchObject({
-    ranges: { remote: ['10.102.0.0/16'] },
+test('a gateway that copies a key, or sits inside a routed range, displaces nothing', () => {
+  const planned = plan(
+    [east, west, north],
+    [
+      gateway('west', 'a', '241.255.2.1'),
+      gateway('north', 'copy', '241.255.3.1', { publicKey: 'a' }),
+      gateway('north', 'inside', '241.255.3.2', { address: '10.2.0.7' }),
+    ],
+  );
+  expect(peersOf(planned)).toEqual(['a']);
+  expect(planned.remotes[0].ranges).toEqual(['10.2.0.0/16', '10.102.0.0/16']);
+  expect(planned.refused).toHaveLength(2);
+});
+
+test("a range that covers this cluster's pods or the broker is refused", () => {
+  expect(plan([east, { ...west, podCidrs: ['10.1.128.0/17', '192.0.2.0/24'] }])).toMatchObject({
+    remotes: [{ ranges: ['10.102.0.0/16'] }],
     refused: [
       '10.1.128.0/17 of west overlaps 10.1.0.0/16',
-      '192.0.2.0/24 of west overlaps 192.0.2.1/32',
+      '192.0.2.0/24 of west covers the broker at 192.0.2.1',
     ],
   });
+});
+
+test('of two siblings with one probe address, the later moves', () => {
+  const both = ['a', 'b'].map(node => gateway('east', node, '241.255.1.5'));
+  expect(plan([east], both, 'a').probeAddress).toBe('241.255.1.5');
+  expect(plan([east], both, 'b').probeAddress).toMatch(/^241\.255\.1\.(?!5$)/);
 });
 
 test('a member list without this cluster is unknown, not empty', () => {

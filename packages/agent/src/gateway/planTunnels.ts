@@ -1,74 +1,116 @@
-import { activeGateway, cidrsOverlap, GatewaySpec, MemberSpec, normalizeCidr } from '@atoll/broker';
-import { MeshRanges } from './meshRanges';
+import {
+  addressAt,
+  cidrContains,
+  cidrsOverlap,
+  GatewaySpec,
+  isInRanges,
+  MemberSpec,
+  normalizeCidr,
+  routedCidrs,
+  sizeOf,
+} from '@atoll/broker';
+import { hashOf } from '@atoll/kube';
 
 export interface TunnelInputs {
   cluster: string;
-  /** This node's. */
-  address: string;
+  node: string;
   members: MemberSpec[];
+  /** Of two that claim one key or address, the earlier keeps it. */
   gateways: GatewaySpec[];
+  /** What no route may cover, by address: this cluster's nodes, and the broker. */
+  spared: Map<string, string>;
 }
 
-export interface Peer {
+/** A remote gateway. */
+export interface Peer extends GatewaySpec {
+  probeAddress: string;
+}
+
+export interface RemoteMember {
   cluster: string;
-  publicKey: string;
-  endpoint: string;
-  active: boolean;
-  allowedIps: string[];
+  /** As they are routed. */
+  ranges: string[];
+  peers: Peer[];
 }
 
 export interface TunnelPlan {
-  peers: Peer[];
-  ranges: MeshRanges;
-  /** Other members' ranges that are not routed, because that would cut something else off. */
+  /** This gateway's address inside the tunnels. */
+  probeAddress: string;
+  localPods: string[];
+  localServices: string[];
+  globalCidrs?: MemberSpec['globalCidrs'];
+  remotes: RemoteMember[];
+  /** Other members' ranges and gateways that are left out, because they would cut something off. */
   refused: string[];
 }
 
-const rangesOf = (member: MemberSpec) =>
-  [...member.podCidrs, ...member.serviceCidrs].map(normalizeCidr);
+/** It keeps the one that it has published, unless a sibling with an earlier name has that too. */
+function chooseProbeAddress(range: string, node: string, own: GatewaySpec[]): string | undefined {
+  const published = own.find(each => each.node === node)?.probeAddress;
+  const isLost = own.some(each => each.node < node && each.probeAddress === published);
+  if (published && cidrContains(range, published) && !isLost) return published;
+  const [size, start] = [sizeOf(range), parseInt(hashOf(node, 6), 16)];
+  return Array.from({ length: size }, (_, step) => addressAt(range, (start + step) % size)).find(
+    address => !own.some(each => each.probeAddress === address),
+  );
+}
 
-/** `undefined` when the member list lacks this cluster, and so cannot be the whole truth. */
-export function planTunnels(inputs: TunnelInputs): TunnelPlan | undefined {
-  const { cluster, address, members, gateways } = inputs;
+/** `undefined` when the member list has no place for this gateway, and so cannot be the whole truth. */
+export function planTunnels({
+  cluster,
+  node,
+  members,
+  gateways,
+  spared,
+}: TunnelInputs): TunnelPlan | undefined {
   const self = members.find(member => member.cluster === cluster);
-  if (!self) return undefined;
+  const own = gateways.filter(each => each.cluster === cluster);
+  const probeAddress = self?.probeCidr && chooseProbeAddress(self.probeCidr, node, own);
+  if (!self || !probeAddress) return undefined;
 
-  const ranges: MeshRanges = {
-    localPods: self.podCidrs.map(normalizeCidr),
-    localServices: self.serviceCidrs.map(normalizeCidr),
-    remote: [],
-  };
-  const plan: TunnelPlan = { peers: [], ranges, refused: [] };
-  const taken = [...rangesOf(self), `${address}/32`];
-  const keys = new Set(gateways.filter(each => each.cluster === cluster).map(g => g.publicKey));
+  const localPods = self.podCidrs.map(normalizeCidr);
+  const localServices = self.serviceCidrs.map(normalizeCidr);
+  const refused: string[] = [];
+  const taken = [...localPods, ...localServices];
+  function claimRange(range: string, owner: string): boolean {
+    const covered = [...spared].find(([address]) => cidrContains(range, address));
+    const clash = taken.find(other => cidrsOverlap(range, other));
+    if (covered) refused.push(`${range} of ${owner} covers ${covered[1]} at ${covered[0]}`);
+    else if (clash) refused.push(`${range} of ${owner} overlaps ${clash}`);
+    else taken.push(range);
+    return !covered && !clash;
+  }
+  const others = members.filter(each => each !== self);
+  const remotes = others.map(member => ({
+    cluster: member.cluster,
+    ranges: routedCidrs(member).filter(range => claimRange(range, member.cluster)),
+    peers: new Array<Peer>(),
+  }));
 
-  for (const member of members.filter(each => each.cluster !== cluster)) {
-    const routed: string[] = [];
-    for (const range of rangesOf(member)) {
-      const clash = taken.find(other => cidrsOverlap(range, other));
-      if (clash) {
-        plan.refused.push(`${range} of ${member.cluster} overlaps ${clash}`);
-      } else {
-        routed.push(range);
-        taken.push(range);
-      }
-    }
-    ranges.remote.push(...routed);
-
-    // WireGuard knows a peer by its key, so a key counts once; the active gateway has first claim.
-    const leader = activeGateway(gateways, member.cluster);
-    const own = gateways.filter(each => each.cluster === member.cluster);
-    for (const gateway of leader ? [leader, ...own] : own) {
-      if (keys.has(gateway.publicKey)) continue;
-      keys.add(gateway.publicKey);
-      plan.peers.push({
-        cluster: member.cluster,
-        publicKey: gateway.publicKey,
-        endpoint: `${gateway.address}:${gateway.port}`,
-        active: gateway === leader,
-        allowedIps: gateway === leader ? routed : [],
-      });
+  const routed = remotes.flatMap(remote => remote.ranges);
+  const claimed = new Set(own.map(each => each.publicKey));
+  for (const gateway of gateways) {
+    const { probeAddress: inner, publicKey, address } = gateway;
+    const range = others.find(member => member.cluster === gateway.cluster)?.probeCidr;
+    if (!range || !inner || !cidrContains(range, inner) || claimed.has(inner)) continue;
+    const name = `The gateway ${gateway.node} of ${gateway.cluster}`;
+    if (publicKey && claimed.has(publicKey)) {
+      refused.push(`${name} has the key of another gateway`);
+    } else if (isInRanges(routed, address) && !gateway.publicAddress) {
+      refused.push(`${name} is at ${address}, inside a routed range`);
+    } else {
+      claimed.add(inner).add(publicKey);
+      remotes
+        .find(remote => remote.cluster === gateway.cluster)
+        ?.peers.push({ ...gateway, probeAddress: inner });
     }
   }
-  return plan;
+  return {
+    probeAddress,
+    localPods,
+    localServices,
+    globalCidrs: self.globalCidrs,
+    remotes,
+    refused,
+  };
 }

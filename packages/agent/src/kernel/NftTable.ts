@@ -1,23 +1,66 @@
+import { writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { run } from './run';
+
+export interface Count {
+  packets: number;
+  bytes: number;
+}
+
+export function addressSet(name: string, elements: string[]): string {
+  return nftSet(name, 'ipv4_addr; flags interval; auto-merge', elements);
+}
+
+export function nftSet(name: string, type: string, elements: string[]): string {
+  const filled = elements.length ? `elements = { ${elements.join(', ')} };` : '';
+  return `set ${name} { type ${type}; ${filled} }`;
+}
 
 /** An nftables table of our own, replaced whole in one transaction. */
 export class NftTable {
-  #applied?: { body: string; listing: string };
+  /** Its named counters, as of the last `sync`. They count on when the table is replaced. */
+  readonly counts = new Map<string, Count>();
+  #applied?: { body: string; listing?: string };
 
   constructor(private readonly name: string) {}
 
-  async sync(body: string): Promise<void> {
+  async sync(body: string, counters: string[] = []): Promise<void> {
     // nft prints rules in its own words, so drift shows only against an earlier listing.
-    if (body === this.#applied?.body) {
-      const listing = await this.#list().catch(() => undefined);
-      if (listing === this.#applied.listing) return;
-    }
+    const listing = await this.#list();
+    if (listing && body === this.#applied?.body && listing === this.#applied.listing) return;
+    const declared = counters.map(name => {
+      const { packets = 0, bytes = 0 } = this.counts.get(name) ?? {};
+      return `counter ${name} { packets ${packets} bytes ${bytes} }\n`;
+    });
     const table = `table ip ${this.name}`;
-    await run('nft', [`add ${table}\ndelete ${table}\n${table} {\n${body}\n}`]);
+    await this.#load(`add ${table}\ndelete ${table}\n${table} {\n${declared.join('')}${body}\n}\n`);
     this.#applied = { body, listing: await this.#list() };
   }
 
-  #list(): Promise<string> {
-    return run('nft', ['--stateless', 'list', 'table', 'ip', this.name]);
+  async exists(): Promise<boolean> {
+    return (await this.#list()) !== undefined;
+  }
+
+  async remove(): Promise<void> {
+    await this.#load(`add table ip ${this.name}\ndelete table ip ${this.name}\n`);
+    this.#applied = undefined;
+  }
+
+  /** An argument is too short for a large set, and nft does not read a socket. */
+  async #load(script: string): Promise<void> {
+    const file = join(tmpdir(), `${this.name}.nft`);
+    await writeFile(file, script);
+    await run('nft', ['--file', file]);
+  }
+
+  async #list(): Promise<string | undefined> {
+    const listing = await run('nft', ['list', 'table', 'ip', this.name]).catch(() => undefined);
+    for (const [, name = '', packets, bytes] of listing?.matchAll(
+      /counter (\S+) \{\s+packets (\d+) bytes (\d+)/g,
+    ) ?? []) {
+      this.counts.set(name, { packets: Number(packets), bytes: Number(bytes) });
+    }
+    return listing?.replace(/packets \d+ bytes \d+/g, '');
   }
 }

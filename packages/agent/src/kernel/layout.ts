@@ -1,24 +1,30 @@
 /** Everything that the agents own on a node. They touch nothing else. */
-export const TUNNEL = { device: 'atoll-wg', port: 51840, overhead: 80 };
-export const OVERLAY = { device: 'atoll-vx', port: 4800, id: 4800, overhead: 50 };
+export const CABLES = {
+  wireguard: { device: 'atoll-wg', port: 51840, overhead: 80 },
+  vxlan: { device: 'atoll-cable', port: 4804, overhead: 50 },
+};
+export type CableName = keyof typeof CABLES;
 
-export interface RouteTable {
-  id: number;
-  /** Of the rule that leads to it. */
-  priority: number;
-  /** Only packets that came in on this device use it. */
-  incoming?: string;
-}
+export const OVERLAY = { device: 'atoll-vx', port: 4800, overhead: 50 };
+export const PROBE_PORT = 4803;
+
+export const ROUTE_TABLES = { fromTunnel: 4800, toGateway: 4801, toTunnel: 4802 };
 
 /**
- * `toGateway` comes before `toTunnel` and is empty on the active gateway. So a standby keeps its
- * tunnel routes in place, and a failover changes only what the route agents own.
+ * `toGateway` comes before `toTunnel` and is empty on the active gateway, so a failover changes
+ * only that table. What workers send goes straight to the tunnel: they may have switched first.
  */
-export const ROUTE_TABLES = {
-  fromTunnel: { id: 4800, priority: 148, incoming: TUNNEL.device },
-  toGateway: { id: 4801, priority: 149 },
-  toTunnel: { id: 4802, priority: 150 },
-} satisfies Record<string, RouteTable>;
+export const RULE_PRIORITIES = { fromOverlay: 147, fromTunnel: 148, toGateway: 149, toTunnel: 150 };
+
+export const NFT_TABLES = {
+  routes: 'atoll-routes',
+  gateway: 'atoll-gateway',
+  cable: 'atoll-cable',
+  exports: 'atoll-exports',
+};
+
+/** The first outlives a reboot, and the second must not. */
+export const DIRECTORIES = { lasting: '/var/lib/atoll', untilReboot: '/run/atoll' };
 
 /** How often kernel state is read back and repaired. */
 export const REPAIR_INTERVAL_MS = 3_000;

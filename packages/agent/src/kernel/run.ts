@@ -3,8 +3,10 @@ import { execFile } from 'node:child_process';
 const TIMEOUT_MS = 10_000;
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 
+export type Command = (string | number)[];
+
 /** Runs a program with no shell. An error never quotes its input or output, which may hold a key. */
-export function run(program: string, args: (string | number)[], input?: string): Promise<string> {
+export function run(program: string, args: Command, input?: string): Promise<string> {
   return new Promise((resolve, reject) => {
     const options = { timeout: TIMEOUT_MS, maxBuffer: MAX_OUTPUT_BYTES };
     const child = execFile(program, args.map(String), options, (error, stdout, stderr) => {
@@ -17,7 +19,9 @@ export function run(program: string, args: (string | number)[], input?: string):
   });
 }
 
-/** Runs a `show` command of iproute2. */
-export async function show<T>(program: 'ip' | 'bridge', args: (string | number)[]): Promise<T[]> {
-  return JSON.parse((await run(program, ['-json', ...args])) || '[]') as T[];
+/** Runs commands of iproute2 in order and in one process, which is most of a failover's cost. */
+export async function runBatch(program: 'ip' | 'bridge', commands: Command[]): Promise<string> {
+  if (!commands.length) return '';
+  const script = commands.map(words => `${words.join(' ')}\n`).join('');
+  return run(program, ['-json', '-details', '-batch', '-'], script);
 }

@@ -1,72 +1,55 @@
-import { OVERLAY, ROUTE_TABLES } from '../kernel/layout';
-import { bringUp, Link, mtuAt } from '../kernel/links';
+import { NFT_TABLES, OVERLAY, ROUTE_TABLES, RULE_PRIORITIES } from '../kernel/layout';
 import { NftTable } from '../kernel/NftTable';
-import { run, show } from '../kernel/run';
-import { syncRouteTable } from '../kernel/syncRouteTable';
+import { mtuAt, Network } from '../kernel/readNetwork';
+import { removeFromNode } from '../kernel/removeFromNode';
+import { routingCommands } from '../kernel/routingCommands';
+import { runBatch } from '../kernel/run';
+import { VxlanDevice } from '../kernel/VxlanDevice';
 import { RoutePlan } from './planRoutes';
 import { routeRules } from './routeRules';
 
-const { device } = OVERLAY;
-
-/** Every node can work out every other's, so the overlay needs no addresses, ARP or learning. */
-function macOf(address: string): string {
-  const octets = address.split('.').map(octet => Number(octet).toString(16).padStart(2, '0'));
-  return ['02', 'a7', ...octets].join(':');
-}
+const { fromTunnel, toGateway } = ROUTE_TABLES;
 
 /** The route agent's share of the node's network state. */
 export class Overlay {
-  readonly #table = new NftTable('atoll-routes');
+  readonly #table = new NftTable(NFT_TABLES.routes);
+  readonly #device = new VxlanDevice(OVERLAY);
 
-  constructor(private readonly address: string) {}
+  constructor(
+    private readonly address: string,
+    private readonly tunnelDevice: string,
+  ) {}
 
-  async apply(plan: RoutePlan, links: Link[]): Promise<void> {
+  async apply(plan: RoutePlan, before: Network): Promise<void> {
+    const { address, tunnelDevice } = this;
     // The rules go first, or the first connections would be masqueraded for their whole life.
-    await this.#table.sync(routeRules(plan));
-    await this.#ensureDevice(links);
-    const stale = await addNeighbours(plan.neighbours);
-    await syncRouteTable(ROUTE_TABLES.fromTunnel, plan.fromTunnel);
-    await syncRouteTable(ROUTE_TABLES.toGateway, plan.toGateway);
-    for (const { dst } of stale.neighbours) await run('ip', ['neigh', 'del', dst, 'dev', device]);
-    for (const { mac } of stale.entries) await run('bridge', ['fdb', 'del', mac, 'dev', device]);
+    await this.#table.sync(routeRules(plan, tunnelDevice));
+    const mtu = mtuAt(before, address) - OVERLAY.overhead;
+    const network = await this.#device.ensure(before, { address, local: address, mtu });
+    await this.#device.setNeighbours(
+      plan.neighbours.map(each => ({ address: each, endpoint: each })),
+      network,
+      await this.#device.readEndpoints(),
+    );
+    const tables = [
+      {
+        id: fromTunnel,
+        routes: plan.fromTunnel,
+        rules: [{ priority: RULE_PRIORITIES.fromTunnel, incoming: tunnelDevice }],
+      },
+      { id: toGateway, routes: plan.toGateway, rules: [{ priority: RULE_PRIORITIES.toGateway }] },
+    ];
+    await runBatch(
+      'ip',
+      tables.flatMap(table => routingCommands(table, network)),
+    );
   }
 
-  async #ensureDevice(links: Link[]): Promise<void> {
-    const { address } = this;
-    const mtu = mtuAt(links, address) - OVERLAY.overhead;
-    const link = links.find(each => each.ifname === device);
-    const { id, port, local } = link?.linkinfo?.info_data ?? {};
-    const isRight = id === OVERLAY.id && port === OVERLAY.port && local === address;
-    if (isRight && link?.address === macOf(address)) return bringUp(link, mtu);
-
-    if (link) await run('ip', ['link', 'delete', device]);
-    await run('ip', [
-      ...['link', 'add', device, 'address', macOf(address), 'mtu', mtu, 'up', 'type', 'vxlan'],
-      ...['id', OVERLAY.id, 'dstport', OVERLAY.port, 'local', address, 'nolearning'],
-    ]);
+  remove(): Promise<void> {
+    return removeFromNode({
+      tables: [fromTunnel, toGateway],
+      devices: [OVERLAY.device],
+      nftTables: [NFT_TABLES.routes],
+    });
   }
-}
-
-/** Returns what is no longer wanted, which must stay until no route uses it. */
-async function addNeighbours(addresses: string[]) {
-  const [neighbours, entries] = await Promise.all([
-    show<{ dst: string; lladdr?: string }>('ip', ['-4', 'neigh', 'show', 'dev', device]),
-    show<{ dst?: string; mac: string }>('bridge', ['fdb', 'show', 'dev', device]),
-  ]);
-  const macByAddress = new Map(neighbours.map(each => [each.dst, each.lladdr]));
-  const addressByMac = new Map(entries.map(each => [each.mac, each.dst]));
-  for (const address of addresses) {
-    const mac = macOf(address);
-    if (addressByMac.get(mac) !== address) {
-      await run('bridge', ['fdb', 'replace', mac, 'dev', device, 'dst', address]);
-    }
-    if (macByAddress.get(address) !== mac) {
-      await run('ip', ['neigh', 'replace', address, 'lladdr', mac, 'dev', device]);
-    }
-  }
-  const macs = new Set(addresses.map(macOf));
-  return {
-    neighbours: neighbours.filter(each => each.lladdr && !macs.has(macOf(each.dst))),
-    entries: entries.filter(each => !macs.has(each.mac)),
-  };
 }

@@ -1,69 +1,92 @@
-import { builtinTypes, ConfigMap, KubeNode, WatchCache } from '@atoll/kube';
-import { GATEWAY_LEASE, parseRanges, RANGES_CONFIG_MAP } from '../gateway/meshRanges';
-import { REPAIR_INTERVAL_MS } from '../kernel/layout';
-import { addressesOf, readLinks } from '../kernel/links';
+import { setTimeout as delay } from 'node:timers/promises';
+import { LOCAL_STATE, LocalState, parseLocalState } from '@atoll/broker';
+import { builtinTypes, ConfigMap, WatchCache } from '@atoll/kube';
+import { CABLES, DIRECTORIES, REPAIR_INTERVAL_MS } from '../kernel/layout';
+import { addressesOf, readNetwork } from '../kernel/readNetwork';
+import { chooseLeader } from '../probes/chooseLeader';
+import { ROUND_MS } from '../probes/Liveness';
+import { Prober } from '../probes/Prober';
 import { Agent, ClusterContext, NodeContext } from '../runtime/Agent';
 import { CacheGroup } from '../runtime/CacheGroup';
+import { isRemoved } from '../runtime/isRemoved';
+import { NodeFacts, NodeWatch } from '../runtime/NodeWatch';
 import { Outcome, Routine } from '../runtime/Routine';
+import { Saved } from '../runtime/Saved';
 import { Overlay } from './Overlay';
 import { planRoutes } from './planRoutes';
 
+/** Sends the node's remote traffic to the gateway that the probes point to. */
 export class RouteAgent implements Agent {
   readonly #caches = new CacheGroup();
-  readonly #nodes: WatchCache<KubeNode>;
-  readonly #ranges: WatchCache<ConfigMap>;
+  readonly #known = new Saved<{ nodes: NodeFacts[]; state: LocalState }>(
+    `${DIRECTORIES.untilReboot}/route-agent.json`,
+  );
+  readonly #nodes: NodeWatch;
+  readonly #state: WatchCache<ConfigMap>;
+  readonly #prober = new Prober(() => this.#follow());
   readonly #overlay: Overlay;
-  readonly #routine: Routine;
-  #activeGateway?: string;
+  readonly #routines: Record<'inputs' | 'routes', Routine>;
+  // What was saved may be behind, so the first probes and lists get a moment.
+  readonly #firstAnswers = delay(2 * ROUND_MS);
+  #leader?: LocalState['gateways'][number];
 
   constructor(private readonly context: ClusterContext & NodeContext) {
-    const { local, namespace, address, log } = context;
-    this.#overlay = new Overlay(address);
-    this.#routine = new Routine('Routes', log, () => this.#sync());
-    const { wake } = this.#routine;
-    const named = (name: string) => ({ namespace, fieldSelector: `metadata.name=${name}` });
-
-    this.#nodes = this.#caches.watch(local, builtinTypes.node).onObject(wake);
-    this.#ranges = this.#caches.watch(local, builtinTypes.configMap, named(RANGES_CONFIG_MAP));
-    this.#ranges.onObject(wake);
-    const leases = this.#caches.watch(local, builtinTypes.lease, named(GATEWAY_LEASE));
-    leases.onObject(() => {
-      // Between two holders the last one is still the best guess.
-      const holder = leases.items()[0]?.spec.holderIdentity;
-      if (!holder || holder === this.#activeGateway) return;
-      log.info(`The active gateway is ${holder}`);
-      this.#activeGateway = holder;
-      wake();
-    });
-    this.#caches.onSynced(wake);
+    const { local, namespace, address, cable, log } = context;
+    this.#overlay = new Overlay(address, CABLES[cable].device);
+    this.#routines = {
+      inputs: new Routine('Inputs', log, async () => this.#readInputs()),
+      routes: new Routine('Routes', log, () => this.#sync()),
+    };
+    const { wake } = this.#routines.inputs;
+    this.#nodes = new NodeWatch(context, this.#caches, wake);
+    const fieldSelector = `metadata.name=${LOCAL_STATE}`;
+    this.#state = this.#caches.watch(local, builtinTypes.configMap, { namespace, fieldSelector });
+    this.#state.onChange(wake);
+    wake();
+    this.#routines.routes.wake();
   }
 
   problem(): string | undefined {
-    return this.#caches.problem() ?? this.#routine.problem;
+    return this.#caches.problem() ?? this.#routines.routes.problem;
   }
 
   async stop(): Promise<void> {
     this.#caches.stop();
-    await this.#routine.stop();
+    await Promise.all(Object.values(this.#routines).map(routine => routine.stop()));
+    this.#prober.stop();
+    if (this.#nodes.isPaused || !(await isRemoved(this.context, 'atoll-route-agent'))) return;
+    await this.#overlay.remove();
+    await this.#known.remove();
+    this.context.log.info('Removed the routes from the node');
+  }
+
+  #readInputs(): void {
+    const nodes = this.#nodes.facts();
+    const state = parseLocalState(this.#state.items()[0]) ?? this.#known.value?.state;
+    if (nodes && state && this.#known.set({ nodes, state })) this.#routines.routes.wake();
+    this.#prober.setTargets((state?.gateways ?? []).map(each => ({ ...each, key: each.node })));
+    this.#follow();
+  }
+
+  #follow(): void {
+    const gateways = this.#known.value?.state.gateways ?? [];
+    const before = this.#leader;
+    this.#leader = chooseLeader(gateways, ({ node }) => this.#prober.of(node));
+    if (!this.#leader || this.#leader.node === before?.node) return;
+    this.context.log.info(`Sending to the gateway ${this.#leader.node}`);
+    this.#routines.routes.wake();
   }
 
   async #sync(): Promise<Outcome> {
-    if (!this.#caches.synced) return { waitingFor: 'the API server' };
-    const activeGateway = this.#activeGateway;
-    if (!activeGateway) return { waitingFor: 'a gateway; label a node atoll.dev/gateway=true' };
-    const ranges = parseRanges(this.#ranges.items()[0]);
-    if (!ranges) return { waitingFor: `the gateway to write the ConfigMap ${RANGES_CONFIG_MAP}` };
-
-    const links = await readLinks();
-    const plan = planRoutes({
-      node: this.context.node,
-      ownAddresses: addressesOf(links),
-      nodes: this.#nodes.items(),
-      activeGateway,
-      ranges,
-    });
-    if (!plan) return { waitingFor: `the address of the node ${activeGateway}` };
-    await this.#overlay.apply(plan, links);
+    await this.#firstAnswers;
+    const network = await readNetwork();
+    const [known, leader] = [this.#known.value, this.#leader];
+    if (!known || !leader) return { waitingFor: 'a gateway; label a node atoll.dev/gateway=true' };
+    if (!this.#nodes.isPaused) {
+      const ownAddresses = addressesOf(network.links);
+      const plan = planRoutes({ ...known, node: this.context.node, ownAddresses, leader });
+      await this.#overlay.apply(plan, network);
+    }
     return { requeueAfterMs: REPAIR_INTERVAL_MS };
   }
 }

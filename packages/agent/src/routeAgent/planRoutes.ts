@@ -1,25 +1,23 @@
-import { isIPv4 } from 'node:net';
-import { cidrContains, cidrsOverlap, normalizeCidr } from '@atoll/broker';
-import { KubeNode } from '@atoll/kube';
-import { z } from 'zod';
-import { MeshRanges } from '../gateway/meshRanges';
+import { cidrsOverlap, isInRanges, LocalState } from '@atoll/broker';
 import { OVERLAY } from '../kernel/layout';
-import { Route } from '../kernel/syncRouteTable';
+import { Route } from '../kernel/routingCommands';
+import { NodeFacts } from '../runtime/NodeWatch';
 
 export interface RouteInputs {
   node: string;
   /** Every IPv4 address on this node. */
   ownAddresses: string[];
-  activeGateway: string;
-  nodes: KubeNode[];
-  ranges: MeshRanges;
+  /** The gateway to send to. */
+  leader: { node: string; address: string };
+  nodes: NodeFacts[];
+  state: Pick<LocalState, 'localPods' | 'localServices' | 'remote' | 'gateways'>;
 }
 
 export interface RoutePlan {
-  ranges: MeshRanges;
+  ranges: Pick<LocalState, 'localPods' | 'localServices' | 'remote'>;
   /** The nodes that may send VXLAN here. */
   nodeAddresses: string[];
-  /** The nodes that this one sends VXLAN to. */
+  /** The nodes that this one may have to send VXLAN to. */
   neighbours: string[];
   toGateway: Route[];
   fromTunnel: Route[];
@@ -27,46 +25,33 @@ export interface RoutePlan {
   hostSource?: string;
 }
 
-const cidr = z.cidrv4();
-
-const addressOf = (node: KubeNode) =>
-  node.status?.addresses?.find(each => each.type === 'InternalIP' && isIPv4(each.address))?.address;
-
-const podCidrsOf = (node: KubeNode) =>
-  (node.spec?.podCIDRs ?? []).filter(each => cidr.safeParse(each).success).map(normalizeCidr);
-
-/** `undefined` when the active gateway's address is unknown. */
-export function planRoutes(inputs: RouteInputs): RoutePlan | undefined {
-  const nodes = inputs.nodes.flatMap(node => {
-    const address = addressOf(node);
-    return address ? [{ name: node.metadata.name, address, podCidrs: podCidrsOf(node) }] : [];
-  });
-  const gateway = nodes.find(node => node.name === inputs.activeGateway);
-  if (!gateway) return undefined;
-
-  const nodeAddresses = [...new Set(nodes.map(node => node.address))].sort();
-  const localPods = inputs.ranges.localPods.map(normalizeCidr);
+/** All but `toGateway` is the same whichever gateway leads, so that a standby is warm. */
+export function planRoutes({ node, ownAddresses, leader, nodes, state }: RouteInputs): RoutePlan {
+  const nodeAddresses = [...new Set(nodes.map(each => each.address))].sort();
   // A route that covered a node would cut the cluster in two.
   const sparingNodes = (ranges: string[]) =>
-    ranges
-      .map(normalizeCidr)
-      .filter(range => !nodeAddresses.some(address => cidrsOverlap(range, `${address}/32`)));
-  const remote = sparingNodes(inputs.ranges.remote);
+    ranges.filter(range => !nodeAddresses.some(address => cidrsOverlap(range, `${address}/32`)));
+  const { localPods } = state;
+  const remote = sparingNodes(state.remote);
 
   const { device } = OVERLAY;
-  const isActive = gateway.name === inputs.node;
-  const others = nodes.filter(node => node.name !== inputs.node);
+  const others = nodes.filter(each => each.name !== node);
+  const isGateway =
+    state.gateways.some(each => each.node === node) ||
+    nodes.some(each => each.name === node && each.isGateway);
+  const gateways = state.gateways.filter(each => each.node !== node);
   return {
-    ranges: { localPods, localServices: sparingNodes(inputs.ranges.localServices), remote },
+    ranges: { localPods, localServices: sparingNodes(state.localServices), remote },
     nodeAddresses,
-    neighbours: isActive ? others.map(node => node.address) : [gateway.address],
-    toGateway: isActive ? [] : remote.map(range => ({ cidr: range, device, via: gateway.address })),
+    neighbours: [...new Set([...gateways, ...(isGateway ? others : [])].map(each => each.address))],
+    toGateway:
+      leader.node === node ? [] : remote.map(cidr => ({ cidr, device, via: leader.address })),
     // Replies go back the way that requests came, which strict reverse-path filtering demands.
-    fromTunnel: isActive
-      ? others.flatMap(node =>
-          node.podCidrs.map(each => ({ cidr: each, device, via: node.address })),
+    fromTunnel: isGateway
+      ? others.flatMap(({ podCidrs, address }) =>
+          podCidrs.map(cidr => ({ cidr, device, via: address })),
         )
       : [],
-    hostSource: inputs.ownAddresses.find(own => localPods.some(range => cidrContains(range, own))),
+    hostSource: ownAddresses.find(own => isInRanges(localPods, own)),
   };
 }

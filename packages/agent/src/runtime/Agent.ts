@@ -1,10 +1,13 @@
 import type { KubeClient } from '@atoll/kube';
 import type { Logger } from 'pino';
+import type { CableName } from '../kernel/layout';
 
 export interface Agent {
   /** Why it is not ready, or `undefined` when it is. */
   problem(): string | undefined;
-  /** Leaves everything that it set up in place, so that a restart disturbs no traffic. */
+  /** In Prometheus's text format. */
+  metrics?(): Promise<string>;
+  /** Leaves everything that it set up in place, so that a restart disturbs no traffic, unless it is being removed. */
   stop(): Promise<void>;
 }
 
@@ -28,4 +31,5 @@ export interface MemberContext extends ClusterContext {
 export interface NodeContext {
   node: string;
   address: string;
+  cable: CableName;
 }

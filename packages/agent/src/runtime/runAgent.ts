@@ -5,11 +5,12 @@ import { log } from './log';
 import { setting } from './setting';
 import { untilTerminated } from './untilTerminated';
 
-/** Answers the readiness probe until the pod is told to stop. */
+/** Answers the kubelet's probes until the pod is told to stop. */
 export async function runAgent(agent: Agent): Promise<void> {
   const terminated = untilTerminated();
   let reported: string | undefined;
-  const server = createServer((_request, response) => {
+  const server = createServer((request, response) => {
+    if (request.url === '/livez') return void response.end('Alive\n');
     const problem = agent.problem();
     const state = problem ? `Not ready: ${problem}` : 'Ready';
     // The kubelet's event leaves out the body, so the log is where a person finds the cause.
@@ -18,8 +19,21 @@ export async function runAgent(agent: Agent): Promise<void> {
     response.writeHead(problem ? 503 : 200).end(`${state}\n`);
   });
   await once(server.listen(setting('ATOLL_PROBE_PORT'), setting('ATOLL_PROBE_HOST')), 'listening');
+  if (agent.metrics) await serveMetrics(agent.metrics.bind(agent));
 
   await terminated;
   server.close();
   await agent.stop();
+}
+
+async function serveMetrics(metrics: () => Promise<string>): Promise<void> {
+  const server = createServer((_request, response) => {
+    void metrics().then(text =>
+      response.writeHead(200, { 'content-type': 'text/plain; version=0.0.4' }).end(text),
+    );
+  });
+  await once(
+    server.listen(setting('ATOLL_METRICS_PORT'), setting('ATOLL_NODE_ADDRESS')),
+    'listening',
+  );
 }

@@ -1,3 +1,4 @@
+import { isIPv4 } from 'node:net';
 import { z } from 'zod';
 import { WIRINGS } from '../discovery/wiring/planWiring';
 
@@ -8,11 +9,14 @@ const schemas = {
   ATOLL_CLUSTER: text,
   ATOLL_NAMESPACE: text,
   ATOLL_NODE: text,
-  ATOLL_NODE_ADDRESS: z.ipv4(),
+  // A dual-stack node has one of each family.
+  ATOLL_NODE_ADDRESS: text.transform(list => list.split(',').find(isIPv4)).pipe(z.ipv4()),
+  ATOLL_CABLE: z.enum(['wireguard', 'vxlan']).default('wireguard'),
   ATOLL_DNS_PORT: port,
   ATOLL_DNS_WIRING: z.enum(WIRINGS).default('auto'),
   ATOLL_PROBE_HOST: z.ipv4().default('0.0.0.0'),
   ATOLL_PROBE_PORT: port,
+  ATOLL_METRICS_PORT: port,
 };
 
 type Settings = { [Name in keyof typeof schemas]: z.infer<(typeof schemas)[Name]> };

@@ -3,6 +3,9 @@
               required: [exports]
               properties:
                 exports: { type: string, enum: [approval, open] }
+                network: { type: string, enum: [flat, exports-only] }
+                cable: { type: string, enum: [wireguard, vxlan, none] }
+                keyRevision: { type: string }
                 epoch: { type: string }
 ---
 {{ include "atoll-broker.record" (dict "kind" "MeshMember" "plural" "meshmembers" "columns" (dict "podCidrs" "string" "serviceCidrs" "string")) }}
@@ -11,6 +14,15 @@
                 cluster: {{ $label }}
                 podCidrs: { type: array, items: { type: string, format: cidr } }
                 serviceCidrs: { type: array, items: { type: string, format: cidr } }
+                probeCidr: { type: string, format: cidr }
+                globalCidrs:
+                  type: array
+                  items:
+                    type: object
+                    required: [local, global]
+                    properties:
+                      local: { type: string, format: cidr }
+                      global: { type: string, format: cidr }
 ---
 {{ include "atoll-broker.record" (dict "kind" "ExportGrant" "plural" "exportgrants" "columns" (dict "namespace" "string" "service" "string" "expiresAt" "string")) }}
               required: [namespace, service, sources]

@@ -1,14 +1,41 @@
 {{- $label := include "atoll-broker.label" . -}}
 {{ include "atoll-broker.record" (dict "kind" "MeshGateway" "plural" "meshgateways" "columns" (dict "address" "string" "term" "integer" "connectedTo" "string")) }}
-              required: [cluster, node, address, port, publicKey]
+              required: [cluster, node, address, port]
               properties:
                 cluster: {{ $label }}
                 node: { type: string, maxLength: 253 }
                 address: { type: string, format: ipv4 }
+                publicAddress: { type: string, format: ipv4 }
+                probeAddress: { type: string, format: ipv4 }
                 port: {{ include "atoll-broker.portNumber" . }}
                 publicKey: { type: string, pattern: '^[A-Za-z0-9+/]{43}=$' }
                 term: { type: integer }
                 connectedTo: { type: array, items: {{ $label }} }
+---
+{{ include "atoll-broker.record" (dict "kind" "TunnelReport" "plural" "tunnelreports" "columns" (dict "node" "string" "droppedPackets" "integer")) }}
+              required: [cluster, node, connections, droppedPackets]
+              properties:
+                cluster: {{ $label }}
+                node: { type: string, maxLength: 253 }
+                droppedPackets: { type: integer }
+                refused: { type: array, items: { type: string, maxLength: 512 } }
+                connections:
+                  type: array
+                  maxItems: 4096
+                  items:
+                    type: object
+                    required: [cluster, state, sentBytes, receivedBytes]
+                    properties:
+                      cluster: {{ $label }}
+                      state: { type: string, enum: [Connected, Connecting, Down, NoGateway, BothBehindNat] }
+                      gateway: { type: string, maxLength: 253 }
+                      endpoint: { type: string, maxLength: 64 }
+                      roundTripMs: { type: number }
+                      lossPercent: { type: number }
+                      mtu: { type: integer }
+                      sentBytes: { type: integer }
+                      receivedBytes: { type: integer }
+                      lastHandshake: { type: string, format: date-time }
 ---
 {{ include "atoll-broker.record" (dict "kind" "ServiceRecord" "plural" "servicerecords" "columns" (dict "type" "string")) }}
               required: [cluster, namespace, service, type, ports, exportedAt]

@@ -23,11 +23,15 @@ env:
   - { name: ATOLL_NAMESPACE, value: {{ .root.Release.Namespace | quote }} }
   {{- if .onNode }}
   - { name: ATOLL_NODE, valueFrom: { fieldRef: { fieldPath: spec.nodeName } } }
-  - { name: ATOLL_NODE_ADDRESS, valueFrom: { fieldRef: { fieldPath: status.hostIP } } }
+  - { name: ATOLL_NODE_ADDRESS, valueFrom: { fieldRef: { fieldPath: status.hostIPs } } }
+  - { name: ATOLL_CABLE, value: {{ .root.Values.cable | quote }} }
   - { name: ATOLL_PROBE_HOST, value: 127.0.0.1 }
   {{- end }}
   {{- with .probePort }}
   - { name: ATOLL_PROBE_PORT, value: {{ quote . }} }
+  {{- end }}
+  {{- with .metricsPort }}
+  - { name: ATOLL_METRICS_PORT, value: {{ quote . }} }
   {{- end }}
   {{- with .dnsWiring }}
   - { name: ATOLL_DNS_WIRING, value: {{ quote . }} }
@@ -36,15 +40,16 @@ env:
   - { name: ATOLL_DNS_PORT, value: {{ quote . }} }
   {{- end }}
 {{- if .probePort }}
+{{- $host := ternary "127.0.0.1" "" (hasKey . "onNode") }}
 readinessProbe:
-  httpGet:
-    path: /readyz
-    port: {{ .probePort }}
-    {{- if .onNode }}
-    host: 127.0.0.1
-    {{- end }}
+  httpGet: { path: /readyz, port: {{ .probePort }}, host: {{ quote $host }} }
   periodSeconds: 2
   timeoutSeconds: 2
+livenessProbe:
+  httpGet: { path: /livez, port: {{ .probePort }}, host: {{ quote $host }} }
+  periodSeconds: 10
+  timeoutSeconds: 5
+  failureThreshold: 6
 resources:
   requests: { cpu: 20m, memory: 80Mi }
 {{- else }}

@@ -56,4 +56,9 @@ rules:
     verbs: [list, watch, create, patch]
 ---
 {{ include "atoll-mesh.role" (merge (dict "namespace" .Release.Namespace) $agent) }}
-rules: {{- include "atoll-mesh.watchToken" . | nindent 2 }}
+rules:
+  {{- include "atoll-mesh.watchToken" . | nindent 2 }}
+  - apiGroups: ['']
+    resources: [configmaps]
+    resourceNames: [atoll-network]
+    verbs: [list, watch]

@@ -1,5 +1,5 @@
+{{- $agent := dict "root" . "name" "gateway" "onNode" true "probePort" 4801 "metricsPort" 4805 }}
 {{- if ne .Values.cable "none" }}
-{{- $agent := dict "root" . "name" "gateway" "onNode" true "probePort" 4801 }}
 apiVersion: apps/v1
 kind: DaemonSet
 metadata: {{- include "atoll-mesh.metadata" $agent | nindent 2 }}
@@ -11,6 +11,8 @@ spec:
       labels: {{- include "atoll-mesh.labels" $agent | nindent 8 }}
       annotations:
         atoll.dev/broker-revision: {{ .Values.brokerRevision | quote }}
+        prometheus.io/scrape: 'true'
+        prometheus.io/port: {{ quote $agent.metricsPort }}
     spec:
       serviceAccountName: atoll-gateway
       hostNetwork: true
@@ -21,21 +23,29 @@ spec:
         - operator: Exists
       containers:
         - {{- include "atoll-mesh.container" $agent | nindent 10 }}
+          ports:
+            - { name: metrics, containerPort: {{ $agent.metricsPort }} }
           volumeMounts:
             - { name: broker, mountPath: /etc/atoll/broker, readOnly: true }
-            - { name: key, mountPath: /var/lib/atoll }
-            - { name: control-socket, mountPath: /run/wireguard }
-        - {{- include "atoll-mesh.container" (dict "root" . "name" "tunnel-device" "onNode" true) | nindent 10 }}
-          volumeMounts:
-            - { name: control-socket, mountPath: /run/wireguard }
-            - { name: tun, mountPath: /dev/net/tun }
+            - { name: lasting, mountPath: /var/lib/atoll }
+            - { name: until-reboot, mountPath: /run/atoll }
+            - { name: until-reboot, mountPath: /run/wireguard }
+            - { name: scratch, mountPath: /tmp }
       volumes:
         - { name: broker, secret: { secretName: atoll-broker } }
-        - { name: key, hostPath: { path: /var/lib/atoll, type: DirectoryOrCreate } }
-        - { name: tun, hostPath: { path: /dev/net/tun, type: CharDevice } }
-        - { name: control-socket, emptyDir: {} }
+        - { name: lasting, hostPath: { path: /var/lib/atoll, type: DirectoryOrCreate } }
+        - { name: until-reboot, hostPath: { path: /run/atoll, type: DirectoryOrCreate } }
+        - { name: scratch, emptyDir: { medium: Memory } }
 ---
+{{- end }}
+# These stay with "cable: none", so that an agent that is removed can still find that out.
 {{ include "atoll-mesh.account" $agent }}
+---
+{{ include "atoll-mesh.role" $agent }}
+rules:
+  - apiGroups: ['']
+    resources: [nodes]
+    verbs: [get, list, watch]
 ---
 {{ include "atoll-mesh.role" (merge (dict "namespace" .Release.Namespace) $agent) }}
 rules:
@@ -50,6 +60,12 @@ rules:
     verbs: [create]
   - apiGroups: ['']
     resources: [configmaps]
-    resourceNames: [atoll-ranges]
+    resourceNames: [atoll-network]
     verbs: [get, list, watch, create, patch]
-{{- end }}
+  - apiGroups: ['']
+    resources: [pods]
+    verbs: [list, watch]
+  - apiGroups: [apps]
+    resources: [daemonsets]
+    resourceNames: [atoll-gateway]
+    verbs: [get]

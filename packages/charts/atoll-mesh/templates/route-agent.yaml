@@ -1,5 +1,5 @@
-{{- if ne .Values.cable "none" }}
 {{- $agent := dict "root" . "name" "route-agent" "onNode" true "probePort" 4802 }}
+{{- if ne .Values.cable "none" }}
 apiVersion: apps/v1
 kind: DaemonSet
 metadata: {{- include "atoll-mesh.metadata" $agent | nindent 2 }}
@@ -19,7 +19,15 @@ spec:
         - operator: Exists
       containers:
         - {{- include "atoll-mesh.container" $agent | nindent 10 }}
+          volumeMounts:
+            - { name: until-reboot, mountPath: /run/atoll }
+            - { name: scratch, mountPath: /tmp }
+      volumes:
+        - { name: until-reboot, hostPath: { path: /run/atoll-routes, type: DirectoryOrCreate } }
+        - { name: scratch, emptyDir: { medium: Memory } }
 ---
+{{- end }}
+# These stay with "cable: none", so that an agent that is removed can still find that out.
 {{ include "atoll-mesh.account" $agent }}
 ---
 {{ include "atoll-mesh.role" $agent }}
@@ -30,12 +38,11 @@ rules:
 ---
 {{ include "atoll-mesh.role" (merge (dict "namespace" .Release.Namespace) $agent) }}
 rules:
-  - apiGroups: [coordination.k8s.io]
-    resources: [leases]
-    resourceNames: [atoll-gateway]
-    verbs: [list, watch]
   - apiGroups: ['']
     resources: [configmaps]
-    resourceNames: [atoll-ranges]
+    resourceNames: [atoll-network]
     verbs: [list, watch]
-{{- end }}
+  - apiGroups: [apps]
+    resources: [daemonsets]
+    resourceNames: [atoll-route-agent]
+    verbs: [get]

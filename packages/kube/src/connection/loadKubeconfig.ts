@@ -12,17 +12,7 @@ export async function loadKubeconfig(
   path: string,
   context?: string,
 ): Promise<{ connection: KubeConnection; isPersonalLogin: boolean }> {
-  // The library takes most of a second to load, and few callers need it.
-  const { KubeConfig, loadYaml } = await import('@kubernetes/client-node');
-  const config = new KubeConfig();
-  try {
-    config.loadFromFile(path);
-  } catch (error) {
-    // A YAML error goes on to quote the file, which holds credentials.
-    const [cause] = (error instanceof Error ? error.message : String(error)).split('\n');
-    throw new Error(`${path} is not a usable kubeconfig: ${cause}`); // eslint-disable-line preserve-caught-error
-  }
-
+  const { config, loadYaml } = await readKubeconfig(path);
   const name = context ?? config.getCurrentContext();
   if (!name || !config.getContextObject(name)) {
     const known = config.getContexts().map(each => each.name);
@@ -65,4 +55,22 @@ export async function loadKubeconfig(
     token: fileToken || options.headers.Authorization?.replace(/^Bearer /, ''),
   };
   return { connection, isPersonalLogin: Boolean(user?.exec ?? user?.authProvider) };
+}
+
+export async function contextsOf(path: string): Promise<string[]> {
+  return (await readKubeconfig(path)).config.getContexts().map(each => each.name);
+}
+
+async function readKubeconfig(path: string) {
+  // The library takes most of a second to load, and few callers need it.
+  const { KubeConfig, loadYaml } = await import('@kubernetes/client-node');
+  const config = new KubeConfig();
+  try {
+    config.loadFromFile(path);
+  } catch (error) {
+    // A YAML error goes on to quote the file, which holds credentials.
+    const [cause] = (error instanceof Error ? error.message : String(error)).split('\n');
+    throw new Error(`${path} is not a usable kubeconfig: ${cause}`); // eslint-disable-line preserve-caught-error
+  }
+  return { config, loadYaml };
 }

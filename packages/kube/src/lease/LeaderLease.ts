@@ -10,6 +10,11 @@ export interface LeaderLeaseOptions {
   durationSeconds?: number;
   /** The highest term that another candidate is known to claim, from anywhere but the Lease. */
   highestOtherTerm?(): number;
+  /**
+   * Asked about a Lease that is free, expired or this candidate's own. With a no, it leaves the
+   * first two alone and gives up the last.
+   */
+  wants?(holder: string | undefined): boolean;
   /** Called when `term` or `settled` changes. */
   onChange(): void;
   onError(error: unknown): void;
@@ -27,6 +32,7 @@ export class LeaderLease {
 
   #lease?: Lease;
   #seenAt = 0;
+  #woken = new AbortController();
   readonly #duration: number;
   readonly #stopped = new AbortController();
   readonly #loop: Promise<void>;
@@ -39,9 +45,15 @@ export class LeaderLease {
     this.#loop = this.#run();
   }
 
+  /** Looks at the Lease now, instead of at the next renewal. */
+  wake(): void {
+    this.#woken.abort();
+  }
+
   /** With `handOver`, another candidate can take the Lease at once. */
   async stop({ handOver = true } = {}): Promise<void> {
     this.#stopped.abort();
+    this.wake();
     await this.#loop;
     if (handOver && this.term !== undefined && this.#lease) {
       const spec = { ...this.#lease.spec, holderIdentity: undefined };
@@ -51,8 +63,8 @@ export class LeaderLease {
   }
 
   async #run(): Promise<void> {
-    const { signal } = this.#stopped;
-    while (!signal.aborted) {
+    while (!this.#stopped.signal.aborted) {
+      const { signal } = (this.#woken = new AbortController());
       try {
         await this.#campaign();
       } catch (error) {
@@ -67,10 +79,16 @@ export class LeaderLease {
     const { namespace, name, identity } = this.options;
     const lease = await this.client.get(builtinTypes.lease, { namespace, name });
     if (lease) this.#observe(lease);
+    else if (!this.#lease && this.options.wants?.(undefined) === false) this.#hold(undefined);
 
     const holder = lease?.spec.holderIdentity;
     const expired = performance.now() - this.#seenAt > this.#duration * 1000;
     if (holder && holder !== identity && !expired) return;
+    if (this.options.wants?.(holder) === false) {
+      if (!lease || holder !== identity) return;
+      const spec = { ...lease.spec, holderIdentity: undefined };
+      return this.#observe(await this.client.replace({ ...lease, spec }));
+    }
 
     // Counting on from the last term seen keeps terms rising when someone deletes the Lease.
     const lastTerm = this.#lease?.spec.leaseTransitions ?? 0;
@@ -95,7 +113,10 @@ export class LeaderLease {
     }
     this.#lease = lease;
     const { holderIdentity, leaseTransitions = 0 } = lease.spec;
-    const term = holderIdentity === this.options.identity ? leaseTransitions : undefined;
+    this.#hold(holderIdentity === this.options.identity ? leaseTransitions : undefined);
+  }
+
+  #hold(term: number | undefined): void {
     if (this.settled && term === this.term) return;
     this.settled = true;
     this.term = term;

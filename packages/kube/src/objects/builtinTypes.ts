@@ -1,3 +1,4 @@
+import { isIPv4 } from 'node:net';
 import type {
   V1ConfigMap,
   V1DaemonSet,
@@ -50,6 +51,12 @@ export const builtinTypes = {
   service: kubeType<Service>('v1', 'Service'),
   serviceCidr: kubeType<ServiceCidr>('networking.k8s.io/v1', 'ServiceCIDR'),
 };
+
+/** A node's internal IPv4 address. */
+export function addressOfNode({ status }: KubeNode): string | undefined {
+  return status?.addresses?.find(each => each.type === 'InternalIP' && isIPv4(each.address))
+    ?.address;
+}
 
 /** One entry of a Secret, as text. */
 export function readSecretKey(secret: Secret | undefined, key: string): string | undefined {

@@ -44,6 +44,8 @@ export interface Placement extends Grantees {
   quota: Quota;
   adoptUid?: string;
   platformNamespaces: string[];
+  /** What isolation lets through for the namespace's exports. */
+  exportPolicies: Manifest[];
 }
 
 /** All that a project's namespace is on one cluster. The limits come before the right to use it. */
@@ -69,7 +71,10 @@ export function namespaceObjects(
   }
   if (Object.keys(quota).length) contents.push(resourceQuota(name, quota));
   if (policy?.networkIsolation)
-    contents.push(isolationPolicy(name, project.metadata.name, platformNamespaces));
+    contents.push(
+      isolationPolicy(name, project.metadata.name, platformNamespaces),
+      ...placement.exportPolicies,
+    );
   contents.push(...roleBindings(name, placement));
   return [
     {

@@ -13,6 +13,7 @@ import {
 import { ReconcileContext, WantedObject } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, MANAGED_LABEL, messageOf, ownerOf } from '@atoll/kube';
 import { previewImport } from '../imports/previewImport';
+import { readExportPolicies } from '../policy/readExportPolicies';
 import {
   SERVICE_KEYS,
   ServiceCounts,
@@ -117,8 +118,14 @@ export async function placeOn(
   const reported = quotas.get({ namespace: metadata.name, name: QUOTA_NAME })?.status?.used;
   const used = quotas.synced ? reported && withoutImports(reported, services) : last?.used;
 
+  const exportPolicies = project.spec.policy?.networkIsolation
+    ? await readExportPolicies(namespace, cluster, context)
+    : [];
+  if (!exportPolicies) return { wanted: 'unknown', status: { ...status, used } };
+
   const wanted = namespaceObjects(namespace, project, {
     ...config,
+    exportPolicies,
     adoptUid,
     quota: withRoomForImports(quota, services),
     signIn: (await context.resources.get(clusterKind, { name: cluster }))?.spec.signIn,

@@ -28,13 +28,14 @@ function memberAccount(namespace: string, cluster: string): Manifest[] {
 
 /** A set's broker: who is a member, with which ranges, and an account for each. */
 export function brokerObjects(
-  { metadata, spec }: ClusterSet,
+  { metadata, spec, status }: ClusterSet,
   members: MemberSpec[],
   epoch?: string,
 ): KubeObject[] {
   const namespace = brokerNamespaceOf(metadata.name);
   const labels = { 'atoll.dev/cluster-set': metadata.name };
-  const policy = { exports: spec.exports, epoch };
+  const { exports, network, cable } = spec;
+  const policy = { exports, network, cable, keyRevision: status.keysIssuedAt, epoch };
   return [
     { ...builtinTypes.namespace, metadata: { name: namespace, labels } },
     ...members.map(each => toRecord(brokerTypes.member, { namespace, name: each.cluster }, each)),

@@ -6,11 +6,11 @@ import { ObservedBroker } from './observeBroker';
 /** Deletes the records of former members, which can no longer do that themselves. */
 export async function clearFormerMembers(
   set: ClusterSet,
-  { gateways, services, endpoints, reports }: ObservedBroker,
+  { gateways, tunnels, services, endpoints, reports }: ObservedBroker,
   client: KubeClient,
 ): Promise<void> {
   const isLeftOver = ({ metadata }: RawRecord) =>
     !set.spec.clusters.some(cluster => metadata.name.startsWith(`${cluster}.`));
-  const records = [services, endpoints, gateways, reports].flatMap(each => each.items());
+  const records = [services, endpoints, gateways, tunnels, reports].flatMap(each => each.items());
   for (const record of records.filter(isLeftOver)) await client.delete(record);
 }

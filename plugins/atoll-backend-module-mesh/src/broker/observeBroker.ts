@@ -13,6 +13,7 @@ export async function observeBroker(set: string, global: string, context: Reconc
     }),
     members: await context.observe(global, brokerTypes.member, { namespace }),
     gateways: await context.observe(global, brokerTypes.gateway, { namespace }),
+    tunnels: await context.observe(global, brokerTypes.tunnels, { namespace }),
     reports: await context.observe(global, brokerTypes.report, { namespace }),
     grants: await context.observe(global, brokerTypes.grant, byService),
     services: await context.observe(global, brokerTypes.service, byService),

@@ -4,17 +4,27 @@ import {
   describeResource,
   usesCluster,
 } from '@atoll/backstage-plugin-atoll-common';
-import { AtollKindsExtensionPoint, registerKind } from '@atoll/backstage-plugin-atoll-node';
+import {
+  AtollKindsExtensionPoint,
+  registerKind,
+  RequestContext,
+} from '@atoll/backstage-plugin-atoll-node';
 import { MeshConfig } from '../readMeshConfig';
 import { admitClusterSet, admitMemberRanges } from './admitClusterSet';
+import { diagnosisView } from './diagnosisView';
 import { finalizeClusterSet } from './finalizeClusterSet';
 import { reconcileClusterSet } from './reconcileClusterSet';
+
+const onlyAdmins = async ({ caller }: RequestContext) =>
+  caller.platformRole === 'admin'
+    ? undefined
+    : "Only platform admins may replace a cluster set's tokens or keys";
 
 export function addClusterSetKind(kinds: AtollKindsExtensionPoint, config: MeshConfig): void {
   kinds.addKind(
     registerKind(clusterSetKind, {
       alsoReadableBy: (caller, { spec }) => spec.clusters.some(name => usesCluster(caller, name)),
-      admit: admitClusterSet,
+      admit: (write, resources) => admitClusterSet(write, resources, config),
       publicFacts: ({ spec: { owner, description, clusters } }) => ({
         owner,
         description,
@@ -22,19 +32,23 @@ export function addClusterSetKind(kinds: AtollKindsExtensionPoint, config: MeshC
       }),
       actions: {
         rotate: {
-          forbid: async ({ caller }) =>
-            caller.platformRole === 'admin'
-              ? undefined
-              : "Only platform admins may replace a cluster set's tokens",
+          forbid: onlyAdmins,
           run: ({ commit }) => commit(async () => ({ tokensIssuedAt: new Date().toISOString() })),
         },
+        'rotate-keys': {
+          forbid: onlyAdmins,
+          run: ({ commit }) => commit(async () => ({ keysIssuedAt: new Date().toISOString() })),
+        },
       },
+      views: { diagnosis: diagnosisView },
       reconcile: (set, context) => reconcileClusterSet(set, context, config),
       finalize: finalizeClusterSet,
     }),
   );
 
-  kinds.addAdmissionCheck(clusterKind, admitMemberRanges);
+  kinds.addAdmissionCheck(clusterKind, (write, resources) =>
+    admitMemberRanges(write, resources, config),
+  );
   kinds.addDependents(clusterKind, async ({ metadata: { name }, spec }, resources) =>
     (await resources.list(clusterSetKind))
       .filter(set => spec.role === 'global' || set.spec.clusters.includes(name))

@@ -3,26 +3,56 @@ import {
   clusterKind,
   ClusterSet,
   clusterSetKind,
-  networkOf,
   refuse,
   setOfCluster,
 } from '@atoll/backstage-plugin-atoll-common';
-import { AdmissionCheck, requireResource } from '@atoll/backstage-plugin-atoll-node';
+import { requireResource, ResourceReader, Write } from '@atoll/backstage-plugin-atoll-node';
+import { cidrsOverlap, PROBE_RANGE } from '@atoll/broker';
 import { findGlobalCluster } from '../broker/findGlobalCluster';
-import { planMembers } from './planMembers';
+import { MeshConfig } from '../readMeshConfig';
+import { MemberPlan } from './planMembers';
+import { planSet } from './planSet';
 
-export const toMember = (cluster: Cluster) => ({
-  cluster: cluster.metadata.name,
-  ...networkOf(cluster),
-});
+// kube-proxy takes no endpoint from these, and the last is the gateways'.
+const UNUSABLE = [
+  '0.0.0.0/8',
+  '127.0.0.0/8',
+  '169.254.0.0/16',
+  '224.0.0.0/4',
+  '255.255.255.255/32',
+  PROBE_RANGE,
+];
 
-export const admitClusterSet: AdmissionCheck<ClusterSet['spec'], unknown> = async (
-  { input: { metadata, spec } },
-  resources,
-) => {
-  if (spec.network === 'exports-only') refuse('spec.network', 'this release supports only flat');
-  if (spec.cable === 'vxlan') refuse('spec.cable', 'this release supports wireguard and none');
-  if (spec.globalnet) refuse('spec.globalnet', 'this release does not have Globalnet');
+/** What a change would newly break. What is broken already must not block its own repair. */
+function newProblems(before: MemberPlan | undefined, after: MemberPlan): [string, string][] {
+  const known = new Map([...(before?.refused ?? []), ...(before?.warnings ?? [])]);
+  return [...after.refused, ...after.warnings].filter(
+    ([name, problem]) => known.get(name) !== problem,
+  );
+}
+
+function checkSettings(spec: ClusterSet['spec'], previous?: ClusterSet['spec']): void {
+  for (const field of ['globalnet', 'globalPool'] as const) {
+    if (previous && spec[field] !== previous[field]) {
+      refuse(`spec.${field}`, 'is fixed when the set is made. Delete the set, and make it again');
+    }
+  }
+  const { globalPool } = spec;
+  if (globalPool && !spec.globalnet) refuse('spec.globalPool', 'needs globalnet: true');
+  const unusable = globalPool && UNUSABLE.find(each => cidrsOverlap(each, globalPool));
+  if (unusable) refuse('spec.globalPool', `overlaps ${unusable}, which is reserved`);
+  if (spec.cable !== 'none') return;
+  const needsGateways = 'needs gateways, and cable: none has none';
+  if (spec.network === 'exports-only') refuse('spec.network', `exports-only ${needsGateways}`);
+  if (spec.globalnet) refuse('spec.globalnet', `Globalnet ${needsGateways}`);
+}
+
+export async function admitClusterSet(
+  { input: { metadata, spec }, previous }: Write<ClusterSet['spec'], ClusterSet['status']>,
+  resources: ResourceReader,
+  config: MeshConfig,
+): Promise<void> {
+  checkSettings(spec, previous?.spec);
   if (!(await findGlobalCluster(resources))) {
     refuse('', 'A cluster set needs the global cluster for its broker. Import one with --global');
   }
@@ -30,29 +60,34 @@ export const admitClusterSet: AdmissionCheck<ClusterSet['spec'], unknown> = asyn
   const others = (await resources.list(clusterSetKind)).filter(
     s => s.metadata.name !== metadata.name,
   );
-  const clusters = [];
   for (const [index, name] of spec.clusters.entries()) {
     const field = `spec.clusters[${index}]`;
-    clusters.push(await requireResource(resources, clusterKind, { name }, field));
+    await requireResource(resources, clusterKind, { name }, field);
     const taken = setOfCluster(others, name);
     if (taken) refuse(field, `${name} is in cluster set "${taken.metadata.name}" already`);
   }
-  for (const [name, clash] of planMembers(spec.cable, clusters.map(toMember)).overlapping) {
-    refuse(`spec.clusters[${spec.clusters.indexOf(name)}]`, clash);
-  }
-};
 
-/** A member's ranges must not be overridden into those of another. */
-export const admitMemberRanges: AdmissionCheck<Cluster['spec'], unknown> = async (
-  { input, previous },
-  resources,
-) => {
-  const set = setOfCluster(await resources.list(clusterSetKind), input.metadata.name);
-  if (!set || !previous || !input.spec.network) return;
-  const changed = toMember({ ...previous, spec: input.spec });
-  for (const name of set.spec.clusters.filter(other => other !== changed.cluster)) {
-    const other = await resources.get(clusterKind, { name });
-    const plan = other && planMembers(set.spec.cable, [toMember(other), changed]);
-    for (const clash of plan?.overlapping.values() ?? []) refuse('spec.network', clash);
+  const clusters = await resources.list(clusterKind);
+  const before = previous && planSet(previous.spec, previous.status.ranges, clusters, config);
+  // Members that joined without a cable have had no preflight.
+  const joined = previous?.spec.cable === 'none' ? undefined : before?.members;
+  for (const [name, problem] of newProblems(before, planSet(spec, joined, clusters, config))) {
+    refuse(`spec.clusters[${spec.clusters.indexOf(name)}]`, problem);
   }
-};
+}
+
+/** A member's ranges must not be changed into ones that would keep it out. */
+export async function admitMemberRanges(
+  { input, previous }: Write<Cluster['spec'], Cluster['status']>,
+  resources: ResourceReader,
+  config: MeshConfig,
+): Promise<void> {
+  const set = setOfCluster(await resources.list(clusterSetKind), input.metadata.name);
+  if (!set || !previous) return;
+  const clusters = await resources.list(clusterKind);
+  const changed = clusters.map(each =>
+    each.metadata.name === input.metadata.name ? { ...each, spec: input.spec } : each,
+  );
+  const plan = (all: Cluster[]) => planSet(set.spec, set.status.ranges, all, config);
+  for (const [, problem] of newProblems(plan(clusters), plan(changed))) refuse('spec', problem);
+}

@@ -1,3 +1,4 @@
+import { cidrContains, cidrsOverlap, sizeOf } from '@atoll/broker';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { planMembers } from './planMembers';
@@ -21,12 +22,12 @@ test('a cluster is a member exactly when no earlier member has one of its addres
         podCidrs: [range],
         serviceCidrs: [],
       }));
-      const plan = planMembers('wireguard', clusters);
+      const plan = planMembers({ cable: 'wireguard', candidates: clusters });
       const taken = new Set();
       ranges.forEach((range, n) => {
         const isFree = octetsOf(range).every(octet => !taken.has(octet));
         expect(plan.members.some(member => member.cluster === `c${n}`)).toBe(isFree);
-        expect(plan.overlapping.has(`c${n}`)).toBe(!isFree);
+        expect(plan.refused.has(`c${n}`)).toBe(!isFree);
         if (isFree) for (const octet of octetsOf(range)) taken.add(octet);
       });
     }),
@@ -40,8 +41,60 @@ test('service ranges may overlap only where there are no tunnels', () => {
     podCidrs: [`10.${n}.0.0/16`],
     serviceCidrs: ['10.96.0.0/12'],
   }));
-  expect(planMembers('none', clusters).members).toHaveLength(2);
-  expect(planMembers('wireguard', clusters).overlapping.get('c2')).toBe(
-    '10.96.0.0/12 of c2 overlaps 10.96.0.0/12 of c1',
+  expect(planMembers({ cable: 'none', candidates: clusters }).members).toHaveLength(2);
+  expect(planMembers({ cable: 'wireguard', candidates: clusters }).refused.get('c2')).toContain(
+    '10.96.0.0/12 of c2 overlaps 10.96.0.0/12 of c1. Make the set with globalnet: true',
   );
+});
+
+test('global ranges fit their local ones, never overlap, and stay while members come and go', () => {
+  const rounds = fc.array(fc.uniqueArray(fc.nat(5)), { maxLength: 6 });
+  fc.assert(
+    fc.property(fc.array(cidr, { minLength: 6, maxLength: 6 }), rounds, (ranges, memberships) => {
+      let joined = [];
+      for (const numbers of memberships) {
+        const candidates = numbers.map(n => ({
+          cluster: `c${n}`,
+          podCidrs: [ranges[n]],
+          serviceCidrs: [],
+        }));
+        const settings = { cable: 'wireguard', globalnet: true, globalPool: '242.0.0.0/12' };
+        const { members, refused } = planMembers({ ...settings, candidates, joined });
+        const stayed = joined.filter(old => candidates.some(each => each.cluster === old.cluster));
+        expect(members).toEqual(expect.arrayContaining(stayed));
+        for (const reason of refused.values()) expect(reason).toContain('has no room left');
+
+        const given = members.flatMap(each => [each.probeCidr, each.globalCidrs[0].global]);
+        expect(
+          given.filter((one, at) => given.slice(0, at).some(other => cidrsOverlap(one, other))),
+        ).toEqual([]);
+        for (const { local, global } of members.flatMap(each => each.globalCidrs)) {
+          expect(sizeOf(global)).toBe(sizeOf(local));
+          expect(cidrContains('242.0.0.0/12', global.split('/')[0])).toBe(true);
+        }
+        joined = members;
+      }
+    }),
+    { seed: 1 },
+  );
+});
+
+test('a route over a node keeps a newcomer out, and only warns of a member', () => {
+  const vpc = { cluster: 'vpc', podCidrs: ['10.0.0.0/16'], serviceCidrs: [] };
+  const other = {
+    cluster: 'other',
+    podCidrs: ['10.1.0.0/16'],
+    serviceCidrs: [],
+    hosts: new Map([['10.0.3.4', 'a node of other']]),
+  };
+  const problem = expect.stringContaining(
+    '10.0.0.0/16 of vpc would cover a node of other at 10.0.3.4',
+  );
+  const plan = joined => planMembers({ cable: 'wireguard', candidates: [vpc, other], joined });
+  expect([...plan([other]).refused]).toEqual([['vpc', problem]]);
+  expect([...plan([vpc]).refused]).toEqual([['other', problem]]);
+  expect(plan([vpc, other])).toMatchObject({
+    members: { length: 2 },
+    warnings: new Map([['other', problem]]),
+  });
 });

@@ -1,4 +1,9 @@
-import { clusterKind, ClusterSet, readyCondition } from '@atoll/backstage-plugin-atoll-common';
+import {
+  clusterKind,
+  ClusterSet,
+  clusterSetKind,
+  readyCondition,
+} from '@atoll/backstage-plugin-atoll-common';
 import {
   notReady,
   ready,
@@ -14,11 +19,10 @@ import { memberTokens, tokensIssuedAt } from '../broker/memberTokens';
 import { observeBroker } from '../broker/observeBroker';
 import { syncExportedServices } from '../exports/syncExportedServices';
 import { MeshConfig } from '../readMeshConfig';
-import { toMember } from './admitClusterSet';
 import { installAgents } from './installAgents';
 import { putBrokerInstall } from './installs';
 import { memberStates } from './memberStates';
-import { planMembers } from './planMembers';
+import { planSet } from './planSet';
 import { syncClusterStatuses } from './syncClusterStatuses';
 
 const RECHECK_MS = 1_000;
@@ -39,8 +43,9 @@ export async function reconcileClusterSet(
     return notReady('InstallingBroker', `Broker: ${readyCondition(brokerInstall)?.message}`);
   }
 
-  const listed = spec.clusters.flatMap(name => clusters.find(c => c.metadata.name === name) ?? []);
-  const plan = planMembers(spec.cable, listed.map(toMember));
+  const plan = planSet(spec, set.status.ranges, clusters, config);
+  // What is allocated is stored before any agent hears of it.
+  await resources.patchStatus(clusterSetKind, metadata, { ranges: plan.members });
   const broker = await observeBroker(metadata.name, global, context);
   const epoch = await completeEpoch(set, plan.members, { global, broker }, context);
   const objects = brokerObjects(set, plan.members, epoch ?? set.status.brokerEpoch);
@@ -64,6 +69,7 @@ export async function reconcileClusterSet(
   const now = Date.now();
   const grants = parseRecords(brokerTypes.grant, broker.grants.items());
   const gateways = parseRecords(brokerTypes.gateway, broker.gateways.items());
+  const tunnels = parseRecords(brokerTypes.tunnels, broker.tunnels.items());
   const reports = parseRecords(brokerTypes.report, broker.reports.items());
   await syncExportedServices(set, resources, {
     offers: parseRecords(brokerTypes.service, broker.services.items()),
@@ -72,8 +78,8 @@ export async function reconcileClusterSet(
     isIntact: async () => (await liveEpoch(client, broker.namespace)) === epoch,
   });
 
-  const facts = { plan, waiting: agents.waiting, gateways, reports, epoch };
-  await syncClusterStatuses(set, clusters, facts, resources);
+  const facts = { plan, waiting: agents.waiting, clusters, gateways, tunnels, reports, epoch };
+  await syncClusterStatuses(set, facts, resources);
   const members = memberStates(set, facts);
   const lacking = members.filter(each => !each.ready).map(each => `${each.name}: ${each.message}`);
   const untilRotationMs = Date.parse(issuedAt) + config.tokenRotationMs - now;

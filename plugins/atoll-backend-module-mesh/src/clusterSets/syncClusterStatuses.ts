@@ -1,4 +1,4 @@
-import { Cluster, clusterKind, ClusterSet } from '@atoll/backstage-plugin-atoll-common';
+import { clusterKind, ClusterSet } from '@atoll/backstage-plugin-atoll-common';
 import { ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
 import { activeGateway } from '@atoll/broker';
 import { MemberFacts } from './memberStates';
@@ -6,18 +6,20 @@ import { MemberFacts } from './memberStates';
 /** Keeps `status.mesh` on the set's members, and takes it from former ones. */
 export async function syncClusterStatuses(
   { metadata, spec }: ClusterSet,
-  clusters: Cluster[],
-  { gateways, reports }: MemberFacts,
+  { clusters, gateways, tunnels, reports }: MemberFacts,
   resources: ResourceWriter,
 ): Promise<void> {
   for (const { metadata: cluster, status } of clusters) {
     if (spec.clusters.includes(cluster.name)) {
       const active = spec.cable === 'none' ? undefined : activeGateway(gateways, cluster.name);
+      const report = active && tunnels.find(each => each.cluster === cluster.name);
       const mesh = {
         clusterSet: metadata.name,
         activeGateway: active?.node,
         connectedTo: active?.connectedTo ?? [],
-        dns: reports.find(report => report.cluster === cluster.name)?.dns,
+        connections: report?.connections,
+        droppedPackets: report?.droppedPackets,
+        dns: reports.find(each => each.cluster === cluster.name)?.dns,
       };
       await resources.patchStatus(clusterKind, cluster, { mesh });
     } else if (status.mesh?.clusterSet === metadata.name) {

@@ -24,12 +24,12 @@ export function resourceRoutes(parts: ApiParts): Router {
   const serviceFor = async (request: Request) =>
     new ResourceService(parts, registrationOf(request), await access.resolve(request));
 
-  function nameOf(request: Request): ResourceName {
+  function nameOf(request: Request, query: { project?: unknown } = queryOf(request)): ResourceName {
     const { kind } = registrationOf(request);
     const project = kind.scope === 'project' ? dnsLabel() : z.unknown().transform(() => undefined);
     return parseInput(z.object({ name: kind.name, project }), {
       name: request.params.name,
-      project: queryOf(request).project,
+      project: query.project,
     });
   }
 
@@ -56,7 +56,10 @@ export function resourceRoutes(parts: ApiParts): Router {
     response.json({ items: await (await serviceFor(request)).history(nameOf(request)) });
   });
   router.get('/:plural/:name/views/:view', async (request, response) => {
-    response.json(await (await serviceFor(request)).view(nameOf(request), request.params.view));
+    const service = await serviceFor(request);
+    // A view has parameters of its own.
+    const { params, query } = request;
+    response.json(await service.view(nameOf(request, query), params.view, query));
   });
   router.post('/:plural/:name/actions/:action', async (request, response) => {
     const service = await serviceFor(request);

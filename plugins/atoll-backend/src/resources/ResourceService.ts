@@ -61,11 +61,11 @@ export class ResourceService {
     return all;
   }
 
-  async view(name: ResourceName, viewName: string): Promise<unknown> {
+  async view(name: ResourceName, viewName: string, query: unknown): Promise<unknown> {
     const view = own(this.registration.views, viewName);
     if (!view)
       throw new NotFoundError(`A ${this.registration.kind.kind} has no view "${viewName}"`);
-    return view.read(await this.get(name), requestContext(this.hub, this.access));
+    return view.read(await this.get(name), requestContext(this.hub, this.access), query);
   }
 
   async write(body: unknown, { dryRun = false, createOnly = false }): Promise<WriteResult> {

@@ -115,9 +115,14 @@ export class AtollClient {
   }
 
   /** Something that the hub works out about a resource when asked, such as a namespace's kubeconfig. */
-  view<T>(kind: KindSummary, { name, project }: ResourceName, view: string): Promise<T> {
+  view<T>(
+    kind: KindSummary,
+    { name, project }: ResourceName,
+    view: string,
+    query: Record<string, string | undefined> = {},
+  ): Promise<T> {
     return this.#request('GET', `${pathOf(kind, name)}/views/${encodeURIComponent(view)}`, {
-      query: { project },
+      query: { ...query, project },
     });
   }
 

@@ -31,6 +31,19 @@ const signIn = z.strictObject({
     .optional(),
 });
 
+const connection = z.object({
+  cluster: z.string(),
+  state: z.enum(['Connected', 'Connecting', 'Down', 'NoGateway', 'BothBehindNat']),
+  gateway: z.string().optional(),
+  endpoint: z.string().optional(),
+  roundTripMs: z.number().optional(),
+  lossPercent: z.number().optional(),
+  mtu: z.int().optional(),
+  sentBytes: z.number(),
+  receivedBytes: z.number(),
+  lastHandshake: z.string().optional(),
+});
+
 export const clusterKind = defineKind({
   kind: 'Cluster',
   plural: 'clusters',
@@ -50,6 +63,10 @@ export const clusterKind = defineKind({
       .strictObject({
         /** How `clusterset.local` gets into the cluster's DNS. Default: `auto`. */
         dns: z.enum(['auto', 'corefile', 'coredns-custom', 'kube-dns', 'manual']).optional(),
+        /** Parts of its ranges that other members must not route to it, such as its nodes' subnet. */
+        excludeCidrs: cidrs.optional(),
+        /** Lets it join with a CNI or a kube-proxy mode that Atoll is not tested with. */
+        allowUntested: z.boolean().optional(),
       })
       .optional(),
     provision: z
@@ -79,6 +96,14 @@ export const clusterKind = defineKind({
     capacity: z.object({ cpu: z.string(), memory: z.string(), pods: z.string() }),
     nodes: z.object({ total: z.int(), ready: z.int() }),
     network,
+    /** What joining a mesh depends on. A cluster without nodes has no `cni` or `kubeProxy`. */
+    dataplane: z.object({
+      cni: z.string().optional(),
+      kubeProxy: z.string().optional(),
+      isDualStack: z.boolean(),
+      nodeAddresses: z.array(z.string()),
+      apiAddresses: z.array(z.string()),
+    }),
     /** What Atoll may do with it. */
     capabilities: z.array(z.enum(['projects', 'extensions', 'mesh', 'scale', 'upgrade'])),
     /** Set when a removal gives up on the cluster: what Atoll made there and could not remove. */
@@ -88,6 +113,10 @@ export const clusterKind = defineKind({
       activeGateway: z.string().optional(),
       /** The members that the active gateway has a live tunnel to. */
       connectedTo: z.array(z.string()),
+      /** As the active gateway last reported them. */
+      connections: z.array(connection).optional(),
+      /** Packets from other members that the active gateway did not admit. */
+      droppedPackets: z.number().optional(),
       /** How the zone is wired, and what is wrong or must be added by hand. */
       dns: z.object({ wiring: z.string(), problem: z.string().optional() }).optional(),
     }),

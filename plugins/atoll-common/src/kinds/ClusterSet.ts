@@ -16,6 +16,8 @@ export const clusterSetKind = defineKind({
     }),
     cable: z.enum(['wireguard', 'vxlan', 'none']).default('wireguard'),
     globalnet: z.boolean().default(false),
+    /** Where Globalnet's ranges come from. Default: 242.0.0.0/8. */
+    globalPool: z.cidrv4({ error: 'must be an IPv4 range, such as 242.0.0.0/8' }).optional(),
     /** Who decides its export requests. Default: the platform admins. */
     approvers: z
       .array(userOrGroupRef)
@@ -31,6 +33,19 @@ export const clusterSetKind = defineKind({
     brokerEpoch: z.string(),
     /** When the members' broker tokens were last replaced. */
     tokensIssuedAt: z.string(),
+    /** When the gateways were last told to make new keys. */
+    keysIssuedAt: z.string(),
+    /** Of each cluster that has joined. What was allocated to it stays for as long as it does. */
+    ranges: z.array(
+      z.object({
+        cluster: z.string(),
+        podCidrs: z.array(z.string()),
+        serviceCidrs: z.array(z.string()),
+        probeCidr: z.string().optional(),
+        /** With Globalnet: what other members call each of its ranges. */
+        globalCidrs: z.array(z.object({ local: z.string(), global: z.string() })).optional(),
+      }),
+    ),
     members: z.array(z.object({ name: z.string(), ready: z.boolean(), message: z.string() })),
   }),
 });

@@ -108,7 +108,8 @@ export interface ResourceAction<Spec, Status> {
 }
 
 export interface ResourceView<Spec, Status> {
-  read(resource: Resource<Spec, Status>, context: RequestContext): Promise<unknown>;
+  /** `query` is the request's, not yet checked. */
+  read(resource: Resource<Spec, Status>, context: RequestContext, query: unknown): Promise<unknown>;
 }
 
 /** All that is particular to a kind. The hub adds storage, routes, history, dry run and the feed. */

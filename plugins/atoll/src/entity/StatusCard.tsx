@@ -18,6 +18,7 @@ import { useEntity } from '@backstage/plugin-catalog-react';
 import { Card, CardBody, CardHeader, Link, Skeleton, Text } from '@backstage/ui';
 import { ReactNode } from 'react';
 import { useResource } from '../api/queries';
+import { formatConnection } from '../clusters/formatConnection';
 import { CopyableText } from '../layout/CopyableText';
 import { Facts } from '../layout/Facts';
 import { KubeconfigButton } from '../projects/KubeconfigButton';
@@ -70,12 +71,23 @@ const DETAILS = [
     'Service range': networkOf(cluster).serviceCidrs.join(', '),
     'Cluster set': cluster.status.mesh?.clusterSet,
     'Active gateway': cluster.status.mesh?.activeGateway,
+    Tunnels: cluster.status.mesh?.connections?.map(each => (
+      <div key={each.cluster}>{formatConnection(each)}</div>
+    )),
+    'Packets refused': cluster.status.mesh?.droppedPackets?.toLocaleString('en'),
     DNS: cluster.status.mesh?.dns?.problem,
   })),
-  cardFor(clusterSetKind, ({ spec }) => ({
+  cardFor(clusterSetKind, ({ spec, status }) => ({
     Exports: spec.exports,
     Network: spec.network,
     Cable: spec.cable,
+    Globalnet: spec.globalnet
+      ? status.ranges?.map(({ cluster, globalCidrs = [] }) => (
+          <div key={cluster}>
+            {cluster}: {globalCidrs.map(each => `${each.local} as ${each.global}`).join(', ')}
+          </div>
+        ))
+      : undefined,
   })),
   cardFor(projectKind, project => ({
     Budget: <Budget project={project} />,

@@ -20,7 +20,7 @@ export function ServicesPage() {
             Ports: ({ spec }) => formatPorts(spec.ports),
             Project: ({ spec }) =>
               spec.project && <CatalogLink kind="System" name={spec.project} />,
-            'Ready endpoints': formatExporters,
+            Endpoints: formatExporters,
             'Imported by': formatImporters,
             Conflicts: formatConflicts,
           }}

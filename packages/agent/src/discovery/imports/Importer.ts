@@ -46,6 +46,12 @@ export class Importer {
         .filter(key => parseServiceKey(key).namespace === metadata.name)
         .forEach(add);
     });
+    caches.tunnels.onChange(() => {
+      const remote = broker.services
+        .items()
+        .filter(each => !each.metadata.name.startsWith(`${context.cluster}.`));
+      remote.map(serviceKeyOfRecord).forEach(add);
+    });
     caches.onRules(() => {
       exported().forEach(add);
       // What was made shows the exports that went while this agent was down.

@@ -1,4 +1,5 @@
 import {
+  backs,
   ExportRules,
   grantsFor,
   isInRanges,
@@ -6,7 +7,7 @@ import {
   judgeExport,
   MergedService,
   mergeExports,
-  RecordPort,
+  routedAddress,
   ServiceSpec,
 } from '@atoll/broker';
 import { Endpoints } from '../exports/endpointsOf';
@@ -21,6 +22,8 @@ export interface ImportInputs {
   endpoints: Map<string, Endpoints>;
   /** This cluster's own ServiceExport asks for it. */
   prefersLocal?: boolean;
+  /** The members that no tunnel reaches. */
+  unreachable?: string[];
   rules: ExportRules;
 }
 
@@ -53,10 +56,17 @@ export function planImport(inputs: ImportInputs): ImportPlan | undefined {
 
     // kube-proxy matches ports by name, so a port that lost the merge must leave the slice.
     const served = source.ports.filter(port => merged.ports.some(won => isSamePort(won, port)));
+    const usable = (inputs.unreachable?.includes(spec.cluster) ? [] : spec.endpoints).filter(
+      ({ address }) => isInRanges(member.podCidrs, address),
+    );
+    const asRouted = (each: (typeof usable)[number]) => ({
+      ...each,
+      address: routedAddress(member, each.address),
+    });
     endpoints.set(record, {
       ...spec,
       ports: served.flatMap(port => spec.ports.find(each => backs(each, port, isPinned)) ?? []),
-      endpoints: spec.endpoints.filter(({ address }) => isInRanges(member.podCidrs, address)),
+      endpoints: spec.cluster === cluster ? usable : usable.map(asRouted),
     });
   }
   const prefersLocal = inputs.prefersLocal || merged.trafficDistribution?.startsWith('Prefer');
@@ -67,13 +77,6 @@ export function planImport(inputs: ImportInputs): ImportPlan | undefined {
     .map(grant => (grant.expiresAt ? Date.parse(grant.expiresAt) : Infinity));
   const end = isPinned ? Math.max(...ends) : Infinity;
   return { ...merged, endpoints, expiresAt: end < Infinity ? new Date(end).toJSON() : undefined };
-}
-
-/** A grant pins a numbered target port. A named one means whatever each pod says. */
-function backs(endpointPort: RecordPort, servicePort: RecordPort, isPinned: boolean): boolean {
-  const { name, protocol, targetPort = servicePort.port } = servicePort;
-  const isTarget = !isPinned || typeof targetPort === 'string' || targetPort === endpointPort.port;
-  return endpointPort.name === name && endpointPort.protocol === protocol && isTarget;
 }
 
 /** Takes from the other clusters each port that a ready local endpoint serves. */

@@ -37,5 +37,10 @@ export function readImportInputs(
     );
   const annotations = local.exports.get({ namespace, name })?.metadata.annotations;
   const prefersLocal = annotations?.[PREFER_LOCAL_ANNOTATION] === 'true';
-  return { cluster, services, standing, endpoints, prefersLocal, rules };
+  const unreachable = services
+    .map(each => each.cluster)
+    .filter(
+      other => other !== cluster && rules.policy.cable !== 'none' && caches.tunnels.isDown(other),
+    );
+  return { cluster, services, standing, endpoints, prefersLocal, unreachable, rules };
 }

@@ -7,7 +7,14 @@ import {
   ReconcileResult,
 } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, KubeClient, messageOf } from '@atoll/kube';
-import { certificateExpiry, diagnoseConnection, readVersion } from '@atoll/onboarding';
+import {
+  certificateExpiry,
+  detectDataplane,
+  detectNetwork,
+  diagnoseConnection,
+  KUBE_PROXY,
+  readVersion,
+} from '@atoll/onboarding';
 import { Hub } from '../../Hub';
 import { HUB_ACTOR } from '../../reconcile/TrackedResources';
 import { capabilitiesOf } from '../capabilitiesOf';
@@ -16,12 +23,10 @@ import { CONNECTOR } from '../registration/joinCommand';
 import { rotateToken } from '../rotateToken';
 import { clusterNotices } from './clusterNotices';
 import { describeNodes } from './describeNodes';
-import { detectNetwork } from './detectNetwork';
 import { readServiceCidrs } from './readServiceCidrs';
 
 /** An open watch outlives a revoked token, so only a new request shows that the account works. */
 const PROBE_INTERVAL_MS = 10_000;
-const KUBE_PROXY = { namespace: 'kube-system', name: 'kube-proxy' };
 
 type Result = ReconcileResult<Cluster['status']>;
 
@@ -60,6 +65,11 @@ async function probe(hub: Hub, cluster: Cluster, context: ReconcileContext): Pro
     namespace: KUBE_PROXY.namespace,
     fieldSelector: `metadata.name=${KUBE_PROXY.name}`,
   });
+  const daemonSets = await context.observe(name, builtinTypes.daemonSet, { metadataOnly: true });
+  const apiServers = await context.observe(name, builtinTypes.endpointSlice, {
+    namespace: 'default',
+    fieldSelector: 'metadata.name=kubernetes',
+  });
 
   let version, serviceCidrs;
   try {
@@ -74,16 +84,24 @@ async function probe(hub: Hub, cluster: Cluster, context: ReconcileContext): Pro
       ? 'Connected'
       : `Connected, but ${version} is outside the supported ${min} to ${max}`,
   );
-  if (!nodes.synced || !proxy.synced) {
+  const unread = [nodes, proxy, daemonSets, apiServers].find(each => !each.synced);
+  if (unread) {
     return cluster.status.nodes
       ? connected
-      : notReady('Connecting', nodes.error ?? proxy.error ?? 'Reading its nodes');
+      : notReady('Connecting', unread.error ?? 'Reading its nodes');
   }
   const status = {
     version,
     certificateExpiresAt: earliestExpiry(client),
     ...describeNodes(version, nodes.items()),
     network: detectNetwork(proxy.get(KUBE_PROXY), nodes.items(), serviceCidrs),
+    dataplane: detectDataplane({
+      kubeProxy: proxy.get(KUBE_PROXY),
+      nodes: nodes.items(),
+      daemonSets: daemonSets.items(),
+      apiServers: apiServers.items(),
+      server: cluster.status.connection?.server,
+    }),
   };
   return { ...connected, status };
 }

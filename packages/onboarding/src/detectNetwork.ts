@@ -1,6 +1,6 @@
 import { ConfigMap, KubeNode } from '@atoll/kube';
-import { parseDocument } from 'yaml';
 import { z } from 'zod';
+import { kubeProxySetting } from './detectDataplane';
 
 const onlyIpv4 = (cidrs: string[]) =>
   [...new Set(cidrs.map(cidr => cidr.trim()))].filter(c => z.cidrv4().safeParse(c).success).sort();
@@ -11,8 +11,8 @@ export function detectNetwork(
   nodes: KubeNode[],
   serviceCidrs: string[],
 ): { podCidrs: string[]; serviceCidrs: string[] } {
-  const configured = parseDocument(kubeProxy?.data?.['config.conf'] ?? '').get('clusterCIDR');
-  const whole = typeof configured === 'string' ? onlyIpv4(configured.split(',')) : [];
+  const configured = kubeProxySetting(kubeProxy, 'clusterCIDR');
+  const whole = onlyIpv4(configured?.split(',') ?? []);
   return {
     podCidrs: whole.length ? whole : onlyIpv4(nodes.flatMap(node => node.spec?.podCIDRs ?? [])),
     serviceCidrs: onlyIpv4(serviceCidrs),

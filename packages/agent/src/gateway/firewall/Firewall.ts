@@ -1,0 +1,139 @@
+import { brokerTypes, nextExpiryMs, parseRecords, RawRecord } from '@atoll/broker';
+import { WatchCache } from '@atoll/kube';
+import { CABLES, NFT_TABLES, REPAIR_INTERVAL_MS } from '../../kernel/layout';
+import { NftTable } from '../../kernel/NftTable';
+import { MemberContext, NodeContext } from '../../runtime/Agent';
+import { Outcome, Routine } from '../../runtime/Routine';
+import { MeshWatch } from '../MeshWatch';
+import { firewallRules } from './firewallRules';
+import { ExportRecords, planOpenings } from './planOpenings';
+
+const RECHECK_MS = 1_000;
+
+/** Enforces `network: exports-only`. A flat set costs it no watch and no rule. */
+export class Firewall {
+  readonly #table = new NftTable(NFT_TABLES.exports);
+  readonly #routines: Record<'records' | 'rules', Routine>;
+  #caches?: Record<'grants' | 'services' | 'endpoints', WatchCache<RawRecord>>;
+  #records?: ExportRecords;
+  #planned?: { records: ExportRecords; until: number; rules: string };
+  #enforced?: 'flat' | 'exports-only';
+
+  constructor(
+    private readonly context: MemberContext & NodeContext,
+    private readonly mesh: MeshWatch,
+    private readonly onEnforced: () => void,
+  ) {
+    this.#routines = {
+      records: new Routine('Exports', context.log, () => this.#readRecords()),
+      rules: new Routine('Firewall', context.log, () => this.#syncRules()),
+    };
+    mesh.mirror.onRules(this.#routines.records.wake);
+  }
+
+  /** Until this, no tunnel may be set up. */
+  get isInPlace(): boolean {
+    return !this.#isWanted || this.#enforced === 'exports-only';
+  }
+
+  get droppedPackets(): number {
+    return this.#table.counts.get('dropped')?.packets ?? 0;
+  }
+
+  get problem(): string | undefined {
+    return this.#routines.rules.problem;
+  }
+
+  wake(): void {
+    for (const routine of Object.values(this.#routines)) routine.wake();
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(Object.values(this.#routines).map(routine => routine.stop()));
+  }
+
+  get #isWanted(): boolean {
+    return this.mesh.view?.policy.network === 'exports-only';
+  }
+
+  /** Takes from the broker what it has, but for what it may only have lost. */
+  async #readRecords(): Promise<Outcome | void> {
+    const { mirror } = this.mesh;
+    const set = mirror.clusterSet;
+    if (!this.#isWanted || !set) return undefined;
+    if (!this.#caches) {
+      const { wake } = this.#routines.records;
+      const [grants, services, endpoints] = [
+        mirror.watch(brokerTypes.grant).onChange(wake),
+        mirror.watch(brokerTypes.service).onChange(wake),
+        mirror.watch(brokerTypes.endpoints).onChange(wake),
+      ];
+      this.#caches = { grants, services, endpoints };
+      for (const cache of Object.values(this.#caches)) void cache.refresh();
+    }
+    if (!Object.values(this.#caches).every(cache => cache.synced)) return undefined;
+
+    const awaited = <T extends { cluster: string }>(old: T[] = [], fresh: T[]) => [
+      ...fresh.filter(
+        each =>
+          mirror.isComplete(each.cluster) || !old.some(other => other.cluster === each.cluster),
+      ),
+      ...old.filter(each => !mirror.isComplete(each.cluster)),
+    ];
+    const before = this.#records;
+    const records = {
+      ...set,
+      grants: parseRecords(brokerTypes.grant, this.#caches.grants.items()),
+      services: awaited(
+        before?.services,
+        parseRecords(brokerTypes.service, this.#caches.services.items()),
+      ),
+      endpoints: awaited(
+        before?.endpoints,
+        parseRecords(brokerTypes.endpoints, this.#caches.endpoints.items()),
+      ),
+    };
+    const lists = ['members', 'grants', 'services', 'endpoints'] as const;
+    const loses = lists.some(list => records[list].length < (before?.[list].length ?? 0));
+    if (loses && !(await mirror.isIntact())) return { requeueAfterMs: RECHECK_MS };
+    this.#records = records;
+    this.#routines.rules.wake();
+  }
+
+  async #syncRules(): Promise<Outcome | void> {
+    if (!this.mesh.view) return undefined;
+    const wanted = this.#isWanted ? 'exports-only' : 'flat';
+    if (this.mesh.nodes.isPaused) return { requeueAfterMs: REPAIR_INTERVAL_MS };
+    if (wanted === 'flat') {
+      if (this.#enforced !== 'flat') await this.#table.remove();
+      this.#enforced = wanted;
+      return undefined;
+    }
+
+    // With the records unknown, the last agent's rules stay. Without those, nothing gets in.
+    if (this.#records || !(await this.#table.exists()))
+      await this.#table.sync(this.#rules(), ['dropped']);
+    if (this.#enforced !== wanted) {
+      this.#enforced = wanted;
+      this.onEnforced();
+    }
+    return {
+      requeueAfterMs: Math.min(REPAIR_INTERVAL_MS, (this.#planned?.until ?? Infinity) - Date.now()),
+    };
+  }
+
+  #rules(): string {
+    const { device } = CABLES[this.context.cable];
+    const [records, now] = [this.#records, Date.now()];
+    if (!records) return firewallRules({ served: [], called: [] }, device);
+    if (this.#planned?.records !== records || now >= this.#planned.until) {
+      const rules = firewallRules(planOpenings(this.context.cluster, records, now), device);
+      this.#planned = {
+        records,
+        rules,
+        until: now + (nextExpiryMs(records.grants, now) ?? Infinity),
+      };
+    }
+    return this.#planned.rules;
+  }
+}

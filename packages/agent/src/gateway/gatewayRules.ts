@@ -1,0 +1,86 @@
+import { addressAt, PROBE_RANGE, sizeOf } from '@atoll/broker';
+import { PROBE_PORT } from '../kernel/layout';
+import { addressSet } from '../kernel/NftTable';
+import { TunnelPlan } from './planTunnels';
+
+const TCP_IP_HEADER_BYTES = 40;
+
+export interface GatewayRuleInputs {
+  plan: TunnelPlan;
+  device: string;
+  nodeAddresses: string[];
+  /** The remote ranges, by the largest packet that reaches them. */
+  rangesByMtu: Map<number, string[]>;
+}
+
+/** Keeps an address's host bits and replaces the rest. It needs no state, so a standby can take over. */
+function translate(field: string, from: string, to: string): string {
+  const hostMask = addressAt('0.0.0.0/0', sizeOf(from) - 1);
+  return `ip ${field} ${from} ip ${field} set ip ${field} & ${hostMask} | ${addressAt(to, 0)}`;
+}
+
+/** Pods size their segments for their own network, and ICMP that says otherwise is often lost. */
+function clamp(field: string, rangesByMtu: Map<number, string[]>): string {
+  return [...rangesByMtu]
+    .filter(([, ranges]) => ranges.length)
+    .map(([mtu, ranges]) => {
+      const mss = mtu - TCP_IP_HEADER_BYTES;
+      const tooLarge = `tcp flags & syn == syn tcp option maxseg size > ${mss}`;
+      return `${tooLarge} ip ${field} { ${ranges.join()} } tcp option maxseg size set ${mss}`;
+    })
+    .join('\n');
+}
+
+/**
+ * The gateway's nftables table. Globalnet translates before conntrack sees a packet come and after
+ * it has seen one go, so the rest of the node knows only local addresses. A member may send to this
+ * cluster's pods and Services, and not through it to its nodes' network or to a third member.
+ */
+export function gatewayRules({
+  plan,
+  device,
+  nodeAddresses,
+  rangesByMtu,
+}: GatewayRuleInputs): string {
+  const pairs = plan.globalCidrs ?? [];
+  const peerAddresses = plan.remotes.flatMap(remote => remote.peers.map(peer => peer.address));
+  const globalnet = `
+    chain from-global {
+      type filter hook prerouting priority raw;
+      iifname != "${device}" accept
+      ${pairs.map(({ local, global }) => `${translate('daddr', global, local)} accept`).join('\n')}
+    }
+    chain to-global {
+      type filter hook postrouting priority 300;
+      oifname != "${device}" accept
+      ${pairs.map(({ local, global }) => `${translate('saddr', local, global)} accept`).join('\n')}
+    }`;
+  return `
+    ${addressSet(
+      'remote',
+      plan.remotes.flatMap(remote => remote.ranges),
+    )}
+    ${addressSet('own', [...plan.localPods, ...plan.localServices])}
+    ${addressSet('probers', [...nodeAddresses, ...peerAddresses, ...plan.localPods, PROBE_RANGE])}
+    ${pairs.length ? globalnet : ''}
+    chain arriving {
+      type filter hook prerouting priority mangle;
+      iifname != "${device}" accept
+      ${clamp('saddr', rangesByMtu)}
+      ip saddr @remote ip daddr @own accept
+      ip daddr ${plan.probeAddress} meta l4proto { tcp, udp } th dport ${PROBE_PORT} accept
+      ip daddr ${plan.probeAddress} ct direction reply accept
+      ip daddr ${plan.probeAddress} drop
+      counter name "dropped" drop
+    }
+    chain leaving {
+      type filter hook postrouting priority 200;
+      oifname != "${device}" ip daddr ${PROBE_RANGE} drop
+      oifname != "${device}" accept
+      ${clamp('daddr', rangesByMtu)}
+    }
+    chain probes {
+      type filter hook input priority filter;
+      udp dport ${PROBE_PORT} ip saddr != @probers counter drop
+    }`;
+}

@@ -1,0 +1,131 @@
+import { randomBytes } from 'node:crypto';
+import { createSocket } from 'node:dgram';
+import { connect } from 'node:net';
+import { hashOf } from '@atoll/kube';
+import { PROBE_PORT } from '../kernel/layout';
+import { Liveness, ROUND_MS } from './Liveness';
+import { decode, encode, UDP_IP_HEADER_BYTES } from './messages';
+
+const ANSWER_ROUNDS = 12;
+const KNOCK_TIMEOUT_MS = 1_000;
+const SIZE_ROUNDS = 4;
+const SIZES = [8000, 4000, 1500, 1400, 1380, 1360, 1340, 1320, 1300, 1280, 1240, 1200, 1100, 1000];
+
+export interface ProbeTarget {
+  /** With another key, all that is known of it is forgotten. */
+  key: string;
+  node: string;
+  address: string;
+  /** With this, the largest packet that gets through is looked for too. */
+  maxSize?: number;
+}
+
+interface Sent {
+  liveness: Liveness;
+  round: number;
+  size?: number;
+  /** Missing once it has been answered. */
+  at?: number;
+}
+
+/** Probes gateways four times a second. */
+export class Prober {
+  readonly #socket = createSocket('udp4');
+  readonly #sent = new Map<string, Sent>();
+  readonly #timer = setInterval(() => this.#round(), ROUND_MS);
+  #targets = new Map<string, ProbeTarget & { liveness: Liveness }>();
+  #reported = '';
+
+  /** @param onChange Called when any reachability, claim or MTU has changed. */
+  constructor(
+    private readonly onChange: () => void,
+    private readonly port = PROBE_PORT,
+  ) {
+    this.#socket.on('message', datagram => this.#receive(datagram)).unref();
+    this.#timer.unref();
+  }
+
+  setTargets(targets: ProbeTarget[]): void {
+    const before = this.#targets;
+    this.#targets = new Map(
+      targets.map(each => [each.key, { ...each, liveness: this.of(each.key) }]),
+    );
+    for (const target of this.#targets.values()) if (!before.has(target.key)) this.#send(target);
+  }
+
+  of(key: string): Liveness {
+    return this.#targets.get(key)?.liveness ?? new Liveness();
+  }
+
+  stop(): void {
+    clearInterval(this.#timer);
+    this.#targets.clear();
+    this.#socket.close();
+  }
+
+  #round(): void {
+    for (const [nonce, { liveness, round }] of this.#sent) {
+      const isOrphan = this.#sent.size > 100 * (this.#targets.size + 1);
+      if (liveness.round - round > ANSWER_ROUNDS || isOrphan) this.#sent.delete(nonce);
+    }
+    for (const target of this.#targets.values()) {
+      const { liveness, maxSize } = target;
+      liveness.nextRound();
+      this.#send(target);
+      if (liveness.needsKnock) this.#knock(target.address, liveness);
+      // A path that drops large packets often drops the ICMP that would say so.
+      if (!maxSize || !liveness.isAnswering || (liveness.mtu && liveness.round % SIZE_ROUNDS))
+        continue;
+      const smaller = liveness.hasCarried(maxSize, SIZE_ROUNDS)
+        ? []
+        : SIZES.filter(each => each < maxSize);
+      for (const size of [maxSize, ...smaller]) this.#send(target, size);
+    }
+    this.#report();
+  }
+
+  #send({ node, address, liveness }: ProbeTarget & { liveness: Liveness }, size?: number): void {
+    const nonce = randomBytes(12).toString('hex');
+    this.#sent.set(nonce, { liveness, round: liveness.round, size, at: performance.now() });
+    const datagram = encode({ nonce, to: hashOf(node) }, size && size - UDP_IP_HEADER_BYTES);
+    this.#socket.send(datagram, this.port, address, () => {});
+  }
+
+  /** Nothing listens there for TCP, so a refusal is the kernel's own answer. */
+  #knock(host: string, liveness: Liveness): void {
+    const socket = connect({ host, port: this.port, timeout: KNOCK_TIMEOUT_MS }).unref();
+    socket.on('timeout', () => socket.destroy()).on('connect', () => socket.destroy());
+    socket.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code === 'ECONNREFUSED') liveness.onKnock();
+    });
+  }
+
+  #receive(datagram: Buffer): void {
+    const { nonce = '', claim } = decode(datagram) ?? {};
+    const sent = this.#sent.get(nonce);
+    if (!sent || !claim) return;
+    const { liveness, round, size, at } = sent;
+    const before = JSON.stringify([liveness.isReachable, liveness.claim]);
+    if (size && at) liveness.onSize(size);
+    liveness.onAnswer(claim, {
+      round,
+      roundTripMs: at && !size ? performance.now() - at : undefined,
+    });
+    sent.at = undefined;
+    if (before !== JSON.stringify([true, claim])) this.#report();
+  }
+
+  #report(): void {
+    const state = JSON.stringify(
+      [...this.#targets.values()].map(({ liveness: { isReachable, isAnswering, claim, mtu } }) => [
+        isReachable,
+        isAnswering,
+        claim,
+        mtu,
+      ]),
+    );
+    if (state === this.#reported) return;
+    this.#reported = state;
+    this.onChange();
+  }
+}

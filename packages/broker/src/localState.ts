@@ -1,0 +1,39 @@
+import { ConfigMap } from '@atoll/kube';
+import { z } from 'zod';
+
+/**
+ * The ConfigMap in which a cluster's active gateway tells the route agents and discovery what it
+ * knows. So workers hold no broker credentials, and news of a dead tunnel needs no broker.
+ */
+export const LOCAL_STATE = 'atoll-network';
+
+const cidrs = z.array(z.cidrv4());
+const schema = z.object({
+  localPods: cidrs,
+  localServices: cidrs,
+  remote: cidrs,
+  globalCidrs: z.array(z.object({ local: z.cidrv4(), global: z.cidrv4() })).optional(),
+  network: z.enum(['flat', 'exports-only']),
+  gateways: z.array(z.object({ node: z.string(), address: z.ipv4(), term: z.int() })),
+  /** The members that no tunnel reaches. */
+  unreachable: z.array(z.string()),
+});
+
+export type LocalState = z.infer<typeof schema>;
+
+export function toLocalStateConfigMap(namespace: string, state: LocalState): ConfigMap {
+  return {
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    metadata: { namespace, name: LOCAL_STATE },
+    data: { 'state.json': JSON.stringify(state, undefined, 2) },
+  };
+}
+
+export function parseLocalState(configMap: ConfigMap | undefined): LocalState | undefined {
+  try {
+    return schema.parse(JSON.parse(configMap?.data?.['state.json'] ?? ''));
+  } catch {
+    return undefined;
+  }
+}

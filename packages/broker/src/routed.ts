@@ -1,0 +1,20 @@
+import { addressAt, cidrContains, normalizeCidr, offsetIn } from './cidrs';
+import { MemberSpec } from './records';
+
+/** The gateways' own addresses inside the tunnels. No member may use any of it. */
+export const PROBE_RANGE = '241.255.0.0/16';
+
+type Translating = Pick<MemberSpec, 'globalCidrs'>;
+
+/** One of a member's ranges as the other members see it. */
+export const routedCidr = ({ globalCidrs }: Translating, cidr: string) =>
+  globalCidrs?.find(({ local }) => local === cidr)?.global ?? normalizeCidr(cidr);
+
+export const routedCidrs = (member: MemberSpec) =>
+  [...member.podCidrs, ...member.serviceCidrs].map(cidr => routedCidr(member, cidr));
+
+/** One of a member's addresses as the other members see it. */
+export function routedAddress({ globalCidrs }: Translating, address: string): string {
+  const pair = globalCidrs?.find(({ local }) => cidrContains(local, address));
+  return pair ? addressAt(pair.global, offsetIn(pair.local, address)) : address;
+}

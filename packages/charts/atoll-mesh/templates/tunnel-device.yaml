@@ -1,0 +1,34 @@
+{{- if eq .Values.cable "wireguard" }}
+{{- $agent := dict "root" . "name" "tunnel-device" "onNode" true }}
+apiVersion: apps/v1
+kind: DaemonSet
+metadata: {{- include "atoll-mesh.metadata" $agent | nindent 2 }}
+spec:
+  # The gateway needs this long to set up a new device, and until then its sibling must stay.
+  minReadySeconds: 8
+  selector:
+    matchLabels: {{- include "atoll-mesh.labels" $agent | nindent 6 }}
+  template:
+    metadata:
+      labels: {{- include "atoll-mesh.labels" $agent | nindent 8 }}
+    spec:
+      automountServiceAccountToken: false
+      hostNetwork: true
+      priorityClassName: system-node-critical
+      nodeSelector:
+        atoll.dev/gateway: 'true'
+      tolerations:
+        - operator: Exists
+      containers:
+        - {{- include "atoll-mesh.container" $agent | nindent 10 }}
+          # The gateway sees that the pod is ending, and hands over meanwhile.
+          lifecycle:
+            preStop:
+              sleep: { seconds: 2 }
+          volumeMounts:
+            - { name: control-socket, mountPath: /run/wireguard }
+            - { name: tun, mountPath: /dev/net/tun }
+      volumes:
+        - { name: control-socket, hostPath: { path: /run/atoll, type: DirectoryOrCreate } }
+        - { name: tun, hostPath: { path: /dev/net/tun, type: CharDevice } }
+{{- end }}

@@ -1,0 +1,64 @@
+import { AtollApiError, clusterSetKind } from '@atoll/backstage-plugin-atoll-common';
+import { diagnose, Finding, parseQuestion } from '@atoll/diagnosis';
+import { messageOf } from '@atoll/kube';
+import { Command } from 'commander';
+import { connectToHub } from '../hub/connectToHub';
+import { findMembers, KubeconfigOptions, withKubeconfigOptions } from '../mesh/findMembers';
+import { formatChecks } from '../output/formatChecks';
+
+interface Options extends KubeconfigOptions {
+  service?: string;
+  from?: string;
+  json?: boolean;
+}
+
+async function throughHub(set: string | undefined, { service, from }: Options): Promise<Finding[]> {
+  const hub = connectToHub();
+  const sets = await hub.list(clusterSetKind);
+  const likely =
+    sets.length === 1 ? sets[0] : sets.find(each => from && each.spec.clusters.includes(from));
+  const name = set ?? likely?.metadata.name;
+  if (!name) {
+    const names = sets.map(each => each.metadata.name).join(', ');
+    const message = names
+      ? `The hub has several cluster sets. Name one of: ${names}`
+      : 'The hub shows you no cluster set';
+    return [{ name: 'cluster set', status: 'failed', message }];
+  }
+  return (
+    await hub.view<{ items: Finding[] }>(clusterSetKind, { name }, 'diagnosis', { service, from })
+  ).items;
+}
+
+async function find(set: string | undefined, options: Options): Promise<Finding[]> {
+  const question = parseQuestion(options);
+  if (process.env.ATOLL_URL && !options.kubeconfig && !options.context) {
+    try {
+      return await throughHub(set, options);
+    } catch (error) {
+      if (error instanceof AtollApiError && error.status < 500) throw error;
+      console.error(`${messageOf(error)}. Using the kubeconfig instead`);
+    }
+  }
+  using cleanUp = new DisposableStack();
+  const { access, unreachable } = await findMembers(set, options, cleanUp);
+  return [...unreachable, ...(await diagnose(access, question))];
+}
+
+export const diagnoseCommand = withKubeconfigOptions(new Command('diagnose'))
+  .description(
+    'Checks a cluster set, or the way from a service to a cluster. It works without the portal too',
+  )
+  .argument('[set]', 'default: the only one')
+  .option('--service <name.namespace>', 'find the first broken step between this and --from')
+  .option('--from <cluster>', 'the cluster that calls the service')
+  .option('--json', 'print {"items": [...]}')
+  .action(async (set: string | undefined, options: Options) => {
+    const items = await find(set, options);
+    console.log(options.json ? JSON.stringify({ items }, undefined, 2) : formatChecks(items));
+    const broken = items.find(each => each.status === 'failed');
+    if (broken)
+      throw new Error(
+        `${broken.name}: ${[broken.message, broken.remedy].filter(Boolean).join('. ')}`,
+      );
+  });

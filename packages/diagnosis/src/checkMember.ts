@@ -1,0 +1,153 @@
+import { cidrContains, cidrsOverlap } from '@atoll/broker';
+import { KubeNode, pausedForMs, Pod } from '@atoll/kube';
+import { untestedPart } from '@atoll/onboarding';
+import { fail, Finding, pass, warn } from './Finding';
+import { BrokerFacts } from './readBroker';
+import { MemberFacts, MESH_NAMESPACE } from './readMember';
+import { tunnelProblem } from './tunnelProblem';
+
+const isReady = ({ status }: Pod | KubeNode) =>
+  status?.conditions?.some(each => each.type === 'Ready' && each.status === 'True');
+
+/** Of one component, or of all. */
+export function checkAgents(cluster: string, facts: MemberFacts, only?: string): Finding {
+  const name = `${cluster}: ${only ?? 'agents'}`;
+  const components = [
+    ...['discovery', 'dns'],
+    ...(facts.hasGateways ? ['gateway', 'route-agent'] : []),
+    ...(facts.hasTunnelDevices ? ['tunnel-device'] : []),
+  ].filter(each => !only || each === only);
+  const podsOf = (component: string) =>
+    facts.pods.filter(pod => pod.metadata.labels?.['app.kubernetes.io/component'] === component);
+  const readLog = (pod: Pod) =>
+    `Its log says why: kubectl -n ${MESH_NAMESPACE} logs ${pod.metadata.name}`;
+
+  for (const component of components.filter(each => !podsOf(each).some(isReady))) {
+    const [pod] = podsOf(component);
+    if (pod) return fail(name, `No atoll-${component} pod is ready`, readLog(pod));
+    const remedy =
+      component === 'gateway'
+        ? 'Label a node with atoll.dev/gateway=true'
+        : `See why: kubectl -n ${MESH_NAMESPACE} describe deployments,daemonsets -l app.kubernetes.io/component=${component}`;
+    return fail(name, `There is no atoll-${component} pod`, remedy);
+  }
+  const pods = components.flatMap(podsOf).filter(pod => !pod.metadata.deletionTimestamp);
+  const unready = pods.find(pod => !isReady(pod));
+  if (unready) {
+    const node = facts.nodes.find(each => each.metadata.name === unready.spec?.nodeName);
+    const remedy =
+      node && !isReady(node) ? `Its node ${node.metadata.name} is down` : readLog(unready);
+    return warn(name, `${unready.metadata.name} is not ready`, remedy);
+  }
+  const paused = facts.nodes.filter(node => pausedForMs(node)).map(node => node.metadata.name);
+  return paused.length && !only
+    ? warn(
+        name,
+        `Nothing is repaired on ${paused.join(', ')}`,
+        'Remove the annotation atoll.dev/paused-until',
+      )
+    : pass(name, `${pods.length} ready`);
+}
+
+function checkRanges(
+  cluster: string,
+  { state, nodes, dataplane }: MemberFacts,
+  broker?: BrokerFacts,
+): Finding {
+  const name = `${cluster}: ranges`;
+  const member = broker?.members.find(each => each.cluster === cluster);
+  if (broker && !member) {
+    return fail(
+      name,
+      'The hub has not admitted its ranges',
+      'The status of the cluster set says why',
+    );
+  }
+  const pods = member?.podCidrs ?? state?.localPods;
+  if (!pods) return warn(name, 'They are not known without the broker');
+  for (const range of state?.remote ?? []) {
+    const covered = dataplane.nodeAddresses.find(address => cidrContains(range, address));
+    if (covered) {
+      return fail(
+        name,
+        `${range} covers the node at ${covered}, and is not routed`,
+        'Set spec.mesh.excludeCidrs on the cluster that has that range',
+      );
+    }
+  }
+  const isInside = (range: string) =>
+    range.includes(':') || pods.some(each => cidrsOverlap(each, range));
+  const stray = nodes.find(node => !(node.spec?.podCIDRs ?? []).every(isInside));
+  if (stray) {
+    return warn(
+      name,
+      `The pods of ${stray.metadata.name} are outside ${pods.join(', ')}`,
+      "Correct the cluster's spec.network.podCidrs",
+    );
+  }
+  const global = member?.globalCidrs?.map(each => `${each.local} as ${each.global}`);
+  return pass(
+    name,
+    `${(global ?? pods).join(', ')}${dataplane.isDualStack ? '; its IPv6 ranges are not used' : ''}`,
+  );
+}
+
+/** To the given members, or to all. */
+export function checkTunnels(
+  cluster: string,
+  facts: MemberFacts,
+  broker?: BrokerFacts,
+  to?: string[],
+): Finding {
+  const name = `${cluster}: tunnels`;
+  if (!facts.hasGateways)
+    return pass(name, 'The set has cable: none, so its pod networks must be routed already');
+  const members = to ?? broker?.members.map(each => each.cluster);
+  const problem = broker && tunnelProblem(cluster, members ?? [], broker);
+  if (problem) return fail(name, problem);
+  if (!facts.state)
+    return fail(name, 'No gateway has been active', 'Label a node with atoll.dev/gateway=true');
+  const down = facts.state.unreachable.filter(each => members?.includes(each) ?? true);
+  if (down.length) {
+    return fail(
+      name,
+      `No tunnel to ${down.join(', ')}`,
+      'Its gateways must be running, and the UDP port open between the gateways',
+    );
+  }
+  const active = facts.state.gateways.find(each => each.term)?.node;
+  const times = (broker?.tunnels.find(each => each.cluster === cluster)?.connections ?? [])
+    .filter(each => members?.includes(each.cluster))
+    .map(each => `; ${each.cluster} answers in ${each.roundTripMs} ms`);
+  return pass(name, `Up through ${active}${times.join('')}`);
+}
+
+export function checkDnsWiring(cluster: string, broker?: BrokerFacts): Finding {
+  const name = `${cluster}: DNS wiring`;
+  if (!broker) return warn(name, 'It is not known without the broker');
+  const dns = broker.reports.find(each => each.cluster === cluster)?.dns;
+  if (!dns)
+    return fail(
+      name,
+      'Its discovery agent has never reported',
+      'Check that its pods reach the broker',
+    );
+  return dns.problem
+    ? fail(name, dns.problem)
+    : pass(name, `clusterset.local resolves, by ${dns.wiring}`);
+}
+
+export function checkMember(cluster: string, facts: MemberFacts, broker?: BrokerFacts): Finding[] {
+  const { cni = 'none', kubeProxy = 'none' } = facts.dataplane;
+  const name = `${cluster}: CNI and kube-proxy`;
+  const untested = facts.hasGateways && untestedPart(facts.dataplane);
+  return [
+    checkAgents(cluster, facts),
+    checkRanges(cluster, facts, broker),
+    checkTunnels(cluster, facts, broker),
+    checkDnsWiring(cluster, broker),
+    untested
+      ? warn(name, untested, 'Try it with "atollctl verify"')
+      : pass(name, `${cni}, ${kubeProxy}`),
+  ];
+}

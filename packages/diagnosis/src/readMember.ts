@@ -1,0 +1,47 @@
+import { LOCAL_STATE, parseLocalState } from '@atoll/broker';
+import { builtinTypes, KubeClient, readSecretKey } from '@atoll/kube';
+import { detectDataplane, KUBE_PROXY } from '@atoll/onboarding';
+
+export const MESH_NAMESPACE = 'atoll-mesh';
+const namespace = MESH_NAMESPACE;
+
+/** Who a cluster is in its set. Nothing if it runs no mesh agents. */
+export async function readIdentity(client: KubeClient) {
+  const discovery = await client.get(builtinTypes.deployment, {
+    namespace,
+    name: 'atoll-discovery',
+  });
+  const [container] = discovery?.spec?.template.spec?.containers ?? [];
+  const cluster = container?.env?.find(each => each.name === 'ATOLL_CLUSTER')?.value;
+  if (!cluster) return undefined;
+  const secret = await client.get(builtinTypes.secret, { namespace, name: 'atoll-broker' });
+  return { cluster, image: container?.image, brokerNamespace: readSecretKey(secret, 'namespace') };
+}
+
+/** What a diagnosis needs of one member. It changes nothing. */
+export async function readMember(client: KubeClient) {
+  const [nodes, pods, daemonSets, kubeProxy, state] = await Promise.all([
+    client.list(builtinTypes.node),
+    client.list(builtinTypes.pod, { namespace }),
+    client.list(builtinTypes.daemonSet, { metadataOnly: true }),
+    client.get(builtinTypes.configMap, KUBE_PROXY),
+    client.get(builtinTypes.configMap, { namespace, name: LOCAL_STATE }),
+  ]);
+  const own = daemonSets.items.filter(each => each.metadata.namespace === namespace);
+  const has = (name: string) => own.some(each => each.metadata.name === name);
+  return {
+    nodes: nodes.items,
+    pods: pods.items,
+    hasGateways: has('atoll-gateway'),
+    hasTunnelDevices: has('atoll-tunnel-device'),
+    state: parseLocalState(state),
+    dataplane: detectDataplane({
+      kubeProxy,
+      nodes: nodes.items,
+      daemonSets: daemonSets.items,
+      apiServers: [],
+    }),
+  };
+}
+
+export type MemberFacts = Awaited<ReturnType<typeof readMember>>;

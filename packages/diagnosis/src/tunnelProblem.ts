@@ -1,0 +1,31 @@
+import { activeGateway, GatewaySpec, TunnelReportSpec } from '@atoll/broker';
+
+const CAUSES: Record<string, (port: number) => string> = {
+  Connecting: () => 'it is still connecting',
+  NoGateway: () => 'that has no gateway',
+  BothBehindNat: port =>
+    `both gateways are behind NAT. Forward UDP ${port} from one public address to its gateway`,
+};
+const noAnswer = (port: number) =>
+  `its gateways do not answer. They must be running, and UDP ${port} open between the gateways`;
+
+/** Says which of a member's tunnels is missing and why, or nothing if it has them all. */
+export function tunnelProblem(
+  cluster: string,
+  members: string[],
+  { gateways, tunnels }: { gateways: GatewaySpec[]; tunnels: TunnelReportSpec[] },
+): string | undefined {
+  const active = activeGateway(gateways, cluster);
+  if (!active) return 'It has no gateway. Label a node with atoll.dev/gateway=true';
+  const report = tunnels.find(each => each.cluster === cluster);
+  const missing = members
+    .filter(other => other !== cluster && !active.connectedTo.includes(other))
+    .map(other => {
+      const state = report?.connections.find(each => each.cluster === other)?.state ?? 'Connecting';
+      return `No tunnel to ${other}: ${(CAUSES[state] ?? noAnswer)(active.port)}`;
+    });
+  return (
+    [...missing, ...(report?.refused ?? []).map(each => `Not routed: ${each}`)].join('. ') ||
+    undefined
+  );
+}

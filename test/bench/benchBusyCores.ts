@@ -1,0 +1,36 @@
+import { availableParallelism } from 'node:os';
+import { execa } from 'execa';
+import { residentMemory } from './benchFailover';
+import { sharedMesh } from './sharedMesh';
+
+const MINUTES = 10;
+const SPINNERS_PER_CORE = 2;
+
+export async function benchBusyCores(lab, portal) {
+  const mesh = await sharedMesh(lab, portal);
+  const clusters = [mesh.east, mesh.west];
+  async function switches() {
+    let count = 0;
+    for (const cluster of clusters) {
+      const kubectl = line => cluster.kubectl(`${line} -natoll-mesh`.split(' '));
+      count += Number(await kubectl('get lease atoll-gateway -ojsonpath={.spec.leaseTransitions}'));
+      const log = await kubectl('logs --tail=-1 -lapp.kubernetes.io/component=route-agent');
+      count += log.split('Sending to the gateway').length;
+    }
+    return count;
+  }
+
+  const before = await switches();
+  const spin = () =>
+    execa('sh', ['-c', 'while :; do :; done'], { timeout: MINUTES * 60_000, reject: false });
+  const target = await mesh.podOn(await mesh.standby(mesh.west)).untilReady();
+  const { sent, lost } = await mesh
+    .podOn('east-worker-1')
+    .during(target.ip, () =>
+      Promise.all(Array.from({ length: availableParallelism() * SPINNERS_PER_CORE }, spin)),
+    );
+  return {
+    [`${MINUTES} minutes with every core busy`]: `${(await switches()) - before} changes of gateway, ${lost} of ${sent} probes lost`,
+    ...(await residentMemory(clusters)),
+  };
+}

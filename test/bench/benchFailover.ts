@@ -1,0 +1,92 @@
+import { waitFor } from '../lab';
+import { sharedMesh } from './sharedMesh';
+import { timeUntil } from './timeUntil';
+
+const RUNS = 10;
+
+export async function benchFailover(lab, portal) {
+  const mesh = await sharedMesh(lab, portal);
+  const { east, west } = mesh;
+  const worker = mesh.podOn('east-worker-1');
+  const farIp = async () => (await mesh.podOn(await mesh.standby(west)).untilReady()).ip;
+  const figures = {};
+
+  for (const component of ['gateway', 'route-agent']) {
+    const { sent, lost } = await worker.during(await farIp(), async () => {
+      for (const cluster of [east, west]) await mesh.restart(cluster, component);
+    });
+    figures[`Every ${component} pod replaced`] = `${lost} of ${sent} probes lost`;
+  }
+
+  const [drains, cuts] = [[], []];
+  for (let run = 0; run < RUNS; run++) {
+    drains.push(await worker.during(await farIp(), () => mesh.drain(run % 2 ? west : east)));
+  }
+
+  const slices =
+    'get endpointslices -nwires -lmulticluster.kubernetes.io/source-cluster=west -ojsonpath={..addresses[*]}';
+  const imported = () => east.kubectl(slices.split(' '));
+  const [withdrawals, repairs] = [[], []];
+  for (let run = 0; run < 3; run++) {
+    await waitFor('the import', imported);
+    withdrawals.push(
+      await timeUntil(
+        () => west.partition(),
+        async () => !(await imported()),
+        50,
+      ),
+    );
+    await west.heal();
+    await mesh.untilWarm();
+    const routes = () => east.exec(worker.node, ['ip', 'route', 'show', 'table', '4801']);
+    repairs.push(
+      await timeUntil(
+        () => east.exec(worker.node, ['ip', 'link', 'delete', 'atoll-vx']),
+        routes,
+        50,
+      ),
+    );
+  }
+  Object.assign(figures, await residentMemory([east, west]));
+
+  for (let run = 0; run < RUNS; run++) {
+    const cluster = run % 2 ? west : east;
+    const [active, standby] = [await mesh.active(cluster), await mesh.standby(cluster)];
+    cuts.push(await worker.during(await farIp(), () => cluster.stopNode(active)));
+    await waitFor('the Lease', async () => (await mesh.active(cluster)) === standby);
+    await cluster.startNode(active);
+    await mesh.untilWarm();
+    await mesh.podOn(active).untilReady();
+  }
+
+  const survivors = runs => `${runs.filter(each => each.tcp).length} of ${runs.length}`;
+  return {
+    ...figures,
+    'Active gateway cordoned, gap': drains.map(each => each.gapMs),
+    'TCP connections that outlived a drain': survivors(drains),
+    'Power cut of the active gateway, gap': cuts.map(each => each.gapMs),
+    'TCP connections that outlived a power cut': survivors(cuts),
+    'Exporter cut off, until its endpoints have left': withdrawals,
+    "A worker's VXLAN device deleted, until its routes are back": repairs,
+  };
+}
+
+/** The largest of each agent over all nodes. */
+export async function residentMemory(clusters) {
+  const largest = {};
+  for (const cluster of clusters) {
+    for (const { name } of cluster.nodes) {
+      const processes = await cluster.exec(name, ['ps', '-eo', 'rss,args']);
+      for (const [, kilobytes, agent] of processes.matchAll(
+        /^ *(\d+) (?:node .*atoll-agent\.cjs )?(gateway|route-agent|discovery|dns|tunnel-device|wireguard-go)\b/gm,
+      )) {
+        largest[agent] = Math.max(largest[agent] ?? 0, Math.round((kilobytes * 1024) / 1e6));
+      }
+    }
+  }
+  return {
+    'Resident memory': Object.entries(largest)
+      .map(([agent, size]) => `${agent} ${size} MB`)
+      .join(', '),
+  };
+}

@@ -1,0 +1,158 @@
+import { routedAddress } from '@atoll/broker';
+import { beforeAll, expect, test } from 'vitest';
+import { captureWhile } from '../mesh/captureWhile';
+import { echoService, NAME } from '../mesh/openMesh';
+import { BULK_BYTES, PORTS, TestPod } from '../mesh/TestPod';
+
+export function testSetModes(shared) {
+  let demo, mesh, east, west, worker, server;
+
+  beforeAll(() => {
+    ({ demo, mesh } = shared);
+    ({ east, west } = mesh);
+    [worker, server] = ['east-worker-1', 'west-gateway-1'].map(mesh.podOn);
+  });
+
+  test('exports-only admits a granted port, and drops and counts the rest', async () => {
+    await mesh.changeSet({ network: 'exports-only' });
+    await expect.poll(() => server.seenBy(worker.ip)).toBe('');
+    await expect.poll(() => worker.seenBy(NAME)).toBe(worker.ip);
+    expect(await worker.seenBy(NAME, 'UDP')).toBe(worker.ip);
+
+    const serviceIp = await west.kubectl(
+      'get service echo -nwires -ojsonpath={.spec.clusterIP}'.split(' '),
+    );
+    const attempts = [
+      worker.sh(`ping -c1 -W1 ${server.ip}`),
+      worker.sh(`socat -u /dev/null TCP:${server.ip}:5201,connect-timeout=1`),
+      worker.sh(`socat -u TCP:${serviceIp}:${PORTS.whoAmI},connect-timeout=1 -`),
+      // An exporter must not get in by posing as a reply.
+      server.sh(
+        `socat -u TCP:${worker.ip}:${PORTS.whoAmI},connect-timeout=1,sourceport=${PORTS.bulk},reuseaddr -`,
+      ),
+    ];
+    expect((await Promise.allSettled(attempts)).map(each => each.status)).toEqual(
+      attempts.map(() => 'rejected'),
+    );
+    await expect
+      .poll(async () => (await mesh.status(west)).droppedPackets)
+      .toBeGreaterThanOrEqual(3);
+  });
+
+  test('there, connections outlive a failover on each side, and a revocation cuts them', async () => {
+    const seen = await worker.during(server.ip, async () => {
+      for (const cluster of [west, east]) await mesh.drain(cluster);
+    });
+    expect(seen).toMatchObject({ udp: true, tcp: true });
+    const revoke = async () => {
+      await demo.atollctl('owner', ['revoke', 'echo', '-p', 'wires']);
+      await expect.poll(() => worker.seenBy(server.ip)).toBe('');
+    };
+    expect(await worker.during(server.ip, revoke, { isCut: true })).toMatchObject({
+      udp: false,
+      tcp: false,
+    });
+  });
+
+  test('the VXLAN cable carries the same traffic in the clear, and fails over too', async () => {
+    await mesh.changeSet({ network: 'flat', cable: 'vxlan' });
+    for (const cluster of [east, west]) {
+      for (const node of mesh.gatewaysOf(cluster)) {
+        await expect
+          .poll(() => cluster.exec(node, ['ip', 'link']), { timeout: 120_000 })
+          .toMatch(/^(?![^]*atoll-wg)[^]*atoll-cable/);
+      }
+      await cluster.kubectl('rollout status daemonset atoll-route-agent -natoll-mesh'.split(' '));
+    }
+    await mesh.untilWarm();
+    await expect.poll(() => worker.seenBy(server.ip)).toBe(worker.ip);
+    expect(await worker.during(server.ip, () => mesh.drain(west))).toMatchObject({
+      udp: true,
+      tcp: true,
+    });
+    const [from, to] = [east.node(await mesh.active(east)), west.node(await mesh.active(west))];
+    const call = () =>
+      worker.sh(
+        `yes SECRET | head -c 100000 | socat - TCP:${server.ip}:${PORTS.echo} | grep -c SECRET`,
+      );
+    expect(await captureWhile(from, to, call)).toContain('SECRET');
+  });
+
+  test('without Globalnet, a cluster with the same ranges is refused', async () => {
+    await expect(mesh.changeSet({ clusters: ['east', 'west', 'edge'] })).rejects.toThrow(
+      '10.11.0.0/16 of edge overlaps 10.11.0.0/16 of east. Make the set with globalnet: true',
+    );
+  });
+
+  test('a removed member loses its tunnels, and its nodes are as they were', async () => {
+    await mesh.changeSet({ clusters: ['east'] });
+    for (const node of mesh.gatewaysOf(east)) {
+      await expect
+        .poll(() =>
+          east.exec(node, [
+            'sh',
+            '-c',
+            'ip route show table 4802; bridge fdb show dev atoll-cable',
+          ]),
+        )
+        .toBe('');
+    }
+    const traces =
+      'ip link; ip rule; ip route show table all; nft list tables; find /var/lib/atoll /run/atoll* -mindepth 1';
+    for (const { name } of west.nodes) {
+      await expect
+        .poll(() => west.exec(name, ['sh', '-c', traces]))
+        .not.toMatch(/atoll|(lookup|table) 480/);
+    }
+  });
+
+  test("with Globalnet, clusters with the same ranges reach each other's pods and services", async () => {
+    const edge = demo.lab.cluster('edge');
+    await edge.kubectl(['create', 'namespace', 'wires']);
+    const [{ status }, twin] = await Promise.all([
+      mesh.replaceSet({ clusters: ['east', 'edge'], globalnet: true }),
+      TestPod.start(edge, 'edge-gateway-1'),
+    ]);
+    const globalOf = pod =>
+      routedAddress(
+        status.ranges.find(each => each.cluster === pod.cluster.name),
+        pod.ip,
+      );
+    expect([globalOf(worker), globalOf(twin)]).toEqual([
+      expect.stringMatching(/^242\./),
+      expect.stringMatching(/^242\./),
+    ]);
+    for (const [from, to] of [
+      [worker, twin],
+      [twin, worker],
+    ]) {
+      await expect.poll(() => from.seenBy(globalOf(to))).toBe(globalOf(from));
+      expect(await from.seenBy(globalOf(to), 'UDP')).toBe(globalOf(from));
+      await from.sh(`ping -c1 -W5 ${globalOf(to)}`);
+    }
+
+    for (const [name, spec] of [['twin'], ['headless', { clusterIP: 'None' }]]) {
+      const metadata = { namespace: 'wires', name };
+      const serviceExport = {
+        apiVersion: 'multicluster.x-k8s.io/v1alpha1',
+        kind: 'ServiceExport',
+        metadata,
+      };
+      await edge.kubectl(['apply', '-f-'], {
+        input: echoService(name, spec) + JSON.stringify(serviceExport),
+      });
+      await expect
+        .poll(() => worker.seenBy(`${name}.wires.svc.clusterset.local`))
+        .toBe(globalOf(worker));
+    }
+    expect(await worker.sh('dig +short headless.wires.svc.clusterset.local')).toBe(globalOf(twin));
+    expect(await worker.sh(`socat -T10 -u TCP:${globalOf(twin)}:${PORTS.bulk} - | wc -c`)).toBe(
+      `${BULK_BYTES}`,
+    );
+    await mesh.untilWarm([east]);
+    expect(await worker.during(globalOf(twin), () => mesh.drain(east))).toMatchObject({
+      udp: true,
+      tcp: true,
+    });
+  });
+}
