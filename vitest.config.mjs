@@ -27,7 +27,7 @@ export default defineConfig({
         },
       },
       // Each file starts clusters of its own, and more at once would starve a small machine.
-      withClusters('integration', 1, 2),
+      withClusters('integration', 1, 3),
       // It builds every package again, and so must not run beside tests that use one.
       withClusters('pack', 2, 1),
       withClusters('e2e', 3, 1),

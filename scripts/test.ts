@@ -2,6 +2,7 @@ import { glob } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { parseArgs } from 'node:util';
 import { labMode } from '../test/lab/labMode';
+import { prepare } from '../test/lab/prepare';
 import { checkBackstageCopies } from './checks/checkBackstageCopies';
 import { checkImports } from './checks/checkImports';
 import { runTool } from './runTool';
@@ -23,12 +24,17 @@ const STAGES: Record<string, () => Promise<void>> = {
   pack: vitest('pack'),
   e2e: vitest('e2e'),
 };
-const CANNOT_RUN = { full: [], 'api-only': ['e2e'], none: ['integration', 'pack', 'e2e'] }[mode];
+const NEED_BUILDS = ['integration', 'pack', 'e2e'];
+const CANNOT_RUN = { full: [], 'api-only': ['e2e'], none: NEED_BUILDS }[mode];
 
 const failed = [];
 const asked = positionals.length ? positionals : Object.keys(STAGES);
 const left = asked.filter(name => CANNOT_RUN.some(each => each === name));
-for (const name of asked.filter(each => !left.includes(each))) {
+const chosen = asked.filter(each => !left.includes(each));
+// The first stages leave a core free, and read nothing that this writes.
+const prepared = chosen.includes('e2e') ? prepare() : undefined;
+for (const name of chosen) {
+  if (NEED_BUILDS.includes(name)) await prepared;
   const started = Date.now();
   console.log(`\n== ${name}`);
   try {

@@ -33,6 +33,8 @@ export function feedRoutes({ store, registry, access, stopping }: ApiParts): Rou
         clearTimeout(timer);
       });
     }
+    // A browser would ask again on the same connection, and the server waits for each one to end.
+    if (stopping.aborted) response.setHeader('connection', 'close');
     return feed.read(since);
   }
 
