@@ -1,5 +1,6 @@
 import { clusterKind, clusterSetKind } from '@atoll/backstage-plugin-atoll-common';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { waitFor } from '../../lab';
 
 /** Dry runs against the set `lab`, which has no cable. Its clusters have no nodes, so the test writes one. */
 export function testJoining(platformOf) {
@@ -28,7 +29,7 @@ export function testJoining(platformOf) {
       },
     };
     await west.kubectl(['create', '-f-'], { input: JSON.stringify(node) });
-    await expect.poll(dataplane).toMatchObject({ cni: 'calico' });
+    await waitFor('the CNI', async () => (await dataplane())?.cni === 'calico');
   });
   afterAll(async () => {
     await west.kubectl(['delete', 'node', 'vpc']);

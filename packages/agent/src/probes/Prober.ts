@@ -35,6 +35,7 @@ export class Prober {
   readonly #timer = setInterval(() => this.#round(), ROUND_MS);
   #targets = new Map<string, ProbeTarget & { liveness: Liveness }>();
   #reported = '';
+  #isStopped = false;
 
   /** @param onChange Called when any reachability, claim or MTU has changed. */
   constructor(
@@ -46,6 +47,7 @@ export class Prober {
   }
 
   setTargets(targets: ProbeTarget[]): void {
+    if (this.#isStopped) return;
     const before = this.#targets;
     this.#targets = new Map(
       targets.map(each => [each.key, { ...each, liveness: this.of(each.key) }]),
@@ -58,6 +60,8 @@ export class Prober {
   }
 
   stop(): void {
+    if (this.#isStopped) return;
+    this.#isStopped = true;
     clearInterval(this.#timer);
     this.#targets.clear();
     this.#socket.close();
