@@ -7,7 +7,7 @@ import { handMadePath } from './handMadePath';
 import { sharedMesh } from './sharedMesh';
 import { percentile } from './summarize';
 
-const ROUNDS = 7;
+const ROUNDS = 15;
 const SECONDS = 3;
 const IPERF_PORT = 5201;
 
@@ -29,6 +29,7 @@ export async function benchThroughput(lab, portal) {
     const [byAtoll, byHand] = [[], []];
     for (let round = 0; round < ROUNDS; round++) {
       const server = await mesh.podOn(await mesh.active(west)).untilReady();
+      await waitFor('the way', () => worker.seenBy(addressOf(server.ip)));
       byAtoll.push(await megabits(addressOf(server.ip)));
       const undo = await handMadePath(
         east,
@@ -41,8 +42,13 @@ export async function benchThroughput(lab, portal) {
       await undo();
     }
     const [atoll, hand] = [byAtoll, byHand].map(each => percentile(each, 0.5));
+    // The machine's speed drifts, so each run is compared with its neighbour.
+    const share = percentile(
+      byAtoll.map((each, round) => each / byHand[round]),
+      0.5,
+    );
     const spread = each => `${Math.round(Math.min(...each))} to ${Math.round(Math.max(...each))}`;
-    return `${Math.round((100 * atoll) / hand)}%: ${Math.round(atoll)} Mbit/s (${spread(byAtoll)}) beside ${Math.round(hand)} (${spread(byHand)}) by hand`;
+    return `${Math.round(100 * share)}%: ${Math.round(atoll)} Mbit/s (${spread(byAtoll)}) beside ${Math.round(hand)} (${spread(byHand)}) by hand`;
   }
 
   const figures = { flat: await compare() };

@@ -58,7 +58,9 @@ export class Gateway implements Agent {
       wake();
     };
 
-    this.#paths = new Paths(wake);
+    this.#paths = new Paths(() =>
+      this.#tunnels.isBehind(this.#paths.current()) ? wake() : this.#tell(),
+    );
     this.#mesh = new MeshWatch(context, this.#caches, {
       onChange: onView,
       isAlive: gateway => this.#paths.isAlive(gateway),
@@ -164,6 +166,7 @@ export class Gateway implements Agent {
       if (!this.#applied?.refused.includes(refusal)) log.warn(`Not routed: ${refusal}`);
     }
 
+    if (!isPaused) await this.#tunnels.followLeaders(this.#paths.current());
     if (this.context.cable === 'wireguard') await this.#ensureKey(view);
     const network = await readNetwork();
     const mtu = mtuAt(network, address) - this.#cable.layout.overhead;

@@ -12,6 +12,8 @@ export interface Path extends Omit<RemoteMember, 'peers'> {
   /** The peer that gets the traffic. */
   leader?: Peer;
   liveness?: Liveness;
+  /** The largest packet that reaches the leader. */
+  mtu?: number;
 }
 
 /** Probes every remote gateway through its tunnel, and says where traffic should go. */
@@ -52,7 +54,8 @@ export class Paths {
         ...chooseEndpoint(peer, this.#of(peer), this.#prober.of(directKeyOf(peer)), Date.now()),
         ranges: peer === leader ? remote.ranges : [],
       }));
-      return { ...remote, peers: wanted, leader, liveness: leader && this.#of(leader) };
+      const liveness = leader && this.#of(leader);
+      return { ...remote, peers: wanted, leader, liveness, mtu: liveness?.mtu };
     });
   }
 

@@ -1,3 +1,4 @@
+import { hashOf } from '@atoll/kube';
 import { CABLES, NFT_TABLES, OVERLAY, ROUTE_TABLES, RULE_PRIORITIES } from '../kernel/layout';
 import { NftTable } from '../kernel/NftTable';
 import { linkNamed, Network } from '../kernel/readNetwork';
@@ -22,11 +23,15 @@ const RULES = [
   { priority: RULE_PRIORITIES.toTunnel },
 ];
 
+const shapeOf = (paths: Path[]) => hashOf(paths.map(({ peers, mtu }) => [peers, mtu]));
+
 /** The gateway's share of the node's network state. */
 export class Tunnels {
   /** By each peer's probe address, as of the last `apply`. */
   traffic = new Map<string, Traffic>();
   readonly #table = new NftTable(NFT_TABLES.gateway);
+
+  #applied: Path[] = [];
 
   constructor(private readonly cable: Cable) {}
 
@@ -34,10 +39,25 @@ export class Tunnels {
     return this.#table.counts.get('dropped')?.packets ?? 0;
   }
 
+  /** Most of what the probes tell changes nothing in the kernel. */
+  isBehind(paths: Path[]): boolean {
+    return shapeOf(paths) !== shapeOf(this.#applied);
+  }
+
+  /** A handover loses packets for as long as this takes, so it goes ahead of any reading back. */
+  async followLeaders(paths: Path[]): Promise<void> {
+    const moved = paths.flatMap(({ cluster, leader, peers }) => {
+      const before = this.#applied.find(each => each.cluster === cluster)?.leader;
+      return before && before.node !== leader?.node ? peers.filter(peer => peer.ranges.length) : [];
+    });
+    // `apply` comes next, and repairs or reports whatever is wrong.
+    if (moved.length) await this.cable.moveRanges?.(moved).catch(() => {});
+  }
+
   async apply({ plan, paths, nodeAddresses, mtu }: WantedTunnels, before: Network): Promise<void> {
     const { cable } = this;
     const { device } = cable.layout;
-    const mtuOf = ({ liveness }: Path) => Math.min(liveness?.mtu ?? mtu, mtu);
+    const mtuOf = (path: Path) => Math.min(path.mtu ?? mtu, mtu);
     const rangesByMtu = new Map(
       [...Map.groupBy(paths, mtuOf)].map(([size, alike]) => [
         size,
@@ -69,6 +89,7 @@ export class Tunnels {
       ...addressCommands(network, device, plan.probeAddress),
       ...routingCommands({ id: ROUTE_TABLES.toTunnel, routes, rules: RULES }, network),
     ]);
+    this.#applied = paths;
     await this.#removeOtherCable(network);
   }
 

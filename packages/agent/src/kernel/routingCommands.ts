@@ -26,6 +26,12 @@ const isSame = (route: Route, live: LiveRoute) =>
   live.metrics?.[0]?.mtu === route.mtu &&
   !live.metric;
 
+export const replaceRoute = ({ cidr, device, via, mtu }: Route, table: number): Command => [
+  ...['route', 'replace', cidr, 'table', table, 'dev', device],
+  ...(via ? ['via', via, 'onlink'] : []),
+  ...(mtu ? ['mtu', mtu] : []),
+];
+
 /** Makes a table of ours hold exactly these routes and rules, adding before it deletes. */
 export function routingCommands({ id, routes, rules }: RouteTable, network: Network): Command[] {
   const liveRoutes = network.routes.filter(
@@ -47,11 +53,7 @@ export function routingCommands({ id, routes, rules }: RouteTable, network: Netw
   return [
     ...routes
       .filter(route => !byCidr.get(route.cidr)?.some(live => isSame(route, live)))
-      .map(({ cidr, device, via, mtu }) => [
-        ...['route', 'replace', cidr, 'table', id, 'dev', device],
-        ...(via ? ['via', via, 'onlink'] : []),
-        ...(mtu ? ['mtu', mtu] : []),
-      ]),
+      .map(route => replaceRoute(route, id)),
     ...liveRoutes
       .filter(live => !wanted.has(cidrOf(live)))
       .map(live => ['route', 'delete', cidrOf(live), 'table', id]),

@@ -1,8 +1,9 @@
+import { hashOf } from '@atoll/kube';
 import { NFT_TABLES, OVERLAY, ROUTE_TABLES, RULE_PRIORITIES } from '../kernel/layout';
 import { NftTable } from '../kernel/NftTable';
 import { mtuAt, Network } from '../kernel/readNetwork';
 import { removeFromNode } from '../kernel/removeFromNode';
-import { routingCommands } from '../kernel/routingCommands';
+import { replaceRoute, routingCommands } from '../kernel/routingCommands';
 import { runBatch } from '../kernel/run';
 import { VxlanDevice } from '../kernel/VxlanDevice';
 import { RoutePlan } from './planRoutes';
@@ -14,11 +15,24 @@ const { fromTunnel, toGateway } = ROUTE_TABLES;
 export class Overlay {
   readonly #table = new NftTable(NFT_TABLES.routes);
   readonly #device = new VxlanDevice(OVERLAY);
+  #applied?: RoutePlan;
 
   constructor(
     private readonly address: string,
     private readonly tunnelDevice: string,
   ) {}
+
+  /** A handover loses packets for as long as this takes, so it goes ahead of any reading back. */
+  async followLeader({ toGateway: routes, ranges }: RoutePlan): Promise<void> {
+    if (!this.#applied || hashOf(routes) === hashOf(this.#applied.toGateway)) return;
+    // A new range must wait for its rules.
+    if (hashOf(ranges) !== hashOf(this.#applied.ranges)) return;
+    const commands = routes.length
+      ? routes.map(route => replaceRoute(route, toGateway))
+      : [['route', 'flush', 'table', toGateway]];
+    // `apply` comes next, and repairs or reports whatever is wrong.
+    await runBatch('ip', commands).catch(() => {});
+  }
 
   async apply(plan: RoutePlan, before: Network): Promise<void> {
     const { address, tunnelDevice } = this;
@@ -43,6 +57,7 @@ export class Overlay {
       'ip',
       tables.flatMap(table => routingCommands(table, network)),
     );
+    this.#applied = plan;
   }
 
   remove(): Promise<void> {

@@ -13,7 +13,7 @@ import { NodeFacts, NodeWatch } from '../runtime/NodeWatch';
 import { Outcome, Routine } from '../runtime/Routine';
 import { Saved } from '../runtime/Saved';
 import { Overlay } from './Overlay';
-import { planRoutes } from './planRoutes';
+import { planRoutes, RoutePlan } from './planRoutes';
 
 /** Sends the node's remote traffic to the gateway that the probes point to. */
 export class RouteAgent implements Agent {
@@ -79,14 +79,20 @@ export class RouteAgent implements Agent {
 
   async #sync(): Promise<Outcome> {
     await this.#firstAnswers;
-    const network = await readNetwork();
-    const [known, leader] = [this.#known.value, this.#leader];
-    if (!known || !leader) return { waitingFor: 'a gateway; label a node atoll.dev/gateway=true' };
+    const early = this.#plan([]);
+    if (!early) return { waitingFor: 'a gateway; label a node atoll.dev/gateway=true' };
     if (!this.#nodes.isPaused) {
-      const ownAddresses = addressesOf(network.links);
-      const plan = planRoutes({ ...known, node: this.context.node, ownAddresses, leader });
-      await this.#overlay.apply(plan, network);
+      await this.#overlay.followLeader(early);
+      const network = await readNetwork();
+      await this.#overlay.apply(this.#plan(addressesOf(network.links)) ?? early, network);
     }
     return { requeueAfterMs: REPAIR_INTERVAL_MS };
+  }
+
+  #plan(ownAddresses: string[]): RoutePlan | undefined {
+    const [known, leader] = [this.#known.value, this.#leader];
+    return (
+      known && leader && planRoutes({ ...known, node: this.context.node, ownAddresses, leader })
+    );
   }
 }

@@ -25,6 +25,8 @@ export interface Cable {
   ensureDevice(network: Network, own: { probeAddress: string; mtu: number }): Promise<Network>;
   /** Makes these the only peers. Returns their traffic, by probe address. */
   setPeers(peers: WantedPeer[], network: Network): Promise<Map<string, Traffic>>;
+  /** Starts to accept these peers' ranges from them, in one step. A cable that takes any peer's needs none. */
+  moveRanges?(peers: WantedPeer[]): Promise<void>;
   /** The next hop of a route to that peer, if routes must name one. */
   nextHop(peer: Peer): string | undefined;
 }

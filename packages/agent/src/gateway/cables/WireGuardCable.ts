@@ -6,6 +6,9 @@ import { WireGuardKey } from './WireGuardKey';
 
 const layout = CABLES.wireguard;
 
+const allowedIpsOf = (peer: WantedPeer) =>
+  [`${peer.probeAddress}/32`, ...peer.ranges].sort().join();
+
 export class NoDeviceError extends Error {
   override readonly name = 'NoDeviceError';
 }
@@ -45,7 +48,7 @@ export class WireGuardCable implements Cable {
       device.peers.delete(peer.publicKey);
       if (live) traffic.set(peer.probeAddress, live.traffic);
 
-      const allowedIps = [`${peer.probeAddress}/32`, ...peer.ranges].sort().join();
+      const allowedIps = allowedIpsOf(peer);
       const endpoint = `${peer.endpoint}:${peer.port}`;
       const isPlaced =
         live?.traffic.endpoint && (peer.mayStay || live.traffic.endpoint === endpoint);
@@ -58,6 +61,13 @@ export class WireGuardCable implements Cable {
     for (const key of device.peers.keys()) changes.push('peer', key, 'remove');
     if (changes.length) await run('wg', ['set', layout.device, ...changes]);
     return traffic;
+  }
+
+  async moveRanges(peers: WantedPeer[]): Promise<void> {
+    const changes = peers.flatMap(peer =>
+      peer.publicKey ? ['peer', peer.publicKey, 'allowed-ips', allowedIpsOf(peer)] : [],
+    );
+    await run('wg', ['set', layout.device, ...changes]);
   }
 
   nextHop(): undefined {
