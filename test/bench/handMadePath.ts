@@ -2,6 +2,9 @@ import { execa } from 'execa';
 import { waitFor } from '../lab';
 
 const PAUSE = 'atoll.dev/paused-until';
+// Outside a pod's cgroup, wireguard-go would get a larger share of the cores than Atoll's does.
+const JOIN_DEVICE_CGROUP = `group=$(awk -F: '$2 ~ /^cpu(,|$)/ || $2 == "" { print $2 $3; exit }' /proc/$(pgrep -xo wireguard-go)/cgroup)
+    echo $$ > /sys/fs/cgroup/$group/cgroup.procs`;
 
 /**
  * Replaces the mesh between a worker and a remote gateway with the least that does the job: a
@@ -26,6 +29,7 @@ export async function handMadePath(near, worker, gateway, far, farGateway) {
     ip link add hand-vx mtu 1420 up type vxlan id 9 dstport 4789 local ${addressOf(near, own)} remote ${addressOf(near, other)}
     ip address add 192.0.2.${host}/30 dev hand-vx`;
   const tunnel = (own, peer, endpoint, range) => `
+    ${JOIN_DEVICE_CGROUP}
     wireguard-go hand-wg > /dev/null 2>&1
     echo ${own.secret} | wg set hand-wg private-key /dev/stdin listen-port 51999 peer ${peer.public} endpoint ${endpoint}:51999 allowed-ips ${range}
     ip link set hand-wg mtu 1420 up

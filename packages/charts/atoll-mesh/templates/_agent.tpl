@@ -52,6 +52,10 @@ livenessProbe:
   failureThreshold: 6
 resources:
   requests: { cpu: 20m, memory: 80Mi }
+{{- else if eq .name "tunnel-device" }}
+# With wireguard-go every packet passes through it, and a busy node shares its cores by request.
+resources:
+  requests: { cpu: 200m, memory: 96Mi }
 {{- else }}
 resources:
   requests: { cpu: 10m, memory: 64Mi }
