@@ -1,3 +1,4 @@
+import { isIPv4 } from 'node:net';
 import { cidrContains, cidrsOverlap } from '@atoll/broker';
 import { KubeNode, pausedForMs, Pod } from '@atoll/kube';
 import { untestedPart } from '@atoll/onboarding';
@@ -8,6 +9,11 @@ import { tunnelProblem } from './tunnelProblem';
 
 const isReady = ({ status }: Pod | KubeNode) =>
   status?.conditions?.some(each => each.type === 'Ready' && each.status === 'True');
+
+const PUBLIC_ADDRESS = 'atoll.dev/public-address';
+
+const gatewayNodes = ({ nodes }: MemberFacts) =>
+  nodes.filter(node => node.metadata.labels?.['atoll.dev/gateway'] === 'true');
 
 /** Of one component, or of all. */
 export function checkAgents(cluster: string, facts: MemberFacts, only?: string): Finding {
@@ -22,6 +28,16 @@ export function checkAgents(cluster: string, facts: MemberFacts, only?: string):
   const readLog = (pod: Pod) =>
     `Its log says why: kubectl -n ${MESH_NAMESPACE} logs ${pod.metadata.name}`;
 
+  for (const { metadata } of components.includes('gateway') ? gatewayNodes(facts) : []) {
+    const typed = metadata.annotations?.[PUBLIC_ADDRESS]?.trim();
+    if (typed && !isIPv4(typed)) {
+      return fail(
+        name,
+        `${PUBLIC_ADDRESS} of ${metadata.name} is "${typed}"`,
+        'Give it an IPv4 address, or remove it',
+      );
+    }
+  }
   for (const component of components.filter(each => !podsOf(each).some(isReady))) {
     const [pod] = podsOf(component);
     if (pod) return fail(name, `No atoll-${component} pod is ready`, readLog(pod));
@@ -40,7 +56,7 @@ export function checkAgents(cluster: string, facts: MemberFacts, only?: string):
     return warn(name, `${unready.metadata.name} is not ready`, remedy);
   }
   const paused = facts.nodes.filter(node => pausedForMs(node)).map(node => node.metadata.name);
-  return paused.length && !only
+  return paused.length && components.includes('route-agent')
     ? warn(
         name,
         `Nothing is repaired on ${paused.join(', ')}`,
@@ -88,7 +104,7 @@ function checkRanges(
   const global = member?.globalCidrs?.map(each => `${each.local} as ${each.global}`);
   return pass(
     name,
-    `${(global ?? pods).join(', ')}${dataplane.isDualStack ? '; its IPv6 ranges are not used' : ''}`,
+    `${(global ?? [...pods, ...(member?.serviceCidrs ?? [])]).join(', ')}${dataplane.isDualStack ? '; its IPv6 ranges are not used' : ''}`,
   );
 }
 
@@ -102,6 +118,8 @@ export function checkTunnels(
   const name = `${cluster}: tunnels`;
   if (!facts.hasGateways)
     return pass(name, 'The set has cable: none, so its pod networks must be routed already');
+  if (!gatewayNodes(facts).length)
+    return fail(name, 'It has no gateway', 'Label a node with atoll.dev/gateway=true');
   const members = to ?? broker?.members.map(each => each.cluster);
   const problem = broker && tunnelProblem(cluster, members ?? [], broker);
   if (problem) return fail(name, problem);
@@ -115,6 +133,20 @@ export function checkTunnels(
       'Its gateways must be running, and the UDP port open between the gateways',
     );
   }
+  // Gateways that have died leave their last report behind.
+  const dissenting = (broker?.tunnels ?? [])
+    .filter(report => members?.includes(report.cluster))
+    .filter(report =>
+      report.connections.some(each => each.cluster === cluster && each.state === 'Down'),
+    )
+    .map(report => report.cluster);
+  if (dissenting.length) {
+    return warn(
+      name,
+      `It last reported them up, but ${dissenting.join(', ')} gets no answer from it`,
+      'Check that its gateway nodes are running',
+    );
+  }
   const active = facts.state.gateways.find(each => each.term)?.node;
   const times = (broker?.tunnels.find(each => each.cluster === cluster)?.connections ?? [])
     .filter(each => members?.includes(each.cluster))
@@ -122,8 +154,14 @@ export function checkTunnels(
   return pass(name, `Up through ${active}${times.join('')}`);
 }
 
-export function checkDnsWiring(cluster: string, broker?: BrokerFacts): Finding {
+export function checkDnsWiring(cluster: string, facts: MemberFacts, broker?: BrokerFacts): Finding {
   const name = `${cluster}: DNS wiring`;
+  if (facts.isClusterDnsDown)
+    return fail(
+      name,
+      "The cluster's own DNS has no ready pod",
+      'See why: kubectl -n kube-system describe deployments -l k8s-app=kube-dns',
+    );
   if (!broker) return warn(name, 'It is not known without the broker');
   const dns = broker.reports.find(each => each.cluster === cluster)?.dns;
   if (!dns)
@@ -134,7 +172,7 @@ export function checkDnsWiring(cluster: string, broker?: BrokerFacts): Finding {
     );
   return dns.problem
     ? fail(name, dns.problem)
-    : pass(name, `clusterset.local resolves, by ${dns.wiring}`);
+    : pass(name, `clusterset.local is wired, by ${dns.wiring}`);
 }
 
 export function checkMember(cluster: string, facts: MemberFacts, broker?: BrokerFacts): Finding[] {
@@ -145,7 +183,7 @@ export function checkMember(cluster: string, facts: MemberFacts, broker?: Broker
     checkAgents(cluster, facts),
     checkRanges(cluster, facts, broker),
     checkTunnels(cluster, facts, broker),
-    checkDnsWiring(cluster, broker),
+    checkDnsWiring(cluster, facts, broker),
     untested
       ? warn(name, untested, 'Try it with "atollctl verify"')
       : pass(name, `${cni}, ${kubeProxy}`),

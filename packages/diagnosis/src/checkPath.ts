@@ -92,7 +92,7 @@ function* importSteps(
         "Endpoints outside the exporter's pod ranges, such as host-network pods, are not imported",
       );
   yield checkAgents(from, facts, 'dns');
-  yield checkDnsWiring(from, broker);
+  yield checkDnsWiring(from, facts, broker);
 }
 
 const isBroken = (findings: Finding[]) => findings.some(each => each.status === 'failed');

@@ -82,7 +82,7 @@ export async function diagnose(access: SetAccess, question?: Question): Promise<
       fail(
         `${question.from}: membership`,
         `It is not among the members in reach, ${known}`,
-        "Add it to the set's spec.clusters",
+        "Check its name, or add it to the set's spec.clusters",
       ),
     ];
   }

@@ -20,12 +20,16 @@ export async function readIdentity(client: KubeClient) {
 
 /** What a diagnosis needs of one member. It changes nothing. */
 export async function readMember(client: KubeClient) {
-  const [nodes, pods, daemonSets, kubeProxy, state] = await Promise.all([
+  const [nodes, pods, daemonSets, kubeProxy, state, dnsSlices] = await Promise.all([
     client.list(builtinTypes.node),
     client.list(builtinTypes.pod, { namespace }),
     client.list(builtinTypes.daemonSet, { metadataOnly: true }),
     client.get(builtinTypes.configMap, KUBE_PROXY),
     client.get(builtinTypes.configMap, { namespace, name: LOCAL_STATE }),
+    client.list(builtinTypes.endpointSlice, {
+      namespace: 'kube-system',
+      labelSelector: 'k8s-app=kube-dns',
+    }),
   ]);
   const own = daemonSets.items.filter(each => each.metadata.namespace === namespace);
   const has = (name: string) => own.some(each => each.metadata.name === name);
@@ -35,6 +39,12 @@ export async function readMember(client: KubeClient) {
     hasGateways: has('atoll-gateway'),
     hasTunnelDevices: has('atoll-tunnel-device'),
     state: parseLocalState(state),
+    /** False also where the cluster's DNS goes by another name. */
+    isClusterDnsDown:
+      dnsSlices.items.length > 0 &&
+      !dnsSlices.items.some(slice =>
+        slice.endpoints?.some(each => each.conditions?.ready !== false),
+      ),
     dataplane: detectDataplane({
       kubeProxy,
       nodes: nodes.items,

@@ -70,7 +70,7 @@ export async function findMembers(
   const chosen = set ?? (sets.length === 1 ? sets[0] : undefined);
   if (!chosen || !sets.includes(chosen)) {
     const found = sets.length
-      ? `Name one of these cluster sets: ${sets.join(', ')}`
+      ? `${set ? `No context leads to a set "${set}". ` : ''}Name one of these cluster sets: ${sets.join(', ')}`
       : 'No context leads to a member of a cluster set';
     throw new Error(
       [found, ...unreachable.map(each => `${each.name}: ${each.message}`)].join('. '),
