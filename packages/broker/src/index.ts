@@ -24,6 +24,12 @@ export {
   nextExpiryMs,
 } from './judgeExport';
 export { type ExportConflict, type MergedService, mergeExports } from './mergeExports';
+export {
+  BROKER_NAMESPACE_PREFIX,
+  GATEWAY_LABEL,
+  MESH_NAMESPACE,
+  PUBLIC_ADDRESS_ANNOTATION,
+} from './names';
 export { isSamePort } from './mergePorts';
 export {
   BROKER_API_VERSION,

@@ -1,19 +1,23 @@
 import { isIPv4 } from 'node:net';
-import { cidrContains, cidrsOverlap } from '@atoll/broker';
+import {
+  cidrContains,
+  cidrsOverlap,
+  GATEWAY_LABEL,
+  MESH_NAMESPACE,
+  PUBLIC_ADDRESS_ANNOTATION,
+} from '@atoll/broker';
 import { KubeNode, pausedForMs, Pod } from '@atoll/kube';
 import { untestedPart } from '@atoll/onboarding';
 import { fail, Finding, pass, warn } from './Finding';
 import { BrokerFacts } from './readBroker';
-import { MemberFacts, MESH_NAMESPACE } from './readMember';
+import { MemberFacts } from './readMember';
 import { tunnelProblem } from './tunnelProblem';
 
 const isReady = ({ status }: Pod | KubeNode) =>
   status?.conditions?.some(each => each.type === 'Ready' && each.status === 'True');
 
-const PUBLIC_ADDRESS = 'atoll.dev/public-address';
-
 const gatewayNodes = ({ nodes }: MemberFacts) =>
-  nodes.filter(node => node.metadata.labels?.['atoll.dev/gateway'] === 'true');
+  nodes.filter(node => node.metadata.labels?.[GATEWAY_LABEL] === 'true');
 
 /** Of one component, or of all. */
 export function checkAgents(cluster: string, facts: MemberFacts, only?: string): Finding {
@@ -29,11 +33,11 @@ export function checkAgents(cluster: string, facts: MemberFacts, only?: string):
     `Its log says why: kubectl -n ${MESH_NAMESPACE} logs ${pod.metadata.name}`;
 
   for (const { metadata } of components.includes('gateway') ? gatewayNodes(facts) : []) {
-    const typed = metadata.annotations?.[PUBLIC_ADDRESS]?.trim();
+    const typed = metadata.annotations?.[PUBLIC_ADDRESS_ANNOTATION]?.trim();
     if (typed && !isIPv4(typed)) {
       return fail(
         name,
-        `${PUBLIC_ADDRESS} of ${metadata.name} is "${typed}"`,
+        `${PUBLIC_ADDRESS_ANNOTATION} of ${metadata.name} is "${typed}"`,
         'Give it an IPv4 address, or remove it',
       );
     }

@@ -1,8 +1,7 @@
-import { LOCAL_STATE, parseLocalState } from '@atoll/broker';
+import { LOCAL_STATE, MESH_NAMESPACE, parseLocalState } from '@atoll/broker';
 import { builtinTypes, KubeClient, readSecretKey } from '@atoll/kube';
 import { detectDataplane, KUBE_PROXY } from '@atoll/onboarding';
 
-export const MESH_NAMESPACE = 'atoll-mesh';
 const namespace = MESH_NAMESPACE;
 
 /** Who a cluster is in its set. Nothing if it runs no mesh agents. */

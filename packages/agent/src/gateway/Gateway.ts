@@ -1,5 +1,6 @@
 import { isIPv4 } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
+import { GATEWAY_LABEL, PUBLIC_ADDRESS_ANNOTATION } from '@atoll/broker';
 import { builtinTypes, Pod, WatchCache } from '@atoll/kube';
 import { REPAIR_INTERVAL_MS } from '../kernel/layout';
 import { mtuAt, readNetwork } from '../kernel/readNetwork';
@@ -7,7 +8,6 @@ import { ROUND_MS } from '../probes/Liveness';
 import { Agent, MemberContext, NodeContext } from '../runtime/Agent';
 import { CacheGroup } from '../runtime/CacheGroup';
 import { isGoneOr, isRemoved } from '../runtime/isRemoved';
-import { GATEWAY_LABEL, PUBLIC_ADDRESS_ANNOTATION } from '../runtime/NodeWatch';
 import { Outcome, Routine } from '../runtime/Routine';
 import { Cable } from './cables/Cable';
 import { VxlanCable } from './cables/VxlanCable';

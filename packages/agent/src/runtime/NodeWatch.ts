@@ -1,11 +1,8 @@
-import { normalizeCidr } from '@atoll/broker';
+import { GATEWAY_LABEL, normalizeCidr, PUBLIC_ADDRESS_ANNOTATION } from '@atoll/broker';
 import { addressOfNode, builtinTypes, KubeNode, pausedForMs, WatchCache } from '@atoll/kube';
 import { z } from 'zod';
 import { ClusterContext, NodeContext } from './Agent';
 import { CacheGroup } from './CacheGroup';
-
-export const GATEWAY_LABEL = 'atoll.dev/gateway';
-export const PUBLIC_ADDRESS_ANNOTATION = 'atoll.dev/public-address';
 
 export interface NodeFacts {
   name: string;

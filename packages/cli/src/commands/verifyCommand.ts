@@ -1,5 +1,4 @@
-import { LOCAL_STATE, parseLocalState, routedAddress } from '@atoll/broker';
-import { MESH_NAMESPACE } from '@atoll/diagnosis';
+import { LOCAL_STATE, MESH_NAMESPACE, parseLocalState, routedAddress } from '@atoll/broker';
 import { builtinTypes } from '@atoll/kube';
 import { Command } from 'commander';
 import { timeoutOption } from '../hub/waiting';

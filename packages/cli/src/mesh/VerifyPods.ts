@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { MESH_NAMESPACE } from '@atoll/diagnosis';
+import { GATEWAY_LABEL, MESH_NAMESPACE } from '@atoll/broker';
 import { builtinTypes, KubeClient, objectPath, Pod } from '@atoll/kube';
 import { Member } from './findMembers';
 
@@ -35,7 +35,7 @@ export class VerifyPods {
 
   async #start({ client, image }: Member, addresses: string[]): Promise<Pod> {
     const notGateway = {
-      matchExpressions: [{ key: 'atoll.dev/gateway', operator: 'NotIn', values: ['true'] }],
+      matchExpressions: [{ key: GATEWAY_LABEL, operator: 'NotIn', values: ['true'] }],
     };
     const container = {
       name: 'verify',

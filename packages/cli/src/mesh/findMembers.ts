@@ -1,11 +1,11 @@
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
+import { BROKER_NAMESPACE_PREFIX } from '@atoll/broker';
 import { Finding, readIdentity, SetAccess } from '@atoll/diagnosis';
 import { builtinTypes, contextsOf, KubeClient, loadKubeconfig, messageOf } from '@atoll/kube';
 import { Command } from 'commander';
 
 const TIMEOUT_MS = 8_000;
-const BROKER_PREFIX = 'atoll-broker-';
 
 export interface KubeconfigOptions {
   kubeconfig?: string[];
@@ -64,7 +64,9 @@ export async function findMembers(
   const clusters = results.flat();
   const sets = [
     ...new Set(
-      clusters.flatMap(each => each.identity?.brokerNamespace?.slice(BROKER_PREFIX.length) ?? []),
+      clusters.flatMap(
+        each => each.identity?.brokerNamespace?.slice(BROKER_NAMESPACE_PREFIX.length) ?? [],
+      ),
     ),
   ];
   const chosen = set ?? (sets.length === 1 ? sets[0] : undefined);
@@ -77,7 +79,7 @@ export async function findMembers(
     );
   }
 
-  const brokerNamespace = `${BROKER_PREFIX}${chosen}`;
+  const brokerNamespace = `${BROKER_NAMESPACE_PREFIX}${chosen}`;
   const members = new Map(
     clusters.flatMap(({ client, identity }) =>
       identity?.brokerNamespace === brokerNamespace

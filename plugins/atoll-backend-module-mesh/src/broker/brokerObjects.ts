@@ -1,10 +1,16 @@
 import { ClusterSet } from '@atoll/backstage-plugin-atoll-common';
-import { brokerTypes, MemberSpec, POLICY_NAME, toRecord } from '@atoll/broker';
+import {
+  BROKER_NAMESPACE_PREFIX,
+  brokerTypes,
+  MemberSpec,
+  POLICY_NAME,
+  toRecord,
+} from '@atoll/broker';
 import { builtinTypes, KubeObject, Manifest } from '@atoll/kube';
 
 const RBAC = 'rbac.authorization.k8s.io';
 
-export const brokerNamespaceOf = (set: string) => `atoll-broker-${set}`;
+export const brokerNamespaceOf = (set: string) => `${BROKER_NAMESPACE_PREFIX}${set}`;
 
 /** Of a member's service account and its binding. The broker's policy relies on it. */
 export const memberAccountName = (cluster: string) => `member-${cluster}`;

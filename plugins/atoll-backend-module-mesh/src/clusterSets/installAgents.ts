@@ -6,11 +6,12 @@ import {
   readyCondition,
 } from '@atoll/backstage-plugin-atoll-common';
 import { ReconcileContext, WantedObject } from '@atoll/backstage-plugin-atoll-node';
+import { MESH_NAMESPACE } from '@atoll/broker';
 import { builtinTypes, hashOf } from '@atoll/kube';
 import { brokerNamespaceOf } from '../broker/brokerObjects';
 import { MemberTokens } from '../broker/memberTokens';
 import { MeshConfig } from '../readMeshConfig';
-import { MESH_NAMESPACE, meshInstallsOf, putMeshInstall } from './installs';
+import { meshInstallsOf, putMeshInstall } from './installs';
 
 const base64 = (text: string) => Buffer.from(text).toString('base64');
 

@@ -4,10 +4,10 @@ import {
   extensionInstallKind,
 } from '@atoll/backstage-plugin-atoll-common';
 import { ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
+import { MESH_NAMESPACE } from '@atoll/broker';
 
 export const BROKER_CHART = 'atoll-broker';
 export const MESH_CHART = 'atoll-mesh';
-export const MESH_NAMESPACE = 'atoll-mesh';
 
 export const managerOf = ({ metadata }: ClusterSet) => `ClusterSet "${metadata.name}"`;
 

@@ -1,0 +1,8 @@
+/** Where a member's agents run. */
+export const MESH_NAMESPACE = 'atoll-mesh';
+/** The set's name follows it. */
+export const BROKER_NAMESPACE_PREFIX = 'atoll-broker-';
+
+/** People put these two on nodes. */
+export const GATEWAY_LABEL = 'atoll.dev/gateway';
+export const PUBLIC_ADDRESS_ANNOTATION = 'atoll.dev/public-address';
