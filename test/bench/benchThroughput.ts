@@ -7,7 +7,7 @@ import { handMadePath } from './handMadePath';
 import { sharedMesh } from './sharedMesh';
 import { percentile } from './summarize';
 
-const ROUNDS = 15;
+const ROUNDS = 21;
 const SECONDS = 3;
 const IPERF_PORT = 5201;
 
@@ -19,7 +19,7 @@ export async function benchThroughput(lab, portal) {
   const megabits = address =>
     waitFor('iperf3', async () => {
       const output = await worker.sh(
-        `iperf3 --json --connect-timeout 1000 --time ${SECONDS} --client ${address}`,
+        `iperf3 --json --connect-timeout 1000 --omit 1 --time ${SECONDS} --client ${address}`,
       );
       return JSON.parse(output).end.sum_received.bits_per_second / 1e6;
     });

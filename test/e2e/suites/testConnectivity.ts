@@ -91,7 +91,7 @@ export function testConnectivity(shared) {
     const dropped = (node, chain) => onNode(east, node, `nft list chain ip atoll-routes ${chain}`);
     const send = `echo | socat -u - UDP:${target.address}:4800`;
     await Promise.all([worker.sh(send), mesh.podOn('west-gateway-1').sh(send)]);
-    await expect.poll(() => dropped(worker.node, 'overlay-from-pods')).toContain('packets 1 ');
+    await expect.poll(() => dropped(worker.node, 'forwarded')).toContain('packets 1 ');
     await expect.poll(() => dropped(target.name, 'overlay-from-nodes')).toContain('packets 1 ');
   });
 

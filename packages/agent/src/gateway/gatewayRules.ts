@@ -75,7 +75,7 @@ export function gatewayRules({
     }
     chain leaving {
       type filter hook postrouting priority 200;
-      oifname != "${device}" ip daddr ${PROBE_RANGE} drop
+      ip daddr ${PROBE_RANGE} oifname != "${device}" drop
       oifname != "${device}" accept
       ${clamp('daddr', rangesByMtu)}
     }

@@ -37,7 +37,7 @@ export class Overlay {
   async apply(plan: RoutePlan, before: Network): Promise<void> {
     const { address, tunnelDevice } = this;
     // The rules go first, or the first connections would be masqueraded for their whole life.
-    await this.#table.sync(routeRules(plan, tunnelDevice));
+    await this.#table.sync(routeRules(plan, address, tunnelDevice));
     const mtu = mtuAt(before, address) - OVERLAY.overhead;
     const network = await this.#device.ensure(before, { address, local: address, mtu });
     await this.#device.setNeighbours(
