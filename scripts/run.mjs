@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { installDebianPackages } from './setup/installDebianPackages.mjs';
 import { installDependencies } from './setup/installDependencies.mjs';
+import { installPromtool } from './setup/installPromtool.mjs';
 import { installTools } from './setup/installTools.mjs';
 import { runProgram } from './setup/runProgram.mjs';
 import { SetupError } from './setup/SetupError.mjs';
@@ -15,8 +16,9 @@ const ENTRY_POINTS = new Map([
   ['test', 'scripts/test.ts'],
   ['bench', 'test/bench/run.ts'],
   ['pack', 'scripts/pack.ts'],
+  ['portal', 'scripts/stagePortal.ts'],
 ]);
-const USAGE = 'Usage: node scripts/run.mjs start|test|bench|pack [ARGUMENTS] | exec COMMAND';
+const USAGE = 'Usage: node scripts/run.mjs start|test|bench|pack|portal [ARGUMENTS] | exec COMMAND';
 
 /** @param {string[]} argv */
 async function main([task = '', ...args]) {
@@ -35,6 +37,7 @@ async function main([task = '', ...args]) {
     const tools = await installTools(cache, task);
     const environment = toolEnvironment({ root: ROOT, cache, tools });
     await installDebianPackages(task, environment);
+    if (task === 'test') await installPromtool(tools, environment);
     await installDependencies(ROOT, environment);
     return environment;
   });

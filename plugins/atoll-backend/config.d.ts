@@ -31,6 +31,8 @@ export interface Config {
       tokenRotation?: HumanDuration | string;
       /** How long before a cluster's certificate ends its owner is told. Default: 14 days. */
       expiryWarning?: HumanDuration | string;
+      /** For a hub in a pod: it imports that cluster as the global one, under this name. */
+      ownClusterName?: string;
     };
 
     registration?: {
@@ -40,6 +42,13 @@ export interface Config {
       hubCa?: string;
       /** This replica's address as other replicas reach it. Default: the one that the tunnel came to. */
       replicaUrl?: string;
+    };
+
+    /** With a port, the hub serves Prometheus metrics there, with no sign-in. */
+    metrics?: {
+      port?: number;
+      /** Default: `127.0.0.1`. */
+      host?: string;
     };
 
     helm?: {

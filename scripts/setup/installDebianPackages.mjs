@@ -31,7 +31,7 @@ Or set ATOLL_LAB_MODE=api-only for a lab without nodes.`,
   if (!existsSync(POLICY_PATH)) writeFileSync(POLICY_PATH, START_NO_DAEMONS, { mode: 0o755 });
   try {
     await runStep('Finishing earlier installs', ['dpkg', '--configure', '--pending'], options);
-    await runStep("Updating Debian's package lists", [...APT, 'update'], options).catch(tolerate);
+    await updatePackageLists(options);
     await runStep(
       `Installing ${packages.join(', ')}`,
       [...APT, 'install', '--yes', '--no-install-recommends', '--no-remove', ...packages],
@@ -40,6 +40,11 @@ Or set ATOLL_LAB_MODE=api-only for a lab without nodes.`,
   } finally {
     if (hasOwnPolicy()) rmSync(POLICY_PATH);
   }
+}
+
+/** @param {import('node:child_process').SpawnOptions} options */
+export async function updatePackageLists(options) {
+  await runStep("Updating Debian's package lists", [...APT, 'update'], options).catch(tolerate);
 }
 
 function hasOwnPolicy() {

@@ -6,6 +6,8 @@ import { runStep } from './runStep.mjs';
 import { SetupError } from './SetupError.mjs';
 
 const KUBERNETES_VERSION = '1.34.3';
+/** The lab's workload clusters can start from this one, and be upgraded. */
+const PREVIOUS_KUBERNETES_VERSION = '1.33.4';
 /** The tests also import a cluster of the oldest version that Atoll accepts by default. */
 const OLDEST_KUBERNETES_VERSION = '1.30.3';
 const hasLab = process.platform === 'linux' && process.arch === 'x64';
@@ -43,6 +45,12 @@ export async function installTools(cache, task) {
       env: { ...process.env, PATH: [bin, process.env.PATH].join(delimiter) },
     }),
   );
+  if (hasLab) {
+    await installEnvironment(join(cache, `kubernetes-${PREVIOUS_KUBERNETES_VERSION}`), [
+      `kubernetes-server=${PREVIOUS_KUBERNETES_VERSION}`,
+      `kubernetes-node=${PREVIOUS_KUBERNETES_VERSION}`,
+    ]);
+  }
   if (hasLab && task === 'test') {
     await installEnvironment(join(cache, `kubernetes-${OLDEST_KUBERNETES_VERSION}`), [
       `kubernetes-server=${OLDEST_KUBERNETES_VERSION}`,

@@ -32,7 +32,7 @@ export function missingPackages(task, env) {
   const fullLab = process.arch === 'x64' && (env.ATOLL_LAB_MODE || 'full') === 'full';
   const wanted = {
     ...ADDON_BUILD,
-    ...(fullLab && task !== 'pack' && FULL_LAB),
+    ...(fullLab && !['pack', 'portal'].includes(task) && FULL_LAB),
     ...(task === 'test' && { ...BROWSER, tcpdump: ['tcpdump'] }),
     ...(task === 'bench' && { dnsperf: ['dnsperf'], 'wireguard-go': ['wireguard-go'] }),
   };

@@ -5,6 +5,7 @@ import { openMesh } from './mesh/openMesh';
 import { testClusters } from './suites/testClusters';
 import { testConnectivity } from './suites/testConnectivity';
 import { testFailover } from './suites/testFailover';
+import { testLifecycle } from './suites/testLifecycle';
 import { testSetModes } from './suites/testSetModes';
 import { testDiscovery } from './suites/testDiscovery';
 import { testExportJourney } from './suites/testExportJourney';
@@ -32,6 +33,7 @@ describe('the mesh', () => {
   });
   describe('connectivity', () => testConnectivity(shared));
   describe('failover', () => testFailover(shared));
+  describe('lifecycle', () => testLifecycle(shared));
   // It ends by replacing the cluster set, so it comes last.
   describe('modes', () => testSetModes(shared));
 });

@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { LabFacilities } from './clusters/ClusterContext';
 import { LabCluster } from './clusters/LabCluster';
 import { renderKubeconfig } from './clusters/renderKubeconfig';
+import { startEngines } from './engines/startEngines';
 import { buildLabImages, imageCacheDir } from './images/buildLabImages';
 import { labMode, LabMode } from './labMode';
 import { chooseLink } from './network/chooseLink';
@@ -14,7 +15,7 @@ import { Supervisor } from './processes/Supervisor';
 import { cleanUpLab } from './state/cleanUpLab';
 import { ClusterPlan, LabState, readLabState, writeLabState } from './state/LabState';
 import { lockLab } from './state/lockLab';
-import { ClusterSpec, planCluster } from './state/planCluster';
+import { ClusterSpec, NodeSpec, planCluster, planNode } from './state/planCluster';
 
 export interface LabOptions {
   /** Holds all state. A lab that is opened again in it starts its clusters as they were. */
@@ -31,6 +32,7 @@ export class Lab {
   readonly #facilities: LabFacilities;
   readonly #running = new Map<string, LabCluster>();
   readonly #starts = new Map<string, Promise<LabCluster>>();
+  #stopEngines?: () => Promise<void>;
   #closing?: Promise<void>;
 
   static async open(options: LabOptions): Promise<Lab> {
@@ -121,6 +123,33 @@ export class Lab {
     await this.#forget(name);
   }
 
+  async addNode(cluster: string, spec: NodeSpec): Promise<void> {
+    await this.#change(cluster, (running, plan) =>
+      running.addNode(planNode(spec, plan, this.state)),
+    );
+  }
+
+  async removeNode(cluster: string, node: string): Promise<void> {
+    await this.#change(cluster, running => running.removeNode(node));
+  }
+
+  /** Starts its control plane again in that version, on the same data. */
+  async setVersion(cluster: string, version: string | undefined): Promise<void> {
+    await this.#change(cluster, running => running.setVersion(version));
+  }
+
+  /** Runs the stand-ins for Cluster API and Kamaji on `global`, which make clusters of this lab. */
+  async startEngines(): Promise<void> {
+    this.#stopEngines ??= await startEngines(this, 'global');
+  }
+
+  /** Waits for the work that they have begun. */
+  async stopEngines(): Promise<void> {
+    const stop = this.#stopEngines;
+    this.#stopEngines = undefined;
+    await stop?.();
+  }
+
   /** Stops everything, and keeps the data. */
   close(): Promise<void> {
     return (this.#closing ??= this.#stop());
@@ -159,6 +188,13 @@ export class Lab {
     return start;
   }
 
+  async #change(name: string, change: (cluster: LabCluster, plan: ClusterPlan) => Promise<void>) {
+    const cluster = this.cluster(name);
+    const plan = this.state.clusters.find(each => each.name === name);
+    if (!plan || this.#closing) throw new Error('The lab is closed');
+    await change(cluster, plan).finally(() => this.#save());
+  }
+
   async #forget(name: string): Promise<void> {
     await rm(this.#dirOf(name), { recursive: true, force: true, maxRetries: 3 });
     this.state.clusters = this.state.clusters.filter(plan => plan.name !== name);
@@ -167,11 +203,12 @@ export class Lab {
   }
 
   async #stop(): Promise<void> {
+    const engines = this.stopEngines();
     try {
       await this.#facilities.network?.close();
     } finally {
       await this.#facilities.supervisor.close();
-      await Promise.allSettled(this.#starts.values());
+      await Promise.allSettled([engines, ...this.#starts.values()]);
       await cleanUpLab(this.dir).finally(this.unlock);
     }
   }

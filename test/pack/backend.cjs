@@ -5,6 +5,7 @@ const backend = createBackend();
 for (const name of [
   'atoll-backend',
   'atoll-backend-module-governance',
+  'atoll-backend-module-lifecycle',
   'atoll-backend-module-mesh',
   'catalog-backend-module-atoll',
   'kubernetes-backend-module-atoll',

@@ -1,5 +1,6 @@
 # The join command from `atollctl register` sets all of these.
 image: atoll-agent:0.1.0
+imagePullSecrets: []
 hubUrl: https://portal.example.com
 
 # The PEM certificate of the hub's authority, if it is a private one.

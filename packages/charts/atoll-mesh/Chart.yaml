@@ -5,3 +5,5 @@ type: application
 version: 0.1.0
 appVersion: 0.1.0
 kubeVersion: '>=1.30.0-0'
+annotations:
+  atoll.dev/follows-cluster-images: 'true'

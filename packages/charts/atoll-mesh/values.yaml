@@ -1,6 +1,9 @@
 # The full reference of the agent image.
 image: atoll-agent:0.1.0
 
+# Each has the `name` of a Secret in the release's namespace.
+imagePullSecrets: []
+
 # This cluster's name in the cluster set.
 clusterName: member
 
@@ -12,3 +15,8 @@ dnsWiring: auto
 
 # Any change restarts the agents that read the Secret atoll-broker. A new token needs no restart.
 brokerRevision: ''
+
+# A ServiceMonitor and alert rules for the Prometheus Operator, with the labels by which it selects them.
+monitoring:
+  enabled: false
+  labels: {}

@@ -5,9 +5,11 @@ import { applyCommand } from './commands/applyCommand';
 import { decisionCommands } from './commands/decisionCommands';
 import { deleteCommand } from './commands/deleteCommand';
 import { diagnoseCommand } from './commands/diagnoseCommand';
+import { extensionCommands } from './commands/extensionCommands';
 import { getCommand } from './commands/getCommand';
 import { historyCommand } from './commands/historyCommand';
 import { importCommand } from './commands/importCommand';
+import { lifecycleCommands } from './commands/lifecycleCommands';
 import { namespaceCommands } from './commands/namespaceCommands';
 import { registerCommand } from './commands/registerCommand';
 import { rotateCommand } from './commands/rotateCommand';
@@ -25,7 +27,13 @@ const program = new Command('atollctl')
   .addCommand(rotateCommand)
   .addCommand(diagnoseCommand)
   .addCommand(verifyCommand);
-for (const command of [...namespaceCommands, submitCommand, ...decisionCommands])
+for (const command of [
+  ...lifecycleCommands,
+  ...extensionCommands,
+  ...namespaceCommands,
+  submitCommand,
+  ...decisionCommands,
+])
   program.addCommand(command);
 
 program.parseAsync().catch((error: unknown) => {

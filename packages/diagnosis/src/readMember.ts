@@ -10,11 +10,16 @@ export async function readIdentity(client: KubeClient) {
     namespace,
     name: 'atoll-discovery',
   });
-  const [container] = discovery?.spec?.template.spec?.containers ?? [];
+  const { containers: [container] = [], imagePullSecrets } = discovery?.spec?.template.spec ?? {};
   const cluster = container?.env?.find(each => each.name === 'ATOLL_CLUSTER')?.value;
   if (!cluster) return undefined;
   const secret = await client.get(builtinTypes.secret, { namespace, name: 'atoll-broker' });
-  return { cluster, image: container?.image, brokerNamespace: readSecretKey(secret, 'namespace') };
+  return {
+    cluster,
+    image: container?.image,
+    imagePullSecrets,
+    brokerNamespace: readSecretKey(secret, 'namespace'),
+  };
 }
 
 /** What a diagnosis needs of one member. It changes nothing. */

@@ -29,9 +29,11 @@ export {
   type ResourceQuota,
   type Secret,
   type Service,
+  type StatefulSet,
   type Lease,
   type ServiceCidr,
   addressOfNode,
+  isNodeReady,
   builtinTypes,
   readSecretKey,
 } from './objects/builtinTypes';

@@ -1,4 +1,4 @@
-import { clusterKind, readyCondition } from '@atoll/backstage-plugin-atoll-common';
+import { clusterKind, outageOf } from '@atoll/backstage-plugin-atoll-common';
 import { ClusterClients, ResourceReader } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, isKubeError, KubeClient, KubeObject, objectPath } from '@atoll/kube';
 
@@ -9,8 +9,8 @@ const QUICK_MS = 3_000;
 /** Throws at once for a cluster that is known to be down, where a request would first wait. */
 export async function readyClient(context: Context, name: string): Promise<KubeClient> {
   const cluster = await context.resources.get(clusterKind, { name });
-  const health = cluster && readyCondition(cluster);
-  if (health?.status === 'False' && health.reason !== 'Connecting') throw new Error(health.message);
+  const outage = cluster && outageOf(cluster);
+  if (outage && outage.reason !== 'Connecting') throw new Error(outage.message);
   return context.client(name);
 }
 

@@ -25,9 +25,11 @@ export const atollModuleMesh = createBackendModule({
         kinds: atollKindsExtensionPoint,
       },
       async init({ charts, config, kinds }) {
-        charts.addChart(resolvePackagePath('@atoll/charts', BROKER_CHART));
-        charts.addChart(resolvePackagePath('@atoll/charts', MESH_CHART));
-        addClusterSetKind(kinds, readMeshConfig(config));
+        const add = (chart: string) =>
+          charts.addChart(resolvePackagePath('@atoll/charts', chart), { category: 'networking' })
+            .version;
+        const chartVersions = { broker: add(BROKER_CHART), mesh: add(MESH_CHART) };
+        addClusterSetKind(kinds, readMeshConfig(config, chartVersions));
         kinds.addKind(exportGrantRegistration);
         kinds.addKind(exportedServiceRegistration);
       },

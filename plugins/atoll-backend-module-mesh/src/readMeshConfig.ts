@@ -2,12 +2,17 @@ import { readAgentImage, readDurationMs } from '@atoll/backstage-plugin-atoll-no
 import { RootConfigService } from '@backstage/backend-plugin-api';
 
 export interface MeshConfig {
-  agentImage: string;
+  /** What this hub came with. */
+  newestAgents: { version: string; image: string };
+  brokerVersion: string;
   brokerUrl?: string;
   tokenRotationMs: number;
 }
 
-export function readMeshConfig(config: RootConfigService): MeshConfig {
+export function readMeshConfig(
+  config: RootConfigService,
+  chartVersions: { broker: string; mesh: string },
+): MeshConfig {
   const brokerUrl = config.getOptionalString('atoll.mesh.brokerUrl');
   if (brokerUrl !== undefined && URL.parse(brokerUrl)?.protocol !== 'https:') {
     throw new Error(
@@ -15,5 +20,6 @@ export function readMeshConfig(config: RootConfigService): MeshConfig {
     );
   }
   const tokenRotationMs = readDurationMs(config, 'atoll.mesh.tokenRotation', { days: 30 });
-  return { agentImage: readAgentImage(config), brokerUrl, tokenRotationMs };
+  const newestAgents = { version: chartVersions.mesh, image: readAgentImage(config) };
+  return { newestAgents, brokerVersion: chartVersions.broker, brokerUrl, tokenRotationMs };
 }

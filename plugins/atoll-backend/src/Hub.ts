@@ -1,3 +1,4 @@
+import { Provisioner } from '@atoll/backstage-plugin-atoll-node';
 import { CatalogService } from '@backstage/plugin-catalog-node';
 import { GroupTree } from './access/GroupTree';
 import { ClusterConnections } from './clusters/ClusterConnections';
@@ -5,8 +6,10 @@ import { ClusterConfig } from './clusters/readClusterConfig';
 import { ConnectorRecords } from './clusters/registration/ConnectorRecords';
 import { Tunnels } from './clusters/tunnels/Tunnels';
 import { CredentialStore } from './credentials/CredentialStore';
+import { SecretStore } from './credentials/SecretStore';
 import { Helm } from './extensions/Helm';
 import { KindRegistry } from './kinds/KindRegistry';
+import { HubMetrics } from './metrics/HubMetrics';
 import { Store } from './store/Store';
 
 /** The parts that one replica's routes and reconcilers share. */
@@ -17,6 +20,10 @@ export interface Hub {
   groups: GroupTree;
   helm: Helm;
   credentials: CredentialStore;
+  secrets: SecretStore;
+  metrics: HubMetrics;
+  /** Missing without the lifecycle module. */
+  provisioner?: Provisioner;
   connectors: ConnectorRecords;
   tunnels: Tunnels;
   connections: ClusterConnections;

@@ -2,6 +2,8 @@ import { API_PREFIX } from '@atoll/backstage-plugin-atoll-common';
 import {
   atollChartsExtensionPoint,
   atollKindsExtensionPoint,
+  atollProvisionerExtensionPoint,
+  Provisioner,
 } from '@atoll/backstage-plugin-atoll-node';
 import { coreServices, createBackendPlugin } from '@backstage/backend-plugin-api';
 import { catalogServiceRef } from '@backstage/plugin-catalog-node';
@@ -12,30 +14,41 @@ import { registerPermissions } from './access/registerPermissions';
 import { createRouter } from './api/createRouter';
 import { ClusterConnections } from './clusters/ClusterConnections';
 import { clusterRegistration } from './clusters/clusterRegistration';
+import { importOwnCluster } from './clusters/onboarding/importOwnCluster';
 import { ConnectorRecords } from './clusters/registration/ConnectorRecords';
 import { addTunnelRoutes } from './clusters/tunnels/addTunnelRoutes';
 import { Tunnels } from './clusters/tunnels/Tunnels';
 import { CredentialStore } from './credentials/CredentialStore';
 import { Keyring } from './credentials/Keyring';
-import { addExtensionInstallKind } from './extensions/addExtensionInstallKind';
-import { ChartCatalog } from './extensions/ChartCatalog';
+import { SecretStore } from './credentials/SecretStore';
+import { addExtensionKinds } from './extensions/addExtensionKinds';
+import { ChartCatalog } from './extensions/catalog/ChartCatalog';
+import { ExtensionDefinitions } from './extensions/catalog/ExtensionDefinitions';
 import { Helm } from './extensions/Helm';
 import { auditTo } from './history/auditTo';
 import { Hub } from './Hub';
 import { KindRegistry } from './kinds/KindRegistry';
+import { HubMetrics } from './metrics/HubMetrics';
+import { serveMetrics } from './metrics/serveMetrics';
 import { noticeSender } from './notices/noticeSender';
 import { readHubConfig } from './readHubConfig';
 import { ReconcileLoop } from './reconcile/ReconcileLoop';
 import { Store } from './store/Store';
+
+const TIDY_INTERVAL_MS = 3_600_000;
 
 /** The hub: the store, the API and the reconcile loop, with clusters and chart installs. */
 export const atollPlugin = createBackendPlugin({
   pluginId: 'atoll',
   register(env) {
     const registry = new KindRegistry();
-    const charts = new ChartCatalog();
+    const definitions = new ExtensionDefinitions();
+    let provisioner: Provisioner | undefined;
     env.registerExtensionPoint(atollKindsExtensionPoint, registry);
-    env.registerExtensionPoint(atollChartsExtensionPoint, charts);
+    env.registerExtensionPoint(atollChartsExtensionPoint, definitions);
+    env.registerExtensionPoint(atollProvisionerExtensionPoint, {
+      setProvisioner: given => void (provisioner = given),
+    });
 
     env.registerInit({
       deps: {
@@ -54,11 +67,19 @@ export const atollPlugin = createBackendPlugin({
         userInfo: coreServices.userInfo,
       },
       async init({ config, database, httpRouter, lifecycle, logger, ...services }) {
-        const { encryptionKeys, platformRoles, groupRefreshMs, helmBinary, clusters } =
-          readHubConfig(config);
+        const {
+          encryptionKeys,
+          platformRoles,
+          groupRefreshMs,
+          helmBinary,
+          metricsListener,
+          clusters,
+        } = readHubConfig(config);
         const helm = await Helm.check(helmBinary);
         const store = await Store.open(database);
-        const credentials = new CredentialStore(store, new Keyring(encryptionKeys));
+        const keyring = new Keyring(encryptionKeys);
+        const secrets = new SecretStore(store, keyring);
+        const credentials = new CredentialStore(store, keyring);
         const locked = await credentials.reencrypt();
         if (locked.length) {
           logger.error(
@@ -77,6 +98,9 @@ export const atollPlugin = createBackendPlugin({
           registry,
           helm,
           credentials,
+          secrets,
+          provisioner,
+          metrics: new HubMetrics(store, registry),
           connectors,
           tunnels,
           connections,
@@ -84,7 +108,11 @@ export const atollPlugin = createBackendPlugin({
         };
 
         registry.addKind(clusterRegistration(hub));
-        addExtensionInstallKind(registry, helm, charts);
+        addExtensionKinds(registry, {
+          helm,
+          secrets,
+          catalog: await ChartCatalog.open(definitions, helm, store),
+        });
         registerPermissions(hub, services.permissionsRegistry);
         const audit = auditTo(services.auditor, logger);
         store.events.on('commit', entries => entries.forEach(audit));
@@ -100,7 +128,13 @@ export const atollPlugin = createBackendPlugin({
           noticeSender(services.notifications, platformRoles.admins),
           logger,
         );
+        if (metricsListener) await serveMetrics(hub.metrics, metricsListener, stopping.signal);
         loop.start();
+        loop.addChore("The hub's own cluster", () => importOwnCluster(hub));
+        loop.addChore('Unused secret values', async () => {
+          await secrets.tidy();
+          return { requeueAfterMs: TIDY_INTERVAL_MS };
+        });
         // Before the plugins' own shutdown hooks, among which is the one that closes the database.
         lifecycle.addBeforeShutdownHook(async () => {
           stopping.abort();

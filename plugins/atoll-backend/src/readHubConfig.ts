@@ -10,6 +10,7 @@ export interface HubConfig {
   platformRoles: PlatformRoles;
   groupRefreshMs: number;
   helmBinary: string;
+  metricsListener?: { host: string; port: number };
   clusters: ClusterConfig;
 }
 
@@ -27,7 +28,10 @@ export function readHubConfig(config: RootConfigService): HubConfig {
       `atoll.encryptionKeys must list keys of at least ${MIN_KEY_LENGTH} characters. Make one with: openssl rand -base64 32`,
     );
   }
+  const port = config.getOptionalNumber('atoll.metrics.port');
+  const host = config.getOptionalString('atoll.metrics.host') ?? '127.0.0.1';
   return {
+    metricsListener: port ? { host, port } : undefined,
     clusters: readClusterConfig(config),
     encryptionKeys: [current, ...older],
     platformRoles: {

@@ -24,6 +24,7 @@ export {
   registerClusterSchema,
   type RegisterClusterRequest,
   type RegisterResult,
+  type WorkerJoin,
 } from './api/onboarding';
 export { waitUntilSettled } from './api/waitUntilSettled';
 export {
@@ -37,7 +38,24 @@ export {
   PORTS_ANNOTATION,
   PROJECT_LABEL,
 } from './catalog/annotations';
-export { clusterKind, type Cluster, networkOf } from './kinds/Cluster';
+export { CHANGING, isBeingDestroyed, isGivenUp, outageOf } from './clusters/clusterState';
+export { imageReference, type Images, imageValues, inRegistry } from './clusters/images';
+export {
+  compareMinors,
+  compareVersions,
+  isWithin,
+  parseVersion,
+  type VersionRange,
+} from './clusters/kubernetesVersion';
+export {
+  infrastructureSchema,
+  type ProviderPlacement,
+  type Provision,
+  type Step,
+  type WorkerPool,
+} from './clusters/provision';
+export { clusterKind, type Cluster, clusterRole, networkOf } from './kinds/Cluster';
+export { clusterClassKind, type ClusterClass } from './kinds/ClusterClass';
 export { clusterSetKind, type ClusterSet, setOfCluster } from './kinds/ClusterSet';
 export {
   exportedServiceKind,
@@ -61,7 +79,15 @@ export {
   AWAITING_APPROVAL,
   isDraft,
 } from './kinds/ExportRequest';
-export { extensionInstallKind, type ExtensionInstall } from './kinds/ExtensionInstall';
+export { type Extension, extensionCategory, extensionKind } from './kinds/Extension';
+export {
+  chartVersion,
+  extensionInstallKind,
+  type ExtensionInstall,
+  type InstallValues,
+  type ReleaseSpec,
+} from './kinds/ExtensionInstall';
+export { type ExtensionRollout, extensionRolloutKind, selects } from './kinds/ExtensionRollout';
 export {
   PROJECT_ROLES,
   type ProjectRole,
@@ -79,7 +105,7 @@ export {
 export { formatQuantity, parseQuantity } from './quota/quantity';
 export { type Quota, countsBytes, quotaSchema } from './quota/quotaSchema';
 export { changedFields, type FieldChange } from './resources/changedFields';
-export { dnsLabel, dottedName, userOrGroupRef } from './resources/fields';
+export { asText, dnsLabel, dottedName, userOrGroupRef } from './resources/fields';
 export { type FieldProblem, InvalidResourceError, refuse } from './resources/InvalidResourceError';
 export { parseInput } from './resources/parseInput';
 export { parseResource } from './resources/parseResource';

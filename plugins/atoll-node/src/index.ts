@@ -1,7 +1,25 @@
 export {
   type AtollChartsExtensionPoint,
   atollChartsExtensionPoint,
+  type ExtensionDefinition,
+  type ExtensionTraits,
+  type RemoteSource,
 } from './charts/atollChartsExtensionPoint';
+export { isKubernetesRange, runsOn } from './charts/kubernetesRange';
+export { planRollout, type RolloutMember, type RolloutPlan } from './charts/planRollout';
+export {
+  type AtollClusterProvidersExtensionPoint,
+  atollClusterProvidersExtensionPoint,
+  type ClusterProvider,
+  type ClusterRequest,
+  type OfferedClass,
+  type ProviderState,
+} from './clusters/atollClusterProvidersExtensionPoint';
+export {
+  type AtollProvisionerExtensionPoint,
+  atollProvisionerExtensionPoint,
+  type Provisioner,
+} from './clusters/atollProvisionerExtensionPoint';
 export { readAgentImage } from './config/readAgentImage';
 export { readDurationMs } from './config/readDurationMs';
 export type {
@@ -42,6 +60,7 @@ export type {
   ReconcileContext,
 } from './reconcile/ReconcileContext';
 export type { ResourceReader, ResourceWriter } from './resources/ResourceAccess';
+export { liveResource } from './resources/liveResource';
 export { refuseSharedEntity } from './resources/refuseSharedEntity';
 export { requireResource } from './resources/requireResource';
 export { type AtollService, atollServiceRef } from './service/atollServiceRef';

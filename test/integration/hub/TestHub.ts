@@ -1,5 +1,6 @@
 import atollPlugin from '@atoll/backstage-plugin-atoll-backend';
 import governance from '@atoll/backstage-plugin-atoll-backend-module-governance';
+import lifecycle from '@atoll/backstage-plugin-atoll-backend-module-lifecycle';
 import mesh from '@atoll/backstage-plugin-atoll-backend-module-mesh';
 import { AtollClient } from '@atoll/backstage-plugin-atoll-common';
 import { createBackend } from '@backstage/backend-defaults';
@@ -113,7 +114,17 @@ export class TestHub {
     };
     this.backend = createBackend();
     for (const feature of [
-      ...[atollPlugin, governance, mesh, httpRouter, logger, userInfo, notifications, catalog],
+      ...[
+        atollPlugin,
+        governance,
+        lifecycle,
+        mesh,
+        httpRouter,
+        logger,
+        userInfo,
+        notifications,
+        catalog,
+      ],
       ...[mockServices.auth.factory(), mockServices.httpAuth.factory(), ...this.features],
       mockServices.rootConfig.factory({ data: { backend, atoll } }),
     ]) {

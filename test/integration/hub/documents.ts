@@ -31,3 +31,8 @@ export const exportRequest = (projectName, name, spec) =>
   );
 
 export const extensionInstall = (name, spec) => documentOf('ExtensionInstall', { name }, spec);
+
+export const extensionRollout = (name, spec) => documentOf('ExtensionRollout', { name }, spec);
+
+export const workloadCluster = (name, provision, spec) =>
+  documentOf('Cluster', { name }, { role: 'workload', provision, ...spec });

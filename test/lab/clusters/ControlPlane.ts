@@ -3,7 +3,7 @@ import { freePort } from '../network/freePort';
 import { Machine } from '../network/Machine';
 import { Daemon, DIES_WITH_PARENT } from '../processes/Daemon';
 import { ClusterContext } from './ClusterContext';
-import { controlPlaneCommands } from './controlPlaneCommands';
+import { controlPlaneCommands, EtcdPorts } from './controlPlaneCommands';
 
 type Commands = ReturnType<typeof controlPlaneCommands>;
 type Component = keyof Commands;
@@ -14,7 +14,7 @@ export type Kubectl = (args: string[]) => Promise<string>;
 export class ControlPlane {
   readonly #daemons = new Map<Component, Daemon>();
   #machine?: Machine;
-  #commands?: Commands;
+  #ports?: EtcdPorts;
 
   constructor(
     private readonly context: ClusterContext,
@@ -24,16 +24,26 @@ export class ControlPlane {
   async start(): Promise<void> {
     const { plan, network } = this.context;
     this.#machine = await network?.startMachine(plan.slot, this.#logPath('machine'));
-    const ports = { client: await freePort(), peer: await freePort() };
-    this.#commands = controlPlaneCommands(this.context, ports);
+    this.#ports = { client: await freePort(), peer: await freePort() };
 
     const etcd = this.#run('etcd');
     await etcd.until(`etcd of ${plan.name}`, () => etcd.output().includes('ready to serve'));
+    await this.startKubernetes();
+  }
+
+  /** Starts those that do not run, in the plan's version. */
+  async startKubernetes(): Promise<void> {
+    const { plan } = this.context;
     await this.startApi();
     if (plan.nodes.length > 0) this.#run('kube-scheduler');
     await this.#run('kube-controller-manager').until(`the controllers of ${plan.name}`, () =>
       this.kubectl(['get', '--raw=/api/v1/namespaces/default/serviceaccounts/default']),
     );
+  }
+
+  async stopKubernetes(): Promise<void> {
+    const daemons = [...this.#daemons].filter(([component]) => component !== 'etcd');
+    await Promise.all(daemons.map(([, daemon]) => daemon.stop()));
   }
 
   async startApi(): Promise<void> {
@@ -60,9 +70,12 @@ export class ControlPlane {
   #run(component: Component): Daemon {
     const running = this.#daemons.get(component);
     if (running?.pid) return running;
-    if (!this.#commands) throw new Error(`${this.context.plan.name} has not been started`);
+    if (!this.#ports) throw new Error(`${this.context.plan.name} has not been started`);
     const daemon = this.context.supervisor.start({
-      command: this.beside([...DIES_WITH_PARENT, ...this.#commands[component]]),
+      command: this.beside([
+        ...DIES_WITH_PARENT,
+        ...controlPlaneCommands(this.context, this.#ports)[component],
+      ]),
       logPath: this.#logPath(component),
     });
     this.#daemons.set(component, daemon);

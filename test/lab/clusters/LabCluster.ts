@@ -5,7 +5,7 @@ import { addressAt } from '../network/cidr';
 import { LabNetwork } from '../network/LabNetwork';
 import { LabNode } from '../nodes/LabNode';
 import { run } from '../processes/run';
-import { ClusterPlan } from '../state/LabState';
+import { ClusterPlan, NodePlan } from '../state/LabState';
 import { ClusterContext, LabFacilities } from './ClusterContext';
 import { kubeProxyConfigMap, nodeObject } from './clusterObjects';
 import { ControlPlane } from './ControlPlane';
@@ -21,7 +21,7 @@ export class LabCluster {
   readonly serviceCidr: string;
   /** In reach of the host and, in the full lab, of every node and pod. */
   readonly server: string;
-  readonly nodes: readonly LabNode[];
+  nodes: readonly LabNode[];
   readonly #context: ClusterContext;
   readonly #controlPlane: ControlPlane;
 
@@ -45,6 +45,11 @@ export class LabCluster {
       network && images
         ? plan.nodes.map(node => new LabNode(node, { ...this.#context, network, images }))
         : [];
+  }
+
+  /** Of its control plane, if not the usual one. */
+  get version(): string | undefined {
+    return this.#context.plan.version;
   }
 
   /** Signs in as `admin`, who may do anything. */
@@ -135,18 +140,55 @@ export class LabCluster {
   }
 
   async start(): Promise<void> {
-    const { plan, dir, credentials, apiAddress, images } = this.#context;
+    const { plan, dir, credentials, apiAddress } = this.#context;
     await credentials.ensure([apiAddress, addressAt(plan.serviceCidr, 1)]);
     for (const identity of ['system', ...LAB_USERS] as const) {
       await writeFile(kubeconfigPathOf(dir, identity), this.kubeconfig(identity), { mode: 0o600 });
     }
     await this.#controlPlane.start();
+    await this.#startNodes(this.nodes);
+  }
+
+  async setVersion(version: string | undefined): Promise<void> {
+    if (version === this.version) return;
+    await this.#controlPlane.stopKubernetes();
+    this.#context.plan.version = version;
+    await this.#controlPlane.startKubernetes();
+  }
+
+  async addNode(plan: NodePlan): Promise<void> {
+    const { network, images } = this.#context;
+    if (!network || !images) throw new Error('Nodes need the full lab, which needs root');
+    const node = new LabNode(plan, { ...this.#context, network, images });
+    const peers = this.nodes;
+    this.#context.plan.nodes.push(plan);
+    this.nodes = [...peers, node];
+    for (const peer of peers) await peer.route('replace', node);
+    await this.#controlPlane.startKubernetes();
+    await this.#startNodes([node]);
+  }
+
+  /** Drains it first, for as long as its pods and their budgets allow within a minute. */
+  async removeNode(name: string): Promise<void> {
+    const node = this.node(name);
+    const drain = ['drain', name, '--ignore-daemonsets', '--delete-emptydir-data', '--force'];
+    await this.kubectl([...drain, `--timeout=${this.nodes.length > 1 ? 60 : 1}s`]).catch(() => '');
+    await node.destroy();
+    await this.kubectl(['delete', 'node', name, '--ignore-not-found']);
+    const { plan } = this.#context;
+    plan.nodes = plan.nodes.filter(each => each.name !== name);
+    this.nodes = this.nodes.filter(each => each !== node);
+    for (const peer of this.nodes) await peer.route('delete', node);
+  }
+
+  async #startNodes(nodes: readonly LabNode[]): Promise<void> {
+    const { plan, images } = this.#context;
     const kube = new KubeClient(this.connectionOf('system'));
     try {
-      for (const object of [kubeProxyConfigMap(plan), ...this.nodes.map(nodeObject)]) {
+      for (const object of [kubeProxyConfigMap(plan), ...nodes.map(nodeObject)]) {
         await createOnce(kube, object);
       }
-      if (!images || this.nodes.length === 0) return;
+      if (!images || nodes.length === 0) return;
       await createOnce(kube, coreDnsConfigMap);
       for (const object of coreDnsObjects(plan, images.coredns.name)) {
         await kube.apply<KubeObject>(object, 'atoll-lab');
@@ -154,8 +196,8 @@ export class LabCluster {
     } finally {
       kube.close();
     }
-    await Promise.all(this.nodes.map(node => this.startNode(node.name)));
-    await Promise.all(this.nodes.map(node => node.waitForDns()));
+    await Promise.all(nodes.map(node => this.startNode(node.name)));
+    await Promise.all(nodes.map(node => node.waitForDns()));
   }
 
   async stop(): Promise<void> {

@@ -15,8 +15,8 @@ export function kubeProxyConfigMap(plan: ClusterPlan) {
 }
 
 /** Made before the kubelet starts, so that it has the lab's pod range and kube-proxy can go first. */
-export function nodeObject({ name, gateway, podCidr, address }: LabNode) {
-  const labels: Record<string, string> = gateway ? { 'atoll.dev/gateway': 'true' } : {};
+export function nodeObject({ name, gateway, podCidr, address, labels: given }: LabNode) {
+  const labels = { ...given, ...(gateway && { 'atoll.dev/gateway': 'true' }) };
   return {
     apiVersion: 'v1',
     kind: 'Node',

@@ -36,6 +36,7 @@ export function controlPlaneCommands(context: ClusterContext, ports: EtcdPorts) 
       `--tls-private-key-file=${credentials.path('server.key')}`,
       `--client-ca-file=${credentials.path('ca.crt')}`,
       `--token-auth-file=${credentials.path('tokens.csv')}`,
+      '--enable-bootstrap-token-auth',
       '--authorization-mode=RBAC',
       '--allow-privileged',
       '--service-account-issuer=https://kubernetes.default.svc.cluster.local',

@@ -21,6 +21,8 @@ export interface Recipe {
   tag?: string;
   dockerfile: string;
   base?: Image;
+  /** Other images that the Dockerfile names, by their build argument. */
+  stages?: Record<string, Image>;
   /** What, besides the Dockerfile and the base, makes the image differ. */
   inputs?: (string | Buffer)[];
   /** Puts the files that the Dockerfile copies into an empty directory. */
@@ -36,9 +38,14 @@ export class ImageStore {
   ) {}
 
   async build(recipe: Recipe): Promise<Image> {
-    const { repository, dockerfile, base, inputs = [] } = recipe;
+    const { repository, dockerfile, base, stages = {}, inputs = [] } = recipe;
     const hash = createHash('sha256');
-    for (const input of [await readFile(dockerfile), base?.name ?? '', ...inputs]) {
+    for (const input of [
+      await readFile(dockerfile),
+      base?.name ?? '',
+      ...Object.values(stages).map(each => each.name),
+      ...inputs,
+    ]) {
       hash.update(input);
     }
     const digest = hash.digest('hex').slice(0, 12);
@@ -63,7 +70,10 @@ export class ImageStore {
     return join(this.dir, 'work');
   }
 
-  async #make({ repository, dockerfile, base, fillContext }: Recipe, image: Image): Promise<void> {
+  async #make(
+    { repository, dockerfile, base, stages, fillContext }: Recipe,
+    image: Image,
+  ): Promise<void> {
     const context = join(this.#work, 'context');
     const archives = join(this.dir, 'archives', repository);
     await rm(this.#work, { recursive: true, force: true });
@@ -72,12 +82,13 @@ export class ImageStore {
     await fillContext?.(context);
 
     await this.#buildah('rm', '--all');
-    if (base) await this.#ensureStored(base);
+    const sources = Object.entries({ ...stages, ...(base && { BASE_IMAGE: base }) });
+    for (const [, source] of sources) await this.#ensureStored(source);
     // Only the latest build keeps this name, and with it the layers that the next one reuses.
     const latest = `localhost/${repository}:latest`;
     await this.#buildah(
       ...['bud', '--layers', '--isolation=chroot', '--pull-never', `--file=${dockerfile}`],
-      ...(base ? [`--build-arg=BASE_IMAGE=${base.name}`] : []),
+      ...sources.map(([argument, { name }]) => `--build-arg=${argument}=${name}`),
       ...[`--tag=${latest}`, context],
     );
     const draft = join(this.#work, 'image.oci');

@@ -22,11 +22,12 @@ export function imageCacheDir(): string {
   return join(cacheDir(), 'images');
 }
 
-/** Builds what the cache lacks. No image comes from a registry. */
-export async function buildLabImages(
+/** Lends the store, with the base images in it, to one process at a time. */
+export async function withImageStore<T>(
   log: (message: string) => void,
-  signal?: AbortSignal,
-): Promise<LabImages> {
+  signal: AbortSignal | undefined,
+  build: (store: ImageStore, bases: Record<'debian' | 'node', Image>) => Promise<T>,
+): Promise<T> {
   const dir = imageCacheDir();
   await mkdir(dir, { recursive: true });
   const unlock = await waitFor("another lab's image builds", () => tryLock(dir), {
@@ -35,11 +36,29 @@ export async function buildLabImages(
   });
   try {
     const store = new ImageStore(dir, log, signal);
-    const base = await store.build({
+    const debian = await store.build({
       ...recipe('debian'),
       inputs: BOOTSTRAP,
       fillContext: context => store.runContained([...BOOTSTRAP, join(context, 'root.tar')]),
     });
+    const node = await store.build({
+      ...recipe('node'),
+      base: debian,
+      inputs: [process.version],
+      fillContext: context => copyNode(join(context, 'node')),
+    });
+    return await build(store, { debian, node });
+  } finally {
+    unlock();
+  }
+}
+
+/** Builds what the cache lacks. No image comes from a registry. */
+export function buildLabImages(
+  log: (message: string) => void,
+  signal?: AbortSignal,
+): Promise<LabImages> {
+  return withImageStore(log, signal, async (store, { debian: base, node }) => {
     const coredns = join(dirname(process.execPath), 'coredns');
     return {
       pause: await store.build({ ...recipe('pause'), base }),
@@ -50,20 +69,12 @@ export async function buildLabImages(
         fillContext: context => cp(coredns, join(context, 'coredns'), { dereference: true }),
       }),
       toolbox: await store.build({ ...recipe('toolbox'), base, tag: 'lab' }),
-      agent: await buildAgent(store, base, signal),
+      agent: await buildAgent(store, node, signal),
     };
-  } finally {
-    unlock();
-  }
+  });
 }
 
-async function buildAgent(store: ImageStore, debian: Image, signal?: AbortSignal): Promise<Image> {
-  const base = await store.build({
-    ...recipe('node'),
-    base: debian,
-    inputs: [process.version],
-    fillContext: context => copyNode(join(context, 'node')),
-  });
+async function buildAgent(store: ImageStore, base: Image, signal?: AbortSignal): Promise<Image> {
   const agentDir = join(REPOSITORY_ROOT, 'packages/agent');
   await run(['yarn', 'workspace', '@atoll/agent', 'build'], { cwd: REPOSITORY_ROOT, signal });
   const bundle = await readFile(join(agentDir, AGENT_BUNDLE));
@@ -79,6 +90,6 @@ async function buildAgent(store: ImageStore, debian: Image, signal?: AbortSignal
   });
 }
 
-function recipe(repository: string) {
+export function recipe(repository: string) {
   return { repository, dockerfile: join(import.meta.dirname, `${repository}.Dockerfile`) };
 }

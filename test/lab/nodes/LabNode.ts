@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { KubeNode } from '@atoll/kube';
 import { ClusterContext } from '../clusters/ClusterContext';
 import { Kubectl } from '../clusters/ControlPlane';
+import { kubernetesProgram } from '../clusters/kubernetesVersions';
 import { supportsOverlay } from '../images/supportsOverlay';
 import { Machine } from '../network/Machine';
 import { Daemon } from '../processes/Daemon';
@@ -24,6 +25,8 @@ export class LabNode {
   readonly address: string;
   readonly podCidr: string;
   readonly gateway: boolean;
+  readonly version?: string;
+  readonly labels?: Record<string, string>;
   readonly #dir: string;
   #machine?: Machine;
   #proxy?: Daemon;
@@ -36,6 +39,8 @@ export class LabNode {
     this.address = context.network.addressOf(plan.slot);
     this.podCidr = plan.podCidr;
     this.gateway = plan.gateway;
+    this.version = plan.version;
+    this.labels = plan.labels;
     this.#dir = join(context.dir, 'nodes', plan.name);
   }
 
@@ -73,11 +78,29 @@ export class LabNode {
     await removeCgroups(this.#dir);
   }
 
+  async destroy(): Promise<void> {
+    await this.stop();
+    await rm(this.#dir, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  /** What the CNI does when another node comes or goes. A stopped node learns of it as it boots. */
+  async route(verb: 'replace' | 'delete', { podCidr, address }: LabNode): Promise<void> {
+    if (this.#machine) await run(this.enter(['ip', 'route', verb, podCidr, 'via', address]));
+  }
+
+  async loadImage(archive: string): Promise<void> {
+    const flags = [`--snapshotter=${await this.#snapshotter()}`];
+    await run(this.enter(['ctr', '--namespace=k8s.io', 'images', 'import', ...flags, archive]));
+  }
+
+  async #snapshotter() {
+    return (await supportsOverlay(this.#dir)) ? 'overlayfs' : 'native';
+  }
+
   async #boot(): Promise<void> {
     const { network, images, plan: cluster } = this.context;
     await mkdir(diskOf(this.#dir), { recursive: true });
     await mkdir(this.#config(), { recursive: true });
-    const snapshotter = (await supportsOverlay(this.#dir)) ? 'overlayfs' : 'native';
     const files = nodeFiles({
       cluster,
       node: this.plan,
@@ -86,7 +109,7 @@ export class LabNode {
       kubeconfigPath: this.context.systemKubeconfigPath,
       pauseImage: images.pause.name,
       cniPluginDir: cniPluginDir(),
-      snapshotter,
+      snapshotter: await this.#snapshotter(),
     });
     for (const [name, text] of Object.entries(files)) await writeFile(this.#config(name), text);
 
@@ -100,16 +123,15 @@ export class LabNode {
     await containerd.until(`containerd on ${this.name}`, () =>
       containerd.output().includes('containerd successfully booted'),
     );
-    await this.#loadImages(snapshotter);
+    await this.#loadImages();
   }
 
-  async #loadImages(snapshotter: string): Promise<void> {
+  async #loadImages(): Promise<void> {
     const record = join(this.#dir, 'loaded-images');
     const loaded = existsSync(record) ? (await readFile(record, 'utf8')).split('\n') : [];
     const archives = Object.values(this.context.images).map(image => image.archive);
-    const load = ['ctr', '--namespace=k8s.io', 'images', 'import', `--snapshotter=${snapshotter}`];
     for (const archive of archives) {
-      if (!loaded.includes(basename(archive))) await run(this.enter([...load, archive]));
+      if (!loaded.includes(basename(archive))) await this.loadImage(archive);
     }
     await writeFile(record, archives.map(archive => basename(archive)).join('\n'));
   }
@@ -140,7 +162,10 @@ export class LabNode {
 
   #run(program: string, args: string[]): Daemon {
     return this.context.supervisor.start({
-      command: this.enter([program, ...args]),
+      command: this.enter([
+        program === 'containerd' ? program : kubernetesProgram(program, this.version),
+        ...args,
+      ]),
       logPath: this.#log(program),
       // It ends with its machine.
       stopBy: 'end-of-input',

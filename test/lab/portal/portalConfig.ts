@@ -28,6 +28,12 @@ export function portalConfig({ dir, port, encryptionKey, agentImage, hubUrl }: P
       backstageTokenExpiration: { hours: 24 },
     },
     catalog: { locations: files.map(target => ({ type: 'file', target })) },
-    atoll: { encryptionKeys: [encryptionKey], agentImage, registration: { hubUrl } },
+    atoll: {
+      encryptionKeys: [encryptionKey],
+      agentImage,
+      registration: { hubUrl },
+      extensions: [{ name: 'hello', source: { folder: join(import.meta.dirname, 'hello-chart') } }],
+      lifecycle: { hostedControlPlanes: { enabled: true } },
+    },
   };
 }

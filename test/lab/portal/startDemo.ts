@@ -29,7 +29,7 @@ export async function startDemo({ dir, lab, log, signal }: StartDemoOptions): Pr
   });
   try {
     log(`Starting the portal, which logs to ${portal.logPath}`);
-    await portal.start();
+    await Promise.all([portal.start(), lab?.startEngines()]);
     const seeded = join(dir, 'portal', 'seeded');
     if (lab && !existsSync(seeded)) {
       log(`Importing the clusters${lab.mode === 'full' ? ', and installing the mesh' : ''}`);

@@ -9,6 +9,8 @@ const nodePlanSchema = z.object({
   gateway: z.boolean(),
   slot: z.number(),
   podCidr: z.string(),
+  version: z.string().optional(),
+  labels: z.record(z.string(), z.string()).optional(),
 });
 
 const clusterPlanSchema = z.object({

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { overlaps, partOf, prefixLength } from '../network/cidr';
-import { ClusterPlan, LabState } from './LabState';
+import { ClusterPlan, LabState, NodePlan } from './LabState';
+
+const MAX_NODES = 8;
 
 const nameSchema = z
   .string()
@@ -66,6 +68,22 @@ export function planCluster(input: ClusterSpec, state: LabState, apiPort: number
       podCidr: partOf(podCidr, index, nodes.length),
     })),
   };
+}
+
+export type NodeSpec = Pick<NodePlan, 'name' | 'version' | 'labels'>;
+
+/** A place for a node that comes after its cluster's start. */
+export function planNode(
+  spec: NodeSpec,
+  { name, podCidr, nodes }: ClusterPlan,
+  state: LabState,
+): NodePlan {
+  if (state.mode !== 'full') throw new Error('Nodes need the full lab, which needs root');
+  const parts = Array.from({ length: MAX_NODES }, (_, index) => partOf(podCidr, index, MAX_NODES));
+  const free = parts.find(part => !nodes.some(node => overlaps(node.podCidr, part)));
+  if (!free)
+    throw new Error(`${name} has ${MAX_NODES} nodes, which is all that the lab gives a cluster`);
+  return { ...spec, gateway: false, slot: slotDispenser(state)(), podCidr: free };
 }
 
 function wantedNodes(spec: ClusterSpec, { mode }: LabState) {

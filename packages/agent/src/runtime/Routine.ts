@@ -1,5 +1,6 @@
 import { messageOf, WorkQueue, WorkResult } from '@atoll/kube';
 import type { Logger } from 'pino';
+import { countFailure } from './agentMetrics';
 
 const MAX_RETRY_MS = 3_000;
 
@@ -27,6 +28,7 @@ export class Routine {
         return outcome;
       },
       onError: (_key, error) => {
+        countFailure();
         const problem = `${name}: ${messageOf(error)}`;
         if (problem !== this.problem) log.warn(problem);
         this.problem = problem;

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { Agent } from './Agent';
+import { agentMetrics } from './agentMetrics';
 import { log } from './log';
 import { setting } from './setting';
 import { untilTerminated } from './untilTerminated';
@@ -19,7 +20,7 @@ export async function runAgent(agent: Agent): Promise<void> {
     response.writeHead(problem ? 503 : 200).end(`${state}\n`);
   });
   await once(server.listen(setting('ATOLL_PROBE_PORT'), setting('ATOLL_PROBE_HOST')), 'listening');
-  if (agent.metrics) await serveMetrics(agent.metrics.bind(agent));
+  if (process.env.ATOLL_METRICS_PORT) await serveMetrics(() => agentMetrics(agent));
 
   await terminated;
   server.close();
@@ -32,8 +33,6 @@ async function serveMetrics(metrics: () => Promise<string>): Promise<void> {
       response.writeHead(200, { 'content-type': 'text/plain; version=0.0.4' }).end(text),
     );
   });
-  await once(
-    server.listen(setting('ATOLL_METRICS_PORT'), setting('ATOLL_NODE_ADDRESS')),
-    'listening',
-  );
+  const host = process.env.ATOLL_NODE_ADDRESS && setting('ATOLL_NODE_ADDRESS');
+  await once(server.listen(setting('ATOLL_METRICS_PORT'), host), 'listening');
 }

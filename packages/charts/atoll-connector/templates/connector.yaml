@@ -27,7 +27,10 @@ spec:
       annotations:
         # A pod tries to join once, so each run of the join command makes a new one.
         atoll.dev/revision: {{ .Release.Revision | quote }}
+        prometheus.io/scrape: 'true'
+        prometheus.io/port: '9464'
     spec:
+      imagePullSecrets: {{ toJson .Values.imagePullSecrets }}
       serviceAccountName: atoll-connector
       nodeSelector:
         kubernetes.io/os: linux
@@ -42,6 +45,9 @@ spec:
           args: [connector]
           env:
             - { name: ATOLL_PROBE_PORT, value: '8080' }
+            - { name: ATOLL_METRICS_PORT, value: '9464' }
+          ports:
+            - { name: metrics, containerPort: 9464 }
           readinessProbe:
             httpGet: { path: /readyz, port: 8080 }
             periodSeconds: 2

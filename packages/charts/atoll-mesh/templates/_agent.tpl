@@ -39,6 +39,10 @@ env:
   {{- with .dnsPort }}
   - { name: ATOLL_DNS_PORT, value: {{ quote . }} }
   {{- end }}
+{{- with .metricsPort }}
+ports:
+  - { name: metrics, containerPort: {{ . }} }
+{{- end }}
 {{- if .probePort }}
 {{- $host := ternary "127.0.0.1" "" (hasKey . "onNode") }}
 readinessProbe:

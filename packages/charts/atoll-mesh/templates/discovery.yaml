@@ -1,4 +1,4 @@
-{{- $agent := dict "root" . "name" "discovery" "probePort" 8080 "dnsWiring" .Values.dnsWiring }}
+{{- $agent := dict "root" . "name" "discovery" "probePort" 8080 "metricsPort" 9464 "dnsWiring" .Values.dnsWiring }}
 apiVersion: apps/v1
 kind: Deployment
 metadata: {{- include "atoll-mesh.metadata" $agent | nindent 2 }}
@@ -14,6 +14,7 @@ spec:
       annotations:
         atoll.dev/broker-revision: {{ .Values.brokerRevision | quote }}
     spec:
+      imagePullSecrets: {{ toJson .Values.imagePullSecrets }}
       serviceAccountName: atoll-discovery
       nodeSelector:
         kubernetes.io/os: linux

@@ -1,4 +1,4 @@
-{{- $agent := dict "root" . "name" "dns" "probePort" 8080 "dnsPort" 5353 }}
+{{- $agent := dict "root" . "name" "dns" "probePort" 8080 "metricsPort" 9464 "dnsPort" 5353 }}
 apiVersion: apps/v1
 kind: Deployment
 metadata: {{- include "atoll-mesh.metadata" $agent | nindent 2 }}
@@ -10,6 +10,7 @@ spec:
     metadata:
       labels: {{- include "atoll-mesh.labels" $agent | nindent 8 }}
     spec:
+      imagePullSecrets: {{ toJson .Values.imagePullSecrets }}
       serviceAccountName: atoll-dns
       nodeSelector:
         kubernetes.io/os: linux

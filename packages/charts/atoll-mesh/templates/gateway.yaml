@@ -14,6 +14,7 @@ spec:
         prometheus.io/scrape: 'true'
         prometheus.io/port: {{ quote $agent.metricsPort }}
     spec:
+      imagePullSecrets: {{ toJson .Values.imagePullSecrets }}
       serviceAccountName: atoll-gateway
       hostNetwork: true
       priorityClassName: system-node-critical
@@ -23,8 +24,6 @@ spec:
         - operator: Exists
       containers:
         - {{- include "atoll-mesh.container" $agent | nindent 10 }}
-          ports:
-            - { name: metrics, containerPort: {{ $agent.metricsPort }} }
           volumeMounts:
             - { name: broker, mountPath: /etc/atoll/broker, readOnly: true }
             - { name: lasting, mountPath: /var/lib/atoll }

@@ -12,6 +12,7 @@ spec:
     metadata:
       labels: {{- include "atoll-mesh.labels" $agent | nindent 8 }}
     spec:
+      imagePullSecrets: {{ toJson .Values.imagePullSecrets }}
       serviceAccountName: atoll-leave
       restartPolicy: Never
       nodeSelector:

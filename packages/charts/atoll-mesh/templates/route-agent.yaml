@@ -1,4 +1,4 @@
-{{- $agent := dict "root" . "name" "route-agent" "onNode" true "probePort" 4802 }}
+{{- $agent := dict "root" . "name" "route-agent" "onNode" true "probePort" 4802 "metricsPort" 4806 }}
 {{- if ne .Values.cable "none" }}
 apiVersion: apps/v1
 kind: DaemonSet
@@ -10,6 +10,7 @@ spec:
     metadata:
       labels: {{- include "atoll-mesh.labels" $agent | nindent 8 }}
     spec:
+      imagePullSecrets: {{ toJson .Values.imagePullSecrets }}
       serviceAccountName: atoll-route-agent
       hostNetwork: true
       priorityClassName: system-node-critical

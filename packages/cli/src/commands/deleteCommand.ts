@@ -27,7 +27,7 @@ async function askForName(warning: string): Promise<string> {
 async function reportLeftBehind(hub: AtollClient, name: string): Promise<void> {
   const removal = (await hub.history(clusterKind, { name })).find(entry => entry.verb === 'remove');
   const left = (removal?.before as Cluster | undefined)?.status.leftBehind;
-  if (!left) return;
+  if (!left?.length) return;
   const commands = left.flatMap(each => {
     const [, namespace, release] = /^Helm release (.+)\/(atoll-.+)$/.exec(each) ?? [];
     if (release)

@@ -1,4 +1,6 @@
 import {
+  Cluster,
+  clusterKind,
   isReady,
   KindSummary,
   readyCondition,
@@ -20,6 +22,13 @@ function tableOf({ scope }: KindSummary, resources: Resource[]): string {
   return formatTable(table.map(row => row.slice(scope === 'project' ? 0 : 1)));
 }
 
+function stepsOf(resource?: Resource): string {
+  const steps = resource?.kind === clusterKind.kind && (resource as Cluster).status.progress?.steps;
+  if (!steps) return '';
+  const rows = steps.map(({ name, state, message = '' }) => [name, state, message]);
+  return `\n\n${formatTable([['STEP', 'STATE', 'MESSAGE'], ...rows])}`;
+}
+
 export const getCommand = new Command('get')
   .description('Shows one resource, or all of a kind that you may see')
   .argument('<kind>', 'in lower case, singular or plural')
@@ -37,7 +46,7 @@ export const getCommand = new Command('get')
       const one = name === undefined ? undefined : await hub.get(kind, nameIn(kind, name, project));
       const items = one ? [one] : await hub.list(kind, { project });
       if (output) console.log(formatAs(output, one ?? { items }));
-      else if (items.length) console.log(tableOf(kind, items));
+      else if (items.length) console.log(tableOf(kind, items) + stepsOf(one));
       else console.error(`No ${kind.plural} found${project ? ` in project "${project}"` : ''}`);
     },
   );

@@ -33,7 +33,7 @@ export class VerifyPods {
     await Promise.allSettled(this.#made.splice(0).map(({ client, pod }) => client.delete(pod)));
   }
 
-  async #start({ client, image }: Member, addresses: string[]): Promise<Pod> {
+  async #start({ client, image, imagePullSecrets }: Member, addresses: string[]): Promise<Pod> {
     const notGateway = {
       matchExpressions: [{ key: GATEWAY_LABEL, operator: 'NotIn', values: ['true'] }],
     };
@@ -60,6 +60,7 @@ export class VerifyPods {
       },
       spec: {
         containers: [container],
+        imagePullSecrets,
         restartPolicy: 'Never',
         activeDeadlineSeconds: LIFETIME_SECONDS,
         automountServiceAccountToken: false,

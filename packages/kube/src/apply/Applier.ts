@@ -53,9 +53,14 @@ export class Applier {
   }
 
   /** With `exactSpec`, what others added to the spec counts as a difference too. */
-  isCurrent(wanted: KubeObject, live: KubeObject, { exactSpec = false } = {}): boolean {
+  isCurrent(
+    wanted: KubeObject,
+    live: KubeObject,
+    { exactSpec = false, byName = false } = {},
+  ): boolean {
     return (
-      isSubset(this.#mark(wanted), live) && (!exactSpec || isSubset(specOf(live), specOf(wanted)))
+      isSubset(this.#mark(wanted), live, { byName }) &&
+      (!exactSpec || isSubset(specOf(live), specOf(wanted)))
     );
   }
 
@@ -91,6 +96,15 @@ export class Applier {
       metadata: { name, namespace, uid, ...left },
     };
     await this.client.apply(empty, this.fieldManager);
+    return true;
+  }
+
+  /** Like `release`, but takes only Atoll's marks off. */
+  async unmark(live: KubeObject): Promise<boolean> {
+    if (this.isPaused(live)) return false;
+    const annotations = { [OWNER_ANNOTATION]: null, [HASH_ANNOTATION]: null };
+    const metadata = { uid: live.metadata.uid, labels: { [MANAGED_LABEL]: null }, annotations };
+    await this.client.mergePatch(live, { metadata });
     return true;
   }
 

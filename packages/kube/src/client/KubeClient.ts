@@ -141,6 +141,15 @@ export class KubeClient {
     });
   }
 
+  /** Asks the server and its webhooks whether they would take an `apply`, and throws if not. */
+  async tryApply(object: KubeObject, fieldManager: string): Promise<void> {
+    await this.request('PATCH', objectPath(object, object.metadata), {
+      query: { fieldManager, force: true, dryRun: 'All' },
+      headers: { 'content-type': 'application/apply-patch+yaml' },
+      body: object,
+    });
+  }
+
   mergePatch<T extends KubeObject>(object: T, patch: object): Promise<T> {
     return this.request('PATCH', objectPath(object, object.metadata), {
       headers: { 'content-type': 'application/merge-patch+json' },

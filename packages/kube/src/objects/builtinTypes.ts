@@ -9,6 +9,7 @@ import type {
   V1ResourceQuota,
   V1Secret,
   V1Service,
+  V1StatefulSet,
 } from '@kubernetes/client-node';
 import { KubeObject, kubeType } from './KubeObject';
 
@@ -23,6 +24,7 @@ export type Pod = Plain<V1Pod>;
 export type ResourceQuota = Plain<V1ResourceQuota>;
 export type Secret = Plain<V1Secret>;
 export type Service = Plain<V1Service>;
+export type StatefulSet = Plain<V1StatefulSet>;
 
 export interface Lease extends KubeObject {
   spec: {
@@ -50,6 +52,7 @@ export const builtinTypes = {
   secret: kubeType<Secret>('v1', 'Secret'),
   service: kubeType<Service>('v1', 'Service'),
   serviceCidr: kubeType<ServiceCidr>('networking.k8s.io/v1', 'ServiceCIDR'),
+  statefulSet: kubeType<StatefulSet>('apps/v1', 'StatefulSet'),
 };
 
 /** A node's internal IPv4 address. */
@@ -63,3 +66,6 @@ export function readSecretKey(secret: Secret | undefined, key: string): string |
   const encoded = secret?.data?.[key];
   return encoded ? Buffer.from(encoded, 'base64').toString() : undefined;
 }
+
+export const isNodeReady = ({ status }: KubeNode) =>
+  Boolean(status?.conditions?.some(each => each.type === 'Ready' && each.status === 'True'));

@@ -2,7 +2,7 @@ import {
   clusterKind,
   clusterSetKind,
   exportedServiceKind,
-  isReady,
+  outageOf,
   membersOf,
   Project,
   PROJECT_LABEL,
@@ -64,7 +64,7 @@ async function onlyObserve(
   status: PlacementStatus,
 ): Promise<PlacementStatus> {
   const cluster = await context.resources.get(clusterKind, { name: status.name });
-  if (!cluster || !isReady(cluster)) return { ...status, message: 'The cluster is not ready' };
+  if (!cluster || outageOf(cluster)) return { ...status, message: 'The cluster is not ready' };
   if (!status.held) return { ...status, message: 'The namespace that was imported is gone' };
   try {
     const findings = await previewImport(

@@ -53,6 +53,17 @@ export async function admitClusterSet(
   config: MeshConfig,
 ): Promise<void> {
   checkSettings(spec, previous?.spec);
+  const versions = new Set(
+    [config.newestAgents, previous?.status.agents, previous?.spec.agents].flatMap(
+      each => each?.version ?? [],
+    ),
+  );
+  if (spec.agents?.version && !versions.has(spec.agents.version)) {
+    refuse(
+      'spec.agents.version',
+      `this hub has no ${spec.agents.version}. It has: ${[...versions].join(', ')}`,
+    );
+  }
   if (!(await findGlobalCluster(resources))) {
     refuse('', 'A cluster set needs the global cluster for its broker. Import one with --global');
   }

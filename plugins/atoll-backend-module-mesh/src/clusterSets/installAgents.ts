@@ -1,6 +1,7 @@
 import {
   Cluster,
   ClusterSet,
+  clusterSetKind,
   extensionInstallKind,
   isReady,
   readyCondition,
@@ -12,6 +13,7 @@ import { brokerNamespaceOf } from '../broker/brokerObjects';
 import { MemberTokens } from '../broker/memberTokens';
 import { MeshConfig } from '../readMeshConfig';
 import { meshInstallsOf, putMeshInstall } from './installs';
+import { planAgents } from './planAgents';
 
 const base64 = (text: string) => Buffer.from(text).toString('base64');
 
@@ -72,15 +74,22 @@ export async function installAgents(
     waiting.set(cluster, 'Removing its agents');
   }
 
+  const plan = planAgents(set, installs, config.newestAgents);
+  await resources.patchStatus(clusterSetKind, set.metadata, {
+    agents: plan.pinned,
+    newestAgents: config.newestAgents,
+  });
   for (const { cluster, done, error } of await context.deliver('member', placements)) {
     const brokerRevision = revisions.get(cluster);
     if (!done) waiting.set(cluster, error ?? 'Delivering its broker token');
-    if (!done || !brokerRevision) continue;
+    const member = clusters.find(each => each.metadata.name === cluster);
+    if (!done || !brokerRevision || !member) continue;
     haveToken.add(cluster);
-    const dnsWiring = clusters.find(each => each.metadata.name === cluster)?.spec.mesh?.dns;
-    const values = { image: config.agentImage, brokerRevision, dnsWiring: dnsWiring ?? 'auto' };
-    const install = await putMeshInstall(resources, set, cluster, values);
+    const install = await putMeshInstall(resources, set, member, {
+      ...plan.agentsOf(cluster),
+      brokerRevision,
+    });
     if (!isReady(install)) waiting.set(cluster, `Agents: ${readyCondition(install)?.message}`);
   }
-  return { waiting, haveToken };
+  return { waiting, haveToken, upgrade: plan.upgrade };
 }

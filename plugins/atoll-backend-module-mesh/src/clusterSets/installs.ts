@@ -1,23 +1,31 @@
 import {
+  Cluster,
   ClusterSet,
   ExtensionInstall,
   extensionInstallKind,
 } from '@atoll/backstage-plugin-atoll-common';
 import { ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
 import { MESH_NAMESPACE } from '@atoll/broker';
+import { MemberAgents } from './planAgents';
 
 export const BROKER_CHART = 'atoll-broker';
 export const MESH_CHART = 'atoll-mesh';
 
 export const managerOf = ({ metadata }: ClusterSet) => `ClusterSet "${metadata.name}"`;
 
-/** All sets share one release of the broker's chart. */
-export function putBrokerInstall(resources: ResourceWriter, global: string) {
+/** All sets share one release of the broker's chart. It runs no pod, and follows the hub that writes its records. */
+export function putBrokerInstall(resources: ResourceWriter, global: string, version: string) {
   return resources.put(
     extensionInstallKind,
     {
       metadata: { name: BROKER_CHART },
-      spec: { extension: BROKER_CHART, cluster: global, namespace: 'atoll-system', values: {} },
+      spec: {
+        extension: BROKER_CHART,
+        version,
+        cluster: global,
+        namespace: 'atoll-system',
+        values: {},
+      },
     },
     { managedBy: 'the cluster sets' },
   );
@@ -26,19 +34,20 @@ export function putBrokerInstall(resources: ResourceWriter, global: string) {
 export function putMeshInstall(
   resources: ResourceWriter,
   set: ClusterSet,
-  cluster: string,
-  values: { image: string; brokerRevision: string; dnsWiring: string },
+  { metadata: { name: cluster }, spec: { mesh } }: Cluster,
+  { image, brokerRevision, ...release }: MemberAgents & { brokerRevision: string },
 ) {
+  const values = {
+    ...{ image, brokerRevision, clusterName: cluster, cable: set.spec.cable },
+    dnsWiring: mesh?.dns ?? 'auto',
+    ...(mesh?.monitoring && { monitoring: { enabled: true, ...mesh.monitoring } }),
+  };
+  const where = { cluster, namespace: MESH_NAMESPACE, managedElsewhere: mesh?.managedElsewhere };
   return resources.put(
     extensionInstallKind,
     {
       metadata: { name: `${MESH_CHART}.${cluster}` },
-      spec: {
-        extension: MESH_CHART,
-        cluster,
-        namespace: MESH_NAMESPACE,
-        values: { ...values, clusterName: cluster, cable: set.spec.cable },
-      },
+      spec: { extension: MESH_CHART, ...release, ...where, values },
     },
     { managedBy: managerOf(set) },
   );

@@ -38,7 +38,7 @@ export async function reconcileClusterSet(
   const global = clusters.find(cluster => cluster.spec.role === 'global')?.metadata.name;
   if (!global) return notReady('NoGlobalCluster', 'The broker needs the global cluster');
 
-  const brokerInstall = await putBrokerInstall(resources, global);
+  const brokerInstall = await putBrokerInstall(resources, global, config.brokerVersion);
   if (!brokerInstall.status.release) {
     return notReady('InstallingBroker', `Broker: ${readyCondition(brokerInstall)?.message}`);
   }
@@ -85,6 +85,7 @@ export async function reconcileClusterSet(
   const untilRotationMs = Date.parse(issuedAt) + config.tokenRotationMs - now;
   return {
     ...(problem ??
+      agents.upgrade ??
       (lacking.length
         ? notReady('MembersNotReady', lacking.join('; '))
         : ready(members.length ? 'All members are joined' : 'It has no members'))),

@@ -1,4 +1,5 @@
 import { API_PREFIX, KindSummary } from '@atoll/backstage-plugin-atoll-common';
+import { NotAllowedError } from '@backstage/errors';
 import { Router } from 'express';
 import promiseRouter from 'express-promise-router';
 import { hubHistory } from '../history/hubHistory';
@@ -36,6 +37,12 @@ export function createRouter(parts: ApiParts): Router {
   api.use(feedRoutes(parts));
   api.get('/history', async (request, response) => {
     response.json({ items: await hubHistory(parts, await access.resolve(request)) });
+  });
+  api.get('/metrics', async (request, response) => {
+    if (!(await access.resolve(request)).caller.platformRole) {
+      throw new NotAllowedError('Only platform admins and auditors may read the metrics');
+    }
+    response.type('text/plain').send(await parts.metrics.text());
   });
   api.use(recordRefusals(parts));
 

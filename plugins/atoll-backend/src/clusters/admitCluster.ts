@@ -26,12 +26,11 @@ export const admitCluster: AdmissionCheck<Cluster['spec'], Cluster['status']> = 
   resources,
 ) => {
   const { metadata, spec } = input;
-  if (previous && spec.provision) refuse('spec.provision', whoIsResponsible(previous));
+  if (previous && spec.provision && previous.spec.role !== 'workload') {
+    refuse('spec.provision', whoIsResponsible(previous));
+  }
   if (previous && previous.spec.role !== spec.role) {
     refuse('spec.role', `cannot change from ${previous.spec.role}. Remove the cluster first`);
-  }
-  if (spec.role === 'workload') {
-    refuse('spec.role', 'this hub cannot create clusters. Import an existing one instead');
   }
   if (!previous && !verified) {
     refuse(

@@ -6,6 +6,7 @@ import { finalizeCluster } from './finalizeCluster';
 import { reconcileCluster } from './health/reconcileCluster';
 import { revokeJoinCommand } from './registration/registerCluster';
 import { rotateToken } from './rotateToken';
+import { issueWorkerJoin, precheckWorkload } from './workloadClusters';
 
 const forbid = async ({ caller }: RequestContext) =>
   caller.platformRole === 'admin'
@@ -16,11 +17,19 @@ export const clusterRegistration = (hub: Hub) =>
   registerKind(clusterKind, {
     alsoReadableBy: (caller, { metadata, spec }) =>
       usesCluster(caller, metadata.name) || caller.refs.includes(spec.owner ?? ''),
-    precheck: async ({ input: { spec } }, context) => ({
-      warnings: await context.checkRefs([spec.owner, spec.entityRef]),
-    }),
+    async precheck(write, context) {
+      const { owner, entityRef, role } = write.input.spec;
+      const isMade = role === 'workload' && (write.previous?.spec.role ?? role) === role;
+      const { verified, warnings = [] } = isMade ? await precheckWorkload(hub, write, context) : {};
+      return {
+        verified,
+        warnings: [...warnings, ...(await context.checkRefs([owner, entityRef]))],
+      };
+    },
     admit: admitCluster,
     isIrreplaceable: ({ spec }) => spec.role === 'global',
+    destroys: ({ spec }) =>
+      spec.role === 'workload' ? 'the cluster, with everything that runs on it' : undefined,
     publicFacts: ({ spec: { owner, description, entityRef, role } }) => ({
       owner,
       description,
@@ -32,6 +41,7 @@ export const clusterRegistration = (hub: Hub) =>
         forbid,
         run: ({ resource, caller }) => rotateToken(hub, resource.metadata.name, caller.ref),
       },
+      'join-command': { forbid, run: context => issueWorkerJoin(hub, context) },
       'revoke-join': {
         forbid,
         run: ({ resource, caller }) => revokeJoinCommand(hub, resource.metadata.name, caller.ref),

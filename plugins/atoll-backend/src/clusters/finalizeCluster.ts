@@ -1,4 +1,10 @@
-import { Cluster, clusterKind, extensionInstallKind } from '@atoll/backstage-plugin-atoll-common';
+import {
+  Cluster,
+  clusterKind,
+  extensionInstallKind,
+  isBeingDestroyed,
+  isGivenUp,
+} from '@atoll/backstage-plugin-atoll-common';
 import { ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, KubeClient } from '@atoll/kube';
 import {
@@ -8,7 +14,7 @@ import {
   readVersion,
 } from '@atoll/onboarding';
 import { DeliveryRecords } from '../delivery/DeliveryRecords';
-import { RELEASE_SECRETS } from '../extensions/releaseRecords';
+import { RELEASE_SECRETS } from '../extensions/releases/releaseRecords';
 import { Hub } from '../Hub';
 import { listSome } from '../resources/listSome';
 import { CONNECTOR } from './registration/joinCommand';
@@ -55,7 +61,9 @@ export async function finalizeCluster(
     return problem;
   }
 
-  if (status.identity && !status.leftBehind) {
+  // Once the account is gone, this runs again for as long as what was made elsewhere is withdrawn.
+  const hasAccount = status.identity && (await hub.credentials.has(name));
+  if (hasAccount && !isGivenUp(cluster)) {
     try {
       const client = await context.client(name);
       await readVersion(client);
@@ -75,5 +83,5 @@ export async function finalizeCluster(
   }
   await hub.connectors.forget(name);
   await hub.credentials.delete(name);
-  return undefined;
+  return isBeingDestroyed(cluster) ? hub.provisioner?.destroy(cluster, context) : undefined;
 }

@@ -1,6 +1,6 @@
+import { isWithin, parseVersion } from '@atoll/backstage-plugin-atoll-common';
 import { expect, test } from 'vitest';
 import { describeNodes } from './health/describeNodes';
-import { isWithin, parseVersion } from './kubernetesVersion';
 
 test.each([
   ['v1.31.7-eks-d88609', [1, 31, 7], 'EKS'],

@@ -1,6 +1,6 @@
+import { compareMinors, dnsLabel, VersionRange } from '@atoll/backstage-plugin-atoll-common';
 import { readAgentImage, readDurationMs } from '@atoll/backstage-plugin-atoll-node';
 import { RootConfigService } from '@backstage/backend-plugin-api';
-import { compareMinors, VersionRange } from './kubernetesVersion';
 
 export interface ClusterConfig {
   isSingleCluster: boolean;
@@ -11,6 +11,8 @@ export interface ClusterConfig {
   hubUrl: string;
   hubCa?: string;
   replicaUrl?: string;
+  /** The hub runs in a pod, and takes that cluster as its global one under this name. */
+  ownClusterName?: string;
 }
 
 function readVersions(config: RootConfigService): VersionRange {
@@ -39,7 +41,11 @@ export function readClusterConfig(config: RootConfigService): ClusterConfig {
   if (mode !== 'multi-cluster' && mode !== 'single-cluster') {
     throw new Error(`atoll.deploymentMode must be multi-cluster or single-cluster, not "${mode}"`);
   }
+  const ownClusterName = config.getOptionalString('atoll.clusters.ownClusterName');
+  const problem = dnsLabel().optional().safeParse(ownClusterName).error?.issues[0]?.message;
+  if (problem) throw new Error(`atoll.clusters.ownClusterName ${problem}`);
   return {
+    ownClusterName,
     isSingleCluster: mode === 'single-cluster',
     agentImage: readAgentImage(config),
     versions: readVersions(config),

@@ -28,6 +28,10 @@ export class CredentialStore {
       .merge();
   }
 
+  async has(cluster: string): Promise<boolean> {
+    return Boolean(await this.store.db<CredentialRow>('credentials').where({ cluster }).first());
+  }
+
   async delete(cluster: string): Promise<void> {
     await this.store.db<CredentialRow>('credentials').where({ cluster }).delete();
   }

@@ -15,7 +15,10 @@ export interface DeliveryTarget {
 export interface DeliveryRecord
   extends
     KubeObject,
-    Pick<WantedObject, 'holdsData' | 'outlastsAtoll' | 'incarnation' | 'annotationsOnRelease'> {
+    Pick<
+      WantedObject,
+      'holdsData' | 'isEngineRun' | 'outlastsAtoll' | 'incarnation' | 'annotationsOnRelease'
+    > {
   /** Of the manifest as last delivered. While that stays the same, any difference is drift. */
   hash?: string;
   /** It held users' data once and is no longer theirs to delete, so it is only ever released. */

@@ -28,7 +28,8 @@ function recordOf(
   live?: KubeObject,
   earlier?: DeliveryRecord,
 ): DeliveryRecord {
-  const { manifest, holdsData, outlastsAtoll, incarnation, annotationsOnRelease } = wanted;
+  const { manifest, holdsData, isEngineRun, outlastsAtoll, incarnation, annotationsOnRelease } =
+    wanted;
   const { name, namespace } = manifest.metadata;
   const uid = live?.metadata.uid;
   const heldData = earlier?.metadata.uid === uid && (earlier?.holdsData ?? earlier?.isKept);
@@ -39,7 +40,7 @@ function recordOf(
     hash: live && hashOf(manifest),
     pausedUntil: pauseOf(live),
     isKept: (!holdsData && heldData) || undefined,
-    ...{ holdsData, outlastsAtoll, incarnation, annotationsOnRelease },
+    ...{ holdsData, isEngineRun, outlastsAtoll, incarnation, annotationsOnRelease },
   };
 }
 
@@ -66,9 +67,10 @@ export class ObjectDelivery {
     const { manifest } = wanted;
     const { applier, target } = this;
     const described = describeObject(manifest);
+    const comparison = { exactSpec: wanted.exactSpec, byName: wanted.isEngineRun };
     // A watch may be behind, and does not say who wrote last.
     let live =
-      cached && applier.isCurrent(manifest, cached, wanted)
+      cached && applier.isCurrent(manifest, cached, comparison)
         ? cached
         : await this.client.get(manifest, manifest.metadata);
 
@@ -93,7 +95,7 @@ export class ObjectDelivery {
     }
 
     const displaced = displacedLabels(wanted, live, record?.displacedLabels);
-    if (!live || !applier.isCurrent(manifest, live, wanted)) {
+    if (!live || !applier.isCurrent(manifest, live, comparison)) {
       if (live && applier.isPaused(live))
         return { reason: 'Paused', error: `${described} differs, and is paused` };
       const isDrift =
@@ -129,7 +131,9 @@ export class ObjectDelivery {
         annotations: record.annotationsOnRelease,
         labels: labelsToRestore(record.displacedLabels),
       };
-      if (!(await (keep ? this.applier.release(live, left) : this.applier.delete(live)))) {
+      const release = () =>
+        record.isEngineRun ? this.applier.unmark(live) : this.applier.release(live, left);
+      if (!(await (keep ? release() : this.applier.delete(live)))) {
         return { reason: 'Paused', error: `${describeObject(live)} is paused` };
       }
       if (record.holdsData && !keep) return { error: `${describeObject(live)} is being deleted` };

@@ -1,4 +1,4 @@
-import { clusterKind } from '@atoll/backstage-plugin-atoll-common';
+import { clusterKind, isGivenUp } from '@atoll/backstage-plugin-atoll-common';
 import { WantedObject } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, describeObject, KubeObject, KubeType, MANAGED_LABEL } from '@atoll/kube';
 import { ClusterConnections } from '../clusters/ClusterConnections';
@@ -36,9 +36,7 @@ async function spareForDeparture(
 ) {
   const cluster = await store.get(clusterKind, { name: target.cluster });
   const stays = (record: DeliveryRecord) =>
-    !cluster ||
-    cluster.status.leftBehind ||
-    (record.outlastsAtoll && cluster.metadata.deletionMode === 'release');
+    isGivenUp(cluster) || (record.outlastsAtoll && cluster?.metadata.deletionMode === 'release');
   for (const record of recorded.filter(stays)) await records.forget(target, record);
   return recorded.filter(record => !stays(record));
 }

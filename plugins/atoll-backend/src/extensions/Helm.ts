@@ -3,10 +3,20 @@ import { mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { parseVersion } from '@atoll/backstage-plugin-atoll-common';
+import { RemoteSource } from '@atoll/backstage-plugin-atoll-node';
 import { KubeConnection, messageOf, toKubeconfig } from '@atoll/kube';
+import { pick } from 'lodash';
 
 const run = promisify(execFile);
 const TIMEOUT_MS = 180_000;
+/** A person waits for a download. */
+const PULL_TIMEOUT_MS = 20_000;
+const APPLY = ['--server-side=true', '--force-conflicts', '--history-max=10'];
+const ROUTING = ['HTTPS_PROXY', 'HTTP_PROXY', 'NO_PROXY'].flatMap(name => [
+  name,
+  name.toLowerCase(),
+]);
 
 export interface Release {
   connection: KubeConnection;
@@ -14,7 +24,33 @@ export interface Release {
   name: string;
 }
 
-/** Runs the real Helm. The credential is in a private file, and values are on standard input. */
+interface RunOptions {
+  input?: string;
+  env?: NodeJS.ProcessEnv;
+  timeout?: number;
+}
+
+/** Gives `work` a private folder with these files, which is also Helm's home. */
+async function inHome<T>(
+  files: Record<string, string | Buffer | undefined>,
+  work: (home: string) => Promise<T>,
+): Promise<T> {
+  const home = await mkdtemp(join(tmpdir(), 'atoll-helm-'));
+  try {
+    for (const [name, content] of Object.entries(files)) {
+      if (content) await writeFile(join(home, name), content, { mode: 0o600 });
+    }
+    return await work(home);
+  } finally {
+    await rm(home, { recursive: true, force: true });
+  }
+}
+
+async function archiveIn(home: string): Promise<Buffer> {
+  return readFile(join(home, (await readdir(home)).find(name => name.endsWith('.tgz')) ?? ''));
+}
+
+/** Runs the real Helm. Credentials are in private files or on standard input, as values are. */
 export class Helm {
   readonly #stopped = new AbortController();
 
@@ -33,70 +69,130 @@ export class Helm {
     return new Helm(binary);
   }
 
-  async upgrade(release: Release, chart: string, values: object, labels: Record<string, string>) {
+  get isStopped(): boolean {
+    return this.#stopped.signal.aborted;
+  }
+
+  async upgrade(release: Release, archive: Buffer, values: object, labels: Record<string, string>) {
     const pairs = Object.entries(labels).map(([key, value]) => `${key}=${value}`);
-    const flags = ['--install', '--create-namespace', '--reset-values', '--history-max=5'];
-    const apply = ['--server-side=true', '--force-conflicts'];
-    await this.#run(
-      release,
-      [
-        'upgrade',
-        release.name,
-        chart,
-        ...flags,
-        ...apply,
-        `--labels=${pairs.join()}`,
-        '--values=-',
-      ],
-      JSON.stringify(values),
+    const flags = [
+      '--install',
+      '--create-namespace',
+      '--reset-values',
+      ...APPLY,
+      `--labels=${pairs.join()}`,
+      '--values=-',
+    ];
+    await inHome({ 'chart.tgz': archive }, folder =>
+      this.#runOn(
+        release,
+        ['upgrade', release.name, join(folder, 'chart.tgz'), ...flags],
+        JSON.stringify(values),
+      ),
     );
   }
 
+  async rollback(release: Release, revision: number): Promise<void> {
+    await this.#runOn(release, ['rollback', release.name, String(revision), ...APPLY]);
+  }
+
   manifest(release: Release): Promise<string> {
-    return this.#run(release, ['get', 'manifest', release.name]);
+    return this.#runOn(release, ['get', 'manifest', release.name]);
   }
 
   async uninstall(release: Release, { hooks }: { hooks: boolean }): Promise<void> {
     const flags = ['--ignore-not-found', '--timeout=2m', `--no-hooks=${!hooks}`];
-    await this.#run(release, ['uninstall', release.name, ...flags]);
+    await this.#runOn(release, ['uninstall', release.name, ...flags]);
   }
 
-  /** A chart's folder as an archive that Helm can install from a URL. */
-  async package(chart: string): Promise<Buffer> {
-    const home = await mkdtemp(join(tmpdir(), 'atoll-helm-'));
-    try {
-      await run(this.binary, ['package', chart, '--destination', home], { timeout: TIMEOUT_MS });
-      const [archive = ''] = await readdir(home);
-      return await readFile(join(home, archive));
-    } finally {
-      await rm(home, { recursive: true, force: true });
-    }
+  /** Renders a chart without a cluster, and without its hooks. */
+  template(
+    { name, namespace, kubernetes = '' }: { name: string; namespace: string; kubernetes?: string },
+    archive: Buffer,
+    values: object,
+  ): Promise<string> {
+    const version = parseVersion(kubernetes)?.join('.');
+    const flags = [
+      `--namespace=${namespace}`,
+      '--no-hooks',
+      '--values=-',
+      ...(version ? [`--kube-version=${version}`] : []),
+    ];
+    return inHome({ 'chart.tgz': archive }, home =>
+      this.#run(home, ['template', name, join(home, 'chart.tgz'), ...flags], {
+        input: JSON.stringify(values),
+      }),
+    );
+  }
+
+  /** A chart's folder as an archive. */
+  package(chart: string): Promise<Buffer> {
+    return inHome({}, async home => {
+      await this.#run(home, ['package', chart, '--destination', home]);
+      return archiveIn(home);
+    });
+  }
+
+  pull(
+    { url, chart, username, password, ca, plainHttp }: RemoteSource,
+    version: string,
+  ): Promise<Buffer> {
+    return inHome({ 'ca.pem': ca }, async home => {
+      const options = { env: pick(process.env, ROUTING), timeout: PULL_TIMEOUT_MS };
+      const transport = [
+        ...(ca ? [`--ca-file=${join(home, 'ca.pem')}`] : []),
+        ...(plainHttp ? ['--plain-http'] : []),
+      ];
+      const login = username ? [`--username=${username}`, '--password-stdin'] : [];
+      const isOci = url.startsWith('oci://');
+      const prepare = isOci
+        ? ['registry', 'login', new URL(url).host]
+        : ['repo', 'add', 'source', url];
+      if (!isOci || username)
+        await this.#run(home, [...prepare, ...login, ...transport], {
+          ...options,
+          input: password,
+        });
+      const flags = [`--version=${version}`, `--destination=${home}`, ...transport];
+      await this.#run(home, ['pull', isOci ? url : `source/${chart}`, ...flags], options);
+      return archiveIn(home);
+    });
   }
 
   stop(): void {
     this.#stopped.abort();
   }
 
-  async #run({ connection, namespace }: Release, args: string[], input = ''): Promise<string> {
-    const home = await mkdtemp(join(tmpdir(), 'atoll-helm-'));
+  #runOn({ connection, namespace }: Release, args: string[], input?: string): Promise<string> {
+    return inHome({ kubeconfig: toKubeconfig(connection) }, home =>
+      this.#run(home, [...args, `--namespace=${namespace}`], {
+        input,
+        env: { KUBECONFIG: join(home, 'kubeconfig') },
+      }),
+    );
+  }
+
+  async #run(
+    home: string,
+    args: string[],
+    { input = '', env, timeout = TIMEOUT_MS }: RunOptions = {},
+  ): Promise<string> {
     try {
-      const kubeconfig = join(home, 'kubeconfig');
-      await writeFile(kubeconfig, toKubeconfig(connection), { mode: 0o600 });
-      const running = run(this.binary, [...args, `--namespace=${namespace}`], {
+      const running = run(this.binary, args, {
         // The hub's own HELM_* and proxy variables must not redirect it.
-        env: { PATH: process.env.PATH, HOME: home, KUBECONFIG: kubeconfig },
+        env: { PATH: process.env.PATH, HOME: home, ...env },
         signal: this.#stopped.signal,
-        timeout: TIMEOUT_MS,
+        timeout,
         maxBuffer: 64 * 2 ** 20,
       });
       running.child.stdin?.on('error', () => {}).end(input);
       return (await running).stdout;
     } catch (error) {
-      const { stderr } = error as { stderr?: string };
-      const cause = /^Error: (.*)/ms.exec(stderr ?? '')?.[1]?.trim() ?? messageOf(error);
+      const { stderr, killed } = error as { stderr?: string; killed?: boolean };
+      const cause = killed
+        ? `no result within ${timeout / 1000} s`
+        : (/^Error: (.*)/ms.exec(stderr ?? '')?.[1]?.trim() ?? messageOf(error));
       throw new Error(`helm ${args[0]} failed: ${cause}`, { cause: error });
-    } finally {
-      await rm(home, { recursive: true, force: true });
     }
   }
 }

@@ -74,10 +74,14 @@ export class KindRegistry implements AtollKindsExtensionPoint {
     for (const check of this.#checks) if (check.kind === kind) await check.run(write, resources);
   }
 
-  async blockersOf(resource: Resource, resources: ResourceReader): Promise<string[]> {
+  async blockersOf(
+    resource: Resource,
+    resources: ResourceReader,
+    options: { release?: boolean },
+  ): Promise<string[]> {
     const blockers = [];
     for (const { kind, run } of this.#blockers) {
-      if (kind === resource.kind) blockers.push(...(await run(resource, resources)));
+      if (kind === resource.kind) blockers.push(...(await run(resource, resources, options)));
     }
     if (this.find(resource.kind)?.isIrreplaceable?.(resource)) {
       blockers.push(...(await this.dependentsOf(resource, resources)).map(each => each.effect));

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { clusterKind } from '@atoll/backstage-plugin-atoll-common';
-import { messageOf } from '@atoll/kube';
+import { messageOf, WorkResult } from '@atoll/kube';
 import { LoggerService } from '@backstage/backend-plugin-api';
 import { GroupTree } from '../access/GroupTree';
 import { ClusterConnections } from '../clusters/ClusterConnections';
@@ -8,6 +8,7 @@ import { Deliveries } from '../delivery/Deliveries';
 import { DeliveryRecords } from '../delivery/DeliveryRecords';
 import { Rivals } from '../delivery/Rivals';
 import { KindRegistry } from '../kinds/KindRegistry';
+import { HubMetrics } from '../metrics/HubMetrics';
 import { Notices, SendNotice } from '../notices/Notices';
 import { ChangeFeed, StoredChange } from '../store/ChangeFeed';
 import { Store } from '../store/Store';
@@ -23,6 +24,7 @@ const RETRY_MS = 2_000;
 export class ReconcileLoop {
   readonly #scheduler: Scheduler;
   readonly #parts: ReconcileParts;
+  readonly #metrics: HubMetrics;
   readonly #scheduledVersions = new Map<string, string>();
   readonly #stopped = new AbortController();
   #following?: Promise<void>;
@@ -33,11 +35,13 @@ export class ReconcileLoop {
       registry: KindRegistry;
       connections: ClusterConnections;
       groups: GroupTree;
+      metrics: HubMetrics;
     },
     send: SendNotice,
     private readonly logger: LoggerService,
   ) {
     this.#scheduler = new Scheduler((key, error) => logger.warn(`${key}: ${messageOf(error)}`));
+    this.#metrics = hub.metrics;
     const { store, connections } = hub;
     const watches = new ClusterWatches(this.#scheduler, connections);
     const records = new DeliveryRecords(store.db);
@@ -63,6 +67,11 @@ export class ReconcileLoop {
       },
     });
     this.#following = this.#follow();
+  }
+
+  /** Runs one of the hub's own chores, and again after a failure or when it asks. */
+  addChore(name: string, run: () => Promise<WorkResult | void>): void {
+    this.#scheduler.schedule(name, { lane: name, run });
   }
 
   async stop(): Promise<void> {
@@ -114,7 +123,10 @@ export class ReconcileLoop {
       this.#scheduledVersions.set(key, metadata.resourceVersion);
       this.#scheduler.schedule(key, {
         lane: registration.blocksOnCluster?.(resource),
-        run: dependOn => reconcileResource(this.#parts, registration, { name, project }, dependOn),
+        run: dependOn =>
+          this.#metrics.measure(kind, () =>
+            reconcileResource(this.#parts, registration, { name, project }, dependOn),
+          ),
       });
     }
   }

@@ -45,8 +45,13 @@ export class TrackedResources implements ResourceWriter {
     return isCurrent ? current : this.#write(writer => writer.put(kind, input, options));
   }
 
-  amend<Spec, Status>(kind: ResourceKind<Spec, Status>, name: ResourceName, spec: Spec) {
-    return this.#write(writer => writer.amend(kind, name, spec));
+  amend<Spec, Status>(
+    kind: ResourceKind<Spec, Status>,
+    name: ResourceName,
+    spec: Spec,
+    options?: { admit?: boolean },
+  ) {
+    return this.#write(writer => writer.amend(kind, name, spec, options));
   }
 
   atomically(work: (resources: ResourceWriter) => Promise<void>): Promise<void> {

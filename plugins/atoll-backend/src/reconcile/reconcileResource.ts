@@ -25,7 +25,7 @@ export async function reconcileResource(
   const { store, deliveries, notices } = parts;
   const { kind } = registration;
   const resource = await store.get(kind, name);
-  if (!resource) return undefined;
+  if (!resource || !registration.reconcile) return undefined;
   const { metadata } = resource;
   const key = resourceKey(kind.kind, name);
   const now = () => new Date().toISOString();

@@ -72,7 +72,7 @@ export class IntentWriter implements ResourceWriter {
     if (metadata.deletionTimestamp && (!release || metadata.deletionMode === 'release')) {
       return resource;
     }
-    const blockers = await this.registry.blockersOf(resource, this.transaction);
+    const blockers = await this.registry.blockersOf(resource, this.transaction, { release });
     if (blockers.length) {
       throw new ConflictError(
         `${describeResource(kind, metadata)} is still in use: ${listSome(blockers)}`,
@@ -80,6 +80,7 @@ export class IntentWriter implements ResourceWriter {
     }
     for (const dependent of await this.registry.dependentsOf(resource, this.transaction, {
       cascade,
+      release,
     })) {
       await dependent.detach(this);
     }
@@ -114,9 +115,16 @@ export class IntentWriter implements ResourceWriter {
     return (await this.write(kind, parsed, previous, { managedBy })).resource;
   }
 
-  async amend<Spec, Status>(kind: ResourceKind<Spec, Status>, name: ResourceName, spec: Spec) {
+  async amend<Spec, Status>(
+    kind: ResourceKind<Spec, Status>,
+    name: ResourceName,
+    spec: Spec,
+    { admit = false } = {},
+  ) {
     const previous = await this.get(kind, name);
     if (!previous || isSame(spec, previous.spec)) return;
+    const write = { input: { metadata: previous.metadata, spec }, previous };
+    if (admit) await this.registry.admit(kind.kind, write, this.transaction);
     const metadata = { ...previous.metadata, generation: previous.metadata.generation + 1 };
     await this.transaction.saveIntent({ ...previous, metadata, spec }, previous, {
       verb: 'update',

@@ -37,7 +37,9 @@ export class ResourceService {
     const { kind } = this.registration;
     const policy = await this.access.policy(kind, 'read');
     if (policy()) throw new NotAllowedError(policy());
-    const items = await this.hub.store.list(kind, kind.scope === 'project' ? { project } : {});
+    const items =
+      (await this.#readLive()) ??
+      (await this.hub.store.list(kind, kind.scope === 'project' ? { project } : {}));
     return items
       .filter(item => mayRead(this.access.caller, this.registration, item) && !policy(item))
       .filter(item => !project || !kind.projectOf || kind.projectOf(item) === project);
@@ -80,6 +82,8 @@ export class ResourceService {
     { dryRun, confirm, release, cascade }: DeleteOptions,
   ): Promise<Deletion> {
     const { kind } = this.registration;
+    if (this.registration.readAll)
+      this.#deny(name, forbidWrite(this.access.caller, this.registration, {}));
     const policy = await this.access.policy(kind, 'delete');
     return this.hub.store.write(
       async transaction => {
@@ -88,13 +92,16 @@ export class ResourceService {
           name,
           forbidWrite(this.access.caller, this.registration, { previous }) ?? policy(previous),
         );
-        const dependents = await this.hub.registry.dependentsOf(previous, transaction, { cascade });
+        const dependents = await this.hub.registry.dependentsOf(previous, transaction, {
+          cascade,
+          release,
+        });
         // What blocks the deletion is named before any question, which undoes it if unanswered.
         const deleting = await this.#writer(transaction).startDeletion(previous, {
           release,
           cascade,
         });
-        const warning = deletionWarning(kind, deleting, dependents);
+        const warning = deletionWarning(this.registration, deleting, dependents);
         if (warning && !dryRun && confirm !== name.name)
           throw new InputError(`${warning}. Confirm it with its name`);
         return { ...deleting, warning, dependents: dependents.map(dependent => dependent.effect) };
@@ -148,6 +155,10 @@ export class ResourceService {
     });
   }
 
+  #readLive(): Promise<Resource[]> | undefined {
+    return this.registration.readAll?.(requestContext(this.hub, this.access));
+  }
+
   #writer(transaction: StoreTransaction): IntentWriter {
     return new IntentWriter(transaction, this.hub.registry, this.access.caller.ref);
   }
@@ -160,7 +171,10 @@ export class ResourceService {
     const { caller } = this.access;
     const { kind } = this.registration;
     const described = describeResource(kind.kind, name);
-    const resource = await reader.get(kind, name);
+    const live = reader === this.hub.store ? await this.#readLive() : undefined;
+    const resource = live
+      ? live.find(each => each.metadata.name === name.name)
+      : await reader.get(kind, name);
     if (resource && mayRead(caller, this.registration, resource)) return resource;
 
     // Others get one answer for all names, taken or not.

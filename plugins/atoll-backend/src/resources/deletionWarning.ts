@@ -1,16 +1,19 @@
-import { describeResource, KindSummary, Resource } from '@atoll/backstage-plugin-atoll-common';
-import { Dependent } from '@atoll/backstage-plugin-atoll-node';
+import { describeResource, Resource } from '@atoll/backstage-plugin-atoll-common';
+import { Dependent, KindRegistration } from '@atoll/backstage-plugin-atoll-node';
 import { listSome } from './listSome';
 
-/** Why a deletion must be confirmed, or nothing if it need not be. */
+/** Why a deletion must be confirmed with the resource's name, or nothing if it need not be. */
 export function deletionWarning(
-  { kind, destructive }: KindSummary,
-  { metadata }: Resource,
+  { kind, destroys }: KindRegistration,
+  resource: Resource,
   dependents: Dependent[],
 ): string | undefined {
-  const deleting = `Deleting ${describeResource(kind, metadata)}`;
-  if (destructive && metadata.deletionMode === 'delete')
-    return `${deleting} destroys everything in it, on all of its clusters`;
+  const deleting = `Deleting ${describeResource(kind.kind, resource.metadata)}`;
+  const destroyed = kind.destructive
+    ? 'everything in it, on all of its clusters'
+    : destroys?.(resource);
+  if (destroyed && resource.metadata.deletionMode === 'delete')
+    return `${deleting} destroys ${destroyed}`;
   const affected = dependents.filter(each => !each.isRoutine).map(each => each.effect);
   return affected.length ? `${deleting} affects others: ${listSome(affected)}` : undefined;
 }

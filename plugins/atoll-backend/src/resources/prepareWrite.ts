@@ -35,9 +35,14 @@ export async function prepareWrite(
 
   // Only those who may make the write get to ask the clusters.
   const checked = await readAuthorized(hub.store);
-  const { verified, warnings } =
-    (await registration.precheck?.({ input, previous: checked }, requestContext(hub, access))) ??
-    {};
+  const {
+    verified,
+    warnings,
+    spec,
+    secrets = new Map<string, string>(),
+  } = (await registration.precheck?.({ input, previous: checked }, requestContext(hub, access))) ??
+  {};
+  if (spec) input.spec = spec;
 
   return async (transaction: StoreTransaction): Promise<WriteResult> => {
     const previous = await readAuthorized(transaction);
@@ -52,6 +57,7 @@ export async function prepareWrite(
       throw new ConflictError(`${described} already exists, with other settings`);
     }
     const writer = new IntentWriter(transaction, hub.registry, access.caller.ref);
+    await hub.secrets.save(transaction, secrets);
     return { ...(await writer.write(kind, input, previous, { verified })), warnings };
   };
 }

@@ -1,12 +1,14 @@
 import { ClusterClients, RequestContext } from '@atoll/backstage-plugin-atoll-node';
 import { CatalogService } from '@backstage/plugin-catalog-node';
 import { Access } from '../access/Access';
+import { SecretStore } from '../credentials/SecretStore';
 import { KindRegistry } from '../kinds/KindRegistry';
 import { Store } from '../store/Store';
 
 export interface ResourceParts {
   store: Store;
   registry: KindRegistry;
+  secrets: SecretStore;
   connections: ClusterClients;
   catalog: CatalogService;
 }

@@ -78,3 +78,15 @@ export interface SnapshotRow {
   name: string;
   body: string;
 }
+
+export interface SecretRow {
+  reference: string;
+  key_id: string;
+  sealed: string;
+}
+
+export interface ChartRow {
+  name: string;
+  version: string;
+  archive: Buffer;
+}

@@ -1,3 +1,4 @@
+import { clusterKind } from '../kinds/Cluster';
 import { KindSummary, Resource, ResourceKind, ResourceName } from '../resources/Resource';
 import { AtollApiError } from './AtollApiError';
 import {
@@ -5,6 +6,7 @@ import {
   ImportResult,
   RegisterClusterRequest,
   RegisterResult,
+  WorkerJoin,
 } from './onboarding';
 import {
   API_PREFIX,
@@ -133,6 +135,11 @@ export class AtollClient {
   /** Makes a join command, which ends any earlier one for that name. */
   registerCluster(body: RegisterClusterRequest) {
     return this.#request<RegisterResult>('POST', '/clusters/register', { body });
+  }
+
+  /** Makes a command that joins a machine to a cluster with a hosted control plane. */
+  async workerJoin(name: string): Promise<WorkerJoin> {
+    return (await this.act(clusterKind, { name }, 'join-command')) as WorkerJoin;
   }
 
   changes({ signal, ...query }: FeedOptions): Promise<Feed<Change>> {

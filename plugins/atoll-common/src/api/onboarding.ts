@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { imagesSchema } from '../clusters/images';
 import { Cluster } from '../kinds/Cluster';
 import { dnsLabel, timestamp, userOrGroupRef } from '../resources/fields';
 import { WriteResult } from './types';
@@ -19,6 +20,7 @@ export type ClusterFacts = z.infer<typeof clusterFactsSchema>;
 export const registerClusterSchema = z.strictObject({
   name: dnsLabel(),
   owner: userOrGroupRef.optional(),
+  images: imagesSchema.optional(),
 });
 
 export const importClusterSchema = registerClusterSchema.extend({
@@ -64,4 +66,11 @@ export interface ImportResult extends WriteResult<Cluster> {
 export interface RegisterResult extends WriteResult<Cluster> {
   /** For a POSIX shell. It holds the join token, which the hub does not show again. */
   command: string;
+}
+
+/** The answer of a hosted cluster's action `join-command`. */
+export interface WorkerJoin extends Cluster {
+  /** For a POSIX shell, as root. It holds a token, which the hub does not show again. */
+  command: string;
+  expiresAt: string;
 }

@@ -14,6 +14,7 @@ const WAITS_FOR_A_PERSON = [
   'NameTaken',
   'DeletedOutside',
   'Conflict',
+  'RolledBack',
 ];
 
 function isSettled(resource: Resource): boolean {

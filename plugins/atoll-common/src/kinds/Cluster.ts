@@ -1,5 +1,14 @@
 import { z } from 'zod';
-import { dnsLabel, entityRefTo, text, userOrGroupRef } from '../resources/fields';
+import { imagesSchema } from '../clusters/images';
+import { placementSchema, provisionSchema, stepSchema } from '../clusters/provision';
+import {
+  dnsLabel,
+  entityRefTo,
+  labelValue,
+  qualifiedKey,
+  text,
+  userOrGroupRef,
+} from '../resources/fields';
 import { defineKind, ResourceOf } from '../resources/Resource';
 
 const cidrs = z.array(z.cidrv4({ error: 'must be an IPv4 range, such as 10.42.0.0/16' })).max(256);
@@ -44,20 +53,22 @@ const connection = z.object({
   lastHandshake: z.string().optional(),
 });
 
+export const clusterRole = z.enum(['global', 'workload', 'third-party']);
+
 export const clusterKind = defineKind({
   kind: 'Cluster',
   plural: 'clusters',
   scope: 'hub',
   name: dnsLabel(),
   spec: z.strictObject({
-    role: z.enum(['global', 'workload', 'third-party']),
+    role: clusterRole,
     owner: userOrGroupRef.optional(),
     description: text(1000).optional(),
     links: z.array(link).max(20).optional(),
     /** A catalog entity that stands for the cluster, in place of a new one. */
     entityRef: entityRefTo('resource').optional(),
     signIn: signIn.optional(),
-    /** Overrides the detected ranges. */
+    /** Overrides the detected ranges. A workload cluster is made with them. */
     network: network.optional(),
     mesh: z
       .strictObject({
@@ -67,15 +78,16 @@ export const clusterKind = defineKind({
         excludeCidrs: cidrs.optional(),
         /** Lets it join with a CNI or a kube-proxy mode that Atoll is not tested with. */
         allowUntested: z.boolean().optional(),
+        /** Someone else installs the agents' chart there. */
+        managedElsewhere: z.boolean().optional(),
+        /** Adds a ServiceMonitor and alert rules with these labels, for the Prometheus Operator. */
+        monitoring: z
+          .strictObject({ labels: z.record(qualifiedKey, labelValue).optional() })
+          .optional(),
       })
       .optional(),
-    provision: z
-      .strictObject({
-        class: dnsLabel().optional(),
-        version: z.string().optional(),
-        workers: z.array(z.strictObject({ name: dnsLabel(), replicas: z.int().min(0) })).optional(),
-      })
-      .optional(),
+    images: imagesSchema.optional(),
+    provision: provisionSchema.optional(),
   }),
   status: z.object({
     connection: z.object({
@@ -104,6 +116,19 @@ export const clusterKind = defineKind({
       nodeAddresses: z.array(z.string()),
       apiAddresses: z.array(z.string()),
     }),
+    placement: placementSchema,
+    /** The ranges that a workload cluster was made with. */
+    allocated: network,
+    progress: z.object({
+      steps: z.array(stepSchema),
+      /** The last version that all its machines had, and the last generation that was carried out. */
+      version: z.string().optional(),
+      generation: z.int().optional(),
+      /** The provider has not accepted the spec, so nothing of it has begun. */
+      isRefused: z.boolean().optional(),
+    }),
+    /** The cluster set that it asked for and has joined. It is not made to join that again. */
+    joinedSet: z.string(),
     /** What Atoll may do with it. */
     capabilities: z.array(z.enum(['projects', 'extensions', 'mesh', 'scale', 'upgrade'])),
     /** Set when a removal gives up on the cluster: what Atoll made there and could not remove. */
@@ -125,10 +150,15 @@ export const clusterKind = defineKind({
 
 export type Cluster = ResourceOf<typeof clusterKind>;
 
-/** A cluster's address ranges: those in its spec, else the detected ones. */
+/** A cluster's address ranges: those in its spec, else those that it was made with or that were detected. */
 export function networkOf({ spec, status }: Cluster) {
   return {
-    podCidrs: spec.network?.podCidrs ?? status.network?.podCidrs ?? [],
-    serviceCidrs: spec.network?.serviceCidrs ?? status.network?.serviceCidrs ?? [],
+    podCidrs:
+      spec.network?.podCidrs ?? status.allocated?.podCidrs ?? status.network?.podCidrs ?? [],
+    serviceCidrs:
+      spec.network?.serviceCidrs ??
+      status.allocated?.serviceCidrs ??
+      status.network?.serviceCidrs ??
+      [],
   };
 }

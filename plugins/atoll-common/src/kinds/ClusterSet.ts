@@ -1,6 +1,10 @@
 import { z } from 'zod';
+import { imageReference } from '../clusters/images';
 import { clusterNames, dnsLabel, text, userOrGroupRef } from '../resources/fields';
 import { defineKind, ResourceOf } from '../resources/Resource';
+import { chartVersion, releaseSchema } from './ExtensionInstall';
+
+const agents = z.strictObject({ version: chartVersion, image: imageReference });
 
 export const clusterSetKind = defineKind({
   kind: 'ClusterSet',
@@ -18,6 +22,11 @@ export const clusterSetKind = defineKind({
     globalnet: z.boolean().default(false),
     /** Where Globalnet's ranges come from. Default: 242.0.0.0/8. */
     globalPool: z.cidrv4({ error: 'must be an IPv4 range, such as 242.0.0.0/8' }).optional(),
+    /** The chart and image to upgrade the members to. Default: those that they have. */
+    agents: agents
+      .extend(releaseSchema.pick({ rollBackAfterSeconds: true }).shape)
+      .partial()
+      .optional(),
     /** Who decides its export requests. Default: the platform admins. */
     approvers: z
       .array(userOrGroupRef)
@@ -28,6 +37,10 @@ export const clusterSetKind = defineKind({
     description: text(1000).optional(),
   }),
   status: z.object({
+    /** What all members last ran together. A newer hub changes nothing of it. */
+    agents,
+    /** What this hub came with. */
+    newestAgents: agents,
     brokerNamespace: z.string(),
     /** The UID of that namespace, once the hub had written all its records there. */
     brokerEpoch: z.string(),

@@ -31,6 +31,7 @@ export type AdmissionCheck<Spec, Status> = (
 export type DeletionBlocker<Spec, Status> = (
   resource: Resource<Spec, Status>,
   resources: ResourceReader,
+  options: { release?: boolean },
 ) => Promise<string[]>;
 
 /** Something that depends on a resource, and can do without it. */
@@ -46,7 +47,7 @@ export interface Dependent {
 export type DependentsFinder<Spec, Status> = (
   resource: Resource<Spec, Status>,
   resources: ResourceReader,
-  options: { cascade?: boolean },
+  options: { cascade?: boolean; release?: boolean },
 ) => Promise<Dependent[]>;
 
 /** Something that people should hear of. It is sent once for as long as passes go on listing it. */
@@ -78,7 +79,11 @@ export interface RequestContext extends ClusterClients {
   checkRefs(refs: (string | undefined)[]): Promise<string[]>;
 }
 
-export interface Precheck<Status> {
+export interface Precheck<Status, Spec = never> {
+  /** Stored in place of the spec that was sent. */
+  spec?: Spec;
+  /** Encrypted and stored with the write, by the references that stand for them in `spec`. */
+  secrets?: ReadonlyMap<string, string>;
   /** Stored with the write, in its status. */
   verified?: Partial<Status>;
   warnings?: string[];
@@ -126,16 +131,21 @@ export interface KindRegistration<Spec = unknown, Status = unknown> {
   /** Only Atoll writes this kind. The text tells people what to do instead. */
   writtenByAtoll?: string;
 
+  /** For a kind that is not stored or reconciled, and is read from elsewhere when asked for. */
+  readAll?(context: RequestContext): Promise<Resource<Spec, Status>[]>;
+
   /** Atoll made it only to stand in for one that a person writes, which then replaces it. */
   isPlaceholder?(resource: Resource<Spec, Status>): boolean;
 
   /** Runs before a person's write takes the lock, so it may ask clusters. It throws to refuse. */
-  precheck?(write: Write<Spec, Status>, context: RequestContext): Promise<Precheck<Status>>;
+  precheck?(write: Write<Spec, Status>, context: RequestContext): Promise<Precheck<Status, Spec>>;
   admit?(write: Write<Spec, Status>, resources: ResourceReader): Promise<void>;
   /** Its dependents block its deletion, instead of being detached. */
   isIrreplaceable?(resource: Resource<Spec, Status>): boolean;
   /** What it stands for is not Atoll's to destroy, so deleting it releases it. */
   isOnlyReleased?(resource: Resource<Spec, Status>): boolean;
+  /** Names what deleting this one destroys, which the caller must then confirm. */
+  destroys?(resource: Resource<Spec, Status>): string | undefined;
   actions?: Record<string, ResourceAction<Spec, Status>>;
   /** Answers, by name, for those who may read the resource. */
   views?: Record<string, ResourceView<Spec, Status>>;
@@ -147,7 +157,7 @@ export interface KindRegistration<Spec = unknown, Status = unknown> {
    * other work.
    */
   blocksOnCluster?(resource: Resource<Spec, Status>): string | undefined;
-  reconcile(
+  reconcile?(
     resource: Resource<Spec, Status>,
     context: ReconcileContext,
   ): Promise<ReconcileResult<Status>>;

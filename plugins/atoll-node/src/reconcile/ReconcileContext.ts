@@ -32,6 +32,8 @@ export interface WantedObject {
   annotationsOnRelease?: Record<string, string>;
   /** What others add to its spec is drift too. */
   exactSpec?: boolean;
+  /** An engine runs it: it may add named items to its lists, and a release leaves its spec as it is. */
+  isEngineRun?: boolean;
   /** It stays on a cluster that is released from Atoll. */
   outlastsAtoll?: boolean;
   /** If someone else's object has the name, that one will do. */

@@ -31,13 +31,14 @@ export interface ResourceWriter extends ResourceReader {
   ): Promise<Resource<Spec, Status>>;
 
   /**
-   * Narrows a person's spec after something that it names has gone. This skips admission, and
-   * leaves them its author.
+   * Changes a person's spec, and leaves them its author. Without `admit` it skips admission, which
+   * suits narrowing a spec after something that it names has gone.
    */
   amend<Spec, Status>(
     kind: ResourceKind<Spec, Status>,
     name: ResourceName,
     spec: NoInfer<Spec>,
+    options?: { admit?: boolean },
   ): Promise<void>;
 
   /** Runs `work` while no other write can, so that what it reads stays true. */

@@ -57,7 +57,11 @@ function cardFor<Spec, Status>(
 const DETAILS = [
   cardFor(clusterKind, cluster => ({
     Version: cluster.status.version && `${cluster.status.distribution} ${cluster.status.version}`,
-    Connection: cluster.status.connection?.server ?? 'Through its connector',
+    Steps: cluster.status.progress?.steps
+      .filter(step => step.state !== 'Done')
+      .map(({ name, state }) => <div key={name}>{`${name}: ${state.toLowerCase()}`}</div>),
+    Connection:
+      cluster.status.connection && (cluster.status.connection.server ?? 'Through its connector'),
     Nodes: formatNodes(cluster),
     Capacity: formatPairs(cluster.status.capacity),
     'Atoll may manage': cluster.status.capabilities?.join(', '),

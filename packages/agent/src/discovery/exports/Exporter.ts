@@ -7,6 +7,7 @@ import {
   toRecord,
 } from '@atoll/broker';
 import { Applier, isKubeError, messageOf, ServiceExport, WorkQueue, WorkResult } from '@atoll/kube';
+import { countFailure } from '../../runtime/agentMetrics';
 import { MemberContext } from '../../runtime/Agent';
 import { changedConditions, condition, WantedCondition } from '../conditions';
 import { DiscoveryCaches, keyOfSlice } from '../DiscoveryCaches';
@@ -31,7 +32,10 @@ export class Exporter {
   ) {
     this.#queue = new WorkQueue({
       work: key => this.#work(key),
-      onError: (key, error) => context.log.warn(`Cannot export ${key}: ${messageOf(error)}`),
+      onError: (key, error) => {
+        countFailure();
+        context.log.warn(`Cannot export ${key}: ${messageOf(error)}`);
+      },
       maxRetryMs: 5_000,
     });
     const add = (key?: string) => key && caches.synced && this.#queue.add(key);

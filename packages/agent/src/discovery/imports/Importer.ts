@@ -1,5 +1,6 @@
 import { nextExpiryMs, serviceKeyOfRecord } from '@atoll/broker';
 import { Applier, EndpointSlice, isSubset, messageOf, WorkQueue, WorkResult } from '@atoll/kube';
+import { countFailure } from '../../runtime/agentMetrics';
 import { MemberContext } from '../../runtime/Agent';
 import { changedConditions } from '../conditions';
 import { DiscoveryCaches, keyOfSlice } from '../DiscoveryCaches';
@@ -27,7 +28,10 @@ export class Importer {
   ) {
     this.#queue = new WorkQueue({
       work: key => this.#reconcile(key),
-      onError: (key, error) => context.log.warn(`Cannot import ${key}: ${messageOf(error)}`),
+      onError: (key, error) => {
+        countFailure();
+        context.log.warn(`Cannot import ${key}: ${messageOf(error)}`);
+      },
       maxRetryMs: 5_000,
     });
     const add = (key?: string) => key && caches.synced && this.#queue.add(key);

@@ -1,5 +1,5 @@
 import { formatQuantity, parseQuantity } from '@atoll/backstage-plugin-atoll-common';
-import { KubeNode } from '@atoll/kube';
+import { isNodeReady, KubeNode } from '@atoll/kube';
 
 /** Each is recognised by its version's suffix, or by a label on its nodes. */
 const DISTRIBUTIONS: [string, RegExp][] = [
@@ -11,9 +11,6 @@ const DISTRIBUTIONS: [string, RegExp][] = [
   ['RKE2', /\+rke2/],
   ['k0s', /\+k0s/],
 ];
-
-const isNodeReady = (node: KubeNode) =>
-  node.status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True');
 
 export function describeNodes(version: string, nodes: KubeNode[]) {
   const signs = [

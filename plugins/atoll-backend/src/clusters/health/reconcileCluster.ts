@@ -1,4 +1,4 @@
-import { Cluster } from '@atoll/backstage-plugin-atoll-common';
+import { Cluster, isWithin } from '@atoll/backstage-plugin-atoll-common';
 import {
   notReady,
   Readiness,
@@ -18,9 +18,9 @@ import {
 import { Hub } from '../../Hub';
 import { HUB_ACTOR } from '../../reconcile/TrackedResources';
 import { capabilitiesOf } from '../capabilitiesOf';
-import { isWithin } from '../kubernetesVersion';
 import { CONNECTOR } from '../registration/joinCommand';
 import { rotateToken } from '../rotateToken';
+import { reconcileWorkload } from '../workloadClusters';
 import { clusterNotices } from './clusterNotices';
 import { describeNodes } from './describeNodes';
 import { readServiceCidrs } from './readServiceCidrs';
@@ -116,6 +116,14 @@ export async function reconcileCluster(
   const result: Result = status.identity
     ? await probe(hub, cluster, context)
     : awaitingJoin(cluster);
+  const made =
+    spec.role === 'workload'
+      ? await reconcileWorkload(
+          hub,
+          { ...cluster, status: { ...status, ...result.status } },
+          context,
+        )
+      : undefined;
 
   const now = Date.now();
   let rotationProblem;
@@ -127,9 +135,13 @@ export async function reconcileCluster(
   }
   const findings = { ...result, ...result.status, rotationProblem };
   return {
-    ...result,
-    status: { ...result.status, capabilities: capabilitiesOf(spec, hub.config) },
-    notices: clusterNotices(cluster, findings, { ...hub.config, now }),
-    requeueAfterMs: PROBE_INTERVAL_MS,
+    // That a cluster does not answer matters more than what is being done to it.
+    ...(made && (!status.identity || (result.ready && !made.ready)) ? made : result),
+    status: { ...result.status, ...made?.status, capabilities: capabilitiesOf(spec, hub.config) },
+    notices: [
+      ...clusterNotices(cluster, findings, { ...hub.config, now }),
+      ...(made?.notices ?? []),
+    ],
+    requeueAfterMs: made?.requeueAfterMs ?? PROBE_INTERVAL_MS,
   };
 }

@@ -1,4 +1,9 @@
-import { ClusterFacts } from '@atoll/backstage-plugin-atoll-common';
+import {
+  ClusterFacts,
+  isWithin,
+  parseVersion,
+  VersionRange,
+} from '@atoll/backstage-plugin-atoll-common';
 import { isKubeError, KubeClient } from '@atoll/kube';
 import {
   credentialExpiry,
@@ -6,7 +11,6 @@ import {
   inspectCluster,
   readVersion,
 } from '@atoll/onboarding';
-import { isWithin, parseVersion, VersionRange } from '../kubernetesVersion';
 import { Preflight } from './Preflight';
 
 async function gatherFacts(

@@ -22,13 +22,18 @@ export async function importCluster(
   if (access.caller.platformRole !== 'admin') {
     throw new NotAllowedError('Only platform admins may import a cluster');
   }
-  const { name, role, owner, kubeconfig, context, inspected, ...given } = parseInput(
+  const { name, role, owner, images, kubeconfig, context, inspected, ...given } = parseInput(
     importClusterSchema,
     body,
   );
   await access.require(clusterKind, 'create', { metadata: { name } });
   if (inspected && !dryRun) refuse('inspected', 'counts only in a dry run');
   if (kubeconfig && given.connection) refuse('connection', 'cannot go with a kubeconfig');
+
+  const known = await hub.store.get(clusterKind, { name });
+  if (known?.spec.role === 'workload' && !known.status.identity) {
+    refuse('name', `${name} is a workload cluster that is still being made`);
+  }
 
   const preflight = new Preflight();
   const connection = kubeconfig ? readKubeconfig(kubeconfig, context, preflight) : given.connection;
@@ -40,7 +45,7 @@ export async function importCluster(
       actor: access.caller.ref,
       mode: 'imported',
       connection,
-      spec: { role, owner },
+      spec: { role, owner, images },
       inspected,
       dryRun,
       alsoWrite: transaction => hub.connectors.forget(name, transaction),

@@ -23,7 +23,7 @@ export interface Onboarding {
   mode: 'imported' | 'registered';
   /** With the given credential, which is used once. */
   connection: KubeConnection;
-  spec?: Partial<Pick<Cluster['spec'], 'role' | 'owner'>>;
+  spec?: Partial<Pick<Cluster['spec'], 'role' | 'owner' | 'images'>>;
   inspected?: ClusterFacts;
   dryRun?: boolean;
   /** Writes, or refuses, in the transaction that stores the cluster. */
@@ -41,6 +41,7 @@ function record(hub: Hub, request: Onboarding, identity: string, account?: KubeC
         ...previous?.spec,
         role: request.spec?.role ?? previous?.spec.role ?? 'third-party',
         owner: request.spec?.owner ?? previous?.spec.owner,
+        images: request.spec?.images ?? previous?.spec.images,
       };
       const verified = {
         identity,

@@ -1,7 +1,7 @@
 import {
   clusterKind,
   projectNamespaceKind,
-  readyCondition,
+  outageOf,
   roleIn,
   usesCluster,
 } from '@atoll/backstage-plugin-atoll-common';
@@ -42,8 +42,8 @@ export async function readThroughProxy(hub: Hub, access: Access, call: ProxyCall
   if (isList && !names.length) return json(200, { kind: 'List', items: [] });
   if (!names[0])
     throw new NotAllowedError(`${caller.ref} has no role in a namespace "${namespace}" there`);
-  const health = readyCondition(cluster);
-  if (health?.status === 'False') return failure(503, health.message);
+  const outage = outageOf(cluster);
+  if (outage) return failure(503, outage.message);
 
   const client = await hub.connections.client(call.cluster);
   try {

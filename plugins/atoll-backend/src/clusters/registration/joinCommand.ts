@@ -1,4 +1,4 @@
-import { API_PREFIX } from '@atoll/backstage-plugin-atoll-common';
+import { API_PREFIX, Images, imageValues } from '@atoll/backstage-plugin-atoll-common';
 import { ClusterConfig } from '../readClusterConfig';
 import { hashSecret } from './ConnectorRecords';
 
@@ -9,11 +9,12 @@ export const CONNECTOR = 'atoll-connector';
 export function joinCommand(
   { hubUrl, hubCa, agentImage }: ClusterConfig,
   joinToken: string,
+  images?: Images,
 ): string {
   const chart = `${hubUrl}/api/atoll${API_PREFIX}/join/${hashSecret(joinToken)}/${CONNECTOR}.tgz`;
   return [
     `helm upgrade --install ${CONNECTOR} '${chart.replaceAll("'", '%27')}' --namespace ${CONNECTOR} --create-namespace --values - <<'VALUES'`,
-    JSON.stringify({ hubUrl, hubCa, image: agentImage, joinToken }),
+    JSON.stringify({ hubUrl, hubCa, ...imageValues(agentImage, images), joinToken }),
     'VALUES',
   ].join('\n');
 }

@@ -27,7 +27,7 @@ export async function registerCluster(
   if (platformRole !== 'admin')
     throw new NotAllowedError('Only platform admins may register a cluster');
   if (dryRun) refuse('dryRun', 'a registration has no dry run');
-  const { name, owner } = parseInput(registerClusterSchema, body);
+  const { name, owner, images } = parseInput(registerClusterSchema, body);
   await access.require(clusterKind, 'create', { metadata: { name } });
   const token = randomBytes(32).toString('base64url');
   const expiresAt = new Date(Date.now() + LIFETIME_MS).toISOString();
@@ -39,6 +39,9 @@ export async function registerCluster(
         `${name} is the global cluster, which members must be able to dial. Import it instead`,
       );
     }
+    if (previous?.spec.role === 'workload') {
+      throw new ConflictError(`${name} is a workload cluster, which the hub dials by itself`);
+    }
     await hub.connectors.saveJoinToken(transaction, {
       cluster: name,
       hash: hashSecret(token),
@@ -49,6 +52,7 @@ export async function registerCluster(
       role: 'third-party' as const,
       ...previous?.spec,
       owner: owner ?? previous?.spec.owner,
+      images: images ?? previous?.spec.images,
     };
     const connection = previous?.status.connection ?? { mode: 'registered' };
     return new IntentWriter(transaction, hub.registry, ref).write(
@@ -58,7 +62,7 @@ export async function registerCluster(
       { verified: { connection, registration: { expiresAt } }, verb: 'register' },
     );
   });
-  return { ...result, command: joinCommand(hub.config, token) };
+  return { ...result, command: joinCommand(hub.config, token, result.resource.spec.images) };
 }
 
 export function revokeJoinCommand(hub: Hub, name: string, actor: string): Promise<Cluster> {

@@ -21,10 +21,11 @@ export const releaseLabels = (install: ExtensionInstall, digest: string) => ({
   [DIGEST_LABEL]: digest,
 });
 
-export function latestRelease(
+/** Newest first. */
+export function revisionsOf(
   { metadata, spec }: ExtensionInstall,
   secrets: KubeObject[],
-): ReleaseRecord | undefined {
+): ReleaseRecord[] {
   return secrets
     .filter(
       ({ metadata: m }) => m.namespace === spec.namespace && m.labels?.name === spec.extension,
@@ -39,7 +40,7 @@ export function latestRelease(
         digest: labels[DIGEST_LABEL],
       };
     })
-    .toSorted((a, b) => b.revision - a.revision)[0];
+    .toSorted((a, b) => b.revision - a.revision);
 }
 
 export const isDeployed = (release: ReleaseRecord | undefined, digest: string) =>

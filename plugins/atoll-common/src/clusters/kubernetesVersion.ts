@@ -17,3 +17,8 @@ export function compareMinors(a: string, b: string): number {
 
 export const isWithin = (version: string, { min, max }: VersionRange) =>
   compareMinors(version, min) >= 0 && compareMinors(version, max) <= 0;
+
+/** NaN if either is no version. */
+export function compareVersions(a: string, b: string): number {
+  return compareMinors(a, b) || (parseVersion(a)?.[2] ?? NaN) - (parseVersion(b)?.[2] ?? NaN);
+}

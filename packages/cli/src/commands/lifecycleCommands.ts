@@ -1,0 +1,121 @@
+import {
+  clusterKind,
+  clusterSetKind,
+  Provision,
+  Resource,
+  ResourceKind,
+} from '@atoll/backstage-plugin-atoll-common';
+import { Command, InvalidArgumentError } from 'commander';
+import { connectToHub } from '../hub/connectToHub';
+import { timeoutOption, waitUntilReady } from '../hub/waiting';
+import { labelOf } from '../output/labelOf';
+import { printWarnings } from '../output/printWarnings';
+
+interface ChangeOptions {
+  dryRun?: boolean;
+  wait?: boolean;
+  timeout: number;
+}
+
+interface ScaleOptions extends ChangeOptions {
+  pool?: string;
+  class?: string;
+  controlPlane?: boolean;
+}
+
+function count(text: string): number {
+  if (/^\d+$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number.');
+}
+
+const changeCommand = (name: string) =>
+  new Command(name)
+    .option('--dry-run', 'check it and change nothing')
+    .option('--wait', 'until it is done')
+    .addOption(timeoutOption());
+
+async function change<Spec, Status>(
+  kind: ResourceKind<Spec, Status>,
+  name: string,
+  edit: (resource: Resource<Spec, Status>) => Spec,
+  { dryRun, wait, timeout }: ChangeOptions,
+): Promise<void> {
+  const hub = connectToHub();
+  const current = await hub.get(kind, { name });
+  const { resource, outcome, warnings } = await hub.apply(
+    kind,
+    { metadata: current.metadata, spec: edit(current) },
+    { dryRun },
+  );
+  printWarnings(warnings);
+  console.log(`${labelOf(resource)} ${outcome}${dryRun ? ' (dry run)' : ''}`);
+  if (wait && !dryRun) await waitUntilReady(hub, kind, resource, timeout);
+}
+
+function scaled(provision: Provision, replicas: number, options: ScaleOptions): Provision {
+  const { controlPlane, workers = [] } = provision;
+  if (options.controlPlane) return { ...provision, controlPlane: { ...controlPlane, replicas } };
+  if (!options.pool && workers.length > 1)
+    throw new Error(`Name a pool with --pool: ${workers.map(pool => pool.name).join(', ')}`);
+  const name = options.pool ?? workers[0]?.name ?? 'default';
+  const changed = { name, replicas, ...(options.class && { class: options.class }) };
+  const pools = workers.some(pool => pool.name === name) ? workers : [...workers, changed];
+  return {
+    ...provision,
+    workers: pools.map(pool => (pool.name === name ? { ...pool, ...changed } : pool)),
+  };
+}
+
+const scaleCommand = changeCommand('scale')
+  .description("Sets the size of a workload cluster's worker pool, or adds a pool")
+  .argument('<cluster>')
+  .argument('<replicas>', 'how many machines', count)
+  .option('--pool <name>', 'default: its only one')
+  .option('--class <name>', "the pool's worker class")
+  .option('--control-plane', 'scale the control plane instead')
+  .action((name: string, replicas: number, options: ScaleOptions) =>
+    change(
+      clusterKind,
+      name,
+      ({ spec }) => ({ ...spec, provision: scaled(spec.provision ?? {}, replicas, options) }),
+      options,
+    ),
+  );
+
+const upgradeCommand = changeCommand('upgrade')
+  .description("Upgrades a workload cluster's Kubernetes, or the agents of a cluster set")
+  .argument('<name>', 'a cluster, or with --set a cluster set')
+  .argument('[version]', 'such as v1.34.3')
+  .option('--set', 'bring its members, one by one, to the chart and image that the hub came with')
+  .action(
+    (name: string, version: string | undefined, options: ChangeOptions & { set?: boolean }) => {
+      if (Boolean(version) === Boolean(options.set))
+        throw new Error('Give either a version, such as v1.34.3, or --set');
+      return options.set
+        ? change(
+            clusterSetKind,
+            name,
+            ({ spec, status }) => ({ ...spec, agents: { ...spec.agents, ...status.newestAgents } }),
+            options,
+          )
+        : change(
+            clusterKind,
+            name,
+            ({ spec }) => ({ ...spec, provision: { ...spec.provision, version } }),
+            options,
+          );
+    },
+  );
+
+const joinCommand = new Command('join-command')
+  .description('Prints the command that joins a machine to a hosted control plane')
+  .argument('<cluster>')
+  .action(async (name: string) => {
+    const { command, expiresAt } = await connectToHub().workerJoin(name);
+    console.error(
+      `Run this as root on each machine, which needs kubeadm and a kubelet. It works until ${expiresAt}.\n`,
+    );
+    console.log(command);
+  });
+
+export const lifecycleCommands = [scaleCommand, upgradeCommand, joinCommand];

@@ -1,0 +1,118 @@
+import { Cluster, clusterKind, refuse, Step } from '@atoll/backstage-plugin-atoll-common';
+import { ReconcileContext, ResourceReader, undelivered } from '@atoll/backstage-plugin-atoll-node';
+import {
+  builtinTypes,
+  hashOf,
+  KubeClient,
+  KubeError,
+  KubeObject,
+  KubeType,
+  Manifest,
+  messageOf,
+  readSecretKey,
+} from '@atoll/kube';
+
+/** Tells whether the engine's object is the latest request, or one from before. */
+const REQUEST_ANNOTATION = 'atoll.dev/request';
+
+export const isAtolls = (object: KubeObject) =>
+  Boolean(object.metadata.annotations?.[REQUEST_ANNOTATION]);
+
+export function engineObject(
+  type: KubeType,
+  name: { namespace?: string; name: string },
+  spec: object,
+): Manifest {
+  return {
+    ...type,
+    metadata: { ...name, annotations: { [REQUEST_ANNOTATION]: hashOf(spec) } },
+    spec,
+  };
+}
+
+export function placeOf({ status: { placement } }: Cluster) {
+  return { host: placement?.managementCluster ?? '', namespace: placement?.namespace };
+}
+
+export async function globalClusterOf(resources: ResourceReader): Promise<string | undefined> {
+  return (await resources.list(clusterKind)).find(each => each.spec.role === 'global')?.metadata
+    .name;
+}
+
+/** Lets the engine's own schema and webhooks judge, without storing anything. */
+export async function dryRun(
+  client: KubeClient,
+  engine: string,
+  manifest: Manifest,
+): Promise<void> {
+  try {
+    await client.tryApply(manifest, 'atoll');
+  } catch (error) {
+    if (error instanceof KubeError)
+      refuse('spec.provision', `${engine} refuses it: ${messageOf(error)}`);
+    throw error;
+  }
+}
+
+export interface Handover<T> {
+  step: Step;
+  live?: T;
+  /** The engine has the latest request. */
+  isCurrent: boolean;
+  isRefused: boolean;
+}
+
+/** Keeps the engine's object as asked, after those that it needs. A text says why its state is not known. */
+export async function handOver<T extends KubeObject>(
+  {
+    engine,
+    type,
+    manifest,
+    before = [],
+  }: { engine: string; type: KubeType<T>; manifest: Manifest; before?: Manifest[] },
+  cluster: Cluster,
+  context: ReconcileContext,
+): Promise<Handover<T> | string> {
+  const { host } = placeOf(cluster);
+  const wanted = [
+    ...before.map(each => ({ manifest: each, holdsData: true })),
+    { manifest, holdsData: true, isEngineRun: true },
+  ];
+  const problem = undelivered(await context.deliver('engine', new Map([[host, wanted]])));
+  const observed = await context.observe(host, type);
+  if (observed.error ?? !observed.synced)
+    return `${engine} on ${host}: ${observed.error ?? 'being read'}`;
+
+  const found = observed.get(manifest.metadata);
+  const live = found && isAtolls(found) && problem?.reason !== 'NameTaken' ? found : undefined;
+  const requestOf = (object?: KubeObject) => object?.metadata.annotations?.[REQUEST_ANNOTATION];
+  const isCurrent = requestOf(live) === requestOf(manifest);
+  const name = `Hand the request to ${engine}`;
+  if (problem && problem.reason !== 'Progressing') {
+    return {
+      step: { name, state: 'Failed', message: problem.message },
+      live,
+      isCurrent,
+      isRefused: !isCurrent,
+    };
+  }
+  return {
+    step: { name, state: isCurrent ? 'Done' : 'Running' },
+    live,
+    isCurrent,
+    isRefused: false,
+  };
+}
+
+export async function readEngineSecret(
+  cluster: Cluster,
+  name: string,
+  key: string,
+  context: ReconcileContext,
+) {
+  const { host, namespace } = placeOf(cluster);
+  return readSecretKey(
+    await (await context.client(host)).get(builtinTypes.secret, { namespace, name }),
+    key,
+  );
+}

@@ -1,0 +1,1 @@
+export { atollModuleLifecycle as default } from './module';

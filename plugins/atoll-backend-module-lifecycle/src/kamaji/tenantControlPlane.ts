@@ -1,0 +1,119 @@
+import { inRegistry, Step } from '@atoll/backstage-plugin-atoll-common';
+import { ClusterRequest, ProviderState } from '@atoll/backstage-plugin-atoll-node';
+import { KubeObject, kubeType, Manifest } from '@atoll/kube';
+import { engineObject, Handover } from '../engines/engineObjects';
+
+const DEFAULT_REPLICAS = 2;
+const KONNECTIVITY_PORT = 8132;
+
+export interface TenantControlPlane extends KubeObject {
+  status?: {
+    observedGeneration?: number;
+    controlPlaneEndpoint?: string;
+    kubeconfig?: { admin?: { secretName?: string } };
+    kubernetesResources?: {
+      version?: { status?: string; version?: string };
+      deployment?: { replicas?: number; readyReplicas?: number; updatedReplicas?: number };
+    };
+  };
+}
+
+export const tenantType = kubeType<TenantControlPlane>(
+  'kamaji.clastix.io/v1alpha1',
+  'TenantControlPlane',
+);
+
+/** The Secrets beside a control plane are its keys, so each has a namespace of its own. */
+export const namespaceOf = (name: string) => `atoll-hosted-${name}`;
+
+export function tenantManifest({
+  name,
+  provision,
+  podCidrs,
+  serviceCidrs,
+  images,
+}: ClusterRequest): Manifest {
+  const {
+    replicas = DEFAULT_REPLICAS,
+    dataStore,
+    serviceType = 'LoadBalancer',
+    address,
+    port,
+  } = provision.controlPlane ?? {};
+  const registry = images?.registry;
+  const proxy = (part: string) =>
+    registry && { image: inRegistry(`kas-network-proxy/proxy-${part}`, registry) };
+
+  return engineObject(
+    tenantType,
+    { namespace: namespaceOf(name), name },
+    {
+      dataStore,
+      controlPlane: {
+        deployment: { replicas, ...(registry && { registrySettings: { registry } }) },
+        service: { serviceType },
+      },
+      kubernetes: { version: provision.version, kubelet: {} },
+      // Every release knows the singular fields.
+      networkProfile: { podCidr: podCidrs[0], serviceCidr: serviceCidrs[0], address, port },
+      addons: {
+        coreDNS: registry ? { imageRepository: `${registry}/coredns` } : {},
+        kubeProxy: registry ? { imageRepository: registry } : {},
+        konnectivity: {
+          // Kamaji uses it as the node port too, so it must be in that range, and free.
+          server: {
+            port: serviceType === 'NodePort' && port ? port + 1 : KONNECTIVITY_PORT,
+            ...proxy('server'),
+          },
+          ...(registry && { agent: proxy('agent') }),
+        },
+      },
+    },
+  );
+}
+
+const STATES: Record<string, string | undefined> = {
+  Provisioning: 'Kamaji is making its certificates, storage and pods',
+  CertificateAuthorityRotating: 'Kamaji is replacing its certificate authority',
+  Migrating: 'Kamaji is moving it to another datastore',
+  NotReady: 'Its pods are not ready',
+  Sleeping: 'It has been scaled to nothing',
+  WriteLimited: 'Kamaji has blocked writes to it',
+};
+
+export function tenantSteps(
+  { provision }: ClusterRequest,
+  { step, live, isCurrent, isRefused }: Handover<TenantControlPlane>,
+): ProviderState {
+  const { observedGeneration, controlPlaneEndpoint, kubernetesResources } = live?.status ?? {};
+  const { version: { status = 'Provisioning', version } = {}, deployment = {} } =
+    kubernetesResources ?? {};
+  const { replicas = 0, readyReplicas = 0, updatedReplicas = 0 } = deployment;
+  const wanted = provision.controlPlane?.replicas ?? DEFAULT_REPLICAS;
+
+  function problem() {
+    if (status === 'Upgrading' || (version && version !== provision.version))
+      return `Upgrading to ${provision.version}`;
+    if (status !== 'Ready') return STATES[status] ?? `Kamaji reports ${status}`;
+    const current = Math.min(readyReplicas, updatedReplicas);
+    if (current !== wanted || replicas !== wanted)
+      return `${current} pods are ready, and ${wanted} wanted`;
+    return (observedGeneration ?? live?.metadata.generation) === live?.metadata.generation
+      ? undefined
+      : 'Waiting for Kamaji';
+  }
+
+  const next = (name: string, after: boolean, message?: string): Step =>
+    after ? { name, state: message ? 'Running' : 'Done', message } : { name, state: 'Waiting' };
+  const noAddress = 'Waiting for Kamaji, and for its Service to get an address';
+  return {
+    steps: [
+      step,
+      next('Get an address', isCurrent, controlPlaneEndpoint ? undefined : noAddress),
+      next('Run the control plane', isCurrent && Boolean(controlPlaneEndpoint), problem()),
+    ],
+    isRefused,
+    hasControlPlane: status === 'Ready',
+    isAvailable: status === 'Ready',
+  };
+}

@@ -1,0 +1,64 @@
+import {
+  clusterKind,
+  describeResource,
+  extensionInstallKind,
+  extensionKind,
+  extensionRolloutKind,
+} from '@atoll/backstage-plugin-atoll-common';
+import {
+  AtollKindsExtensionPoint,
+  liveResource,
+  ready,
+  registerKind,
+} from '@atoll/backstage-plugin-atoll-node';
+import { ExtensionParts } from './ExtensionParts';
+import { installRegistration } from './installRegistration';
+import { installsOf, isOfRollout } from './rollouts/rolloutInstalls';
+import { rolloutRegistration } from './rollouts/rolloutRegistration';
+import { dependentsOf } from './suitability';
+
+export function addExtensionKinds(kinds: AtollKindsExtensionPoint, parts: ExtensionParts): void {
+  const { catalog } = parts;
+  kinds.addKind(
+    registerKind(extensionKind, {
+      writtenByAtoll: 'Add the chart to atoll.extensions in the config',
+      readAll: async () =>
+        catalog
+          .entries()
+          .map(({ name, ...spec }) =>
+            liveResource(
+              extensionKind,
+              { name },
+              spec,
+              ready(spec.versions.map(each => each.version).join(', ')),
+            ),
+          ),
+    }),
+  );
+  kinds.addKind(installRegistration(parts));
+  kinds.addKind(rolloutRegistration(parts));
+
+  kinds.addDeletionBlocker(extensionInstallKind, async (install, resources, { release }) =>
+    release ? [] : dependentsOf(catalog, install, await resources.list(extensionInstallKind)),
+  );
+  kinds.addDeletionBlocker(extensionRolloutKind, async (rollout, resources, { release }) => {
+    const installs = release ? [] : await resources.list(extensionInstallKind);
+    return installsOf(rollout, installs).flatMap(install =>
+      dependentsOf(catalog, install, installs),
+    );
+  });
+
+  // A module takes its own installs away. Those that people asked for are their workloads.
+  kinds.addDependents(clusterKind, async ({ metadata, spec }, resources, { release }) => {
+    const isRoutine = spec.role === 'workload' && !release;
+    const fate = isRoutine ? 'ends with the cluster' : 'is released, and its chart stays installed';
+    return (await resources.list(extensionInstallKind))
+      .filter(install => install.spec.cluster === metadata.name)
+      .filter(install => !install.metadata.managedBy || isOfRollout(install))
+      .map(install => ({
+        effect: `${describeResource(install.kind, install.metadata)} ${fate}`,
+        isRoutine,
+        detach: writer => writer.delete(extensionInstallKind, install.metadata, { release: true }),
+      }));
+  });
+}

@@ -1,0 +1,94 @@
+import {
+  clusterKind,
+  extensionInstallKind,
+  InstallValues,
+  refuse,
+} from '@atoll/backstage-plugin-atoll-common';
+import { registerKind, requireResource } from '@atoll/backstage-plugin-atoll-node';
+import { ConflictError } from '@backstage/errors';
+import { ExtensionParts } from './ExtensionParts';
+import { precheckRelease, refuseChanges, requireEntry } from './precheckRelease';
+import { reconcileInstall } from './releases/reconcileInstall';
+import { ReleaseKeeper } from './releases/ReleaseKeeper';
+import { wantedRelease } from './releases/wantedRelease';
+import { newInstallProblem, versionProblem } from './suitability';
+
+const FIXED = ['extension', 'cluster', 'namespace'] as const;
+
+export function installRegistration(parts: ExtensionParts) {
+  const { catalog } = parts;
+  const keeper = new ReleaseKeeper(parts);
+
+  return registerKind(extensionInstallKind, {
+    async precheck({ input, previous }, { resources }) {
+      refuseChanges(input.spec, previous, [...FIXED]);
+      // One that a file makes together with this is not stored yet.
+      const cluster = await resources.get(clusterKind, { name: input.spec.cluster });
+      const { chart, spec, secrets } = await precheckRelease(
+        parts,
+        input.spec,
+        previous,
+        cluster ? [cluster] : [],
+      );
+      const problem =
+        cluster &&
+        chart.version !== previous?.status.pinnedVersion &&
+        versionProblem(chart, cluster);
+      if (problem) refuse('spec.version', problem);
+      return { spec, secrets };
+    },
+    async admit({ input: { spec }, previous }, resources) {
+      const entry = requireEntry(catalog, spec.extension);
+      refuseChanges(spec, previous, [...FIXED]);
+      if (previous) return;
+      const cluster = await requireResource(
+        resources,
+        clusterKind,
+        { name: spec.cluster },
+        'spec.cluster',
+      );
+      const problem = newInstallProblem(
+        catalog,
+        entry,
+        cluster,
+        await resources.list(extensionInstallKind),
+      );
+      if (problem) refuse('spec.extension', problem);
+    },
+    actions: {
+      retry: {
+        forbid: async ({ caller }) =>
+          caller.platformRole === 'admin' ? undefined : 'Only platform admins may retry an install',
+        async run({ resource, commit }) {
+          if (!resource.status.attempt?.failure)
+            throw new ConflictError(`${resource.metadata.name} has no change that was rolled back`);
+          return commit(async () => ({ attempt: undefined }));
+        },
+      },
+    },
+    views: {
+      values: {
+        async read(install, { resources }): Promise<InstallValues> {
+          const { extension, namespace, cluster: name } = install.spec;
+          const entry = requireEntry(catalog, extension);
+          const cluster = await requireResource(resources, clusterKind, { name }, 'spec.cluster');
+          const { chart, values } = await wantedRelease(catalog, entry, install, cluster);
+          return {
+            source: entry.source,
+            chart: extension,
+            version: chart.version,
+            releaseName: extension,
+            namespace,
+            values,
+          };
+        },
+      },
+    },
+    blocksOnCluster: ({ spec }) => spec.cluster,
+    reconcile: (install, context) => reconcileInstall({ ...parts, keeper }, install, context),
+    async finalize(install, context) {
+      await keeper.uninstall(install, context);
+      return undefined;
+    },
+  });
+}

@@ -1,0 +1,94 @@
+import { Cluster, refuse, ReleaseSpec } from '@atoll/backstage-plugin-atoll-common';
+import { messageOf } from '@atoll/kube';
+import { newReference } from '../credentials/SecretStore';
+import { CatalogEntry, ChartCatalog } from './catalog/ChartCatalog';
+import { Chart } from './catalog/readChart';
+import { ExtensionParts } from './ExtensionParts';
+import { newestFor } from './suitability';
+import { hideSecrets, mergeValues, referencesIn } from './values/secretValues';
+import { withSecrets } from './values/withSecrets';
+
+const SCHEMA_ERRORS = /values don't meet the specifications of the schema.*?:\n(.*)/s;
+
+interface Previous {
+  spec: ReleaseSpec;
+  status: { pinnedVersion?: string };
+}
+
+export function requireEntry(catalog: ChartCatalog, extension: string): CatalogEntry {
+  const known = catalog
+    .entries()
+    .map(entry => entry.name)
+    .join(', ');
+  return (
+    catalog.find(extension) ??
+    refuse('spec.extension', `this hub has no chart "${extension}". It has: ${known || 'none'}`)
+  );
+}
+
+export function refuseChanges<Spec>(
+  spec: Spec,
+  previous: { spec: Spec; kind: string } | undefined,
+  fields: (keyof Spec & string)[],
+): void {
+  const changed = fields.find(field => previous && previous.spec[field] !== spec[field]);
+  if (changed) refuse(`spec.${changed}`, `cannot change. Make another ${previous?.kind}`);
+}
+
+async function chartFor(
+  catalog: ChartCatalog,
+  spec: ReleaseSpec,
+  previous: Previous | undefined,
+  clusters: Cluster[],
+): Promise<Chart> {
+  const entry = requireEntry(catalog, spec.extension);
+  const kept = previous?.spec.extension === spec.extension ? previous : undefined;
+  const version = spec.version ?? kept?.status.pinnedVersion ?? newestFor(entry, clusters);
+  const offered = entry.versions.map(each => each.version);
+  if (![...offered, kept?.spec.version, kept?.status.pinnedVersion].includes(version)) {
+    refuse(
+      'spec.version',
+      `this hub has no ${entry.name} ${version}. It has: ${offered.join(', ')}`,
+    );
+  }
+  return catalog
+    .chart(entry.name, version)
+    .catch((error: unknown) =>
+      refuse('spec.extension', `${entry.name} ${version} cannot be read: ${messageOf(error)}`),
+    );
+}
+
+/** Checks a person's values against the chart's schema, and takes the secret ones out. */
+export async function precheckRelease<Spec extends ReleaseSpec>(
+  parts: ExtensionParts,
+  given: Spec,
+  previous: Previous | undefined,
+  clusters: Cluster[],
+) {
+  const chart = await chartFor(parts.catalog, given, previous, clusters);
+  const known = referencesIn(mergeValues(previous?.spec.values ?? {}, previous?.spec.secretValues));
+  const stored = await parts.secrets.read([...known.values()]);
+  const secrets = new Map<string, string>();
+  const spec = hideSecrets(given, chart.secretPaths, (json, path) => {
+    // The same value keeps its reference, so applying a file twice changes nothing.
+    const before = known.get(JSON.stringify(path));
+    const reference = before && stored.get(before) === json ? before : newReference();
+    secrets.set(reference, json);
+    return reference;
+  });
+
+  await withSecrets(
+    parts.secrets,
+    mergeValues(spec.values, spec.secretValues),
+    // Any other error may come from rendering without a cluster, and is for the install to report.
+    values =>
+      parts.helm
+        .template({ name: chart.name, namespace: spec.namespace }, chart.archive, values)
+        .catch((error: unknown) => {
+          const causes = SCHEMA_ERRORS.exec(messageOf(error))?.[1]?.replace(/\s*\n\s*/g, ' ');
+          if (causes) throw new Error(`do not meet the chart's schema: ${causes}`);
+        }),
+    secrets,
+  ).catch((error: unknown) => refuse('spec.values', messageOf(error)));
+  return { chart, spec, secrets };
+}

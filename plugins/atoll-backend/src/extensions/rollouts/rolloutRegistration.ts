@@ -1,0 +1,34 @@
+import {
+  clusterKind,
+  extensionInstallKind,
+  extensionRolloutKind,
+} from '@atoll/backstage-plugin-atoll-common';
+import { registerKind } from '@atoll/backstage-plugin-atoll-node';
+import { listSome } from '../../resources/listSome';
+import { ExtensionParts } from '../ExtensionParts';
+import { precheckRelease, refuseChanges, requireEntry } from '../precheckRelease';
+import { versionProblem } from '../suitability';
+import { reconcileRollout } from './reconcileRollout';
+import { installsOf, targetsOf } from './rolloutInstalls';
+
+export const rolloutRegistration = (parts: ExtensionParts) =>
+  registerKind(extensionRolloutKind, {
+    async precheck({ input, previous }, { resources }) {
+      refuseChanges(input.spec, previous, ['extension', 'namespace']);
+      const entry = requireEntry(parts.catalog, input.spec.extension);
+      const targets = targetsOf(input.spec, entry, await resources.list(clusterKind));
+      const { chart, spec, secrets } = await precheckRelease(parts, input.spec, previous, targets);
+      const problems = targets.flatMap(cluster => versionProblem(chart, cluster) || []);
+      return { spec, secrets, warnings: targets.length ? problems : ['It selects no cluster yet'] };
+    },
+    reconcile: (rollout, context) => reconcileRollout(parts.catalog, rollout, context),
+    async finalize(rollout, { resources }) {
+      const installs = installsOf(rollout, await resources.list(extensionInstallKind));
+      const release = rollout.metadata.deletionMode === 'release';
+      for (const { metadata } of installs)
+        await resources.delete(extensionInstallKind, metadata, { release });
+      return installs.length
+        ? `Leaving ${listSome(installs.map(each => each.spec.cluster))}`
+        : undefined;
+    },
+  });

@@ -1,0 +1,16 @@
+import { messageOf } from '@atoll/kube';
+import { SecretStore } from '../../credentials/SecretStore';
+import { redact, referencesIn, revealSecrets, Values } from './secretValues';
+
+/** Runs `work` with the secret values in place, and keeps them out of its errors. */
+export async function withSecrets<T>(
+  store: SecretStore,
+  values: Values,
+  work: (revealed: Values) => Promise<T>,
+  unsaved: ReadonlyMap<string, string> = new Map(),
+): Promise<T> {
+  const secrets = new Map([...(await store.read([...referencesIn(values).values()])), ...unsaved]);
+  return work(revealSecrets(values, secrets)).catch((error: unknown) => {
+    throw new Error(redact(messageOf(error), secrets));
+  });
+}

@@ -1,0 +1,27 @@
+import { z } from 'zod';
+import { dnsLabel } from '../resources/fields';
+import { defineKind, ResourceOf } from '../resources/Resource';
+import { clusterRole } from './Cluster';
+
+export const extensionCategory = z.enum(['networking', 'observability', 'storage', 'other']);
+
+/** An entry in the catalog of charts. It comes from config and modules, and is not stored. */
+export const extensionKind = defineKind({
+  kind: 'Extension',
+  plural: 'extensions',
+  scope: 'hub',
+  name: dnsLabel(53),
+  spec: z.strictObject({
+    description: z.string().optional(),
+    category: extensionCategory,
+    source: z.string(),
+    /** Newest first. Without `kubernetes`, a version runs on any. */
+    versions: z.array(z.object({ version: z.string(), kubernetes: z.string().optional() })),
+    roles: z.array(clusterRole),
+    dependsOn: z.array(z.string()),
+    conflictsWith: z.array(z.string()),
+  }),
+  status: z.object({}),
+});
+
+export type Extension = ResourceOf<typeof extensionKind>;

@@ -1,0 +1,3 @@
+# A stand-in for an image that holds Helm.
+FROM scratch
+COPY helm /usr/bin/helm

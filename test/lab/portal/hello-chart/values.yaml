@@ -1,0 +1,2 @@
+text: Hello
+image: atoll.local/toolbox:lab
