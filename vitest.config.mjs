@@ -31,6 +31,7 @@ export default defineConfig({
       // It builds every package again, and so must not run beside tests that use one.
       withClusters('pack', 2, 1),
       withClusters('e2e', 3, 1),
+      withClusters('hub', 4, 1),
     ],
   },
 });

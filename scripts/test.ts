@@ -23,12 +23,17 @@ const STAGES: Record<string, () => Promise<void>> = {
   integration: vitest('integration'),
   pack: vitest('pack'),
   e2e: vitest('e2e'),
+  hub: vitest('hub'),
 };
-const NEED_BUILDS = ['integration', 'pack', 'e2e'];
-const CANNOT_RUN = { full: [], 'api-only': ['e2e'], none: NEED_BUILDS }[mode];
+/** It builds the portal's image, which takes longer than a run of all the others has left. */
+const ONLY_WHEN_ASKED = ['hub'];
+const NEED_BUILDS = ['integration', 'pack', 'e2e', 'hub'];
+const CANNOT_RUN = { full: [], 'api-only': ['e2e', 'hub'], none: NEED_BUILDS }[mode];
 
 const failed = [];
-const asked = positionals.length ? positionals : Object.keys(STAGES);
+const asked = positionals.length
+  ? positionals
+  : Object.keys(STAGES).filter(name => !ONLY_WHEN_ASKED.includes(name));
 const left = asked.filter(name => CANNOT_RUN.some(each => each === name));
 const chosen = asked.filter(each => !left.includes(each));
 // The first stages leave a core free, and read nothing that this writes.

@@ -1,13 +1,12 @@
 import { ProxiedSignInPage } from '@backstage/core-components';
-import { configApiRef, IdentityApi, useApi } from '@backstage/core-plugin-api';
+import { IdentityApi } from '@backstage/core-plugin-api';
 import { SignInPageProps } from '@backstage/plugin-app-react';
 import { Button, Card, CardBody, Flex, Text } from '@backstage/ui';
 import { useState } from 'react';
 
 const STORAGE_KEY = 'atoll-demo-user';
 
-export function DemoSignInPage({ onSignInSuccess }: SignInPageProps) {
-  const users = useApi(configApiRef).getOptionalStringArray('auth.providers.demo.users') ?? [];
+export function DemoSignInPage({ users, onSignInSuccess }: SignInPageProps & { users: string[] }) {
   const [user, setUser] = useState(localStorage.getItem(STORAGE_KEY) ?? '');
 
   if (users.includes(user)) {
@@ -29,9 +28,7 @@ export function DemoSignInPage({ onSignInSuccess }: SignInPageProps) {
               Atoll
             </Text>
             <Text as="p" color="secondary">
-              {users.length
-                ? 'Choose a user of the lab. To change later, sign out under Settings.'
-                : 'This portal has no sign-in provider. Run it with npm start, or add Atoll to your own portal.'}
+              Choose a user of the lab. To change later, sign out under Settings.
             </Text>
             {users.map(name => (
               <Button key={name} variant="secondary" size="medium" onPress={() => setUser(name)}>
