@@ -17,11 +17,16 @@ export async function serveSignIn(host, portalUrl) {
         redirect_uris: [`${portalUrl}/api/auth/oidc/handler/frame`],
       },
     ],
-    claims: { email: ['email'], profile: ['name'] },
+    claims: { email: ['email', 'email_verified'], profile: ['name'] },
     issueRefreshToken: () => true,
     findAccount: (_, accountId) => ({
       accountId,
-      claims: () => ({ sub: accountId, name: accountId, email: `${accountId}@example.com` }),
+      claims: () => ({
+        sub: accountId,
+        name: accountId,
+        email: `${accountId}@example.com`,
+        email_verified: true,
+      }),
     }),
   });
   // Its forms ask for a font from the internet.

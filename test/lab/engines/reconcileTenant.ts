@@ -38,7 +38,10 @@ export async function reconcileTenant(tenant: Tenant, { lab, kube }: Surrounding
   await lab.setVersion(name, programs);
 
   const secretName = `${name}-admin-kubeconfig`;
-  await writeSecret(kube, tenant, secretName, { 'admin.conf': cluster.kubeconfig() });
+  await writeSecret(kube, tenant, secretName, {
+    'admin.conf': cluster.kubeconfig(),
+    'super-admin.conf': cluster.kubeconfig(),
+  });
   const { replicas } = spec.controlPlane.deployment;
   const deployment = {
     name,

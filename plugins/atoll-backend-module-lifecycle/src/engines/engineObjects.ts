@@ -4,6 +4,7 @@ import {
   builtinTypes,
   hashOf,
   KubeClient,
+  isKubeError,
   KubeError,
   KubeObject,
   KubeType,
@@ -49,7 +50,10 @@ export async function dryRun(
     await client.tryApply(manifest, 'atoll');
   } catch (error) {
     if (error instanceof KubeError)
-      refuse('spec.provision', `${engine} refuses it: ${messageOf(error)}`);
+      refuse(
+        'spec.provision',
+        `${engine} ${isKubeError(error, 500) ? 'cannot check it now' : 'refuses it'}: ${messageOf(error)}`,
+      );
     throw error;
   }
 }

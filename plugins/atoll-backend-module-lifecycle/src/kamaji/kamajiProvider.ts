@@ -15,7 +15,13 @@ import {
 } from '../engines/engineObjects';
 import { checkOneMinor } from '../workloads/changeRules';
 import { KAMAJI } from '../workloads/Providers';
-import { namespaceOf, tenantManifest, tenantSteps, tenantType } from './tenantControlPlane';
+import {
+  isRunning,
+  namespaceOf,
+  tenantManifest,
+  tenantSteps,
+  tenantType,
+} from './tenantControlPlane';
 import { workerJoinCommand } from './workerJoinCommand';
 
 const ENGINE = 'Kamaji';
@@ -115,7 +121,12 @@ export const kamajiProvider = ({ isEnabled }: { isEnabled: boolean }): ClusterPr
       cluster,
       context,
     );
-    return typeof handover === 'string' ? handover : tenantSteps(request, handover);
+    if (typeof handover === 'string') return handover;
+    const { host, namespace } = placeOf(cluster);
+    const pods = isRunning(handover.live)
+      ? undefined
+      : await context.observe(host, builtinTypes.pod, { namespace });
+    return tenantSteps(request, handover, pods?.items() ?? []);
   },
 
   async kubeconfig(cluster, context) {
@@ -125,7 +136,8 @@ export const kamajiProvider = ({ isEnabled }: { isEnabled: boolean }): ClusterPr
       name: cluster.metadata.name,
     });
     const secret = tenant?.status?.kubeconfig?.admin?.secretName;
-    return secret && readEngineSecret(cluster, secret, 'admin.conf', context);
+    // `admin.conf` has no rights until Kamaji binds its group, a while after it reports Ready.
+    return secret && readEngineSecret(cluster, secret, 'super-admin.conf', context);
   },
 
   /** Before its namespace goes, whose Secrets Kamaji needs to clear the datastore. */

@@ -1,6 +1,6 @@
 import { inRegistry, Step } from '@atoll/backstage-plugin-atoll-common';
 import { ClusterRequest, ProviderState } from '@atoll/backstage-plugin-atoll-node';
-import { KubeObject, kubeType, Manifest } from '@atoll/kube';
+import { KubeObject, kubeType, Manifest, Pod } from '@atoll/kube';
 import { engineObject, Handover } from '../engines/engineObjects';
 
 const DEFAULT_REPLICAS = 2;
@@ -77,13 +77,26 @@ const STATES: Record<string, string | undefined> = {
   CertificateAuthorityRotating: 'Kamaji is replacing its certificate authority',
   Migrating: 'Kamaji is moving it to another datastore',
   NotReady: 'Its pods are not ready',
+  Unknown: 'Kamaji is replacing its pods',
   Sleeping: 'It has been scaled to nothing',
   WriteLimited: 'Kamaji has blocked writes to it',
 };
 
+export const isRunning = (tenant?: TenantControlPlane) =>
+  tenant?.status?.kubernetesResources?.version?.status === 'Ready';
+
+/** Kamaji's status does not say why a pod fails, such as for an image that cannot be pulled. */
+function stuckContainer(pods: Pod[]): string | undefined {
+  const stuck = pods
+    .flatMap(pod => pod.status?.containerStatuses ?? [])
+    .find(({ state }) => /BackOff|Err/.test(state?.waiting?.reason ?? ''));
+  return stuck && `${stuck.name} cannot start from ${stuck.image}: ${stuck.state?.waiting?.reason}`;
+}
+
 export function tenantSteps(
   { provision }: ClusterRequest,
   { step, live, isCurrent, isRefused }: Handover<TenantControlPlane>,
+  pods: Pod[],
 ): ProviderState {
   const { observedGeneration, controlPlaneEndpoint, kubernetesResources } = live?.status ?? {};
   const { version: { status = 'Provisioning', version } = {}, deployment = {} } =
@@ -92,6 +105,8 @@ export function tenantSteps(
   const wanted = provision.controlPlane?.replicas ?? DEFAULT_REPLICAS;
 
   function problem() {
+    const stuck = stuckContainer(pods);
+    if (stuck) return stuck;
     if (status === 'Upgrading' || (version && version !== provision.version))
       return `Upgrading to ${provision.version}`;
     if (status !== 'Ready') return STATES[status] ?? `Kamaji reports ${status}`;
@@ -113,7 +128,7 @@ export function tenantSteps(
       next('Run the control plane', isCurrent && Boolean(controlPlaneEndpoint), problem()),
     ],
     isRefused,
-    hasControlPlane: status === 'Ready',
-    isAvailable: status === 'Ready',
+    hasControlPlane: isRunning(live),
+    isAvailable: isRunning(live),
   };
 }
