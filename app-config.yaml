@@ -11,6 +11,7 @@ app:
     - catalog-filter:catalog/list:
         config: { initialFilter: all }
     - entity-card:atoll/status
+    - entity-card:atoll/services
 
 organization:
   name: Atoll
@@ -21,6 +22,12 @@ backend:
   database:
     client: better-sqlite3
     connection: { directory: .atoll/database }
+
+auth:
+  staticClients:
+    - clientId: atollctl
+      redirectUris: [http://127.0.0.1:8056/callback]
+  experimentalRefreshToken: { enabled: true }
 
 catalog:
   rules:

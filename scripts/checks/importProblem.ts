@@ -16,7 +16,7 @@ const FOR_BACKENDS = [
 
 /** Which of Atoll's packages each folder may import. The first rule that matches counts. */
 const RULES: { folder: RegExp; mayImport: string[] | 'all'; backstage?: false }[] = [
-  { folder: /^packages\/(app|backend)$/, mayImport: 'all' },
+  { folder: /^packages\/(app|backend|backend-features)$/, mayImport: 'all' },
   { folder: /^packages\/kube$/, mayImport: [], backstage: false },
   { folder: /^packages\/(broker|onboarding)$/, mayImport: ['@atoll/kube'], backstage: false },
   {

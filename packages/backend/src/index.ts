@@ -12,14 +12,11 @@ backend.add(import('@backstage/plugin-catalog-backend-module-scaffolder-entity-m
 backend.add(import('@backstage/plugin-kubernetes-backend'));
 backend.add(import('@backstage/plugin-notifications-backend'));
 backend.add(import('@backstage/plugin-scaffolder-backend'));
+backend.add(import('@backstage/plugin-search-backend'));
+backend.add(import('@backstage/plugin-search-backend-module-catalog'));
+backend.add(import('@backstage/plugin-search-backend-module-pg'));
 
-backend.add(import('@atoll/backstage-plugin-atoll-backend'));
-backend.add(import('@atoll/backstage-plugin-atoll-backend-module-governance'));
-backend.add(import('@atoll/backstage-plugin-atoll-backend-module-lifecycle'));
-backend.add(import('@atoll/backstage-plugin-atoll-backend-module-mesh'));
-backend.add(import('@atoll/backstage-plugin-catalog-backend-module-atoll'));
-backend.add(import('@atoll/backstage-plugin-kubernetes-backend-module-atoll'));
-backend.add(import('@atoll/backstage-plugin-scaffolder-backend-module-atoll'));
+backend.add(import('@atoll/backend-features'));
 
 backend.start().catch((error: unknown) => {
   console.error(error instanceof Error ? error.message : error);

@@ -1,40 +1,56 @@
 #!/usr/bin/env node
 import { messageOf } from '@atoll/kube';
 import { Command } from 'commander';
+import { version } from '../package.json';
 import { applyCommand } from './commands/applyCommand';
 import { decisionCommands } from './commands/decisionCommands';
 import { deleteCommand } from './commands/deleteCommand';
+import { describeCommand } from './commands/describeCommand';
 import { diagnoseCommand } from './commands/diagnoseCommand';
 import { extensionCommands } from './commands/extensionCommands';
 import { getCommand } from './commands/getCommand';
 import { historyCommand } from './commands/historyCommand';
 import { importCommand } from './commands/importCommand';
 import { lifecycleCommands } from './commands/lifecycleCommands';
+import { loginCommands } from './commands/loginCommands';
 import { namespaceCommands } from './commands/namespaceCommands';
 import { registerCommand } from './commands/registerCommand';
 import { rotateCommand } from './commands/rotateCommand';
+import { schemaCommand } from './commands/schemaCommand';
 import { submitCommand } from './commands/submitCommand';
 import { verifyCommand } from './commands/verifyCommand';
+import { EXAMPLES } from './examples';
 
 const program = new Command('atollctl')
-  .description('Talks to the hub at ATOLL_URL, as the holder of the Backstage token in ATOLL_TOKEN')
-  .addCommand(applyCommand)
-  .addCommand(getCommand)
-  .addCommand(deleteCommand)
-  .addCommand(historyCommand)
-  .addCommand(importCommand)
-  .addCommand(registerCommand)
-  .addCommand(rotateCommand)
-  .addCommand(diagnoseCommand)
-  .addCommand(verifyCommand);
-for (const command of [
-  ...lifecycleCommands,
-  ...extensionCommands,
-  ...namespaceCommands,
-  submitCommand,
-  ...decisionCommands,
-])
-  program.addCommand(command);
+  .description(
+    'Manages an Atoll hub. Start with "atollctl login", or set ATOLL_URL and ATOLL_TOKEN',
+  )
+  .version(version);
+
+const GROUPS = {
+  'Signing in': loginCommands,
+  Resources: [
+    getCommand,
+    describeCommand,
+    applyCommand,
+    deleteCommand,
+    historyCommand,
+    schemaCommand,
+  ],
+  Namespaces: namespaceCommands,
+  Exports: [submitCommand, ...decisionCommands],
+  Clusters: [importCommand, registerCommand, rotateCommand, ...lifecycleCommands],
+  Extensions: extensionCommands,
+  'The mesh': [diagnoseCommand, verifyCommand],
+};
+for (const [group, commands] of Object.entries(GROUPS)) {
+  for (const command of commands) {
+    const examples = EXAMPLES[command.name()]?.map(line => `  atollctl ${line}`) ?? [];
+    program.addCommand(
+      command.helpGroup(`${group}:`).addHelpText('after', ['\nExamples:', ...examples].join('\n')),
+    );
+  }
+}
 
 program.parseAsync().catch((error: unknown) => {
   console.error(`error: ${messageOf(error)}`);

@@ -26,8 +26,10 @@ export const atollModuleMesh = createBackendModule({
       },
       async init({ charts, config, kinds }) {
         const add = (chart: string) =>
-          charts.addChart(resolvePackagePath('@atoll/charts', chart), { category: 'networking' })
-            .version;
+          charts.addChart(resolvePackagePath('@atoll/charts', chart), {
+            category: 'networking',
+            installedFor: 'ClusterSet',
+          }).version;
         const chartVersions = { broker: add(BROKER_CHART), mesh: add(MESH_CHART) };
         addClusterSetKind(kinds, readMeshConfig(config, chartVersions));
         kinds.addKind(exportGrantRegistration);

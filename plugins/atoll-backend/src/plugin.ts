@@ -12,6 +12,7 @@ import { AccessResolver } from './access/AccessResolver';
 import { GroupTree } from './access/GroupTree';
 import { registerPermissions } from './access/registerPermissions';
 import { createRouter } from './api/createRouter';
+import { SCHEMA_PATHS } from './api/schemaRoutes';
 import { ClusterConnections } from './clusters/ClusterConnections';
 import { clusterRegistration } from './clusters/clusterRegistration';
 import { importOwnCluster } from './clusters/onboarding/importOwnCluster';
@@ -120,7 +121,8 @@ export const atollPlugin = createBackendPlugin({
         const stopping = new AbortController();
         const access = new AccessResolver(services, platformRoles, store, groups);
         httpRouter.use(createRouter({ ...hub, access, audit, stopping: stopping.signal }));
-        httpRouter.addAuthPolicy({ path: `${API_PREFIX}/join`, allow: 'unauthenticated' });
+        for (const path of ['/join', ...Object.values(SCHEMA_PATHS)])
+          httpRouter.addAuthPolicy({ path: API_PREFIX + path, allow: 'unauthenticated' });
         addTunnelRoutes(hub, { httpRouter, auth: services.auth, logger });
 
         const loop = new ReconcileLoop(

@@ -5,6 +5,7 @@ export { type AtollClientOptions, type FeedOptions, AtollClient } from './api/At
 export {
   API_PREFIX,
   type Caller,
+  type ResourcePage,
   type WriteResult,
   type DeleteOptions,
   type HistoryEntry,
@@ -26,6 +27,13 @@ export {
   type RegisterResult,
   type WorkerJoin,
 } from './api/onboarding';
+export {
+  feedQuerySchema,
+  historyQuerySchema,
+  type ListQuery,
+  listQuerySchema,
+  resourceQuerySchema,
+} from './api/queries';
 export { waitUntilSettled } from './api/waitUntilSettled';
 export {
   KIND_ANNOTATION,
@@ -38,6 +46,7 @@ export {
   PORTS_ANNOTATION,
   PROJECT_LABEL,
 } from './catalog/annotations';
+export { declaredServices } from './catalog/declaredServices';
 export { CHANGING, isBeingDestroyed, isGivenUp, outageOf } from './clusters/clusterState';
 export { imageReference, type Images, imageValues, inRegistry } from './clusters/images';
 export {
@@ -47,6 +56,7 @@ export {
   parseVersion,
   type VersionRange,
 } from './clusters/kubernetesVersion';
+export type { NodeSummary } from './clusters/NodeSummary';
 export {
   infrastructureSchema,
   type ProviderPlacement,
@@ -54,6 +64,7 @@ export {
   type Step,
   type WorkerPool,
 } from './clusters/provision';
+export { atollKinds } from './kinds/atollKinds';
 export { clusterKind, type Cluster, clusterRole, networkOf } from './kinds/Cluster';
 export { clusterClassKind, type ClusterClass } from './kinds/ClusterClass';
 export { clusterSetKind, type ClusterSet, setOfCluster } from './kinds/ClusterSet';
@@ -102,9 +113,20 @@ export {
   type ImportCandidate,
   type ImportCandidates,
 } from './kinds/ProjectNamespace';
+export { cellsOf, historyCells } from './listing/cellsOf';
+export {
+  type Cells,
+  MAX_PAGE_SIZE,
+  type Page,
+  pageOf,
+  type PageQuery,
+  pageQuerySchema,
+} from './listing/pageOf';
+export { percentOf } from './quota/budgetUse';
 export { formatQuantity, parseQuantity } from './quota/quantity';
 export { type Quota, countsBytes, quotaSchema } from './quota/quotaSchema';
 export { changedFields, type FieldChange } from './resources/changedFields';
+export { didYouMean } from './resources/didYouMean';
 export { asText, dnsLabel, dottedName, userOrGroupRef } from './resources/fields';
 export { type FieldProblem, InvalidResourceError, refuse } from './resources/InvalidResourceError';
 export { parseInput } from './resources/parseInput';
@@ -126,3 +148,5 @@ export {
   readyCondition,
   isReady,
 } from './resources/Resource';
+export { editorSchemaOf } from './schemas/jsonSchemas';
+export { openApiOf } from './schemas/openApiOf';

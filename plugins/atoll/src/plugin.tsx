@@ -1,32 +1,35 @@
-import { AtollClient, KIND_ANNOTATION } from '@atoll/backstage-plugin-atoll-common';
 import {
   ApiBlueprint,
   createFrontendPlugin,
-  createRouteRef,
-  discoveryApiRef,
-  fetchApiRef,
   PageBlueprint,
   SubPageBlueprint,
 } from '@backstage/frontend-plugin-api';
-import { EntityCardBlueprint } from '@backstage/plugin-catalog-react/alpha';
+import { EntityCardBlueprint, EntityContentBlueprint } from '@backstage/plugin-catalog-react/alpha';
+import { createFormField, FormFieldBlueprint } from '@backstage/plugin-scaffolder-react/alpha';
 import { RiShareCircleLine } from '@remixicon/react';
-import { ComponentType } from 'react';
-import { atollApiRef } from './api/atollApiRef';
-import { formFields } from './fields/formFields';
+import { atollApiFactory } from './api/atollApiFactory';
+import { isAtollEntity, usesAtollServices } from './entity/entityFilters';
+import { FORM_FIELDS } from './fields/formFields';
+import { PAGES } from './pages';
+import { rootRouteRef } from './routes';
 
-const rootRouteRef = createRouteRef();
-
-async function live(loading: Promise<ComponentType>) {
-  const [Content, { LiveData }] = await Promise.all([loading, import('./api/LiveData')]);
-  return (
-    <LiveData>
-      <Content />
-    </LiveData>
-  );
-}
-
-const tab = (name: string, title: string, load: () => Promise<ComponentType>) =>
-  SubPageBlueprint.make({ name, params: { path: name, title, loader: () => live(load()) } });
+const tabs = PAGES.map(({ path, title, load }) =>
+  SubPageBlueprint.make({
+    name: path,
+    params: {
+      path,
+      title,
+      async loader() {
+        const [Content, { Page }] = await Promise.all([load(), import('./layout/Page')]);
+        return (
+          <Page>
+            <Content />
+          </Page>
+        );
+      },
+    },
+  }),
+);
 
 export const atollPlugin = createFrontendPlugin({
   pluginId: 'atoll',
@@ -34,29 +37,42 @@ export const atollPlugin = createFrontendPlugin({
   icon: <RiShareCircleLine />,
   routes: { root: rootRouteRef },
   extensions: [
-    ApiBlueprint.make({
-      params: define =>
-        define({
-          api: atollApiRef,
-          deps: { discovery: discoveryApiRef, fetchApi: fetchApiRef },
-          factory: ({ discovery, fetchApi }) =>
-            new AtollClient({
-              baseUrl: () => discovery.getBaseUrl('atoll'),
-              fetch: (url, init) => fetchApi.fetch(url, init),
-            }),
-        }),
-    }),
+    ApiBlueprint.make({ params: define => define(atollApiFactory) }),
     PageBlueprint.make({ params: { path: '/atoll', routeRef: rootRouteRef } }),
-    tab('clusters', 'Clusters', () => import('./clusters/ClustersPage').then(m => m.ClustersPage)),
-    tab('projects', 'Projects', () => import('./projects/ProjectsPage').then(m => m.ProjectsPage)),
-    tab('services', 'Services', () => import('./services/ServicesPage').then(m => m.ServicesPage)),
-    tab('requests', 'Requests', () => import('./requests/RequestsPage').then(m => m.RequestsPage)),
-    ...formFields,
+    ...tabs,
+    ...FORM_FIELDS.map(({ id, ...field }) =>
+      FormFieldBlueprint.make({ name: id, params: { field: async () => createFormField(field) } }),
+    ),
     EntityCardBlueprint.make({
       name: 'status',
       params: {
-        filter: entity => Boolean(entity.metadata.annotations?.[KIND_ANNOTATION]),
-        loader: () => live(import('./entity/StatusCard').then(m => m.StatusCard)),
+        filter: isAtollEntity,
+        loader: () => import('./entity/StatusCard').then(m => <m.StatusCard />),
+      },
+    }),
+    EntityCardBlueprint.make({
+      name: 'services',
+      params: {
+        filter: usesAtollServices,
+        loader: () => import('./entity/serviceUse').then(m => <m.ServicesCard />),
+      },
+    }),
+    EntityContentBlueprint.make({
+      name: 'resource',
+      params: {
+        path: 'atoll',
+        title: 'Atoll',
+        filter: isAtollEntity,
+        loader: () => import('./entity/ResourceTab').then(m => <m.ResourceTab />),
+      },
+    }),
+    EntityContentBlueprint.make({
+      name: 'services',
+      params: {
+        path: 'exported-services',
+        title: 'Services',
+        filter: usesAtollServices,
+        loader: () => import('./entity/serviceUse').then(m => <m.ServicesTab />),
       },
     }),
   ],

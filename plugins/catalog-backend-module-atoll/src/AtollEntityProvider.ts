@@ -29,6 +29,7 @@ export class AtollEntityProvider implements EntityProvider {
     private readonly options: {
       hub: AtollClient;
       defaultOwner: string;
+      namespace: string;
       logger: LoggerService;
       /** Has the catalog process one of the adopter's entities again. */
       refresh(ref: string): Promise<void>;
@@ -79,8 +80,8 @@ export class AtollEntityProvider implements EntityProvider {
   }
 
   async #sync(connection: EntityProviderConnection, signal: AbortSignal): Promise<void> {
-    const { hub, defaultOwner } = this.options;
-    const entities = new EntitySet(defaultOwner);
+    const { hub, defaultOwner, namespace } = this.options;
+    const entities = new EntitySet(defaultOwner, namespace);
     let page = { revision: 0, more: true };
     // A full mutation deletes what is missing, so it waits for the last page.
     while (page.more) {

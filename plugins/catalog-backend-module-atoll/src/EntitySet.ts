@@ -23,7 +23,10 @@ export class EntitySet {
   readonly #made = new Map<string, { entity: Entity; tiedTo?: string }>();
   readonly #ties = new Map<string, Entity>();
 
-  constructor(private readonly defaultOwner: string) {}
+  constructor(
+    private readonly defaultOwner: string,
+    private readonly namespace = 'default',
+  ) {}
 
   all(): Entity[] {
     return [...this.#made.values()].flatMap(({ entity, tiedTo }) => (tiedTo ? [] : entity));
@@ -74,10 +77,11 @@ export class EntitySet {
     const factsOf = (kind: string, name = '') => this.#entries.get(keyOf({ kind, name }))?.facts;
     const project = factsOf('Project', facts?.partOf);
     return {
+      namespace: this.namespace,
       owner: facts?.owner ?? project?.owner ?? this.defaultOwner,
       system: project?.entityRef ?? facts?.partOf,
       clusters: (facts?.clusters ?? []).map(
-        name => factsOf('Cluster', name)?.entityRef ?? `resource:default/${name}`,
+        name => factsOf('Cluster', name)?.entityRef ?? `resource:${this.namespace}/${name}`,
       ),
     };
   }

@@ -1,5 +1,6 @@
 import { atollServiceRef } from '@atoll/backstage-plugin-atoll-node';
 import { coreServices, createBackendModule } from '@backstage/backend-plugin-api';
+import { DEFAULT_NAMESPACE, makeValidator } from '@backstage/catalog-model';
 import { catalogProcessingExtensionPoint, catalogServiceRef } from '@backstage/plugin-catalog-node';
 import { AtollEntityProvider } from './AtollEntityProvider';
 import { ProjectClustersProcessor } from './ProjectClustersProcessor';
@@ -23,11 +24,17 @@ export const catalogModuleAtoll = createBackendModule({
       },
       async init({ atoll, auth, catalog, catalogApi, config, lifecycle, logger }) {
         const admins = config.getOptionalStringArray('atoll.access.admins') ?? [];
+        const namespace = config.getOptionalString('atoll.catalog.namespace') ?? DEFAULT_NAMESPACE;
+        if (!makeValidator().isValidNamespace(namespace))
+          throw new Error(
+            `atoll.catalog.namespace: "${namespace}" must be lower-case letters, digits and "-"`,
+          );
         const credentials = await auth.getOwnServiceCredentials();
         const provider = new AtollEntityProvider({
           hub: atoll.clientFor(credentials),
           refresh: ref => catalogApi.refreshEntity(ref, { credentials }),
           defaultOwner: admins.find(ref => !ref.startsWith('service:')) ?? 'unknown',
+          namespace,
           logger,
         });
         catalog.addEntityProvider(provider);

@@ -16,6 +16,8 @@ export const LOCATION = 'atoll:directory';
 
 /** What an entity takes from other entries. */
 export interface Neighbours {
+  /** The catalog namespace of Atoll's entities. */
+  namespace: string;
   owner: string;
   system?: string;
   /** The entity references of its clusters. */
@@ -39,7 +41,7 @@ interface Shape {
 
 function shapeOf(
   { kind, name, project = '', facts = {} }: DirectoryEntry,
-  clusters: string[],
+  { namespace, clusters }: Neighbours,
 ): Shape | undefined {
   const { service, partOf } = facts;
   const where = facts.clusters?.join(', ');
@@ -78,8 +80,9 @@ function shapeOf(
       const ports = service.ports.map(({ port, protocol }) => `${port}/${protocol}`).join();
       return {
         name: entityNames.service(service.clusterSet, service.namespace, service.name),
-        title: `${service.name}.${service.namespace}`,
-        description: `${dnsName}, exported from ${where}`,
+        // The catalog's own search looks at names and titles only.
+        title: dnsName,
+        description: `Exported from ${where}`,
         type: 'exported-service',
         annotations: {
           [DNS_NAME_ANNOTATION]: dnsName,
@@ -87,7 +90,7 @@ function shapeOf(
         },
         dependsOn: [
           ...(partOf
-            ? [`resource:default/${entityNames.namespace(partOf, service.namespace)}`]
+            ? [`resource:${namespace}/${entityNames.namespace(partOf, service.namespace)}`]
             : []),
           ...clusters,
         ],
@@ -99,17 +102,15 @@ function shapeOf(
 }
 
 /** The entity for a directory entry, or nothing for a kind that has none. */
-export function toEntity(
-  entry: DirectoryEntry,
-  { owner, system, clusters }: Neighbours,
-): Entity | undefined {
-  const shape = shapeOf(entry, clusters);
+export function toEntity(entry: DirectoryEntry, neighbours: Neighbours): Entity | undefined {
+  const { namespace, owner, system } = neighbours;
+  const shape = shapeOf(entry, neighbours);
   if (!shape) return undefined;
   return {
     apiVersion: 'backstage.io/v1alpha1',
     kind: shape.kind ?? 'Resource',
     metadata: {
-      namespace: 'default',
+      namespace,
       name: shape.name,
       title: shape.title,
       description: entry.facts?.description || shape.description,

@@ -63,4 +63,4 @@ spec:
         content: ${{ steps.namespace.output.message }}
     links:
       - title: Open the project
-        url: /atoll/projects
+        url: /atoll/projects/${{ parameters.project }}

@@ -64,4 +64,4 @@ spec:
   output:
     links:
       - title: Open the project
-        url: /atoll/projects
+        url: /atoll/projects/${{ parameters.name }}

@@ -9,7 +9,7 @@ export const ATOLLCTL = join(ROOT, 'packages/cli/dist/atollctl.cjs');
 const APP_SOURCES = [
   'yarn.lock',
   'packages/app/{config.d.ts,src/**,public/**}',
-  'plugins/{atoll,atoll-common}/src/**',
+  'plugins/{atoll,atoll-common}/{config.d.ts,src/**}',
 ];
 
 async function digestOfApp(): Promise<string> {

@@ -28,6 +28,9 @@ export function portalConfig({ dir, port, encryptionKey, agentImage, hubUrl }: P
       backstageTokenExpiration: { hours: 24 },
     },
     catalog: { locations: files.map(target => ({ type: 'file', target })) },
+    search: {
+      collators: { catalog: { schedule: { frequency: { seconds: 30 }, timeout: { minutes: 5 } } } },
+    },
     atoll: {
       encryptionKeys: [encryptionKey],
       agentImage,

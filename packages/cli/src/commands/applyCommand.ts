@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { connectToHub } from '../hub/connectToHub';
 import { findKind } from '../hub/findKind';
 import { timeoutOption, waitUntilReady } from '../hub/waiting';
+import { locateRefusal } from '../input/locateRefusal';
 import { readDocuments } from '../input/readDocuments';
 import { labelOf } from '../output/labelOf';
 import { printWarnings } from '../output/printWarnings';
@@ -14,15 +15,25 @@ interface Options {
 }
 
 export const applyCommand = new Command('apply')
-  .description('Creates or changes the resources in a file: all of them, or none')
-  .requiredOption('-f, --filename <file...>', 'YAML or JSON, or - for standard input')
+  .description('Creates or changes resources, given in any order: all of them, or none')
+  .requiredOption(
+    '-f, --filename <path...>',
+    'a YAML or JSON file, a folder of them, or - for standard input',
+  )
   .option('--dry-run', 'check everything and change nothing')
   .option('--wait', 'until each is ready, or waits for an approval')
   .addOption(timeoutOption())
   .action(async ({ filename, dryRun, wait, timeout }: Options) => {
     const hub = connectToHub();
     const documents = (await Promise.all(filename.map(readDocuments))).flat();
-    const results = await hub.applyAll(documents, { dryRun });
+    const results = await hub
+      .applyAll(
+        documents.map(each => each.value),
+        { dryRun },
+      )
+      .catch((error: unknown) => {
+        throw locateRefusal(error, documents);
+      });
     for (const { resource, outcome, warnings } of results) {
       printWarnings(warnings);
       console.log(`${labelOf(resource)} ${outcome}${dryRun ? ' (dry run)' : ''}`);

@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline/promises';
 import { AtollClient, Cluster, clusterKind } from '@atoll/backstage-plugin-atoll-common';
 import { Command, Option } from 'commander';
 import { connectToHub } from '../hub/connectToHub';
-import { findKind, nameIn } from '../hub/findKind';
+import { findTarget, nameIn } from '../hub/findKind';
 import { timeoutOption, waitUntilGone } from '../hub/waiting';
 import { labelOf } from '../output/labelOf';
 
@@ -46,7 +46,7 @@ async function reportLeftBehind(hub: AtollClient, name: string): Promise<void> {
 export const deleteCommand = new Command('delete')
   .description('Deletes a resource, with what Atoll made for it on clusters')
   .argument('<kind>')
-  .argument('<name>')
+  .argument('[name]')
   .option('-p, --project <project>')
   .option(
     '--release',
@@ -62,11 +62,12 @@ export const deleteCommand = new Command('delete')
   .option('--dry-run', 'show what depends on it, and change nothing')
   .option('--wait', "until it is gone; a cluster's removal always waits")
   .addOption(timeoutOption())
-  .action(async (word: string, name: string, options: Options) => {
+  .action(async (word: string, given: string | undefined, options: Options) => {
     const { release, cascade, dryRun } = options;
     const hub = connectToHub();
-    const kind = await findKind(hub, word);
-    const target = nameIn(kind, name, options.project);
+    const { kind, name: named } = await findTarget(hub, word, given);
+    const target = nameIn(kind, named, options.project);
+    const { name } = target;
 
     // A refusal should come before the question, not after the answer.
     const preview = await hub.delete(kind, target, { release, cascade, dryRun: true });

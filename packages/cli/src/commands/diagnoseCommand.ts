@@ -2,7 +2,7 @@ import { AtollApiError, clusterSetKind } from '@atoll/backstage-plugin-atoll-com
 import { diagnose, Finding, parseQuestion } from '@atoll/diagnosis';
 import { messageOf } from '@atoll/kube';
 import { Command } from 'commander';
-import { connectToHub } from '../hub/connectToHub';
+import { chosenHub, connectToHub } from '../hub/connectToHub';
 import { findMembers, KubeconfigOptions, withKubeconfigOptions } from '../mesh/findMembers';
 import { formatChecks } from '../output/formatChecks';
 
@@ -32,11 +32,11 @@ async function throughHub(set: string | undefined, { service, from }: Options): 
 
 async function find(set: string | undefined, options: Options): Promise<Finding[]> {
   const question = parseQuestion(options);
-  if (process.env.ATOLL_URL && !options.kubeconfig && !options.context) {
+  if (chosenHub() && !options.kubeconfig && !options.context) {
     try {
       return await throughHub(set, options);
     } catch (error) {
-      if (error instanceof AtollApiError && error.status < 500) throw error;
+      if (error instanceof AtollApiError && error.status < 500 && error.status !== 401) throw error;
       console.error(`${messageOf(error)}. Using the kubeconfig instead`);
     }
   }

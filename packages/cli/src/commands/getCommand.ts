@@ -1,52 +1,146 @@
 import {
-  Cluster,
-  clusterKind,
-  isReady,
+  AtollClient,
+  clusterClassKind,
+  extensionKind,
   KindSummary,
-  readyCondition,
+  ListQuery,
   Resource,
 } from '@atoll/backstage-plugin-atoll-common';
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { connectToHub } from '../hub/connectToHub';
-import { findKind, nameIn } from '../hub/findKind';
+import { findTarget, nameIn } from '../hub/findKind';
+import { watchKind } from '../hub/watchKind';
+import { formatSteps } from '../output/formatSteps';
 import { formatTable } from '../output/formatTable';
 import { formatAs, OutputFormat, outputOption } from '../output/outputFormat';
+import { resourceRow, withHeading } from '../output/resourceRows';
 
-function tableOf({ scope }: KindSummary, resources: Resource[]): string {
-  const rows = resources.map(resource => {
-    const { reason = '', message = '' } = readyCondition(resource) ?? {};
-    const { project = '', name } = resource.metadata;
-    return [project, name, isReady(resource) ? 'yes' : 'no', reason, message];
-  });
-  const table = [['PROJECT', 'NAME', 'READY', 'REASON', 'MESSAGE'], ...rows];
-  return formatTable(table.map(row => row.slice(scope === 'project' ? 0 : 1)));
+interface Options {
+  project?: string;
+  output?: OutputFormat;
+  export?: boolean;
+  watch?: boolean;
+  selector?: string;
+  filter?: string[];
+  sortBy?: string;
 }
 
-function stepsOf(resource?: Resource): string {
-  const steps = resource?.kind === clusterKind.kind && (resource as Cluster).status.progress?.steps;
-  if (!steps) return '';
-  const rows = steps.map(({ name, state, message = '' }) => [name, state, message]);
-  return `\n\n${formatTable([['STEP', 'STATE', 'MESSAGE'], ...rows])}`;
+const NOT_STORED = [clusterClassKind.kind, extensionKind.kind];
+
+const tableOf = (kind: KindSummary, items: Resource[]) =>
+  formatTable(withHeading(items.map(item => resourceRow(kind, item))));
+
+function intentOf({
+  apiVersion,
+  kind,
+  metadata: { name, project, labels, annotations },
+  spec,
+}: Resource) {
+  return { apiVersion, kind, metadata: { name, project, labels, annotations }, spec };
+}
+
+function labelFilter(term: string): string {
+  const [, key, negated, value] = /^\s*([^=!\s]+)\s*(?:(!)=|==?)\s*(\S*)\s*$/.exec(term) ?? [];
+  if (!key) throw new Error(`--selector takes key=value and key!=value, and "${term}" is neither`);
+  return `labels${negated ?? ''}=${key}=${value}`;
+}
+
+const queryOf = ({ project, selector, filter = [], sortBy }: Options): ListQuery => ({
+  project,
+  filter: [...filter, ...(selector?.split(',').map(labelFilter) ?? [])],
+  sort: sortBy,
+});
+
+function printAll(items: Resource[], { output = 'yaml', ...options }: Options, one = false): void {
+  const shown = options.export
+    ? items.filter(item => one || !item.metadata.managedBy).map(intentOf)
+    : items;
+  console.log(formatAs(output, one ? shown[0] : { items: shown }));
+}
+
+async function getAll(hub: AtollClient, options: Options): Promise<void> {
+  if (options.watch) throw new Error('--watch follows one kind. Name it');
+  const kinds = (await hub.kinds()).filter(({ kind }) => !NOT_STORED.includes(kind));
+  const query = queryOf(options);
+  if (options.project) query.filter?.push(`project=${options.project}`);
+  const lists = await Promise.all(
+    kinds.map(async kind => ({ kind, ...(await hub.page(kind, query)) })),
+  );
+  if (options.output ?? options.export)
+    return printAll(
+      lists.flatMap(list => list.items),
+      options,
+    );
+  const tables = lists.flatMap(({ kind, items }) =>
+    items.length ? `${kind.plural}:\n${tableOf(kind, items)}` : [],
+  );
+  if (tables.length) console.log(tables.join('\n\n'));
+  else console.error('No resources found');
+}
+
+/** Prints each resource, and again whenever what is printed of it changes. */
+function watch(hub: AtollClient, kind: KindSummary, query: ListQuery, { output }: Options) {
+  let seen = new Map<string, { item: Resource; text: string }>();
+  let hasHeading = false;
+  const textOf = (item: Resource) =>
+    JSON.stringify(output ? item : { ...resourceRow(kind, item), AGE: '' });
+  return watchKind(hub, kind, async () => {
+    const { items } = await hub.page(kind, query);
+    const now = new Map(items.map(item => [item.metadata.uid, { item, text: textOf(item) }]));
+    const changed = [...now]
+      .filter(([uid, { text }]) => seen.get(uid)?.text !== text)
+      .map(([, { item }]) => item);
+    const gone = [...seen].filter(([uid]) => !now.has(uid)).map(([, { item }]) => item);
+    seen = now;
+    if (output)
+      return changed.forEach(item =>
+        console.log(`${output === 'yaml' ? '---\n' : ''}${formatAs(output, item)}`),
+      );
+
+    const rowOf = (item: Resource) => resourceRow(kind, item);
+    const rows = [
+      ...changed.map(rowOf),
+      ...gone.map(item => ({ ...rowOf(item), READY: 'no', REASON: 'Gone', MESSAGE: '' })),
+    ];
+    if (!rows.length) return;
+    // The others only set the columns' widths.
+    const lines = formatTable(withHeading([...rows, ...items.map(rowOf)])).split('\n');
+    console.log(lines.slice(Number(hasHeading), rows.length + 1).join('\n'));
+    hasHeading = true;
+  });
 }
 
 export const getCommand = new Command('get')
   .description('Shows one resource, or all of a kind that you may see')
-  .argument('<kind>', 'in lower case, singular or plural')
+  .argument('<kind>', 'in lower case, singular or plural; or all')
   .argument('[name]')
   .option('-p, --project <project>')
+  .option('-l, --selector <labels>', 'such as env=prod,zone!=a')
+  .option('--filter <condition...>', 'a column, =, !=, < or >, and a value')
+  .option('--sort-by <column>', 'with "-" before it, in falling order')
+  .option('-w, --watch', 'go on printing changes')
   .addOption(outputOption())
-  .action(
-    async (
-      word: string,
-      name: string | undefined,
-      { project, output }: { project?: string; output?: OutputFormat },
-    ) => {
-      const hub = connectToHub();
-      const kind = await findKind(hub, word);
-      const one = name === undefined ? undefined : await hub.get(kind, nameIn(kind, name, project));
-      const items = one ? [one] : await hub.list(kind, { project });
-      if (output) console.log(formatAs(output, one ?? { items }));
-      else if (items.length) console.log(tableOf(kind, items) + stepsOf(one));
-      else console.error(`No ${kind.plural} found${project ? ` in project "${project}"` : ''}`);
-    },
-  );
+  .addOption(
+    new Option('--export', 'print only what people wrote, to keep in git').conflicts('watch'),
+  )
+  .action(async (word: string, given: string | undefined, options: Options) => {
+    const hub = connectToHub();
+    if (word === 'all' && !given) return getAll(hub, options);
+    const { kind, name } = await findTarget(hub, word, given);
+    const { project } = options;
+    const query = queryOf(options);
+    const one = name === undefined ? undefined : await hub.get(kind, nameIn(kind, name, project));
+    if (options.watch)
+      return watch(
+        hub,
+        kind,
+        one ? { project: one.metadata.project, filter: [`name=${name}`] } : query,
+        options,
+      );
+
+    const items = one ? [one] : (await hub.page(kind, query)).items;
+    if (options.output ?? options.export) printAll(items, options, Boolean(one));
+    else if (items.length)
+      console.log([tableOf(kind, items), (one && formatSteps(one)) ?? []].flat().join('\n\n'));
+    else console.error(`No ${kind.plural} found${project ? ` in project "${project}"` : ''}`);
+  });

@@ -1,20 +1,11 @@
-import { changedFields, HistoryEntry } from '@atoll/backstage-plugin-atoll-common';
+import { HistoryEntry } from '@atoll/backstage-plugin-atoll-common';
 import { Command } from 'commander';
 import { connectToHub } from '../hub/connectToHub';
 import { findKind, nameIn } from '../hub/findKind';
 import { formatTable } from '../output/formatTable';
+import { historyRow } from '../output/historyRow';
 import { formatAs, OutputFormat, outputOption } from '../output/outputFormat';
-
-const MAX_DETAIL_LENGTH = 200;
-
-function detailOf({ detail, before, after }: HistoryEntry): string {
-  const show = (value: unknown) => JSON.stringify(value) ?? 'nothing';
-  const changes = before && after ? changedFields(before, after) : [];
-  const text =
-    detail ??
-    changes.map(({ field, from, to }) => `${field}: ${show(from)} to ${show(to)}`).join('; ');
-  return text.length > MAX_DETAIL_LENGTH ? `${text.slice(0, MAX_DETAIL_LENGTH)}...` : text;
-}
+import { withHeading } from '../output/resourceRows';
 
 export const historyCommand = new Command('history')
   .description('Shows who changed a resource, newest first. With no arguments, the whole hub')
@@ -40,19 +31,10 @@ export const historyCommand = new Command('history')
 
       const about = (entry: HistoryEntry) =>
         [entry.kind.toLowerCase(), entry.project, entry.name].filter(Boolean).join('/');
-      const rows = items.map(entry => [
-        about(entry),
-        entry.time,
-        entry.actor,
-        entry.verb,
-        detailOf(entry),
-      ]);
-      console.log(
-        formatTable(
-          [['RESOURCE', 'TIME', 'BY', 'CHANGE', 'DETAIL'], ...rows].map(row =>
-            row.slice(kind ? 1 : 0),
-          ),
-        ),
-      );
+      const rows = items.map(entry => ({
+        ...(!kind && { RESOURCE: about(entry) }),
+        ...historyRow(entry),
+      }));
+      console.log(formatTable(withHeading(rows)));
     },
   );

@@ -1,33 +1,63 @@
-import { AtollClient } from '@atoll/backstage-plugin-atoll-common';
+import { AtollApiError, AtollClient } from '@atoll/backstage-plugin-atoll-common';
 import { messageOf } from '@atoll/kube';
+import { refresh } from '../login/portalOAuth';
+import { readLogin, saveLogin } from '../login/savedLogin';
+import { reach } from './reach';
 
-const TIMEOUT_MS = 90_000;
+const RENEW_BEFORE_MS = 30_000;
 
-export function connectToHub(): AtollClient {
-  const url = URL.parse(process.env.ATOLL_URL ?? '');
-  const token = process.env.ATOLL_TOKEN?.trim() ?? '';
-  if (!url?.protocol.startsWith('http')) {
-    throw new Error("Set ATOLL_URL to the portal's address, such as https://portal.example.com");
-  }
+/** The portal's address as given, if one is. */
+export const chosenHub = () => process.env.ATOLL_URL || readLogin()?.url;
+
+export function parseHubUrl(text = ''): string {
+  const url = URL.parse(text);
+  if (url?.protocol.startsWith('http')) return `${url.origin}${url.pathname.replace(/\/+$/, '')}`;
+  throw new Error(
+    "Run atollctl login with the portal's address, such as https://portal.example.com. Or set ATOLL_URL and ATOLL_TOKEN",
+  );
+}
+
+/** A saved sign-in goes only to the portal that gave it. */
+async function savedToken(url: string): Promise<string> {
+  const login = readLogin();
+  if (login?.url !== url)
+    throw new Error(`Run atollctl login ${url}, or set ATOLL_TOKEN to a Backstage token`);
+  if (login.expiresAt - RENEW_BEFORE_MS > Date.now()) return login.accessToken;
+  if (!login.refreshToken)
+    throw new AtollApiError(401, 'Your sign-in has expired. Run atollctl login');
+  const renewed = await refresh(url, login.refreshToken).catch((error: unknown) => {
+    throw new Error(`Your sign-in cannot be renewed: ${messageOf(error)}. Run atollctl login`);
+  });
+  saveLogin(renewed);
+  return renewed.accessToken;
+}
+
+export function connectToHub(
+  url = parseHubUrl(chosenHub()),
+  given = process.env.ATOLL_TOKEN?.trim(),
+): AtollClient {
   // `fetch` would quote a value that it cannot send.
-  if (!/^[!-~]+$/.test(token)) throw new Error('Set ATOLL_TOKEN to a Backstage token, on one line');
+  if (given && !/^[!-~]+$/.test(given))
+    throw new Error('Set ATOLL_TOKEN to a Backstage token, on one line');
+  // A refresh token works once, so requests take turns.
+  let turn: Promise<unknown> = Promise.resolve();
+  const token = () =>
+    (turn = turn.catch(() => {}).then(() => given || savedToken(url))) as Promise<string>;
 
   return new AtollClient({
-    baseUrl: async () => `${url.href.replace(/\/$/, '')}/api/atoll`,
+    baseUrl: async () => `${url}/api/atoll`,
     async fetch(address, init) {
-      const response = await fetch(address, {
+      const response = await reach(address, {
         ...init,
-        headers: { ...init.headers, authorization: `Bearer ${token}` },
-        signal: AbortSignal.timeout(TIMEOUT_MS),
-      }).catch((error: Error) => {
-        throw new Error(
-          `Cannot reach the hub at ${url.origin}: ${messageOf(error.cause ?? error)}`,
-        );
+        headers: { ...init.headers, authorization: `Bearer ${await token()}` },
       });
-      if (response.status === 401) {
-        throw new Error('The hub does not accept ATOLL_TOKEN. It is wrong, or has expired');
-      }
-      return response;
+      if (response.status !== 401) return response;
+      throw new AtollApiError(
+        401,
+        given
+          ? 'The hub does not accept ATOLL_TOKEN. It is wrong, or has expired'
+          : 'The hub no longer accepts your sign-in. Run atollctl login',
+      );
     },
   });
 }

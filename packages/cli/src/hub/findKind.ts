@@ -1,15 +1,47 @@
-import { AtollClient, KindSummary, ResourceName } from '@atoll/backstage-plugin-atoll-common';
+import {
+  AtollClient,
+  didYouMean,
+  KindSummary,
+  ResourceName,
+} from '@atoll/backstage-plugin-atoll-common';
+
+const SHORT_NAMES = new Map(
+  Object.entries({
+    projectnamespaces: ['ns', 'namespace', 'namespaces'],
+    exportedservices: ['svc', 'service', 'services'],
+    exportrequests: ['request', 'requests'],
+    clustersets: ['set', 'sets'],
+  }),
+);
 
 export async function findKind(hub: AtollClient, word: string): Promise<KindSummary> {
   const kinds = await hub.kinds();
-  const wanted = word.toLowerCase();
-  const found = kinds.find(({ kind, plural }) => [kind.toLowerCase(), plural].includes(wanted));
+  const namesOf = ({ kind, plural }: KindSummary) => [
+    kind.toLowerCase(),
+    plural,
+    ...(SHORT_NAMES.get(plural) ?? []),
+  ];
+  const found = kinds.find(kind => namesOf(kind).includes(word.toLowerCase()));
   if (found) return found;
   const known = kinds.map(({ kind }) => kind.toLowerCase()).sort();
-  throw new Error(`The hub has no kind "${word}". It has: ${known.join(', ')}`);
+  const hint = didYouMean(word, kinds.flatMap(namesOf));
+  throw new Error(
+    [`The hub has no kind "${word}".`, hint ?? [], `It has: ${known.join(', ')}`].flat().join(' '),
+  );
 }
 
-export function nameIn(kind: KindSummary, name: string, project?: string): ResourceName {
+/** Takes `KIND NAME`, or `KIND/NAME` as commands print it. */
+export async function findTarget(hub: AtollClient, word: string, given: string | undefined) {
+  const [kind = '', name = given] = given === undefined ? word.split(/\/(.*)/s) : [word];
+  return { kind: await findKind(hub, kind), name };
+}
+
+export function nameIn(
+  kind: KindSummary,
+  name: string | undefined,
+  project?: string,
+): ResourceName {
+  if (!name) throw new Error(`Say which ${kind.kind}, by its name`);
   if (kind.scope === 'hub') return { name };
   if (!project) throw new Error(`Say which project this ${kind.kind} is in, with -p PROJECT`);
   return { name, project };

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { parseDocuments } from './parseDocuments';
 
+const valuesIn = text => parseDocuments(text).map(document => document.value);
 const CLEAN = 'kind: Project\nmetadata:\n  name: shop\n';
 const project = { kind: 'Project', metadata: { name: 'shop' } };
 
@@ -12,17 +13,17 @@ test.each([
   ['JSON', JSON.stringify(project, null, '\t')],
   ['a list', JSON.stringify({ items: [project] })],
 ])('reads a file with %s like a clean one', (_, text) => {
-  expect(parseDocuments(text)).toEqual([project]);
+  expect(valuesIn(text)).toEqual([project]);
 });
 
 test('keeps what was typed where a number would lose it', () => {
-  expect(parseDocuments('{ a: 007, b: 1.10, c: 12345678901234567890, d: 50 }')).toEqual([
+  expect(valuesIn('{ a: 007, b: 1.10, c: 12345678901234567890, d: 50 }')).toEqual([
     { a: '007', b: '1.10', c: '12345678901234567890', d: 50 },
   ]);
 });
 
 test("keeps null in a chart's values", () => {
-  expect(parseDocuments('spec: { values: { probe: null } }')[0].spec.values).toEqual({
+  expect(valuesIn('spec: { values: { probe: null } }')[0].spec.values).toEqual({
     probe: null,
   });
 });
@@ -30,7 +31,16 @@ test("keeps null in a chart's values", () => {
 test.each([
   [`${CLEAN}kind: Cluster\n`, /unique at line 4/],
   ['metadata:\n\tname: shop', /Tabs .* line 2/],
-  ['# nothing\n', /no resources/],
 ])('names the cause (%#)', (text, message) => {
   expect(() => parseDocuments(text)).toThrow(message);
+});
+
+test.each([
+  [['spec', 'clusters', '1', 'name'], 9],
+  [['spec', 'clusters', '1', 'quota', 'pods'], 9],
+  [['spec', 'owner'], 6],
+  [['status'], 5],
+])('finds the line of %j, with CRLF too', (path, line) => {
+  const text = `${CLEAN}---\nkind: Project\nspec:\n  clusters:\n    - name: a\n    - name: b\n`;
+  expect(parseDocuments(text.replaceAll('\n', '\r\n'))[1].lineOf(path)).toBe(line);
 });

@@ -1,4 +1,20 @@
-import { Document, isPair, isScalar, parseAllDocuments, visit } from 'yaml';
+import {
+  Document,
+  isCollection,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  LineCounter,
+  parseAllDocuments,
+  visit,
+} from 'yaml';
+
+export interface SourceDocument {
+  value: unknown;
+  /** The line of a field, or of the nearest one above it that the file has. */
+  lineOf(path: string[]): number;
+}
 
 function tidy(document: Document): void {
   visit(document, {
@@ -17,15 +33,33 @@ function tidy(document: Document): void {
   });
 }
 
+function offsetOf(node: unknown, [step, ...rest]: string[]): number | undefined {
+  if (step === undefined || !isCollection(node)) return undefined;
+  const pair = isMap(node) ? node.items.find(({ key }) => String(key) === step) : undefined;
+  const child = isMap(node) ? pair?.value : node.items[Number(step)];
+  const start = pair?.key ?? child;
+  return offsetOf(child, rest) ?? (isNode(start) ? start.range?.[0] : undefined);
+}
+
 /** The resources in YAML or JSON text. A list, as `get` prints it, counts as its items. */
-export function parseDocuments(text: string): unknown[] {
-  const resources = parseAllDocuments(text, { merge: true }).flatMap(document => {
+export function parseDocuments(text: string): SourceDocument[] {
+  const lineCounter = new LineCounter();
+  return parseAllDocuments(text, { merge: true, lineCounter }).flatMap(document => {
     const [error] = document.errors;
     if (error) throw new Error(error.message.replace(/:\n.*/s, ''));
     tidy(document);
+    const at = (value: unknown, ...above: string[]): SourceDocument => ({
+      value,
+      lineOf(path) {
+        const { contents } = document;
+        return lineCounter.linePos(
+          offsetOf(contents, [...above, ...path]) ?? contents?.range[0] ?? 0,
+        ).line;
+      },
+    });
     const value = (document.toJS() ?? []) as { items?: unknown };
-    return (Array.isArray(value.items) ? value.items : value) as unknown;
+    if (Array.isArray(value.items))
+      return value.items.map((item, index) => at(item, 'items', `${index}`));
+    return Array.isArray(value) ? value.map((item, index) => at(item, `${index}`)) : at(value);
   });
-  if (!resources.length) throw new Error('it holds no resources');
-  return resources;
 }

@@ -1,10 +1,23 @@
 import { ClusterSet, refuse } from '@atoll/backstage-plugin-atoll-common';
-import { ResourceView } from '@atoll/backstage-plugin-atoll-node';
-import { diagnose, parseQuestion } from '@atoll/diagnosis';
+import { RequestContext, ResourceView } from '@atoll/backstage-plugin-atoll-node';
+import { diagnose, parseQuestion, SetAccess } from '@atoll/diagnosis';
 import { messageOf } from '@atoll/kube';
 import { NotAllowedError } from '@backstage/errors';
 import { brokerNamespaceOf } from '../broker/brokerObjects';
 import { findGlobalCluster } from '../broker/findGlobalCluster';
+
+export async function accessTo(
+  set: string,
+  members: string[],
+  context: RequestContext,
+): Promise<SetAccess> {
+  const global = await findGlobalCluster(context.resources);
+  return {
+    members: new Map(members.map(name => [name, () => context.client(name)])),
+    broker: global && (() => context.client(global.metadata.name)),
+    brokerNamespace: brokerNamespaceOf(set),
+  };
+}
 
 /** What `atollctl diagnose` finds, with the hub's accounts in place of a person's kubeconfig. */
 export const diagnosisView: ResourceView<ClusterSet['spec'], ClusterSet['status']> = {
@@ -18,12 +31,8 @@ export const diagnosisView: ResourceView<ClusterSet['spec'], ClusterSet['status'
     } catch (error) {
       refuse('', messageOf(error));
     }
-    const global = await findGlobalCluster(context.resources);
-    const access = {
-      members: new Map(spec.clusters.map(name => [name, () => context.client(name)])),
-      broker: global && (() => context.client(global.metadata.name)),
-      brokerNamespace: brokerNamespaceOf(metadata.name),
+    return {
+      items: await diagnose(await accessTo(metadata.name, spec.clusters, context), question),
     };
-    return { items: await diagnose(access, question) };
   },
 };

@@ -1,5 +1,6 @@
 import { exportedServiceKind, usesCluster } from '@atoll/backstage-plugin-atoll-common';
 import { registerKind } from '@atoll/backstage-plugin-atoll-node';
+import { reachView } from './reachView';
 import { reconcileExportedService } from './reconcileExportedService';
 
 export const exportedServiceRegistration = registerKind(exportedServiceKind, {
@@ -11,5 +12,6 @@ export const exportedServiceRegistration = registerKind(exportedServiceKind, {
     clusters,
     service: { clusterSet, namespace, name: service, ports },
   }),
+  views: { reach: reachView },
   reconcile: reconcileExportedService,
 });

@@ -1,4 +1,4 @@
-import { API_PREFIX, KindSummary } from '@atoll/backstage-plugin-atoll-common';
+import { API_PREFIX, atollPermission, KindSummary } from '@atoll/backstage-plugin-atoll-common';
 import { NotAllowedError } from '@backstage/errors';
 import { Router } from 'express';
 import promiseRouter from 'express-promise-router';
@@ -10,6 +10,7 @@ import { clusterRoutes } from './clusterRoutes';
 import { feedRoutes } from './feedRoutes';
 import { readJsonBody } from './readJsonBody';
 import { queryOf, resourceRoutes } from './resourceRoutes';
+import { schemaRoutes } from './schemaRoutes';
 
 export function createRouter(parts: ApiParts): Router {
   const { registry, access } = parts;
@@ -19,6 +20,18 @@ export function createRouter(parts: ApiParts): Router {
   api.get('/me', async (request, response) => {
     response.json((await access.resolve(request)).caller);
   });
+  api.get('/me/denied', async (request, response) => {
+    const resolved = await access.resolve(request);
+    const answers = registry
+      .all()
+      .flatMap(({ kind }) =>
+        ['read', 'create'].map(async verb =>
+          (await resolved.policy(kind, verb))() ? [atollPermission(kind, verb).name] : [],
+        ),
+      );
+    response.json({ items: (await Promise.all(answers)).flat() });
+  });
+  api.use(schemaRoutes(parts));
   api.get('/kinds', async (request, response) => {
     await access.authenticate(request);
     const items = registry

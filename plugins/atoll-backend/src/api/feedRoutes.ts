@@ -1,16 +1,15 @@
-import { Change, DirectoryEntry, parseInput } from '@atoll/backstage-plugin-atoll-common';
+import {
+  Change,
+  DirectoryEntry,
+  feedQuerySchema,
+  parseInput,
+} from '@atoll/backstage-plugin-atoll-common';
 import { Request, Response, Router } from 'express';
 import createRouter from 'express-promise-router';
-import { z } from 'zod';
 import { Policy } from '../access/Access';
 import { mayRead } from '../access/roleRules';
 import { ChangeFeed, StoredChange } from '../store/ChangeFeed';
 import { ApiParts } from './ApiParts';
-
-const querySchema = z.strictObject({
-  since: z.coerce.number().int().min(0).optional(),
-  waitSeconds: z.coerce.number().min(0).max(60).default(0),
-});
 
 const identify = ({ resource: { kind, metadata } }: StoredChange) => ({
   kind,
@@ -23,7 +22,7 @@ export function feedRoutes({ store, registry, access, stopping }: ApiParts): Rou
 
   async function nextPage(request: Request, response: Response) {
     await access.authenticate(request);
-    const { since, waitSeconds } = parseInput(querySchema, request.query);
+    const { since, waitSeconds } = parseInput(feedQuerySchema, request.query);
     if (since === undefined) return { revision: await store.revision(), more: false, items: [] };
     if (waitSeconds) {
       const over = new AbortController();

@@ -1,20 +1,20 @@
-import { dnsLabel, parseInput, ResourceName } from '@atoll/backstage-plugin-atoll-common';
+import {
+  dnsLabel,
+  historyCells,
+  historyQuerySchema,
+  listQuerySchema,
+  pageOf,
+  parseInput,
+  resourceQuerySchema,
+  ResourceName,
+} from '@atoll/backstage-plugin-atoll-common';
 import { Request, Router } from 'express';
 import createRouter from 'express-promise-router';
 import { z } from 'zod';
 import { ResourceService } from '../resources/ResourceService';
 import { ApiParts } from './ApiParts';
 
-const querySchema = z.strictObject({
-  project: dnsLabel().optional(),
-  dryRun: z.stringbool().optional(),
-  release: z.stringbool().optional(),
-  cascade: z.stringbool().optional(),
-  confirm: z.string().optional(),
-});
-
-/** A misspelt `dryRun` must not go unnoticed, so unknown parameters are refused. */
-export const queryOf = (request: Request) => parseInput(querySchema, request.query);
+export const queryOf = (request: Request) => parseInput(resourceQuerySchema, request.query);
 
 /** The same routes for every kind. */
 export function resourceRoutes(parts: ApiParts): Router {
@@ -38,7 +38,9 @@ export function resourceRoutes(parts: ApiParts): Router {
 
   const router = createRouter();
   router.get('/:plural', async (request, response) => {
-    response.json({ items: await (await serviceFor(request)).list(queryOf(request).project) });
+    response.json(
+      await (await serviceFor(request)).page(parseInput(listQuerySchema, request.query)),
+    );
   });
   router.put('/:plural', async (request, response) => {
     response.json(await write(false)(request));
@@ -53,7 +55,12 @@ export function resourceRoutes(parts: ApiParts): Router {
     response.json(await (await serviceFor(request)).delete(nameOf(request), queryOf(request)));
   });
   router.get('/:plural/:name/history', async (request, response) => {
-    response.json({ items: await (await serviceFor(request)).history(nameOf(request)) });
+    const query = parseInput(historyQuerySchema, request.query);
+    const entries = await (await serviceFor(request)).history(nameOf(request, query));
+    response.json(pageOf(entries, historyCells, query));
+  });
+  router.get('/:plural/:name/verbs', async (request, response) => {
+    response.json({ items: await (await serviceFor(request)).verbs(nameOf(request)) });
   });
   router.get('/:plural/:name/views/:view', async (request, response) => {
     const service = await serviceFor(request);

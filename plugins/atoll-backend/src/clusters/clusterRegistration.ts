@@ -4,6 +4,7 @@ import { Hub } from '../Hub';
 import { admitCluster } from './admitCluster';
 import { finalizeCluster } from './finalizeCluster';
 import { reconcileCluster } from './health/reconcileCluster';
+import { nodesView } from './nodesView';
 import { revokeJoinCommand } from './registration/registerCluster';
 import { rotateToken } from './rotateToken';
 import { issueWorkerJoin, precheckWorkload } from './workloadClusters';
@@ -36,6 +37,7 @@ export const clusterRegistration = (hub: Hub) =>
       entityRef,
       clusterRole: role,
     }),
+    views: { nodes: nodesView },
     actions: {
       rotate: {
         forbid,

@@ -1,17 +1,22 @@
 import {
+  cellsOf,
   DeleteOptions,
   Deletion,
   describeResource,
   HistoryEntry,
+  ListQuery,
+  pageOf,
   refuse,
   Resource,
   ResourceName,
+  ResourcePage,
   roleIn,
   WriteResult,
 } from '@atoll/backstage-plugin-atoll-common';
 import { KindRegistration } from '@atoll/backstage-plugin-atoll-node';
 import { ConflictError, InputError, NotAllowedError, NotFoundError } from '@backstage/errors';
 import { Access, AccessDenied } from '../access/Access';
+import { allowedVerbs } from '../access/allowedVerbs';
 import { forbidWrite, mayRead } from '../access/roleRules';
 import { readHistory } from '../history/readHistory';
 import { keyColumns } from '../store/rows';
@@ -33,7 +38,30 @@ export class ResourceService {
     private readonly access: Access,
   ) {}
 
-  async list(project?: string): Promise<Resource[]> {
+  async page({ project, may, verbs: withVerbs, ...query }: ListQuery): Promise<ResourcePage> {
+    let all = await this.#list(project);
+    const verbsOf = may || withVerbs ? await this.#verbsOf() : undefined;
+    const summarize = (item: Resource) => cellsOf(this.registration.kind, item);
+    if (may && verbsOf) {
+      const candidates = pageOf(all, summarize, { filter: query.filter }).items;
+      const allowed = await Promise.all(candidates.map(verbsOf));
+      all = candidates.filter((_, index) => allowed[index]?.includes(may));
+    }
+    const page = pageOf(all, summarize, query);
+    if (!withVerbs || !verbsOf) return page;
+    const verbs = page.items.map(async item => [item.metadata.uid, await verbsOf(item)] as const);
+    return { ...page, verbs: Object.fromEntries(await Promise.all(verbs)) };
+  }
+
+  async verbs(name: ResourceName): Promise<string[]> {
+    return (await this.#verbsOf())(await this.get(name));
+  }
+
+  #verbsOf() {
+    return allowedVerbs(this.registration, this.access, requestContext(this.hub, this.access));
+  }
+
+  async #list(project?: string): Promise<Resource[]> {
     const { kind } = this.registration;
     const policy = await this.access.policy(kind, 'read');
     if (policy()) throw new NotAllowedError(policy());
@@ -156,7 +184,12 @@ export class ResourceService {
   }
 
   #readLive(): Promise<Resource[]> | undefined {
-    return this.registration.readAll?.(requestContext(this.hub, this.access));
+    const { registration, access } = this;
+    // Reading may ask a cluster, whose errors are not for those who would see nothing.
+    const mayReadSome =
+      access.caller.platformRole ?? registration.alsoReadableBy ?? registration.kind.projectOf;
+    if (registration.readAll && !mayReadSome) return Promise.resolve([]);
+    return registration.readAll?.(requestContext(this.hub, access));
   }
 
   #writer(transaction: StoreTransaction): IntentWriter {

@@ -1,6 +1,13 @@
-import { API_VERSION, parseInput, WriteResult } from '@atoll/backstage-plugin-atoll-common';
+import {
+  API_VERSION,
+  atollKinds,
+  parseInput,
+  WriteResult,
+} from '@atoll/backstage-plugin-atoll-common';
+import { ConflictError, InputError, NotFoundError } from '@backstage/errors';
 import { z } from 'zod';
 import { Access } from '../access/Access';
+import { StoreTransaction } from '../store/StoreTransaction';
 import { prepareWrite } from './prepareWrite';
 import { ResourceParts } from './requestContext';
 
@@ -12,7 +19,7 @@ const batchSchema = z.strictObject({
 
 const headingSchema = z.object({
   kind: z.string(),
-  metadata: z.object({ name: z.coerce.string() }),
+  metadata: z.object({ name: z.coerce.string(), project: z.coerce.string().optional() }),
 });
 
 /** Names the document that an error is about. */
@@ -22,12 +29,55 @@ async function about<T>(document: unknown, index: number, work: () => Promise<T>
   } catch (error) {
     const heading = headingSchema.safeParse(document).data;
     const named = heading ? ` (${`${heading.kind} ${heading.metadata.name}`.slice(0, 100)})` : '';
-    if (error instanceof Error) error.message = `Document ${index + 1}${named}: ${error.message}`;
+    if (error instanceof Error)
+      Object.assign(error, {
+        message: `Document ${index + 1}${named}: ${error.message}`,
+        document: index,
+      });
     throw error;
   }
 }
 
-/** One transaction for all documents: each sees those before it, and a refusal undoes them all. */
+interface Pending {
+  index: number;
+  heading: z.infer<typeof headingSchema>;
+  write(transaction: StoreTransaction): Promise<WriteResult>;
+}
+
+const isRefusal = (error: unknown) =>
+  [InputError, ConflictError, NotFoundError].some(type => error instanceof type);
+const rankOf = ({ heading }: Pending) =>
+  [...atollKinds, heading].findIndex(({ kind }) => kind === heading.kind);
+
+/** A refused document is tried again after the others, since it may need one of them. */
+async function writeInAnyOrder(
+  writes: Pending[],
+  transaction: StoreTransaction,
+): Promise<WriteResult[]> {
+  const results: WriteResult[] = [];
+  for (let pending = writes; pending.length;) {
+    const refused = new Map<string, Pending & { error: unknown }>();
+    for (const each of pending) {
+      const key = JSON.stringify(each.heading);
+      // Two documents of one resource keep their order.
+      if (refused.has(key)) continue;
+      try {
+        results[each.index] = await each.write(transaction);
+      } catch (error) {
+        if (!isRefusal(error)) throw error;
+        refused.set(key, { ...each, error });
+      }
+    }
+    const left = pending.filter(each => !results[each.index]);
+    // A project's refusal is the cause of its namespaces'.
+    if (left.length === pending.length)
+      throw [...refused.values()].sort((a, b) => rankOf(a) - rankOf(b))[0]?.error;
+    pending = left;
+  }
+  return results;
+}
+
+/** One transaction for all documents: a refusal undoes them all. */
 export async function applyAll(
   hub: ResourceParts,
   access: Access,
@@ -42,19 +92,14 @@ export async function applyAll(
     const registration = hub.registry.require(parseInput(typeSchema, document).kind);
     return prepareWrite(hub, registration, access, document);
   };
-  const writes: Awaited<ReturnType<typeof prepare>>[] = [];
+  const writes: Pending[] = [];
   for (const [index, item] of items.entries()) {
-    writes.push(await about(item, index, () => prepare(item)));
+    const write = await about(item, index, () => prepare(item));
+    writes.push({
+      index,
+      heading: headingSchema.parse(item),
+      write: transaction => about(item, index, () => write(transaction)),
+    });
   }
-
-  return hub.store.write(
-    async transaction => {
-      const results = [];
-      for (const [index, write] of writes.entries()) {
-        results.push(await about(items[index], index, () => write(transaction)));
-      }
-      return results;
-    },
-    { dryRun },
-  );
+  return hub.store.write(transaction => writeInAnyOrder(writes, transaction), { dryRun });
 }

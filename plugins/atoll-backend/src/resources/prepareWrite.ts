@@ -1,12 +1,13 @@
 import { describeResource, parseResource, WriteResult } from '@atoll/backstage-plugin-atoll-common';
 import { KindRegistration } from '@atoll/backstage-plugin-atoll-node';
 import { ConflictError } from '@backstage/errors';
+import { z } from 'zod';
 import { Access, AccessDenied } from '../access/Access';
 import { forbidWrite } from '../access/roleRules';
 import { StoreReader } from '../store/StoreReader';
 import { StoreTransaction } from '../store/StoreTransaction';
 import { IntentWriter } from './IntentWriter';
-import { isSame } from './nextResource';
+import { isSame, nextResource } from './nextResource';
 import { requestContext, ResourceParts } from './requestContext';
 
 /** Does all of a person's write that needs no lock, and returns the rest, to be run in a transaction. */
@@ -20,12 +21,20 @@ export async function prepareWrite(
   const { kind } = registration;
   const input = parseResource(kind, body);
   const described = describeResource(kind.kind, input.metadata);
+  const isAsPrinted = z
+    .object({ metadata: z.object({ managedBy: z.string() }) })
+    .safeParse(body).success;
   const create = await access.policy(kind, 'create');
   const update = await access.policy(kind, 'update');
 
   async function readAuthorized(reader: StoreReader) {
     const stored = await reader.get(kind, input.metadata);
-    const previous = stored && !registration.isPlaceholder?.(stored) ? stored : undefined;
+    // A placeholder that comes back as it was printed is not meant to replace itself.
+    const isReplaced =
+      stored &&
+      registration.isPlaceholder?.(stored) &&
+      !(isAsPrinted && isSame(stored.spec, input.spec));
+    const previous = isReplaced ? undefined : stored;
     const denial =
       forbidWrite(access.caller, registration, { input, previous }) ??
       (previous && !createOnly ? (update(previous) ?? update(input)) : create(input));
@@ -47,7 +56,11 @@ export async function prepareWrite(
   return async (transaction: StoreTransaction): Promise<WriteResult> => {
     const previous = await readAuthorized(transaction);
     const basis = input.metadata.resourceVersion ?? (verified && checked?.metadata.resourceVersion);
-    if (previous && basis && basis !== previous.metadata.resourceVersion) {
+    // What `get` printed some time ago conflicts only if it would change something.
+    const isChange =
+      previous &&
+      (verified || !isSame(nextResource(kind.kind, input, previous, { actor: '' }), previous));
+    if (isChange && basis && basis !== previous.metadata.resourceVersion) {
       throw new ConflictError(`${described} has changed since you read it. Read it again`);
     }
     if (previous?.metadata.deletionTimestamp)

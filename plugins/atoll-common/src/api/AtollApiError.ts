@@ -11,16 +11,27 @@ export class AtollApiError extends Error {
     readonly problems: FieldProblem[] = [],
     /** The whole report, when an import's preflight failed. */
     readonly checks: PreflightCheck[] = [],
+    /** Of several documents, the index of the one that was refused. */
+    readonly document?: number,
   ) {
     super(message);
   }
 
   static async fromResponse(response: Response): Promise<AtollApiError> {
     const body = (await response.json().catch(() => ({}))) as {
-      error?: { message?: string; problems?: FieldProblem[]; checks?: PreflightCheck[] };
+      error?: {
+        message?: string;
+        problems?: FieldProblem[];
+        checks?: PreflightCheck[];
+        document?: number;
+      };
     };
-    const message =
-      body.error?.message ?? `The hub answered ${response.status} ${response.statusText}`;
-    return new AtollApiError(response.status, message, body.error?.problems, body.error?.checks);
+    const {
+      message = `The hub answered ${response.status} ${response.statusText}`,
+      problems,
+      checks,
+      document,
+    } = body.error ?? {};
+    return new AtollApiError(response.status, message, problems, checks, document);
   }
 }

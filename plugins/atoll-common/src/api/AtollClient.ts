@@ -1,4 +1,5 @@
 import { clusterKind } from '../kinds/Cluster';
+import { Page, PageQuery } from '../listing/pageOf';
 import { KindSummary, Resource, ResourceKind, ResourceName } from '../resources/Resource';
 import { AtollApiError } from './AtollApiError';
 import {
@@ -8,6 +9,7 @@ import {
   RegisterResult,
   WorkerJoin,
 } from './onboarding';
+import { ListQuery } from './queries';
 import {
   API_PREFIX,
   Caller,
@@ -17,6 +19,7 @@ import {
   DirectoryEntry,
   Feed,
   HistoryEntry,
+  ResourcePage,
   WriteResult,
 } from './types';
 
@@ -39,7 +42,7 @@ export interface FeedOptions {
 type Kind<Spec, Status> = ResourceKind<Spec, Status> | KindSummary;
 
 interface RequestOptions {
-  query?: Record<string, string | number | boolean | undefined>;
+  query?: Record<string, string | string[] | number | boolean | undefined>;
   body?: unknown;
   signal?: AbortSignal;
 }
@@ -54,12 +57,26 @@ export class AtollClient {
     return this.#request('GET', '/me');
   }
 
+  /** The permissions to read and create that the portal's policy denies the caller altogether. */
+  denied(): Promise<string[]> {
+    return this.#items('/me/denied');
+  }
+
   kinds(): Promise<KindSummary[]> {
     return this.#items('/kinds');
   }
 
   list<Spec, Status>(kind: Kind<Spec, Status>, query: { project?: string } = {}) {
     return this.#items<Resource<Spec, Status>>(pathOf(kind), query);
+  }
+
+  page<Spec, Status>(kind: Kind<Spec, Status>, query: ListQuery) {
+    return this.#request<ResourcePage<Resource<Spec, Status>>>('GET', pathOf(kind), { query });
+  }
+
+  /** What the caller may do to it: `update`, `delete` and actions, and `create` to a draft. */
+  verbs(kind: KindSummary, { name, project }: ResourceName): Promise<string[]> {
+    return this.#items(`${pathOf(kind, name)}/verbs`, { project });
   }
 
   get<Spec, Status>(kind: Kind<Spec, Status>, { name, project }: ResourceName) {
@@ -71,7 +88,7 @@ export class AtollClient {
     return this.#request<WriteResult<Resource<Spec, Status>>>('PUT', pathOf(kind), { query, body });
   }
 
-  /** Applies documents of any kinds in order, and either all of them or none. */
+  /** Applies documents of any kinds in any order: either all of them or none. */
   async applyAll(items: unknown[], query: { dryRun?: boolean } = {}): Promise<WriteResult[]> {
     const options = { query, body: { items } };
     return (await this.#request<{ items: WriteResult[] }>('POST', '/apply', options)).items;
@@ -111,6 +128,17 @@ export class AtollClient {
     return this.#items(`${pathOf(kind, name)}/history`, { project });
   }
 
+  historyPage(kind: KindSummary, { name, project }: ResourceName, query: PageQuery) {
+    return this.#request<Page<HistoryEntry>>('GET', `${pathOf(kind, name)}/history`, {
+      query: { ...query, project },
+    });
+  }
+
+  /** A JSON Schema of the hub's kinds for editors, or the OpenAPI document. */
+  schema(name: 'schema' | 'openapi'): Promise<unknown> {
+    return this.#request('GET', `/${name}.json`);
+  }
+
   /** The latest changes and refusals across the hub, for platform admins and auditors. */
   hubHistory(): Promise<HistoryEntry[]> {
     return this.#items('/history');
@@ -121,7 +149,7 @@ export class AtollClient {
     kind: KindSummary,
     { name, project }: ResourceName,
     view: string,
-    query: Record<string, string | undefined> = {},
+    query: RequestOptions['query'] = {},
   ): Promise<T> {
     return this.#request('GET', `${pathOf(kind, name)}/views/${encodeURIComponent(view)}`, {
       query: { ...query, project },
@@ -157,7 +185,7 @@ export class AtollClient {
   async #request<T>(method: string, path: string, options: RequestOptions = {}): Promise<T> {
     const url = new URL(`${await this.options.baseUrl()}${API_PREFIX}${path}`);
     for (const [key, value] of Object.entries(options.query ?? {})) {
-      if (value !== undefined) url.searchParams.set(key, String(value));
+      for (const each of [value ?? []].flat()) url.searchParams.append(key, String(each));
     }
     const response = await this.options.fetch(url.toString(), {
       method,

@@ -1,5 +1,6 @@
 import { ServicePort } from '../kinds/ExportGrant';
 import { ProjectRole } from '../kinds/Project';
+import { Page } from '../listing/pageOf';
 import { Resource, ResourceName } from '../resources/Resource';
 
 export const API_PREFIX = '/v1alpha1';
@@ -12,6 +13,11 @@ export interface Caller {
   refs: string[];
   platformRole?: 'admin' | 'auditor';
   projects: { name: string; role: ProjectRole; clusters: string[] }[];
+}
+
+export interface ResourcePage<T = Resource> extends Page<T> {
+  /** If asked for: by UID, what the caller may do to each. */
+  verbs?: Record<string, string[]>;
 }
 
 export interface WriteResult<T = Resource> {

@@ -146,6 +146,14 @@ export const clusterKind = defineKind({
       dns: z.object({ wiring: z.string(), problem: z.string().optional() }).optional(),
     }),
   }),
+  summarize: ({ spec, status }) => ({
+    role: spec.role,
+    connection: status.connection?.mode,
+    version: status.version,
+    nodes: status.nodes && `${status.nodes.ready}/${status.nodes.total}`,
+    set: status.mesh?.clusterSet,
+    tunnelsDown: status.mesh?.connections?.filter(each => each.state !== 'Connected').length,
+  }),
 });
 
 export type Cluster = ResourceOf<typeof clusterKind>;

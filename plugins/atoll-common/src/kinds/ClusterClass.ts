@@ -28,6 +28,7 @@ export const clusterClassKind = defineKind({
     ),
   }),
   status: z.object({}),
+  summarize: ({ spec }) => ({ provider: spec.provider, infrastructure: spec.infrastructure }),
 });
 
 export type ClusterClass = ResourceOf<typeof clusterClassKind>;

@@ -61,6 +61,12 @@ export const clusterSetKind = defineKind({
     ),
     members: z.array(z.object({ name: z.string(), ready: z.boolean(), message: z.string() })),
   }),
+  summarize: ({ spec: { clusters, exports, network, cable } }) => ({
+    clusters,
+    exports,
+    network,
+    cable,
+  }),
 });
 
 export type ClusterSet = ResourceOf<typeof clusterSetKind>;

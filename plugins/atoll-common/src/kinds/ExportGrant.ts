@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { clusterNames, dnsLabel, dottedName, timestamp } from '../resources/fields';
+import { clusterNames, dnsLabel, dottedName, inUtc, timestamp } from '../resources/fields';
 import { defineKind, ResourceOf } from '../resources/Resource';
 
 export const servicePortSchema = z.object({
@@ -36,6 +36,11 @@ export const exportGrantKind = defineKind({
     approvedBy: z.string(),
   }),
   status: z.object({}),
+  summarize: ({ spec }) => ({
+    service: `${spec.service}.${spec.namespace}`,
+    consumers: spec.consumers,
+    expires: inUtc(spec.expiresAt),
+  }),
 });
 
 export type ExportGrant = ResourceOf<typeof exportGrantKind>;

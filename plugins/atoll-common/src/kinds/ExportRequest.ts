@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { clusterNames, dnsLabel, text, timestamp } from '../resources/fields';
+import { clusterNames, dnsLabel, text, inUtc, timestamp } from '../resources/fields';
 import { defineKind, ResourceOf } from '../resources/Resource';
 import { exportSourceSchema } from './ExportGrant';
 
@@ -34,6 +34,13 @@ export const exportRequestKind = defineKind({
       at: z.string(),
       comment: z.string().optional(),
     }),
+  }),
+  summarize: ({ spec, status }) => ({
+    service: `${spec.service}.${spec.namespace}`,
+    phase: status.phase,
+    clusters: spec.clusters,
+    consumers: spec.consumers,
+    expires: inUtc(spec.expiresAt),
   }),
 });
 

@@ -30,6 +30,12 @@ export const exportedServiceKind = defineKind({
     conflicts: z.array(z.object({ reason: z.string(), message: z.string() })),
   }),
   projectOf: service => service.spec.project,
+  summarize: ({ spec }) => ({
+    dns: dnsNameOf(spec),
+    ports: spec.ports.map(({ port, protocol }) => `${port}/${protocol}`),
+    clusters: spec.clusters,
+    consumers: spec.consumers,
+  }),
 });
 
 export type ExportedService = ResourceOf<typeof exportedServiceKind>;

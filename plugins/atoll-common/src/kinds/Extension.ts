@@ -20,8 +20,11 @@ export const extensionKind = defineKind({
     roles: z.array(clusterRole),
     dependsOn: z.array(z.string()),
     conflictsWith: z.array(z.string()),
+    /** The kind for which a module installs it, so that people need not. */
+    installedFor: z.string().optional(),
   }),
   status: z.object({}),
+  summarize: ({ spec }) => ({ category: spec.category, newest: spec.versions[0]?.version }),
 });
 
 export type Extension = ResourceOf<typeof extensionKind>;

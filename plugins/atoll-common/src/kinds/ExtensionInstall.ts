@@ -57,6 +57,11 @@ export const extensionInstallKind = defineKind({
     /** The Kubernetes versions that its chart runs on. */
     kubernetes: z.string(),
   }),
+  summarize: ({ spec, status }) => ({
+    extension: spec.extension,
+    cluster: spec.cluster,
+    version: status.release?.chartVersion ?? spec.version,
+  }),
 });
 
 export type ExtensionInstall = ResourceOf<typeof extensionInstallKind>;

@@ -37,6 +37,11 @@ export const extensionRolloutKind = defineKind({
       }),
     ),
   }),
+  summarize: ({ spec, status }) => ({
+    extension: spec.extension,
+    version: spec.version ?? status.pinnedVersion,
+    clusters: status.clusters?.map(each => each.name),
+  }),
 });
 
 export type ExtensionRollout = ResourceOf<typeof extensionRolloutKind>;

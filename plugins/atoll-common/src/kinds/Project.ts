@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { fullestOf } from '../quota/budgetUse';
 import { parseQuantity } from '../quota/quantity';
 import { quotaSchema } from '../quota/quotaSchema';
 import {
@@ -87,6 +88,12 @@ export const projectKind = defineKind({
     ),
   }),
   projectOf: project => project.metadata.name,
+  summarize: ({ spec, status }) => ({
+    owner: spec.owner,
+    clusters: spec.clusters.map(each => each.name),
+    allocatedPercent: fullestOf(status.clusters, each => each.allocated),
+    usedPercent: fullestOf(status.clusters, each => each.used),
+  }),
 });
 
 export type Project = ResourceOf<typeof projectKind>;

@@ -45,6 +45,10 @@ export const projectNamespaceKind = defineKind({
     /** When an admin last asked to make it again where it was deleted. */
     recreatedAt: z.string(),
   }),
+  summarize: ({ spec }) => ({
+    clusters: spec.clusters.map(each => each.name),
+    mode: spec.mode ?? 'enforce',
+  }),
 });
 
 export type ProjectNamespace = ResourceOf<typeof projectNamespaceKind>;

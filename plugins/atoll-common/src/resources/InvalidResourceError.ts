@@ -4,6 +4,8 @@ export interface FieldProblem {
   /** Such as `spec.clusters[0].quota`. */
   field: string;
   message: string;
+  /** A key inside that field which the schema does not have. */
+  unknownKey?: string;
 }
 
 const MAX_PROBLEMS = 10;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Cells } from '../listing/pageOf';
 
 export const API_VERSION = 'atoll.dev/v1alpha1';
 
@@ -73,6 +74,8 @@ export interface ResourceKind<Spec = unknown, Status = unknown> extends KindSumm
   status: z.ZodType<Status>;
   /** For a hub-scoped kind that belongs to a project all the same. */
   projectOf?(resource: Resource<Spec, Status>): string | undefined;
+  /** Its own columns, which lists are searched, filtered and sorted by, and `atollctl get` prints. */
+  summarize?(resource: Resource<Spec, Status>): Cells;
 }
 
 export type ResourceOf<Kind> =

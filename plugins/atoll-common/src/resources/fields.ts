@@ -71,6 +71,9 @@ export const timestamp = z.iso.datetime({
   error: 'must be a date and time with a zone, such as 2030-01-31T12:00:00Z',
 });
 
+/** In this form, times sort as text. */
+export const inUtc = (time?: string) => time && new Date(time).toISOString();
+
 export const qualifiedKey = z
   .string()
   .regex(

@@ -11,7 +11,7 @@ const setByHub = z.unknown().optional();
 
 const documentSchemas = new WeakMap<ResourceKind, ReturnType<typeof documentSchema>>();
 
-function documentSchema(kind: ResourceKind) {
+export function documentSchema(kind: ResourceKind) {
   return z.strictObject({
     apiVersion: z.literal(API_VERSION).optional(),
     kind: z.literal(kind.kind).optional(),

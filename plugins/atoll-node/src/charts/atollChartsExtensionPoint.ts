@@ -15,7 +15,10 @@ export interface RemoteSource {
 }
 
 export type ExtensionTraits = Partial<
-  Pick<Extension['spec'], 'description' | 'category' | 'roles' | 'dependsOn' | 'conflictsWith'>
+  Pick<
+    Extension['spec'],
+    'description' | 'category' | 'roles' | 'dependsOn' | 'conflictsWith' | 'installedFor'
+  >
 > & {
   /** Paths of values that are secret even under `values`, such as `auth.password`. */
   secretValues?: string[];

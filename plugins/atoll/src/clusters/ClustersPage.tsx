@@ -1,50 +1,88 @@
-import { clusterKind, clusterSetKind } from '@atoll/backstage-plugin-atoll-common';
-import { Container } from '@backstage/ui';
-import { useCaller, useResources } from '../api/queries';
-import { Section } from '../layout/Section';
-import { CatalogLink } from '../resources/CatalogLink';
+import { clusterKind } from '@atoll/backstage-plugin-atoll-common';
+import { Route, Routes } from 'react-router-dom';
+import { useMayCreate } from '../api/queries';
+import { Actions } from '../layout/Actions';
+import { Note, Panel, Stack } from '../layout/boxes';
+import { CopyableText } from '../layout/CopyableText';
+import { ByParams } from '../resources/ByParams';
 import { formatNodes } from '../resources/formatting';
-import { ReadyState } from '../resources/ReadyState';
-import { ResourceTable } from '../resources/ResourceTable';
-import { AddCluster } from './AddCluster';
-import { ImportHelp } from './ImportHelp';
+import { ResourceLink } from '../resources/ResourceLink';
+import { NAME_COLUMN, ResourceTable, STATE_COLUMN } from '../resources/ResourceTable';
+import { ClusterDetail } from './ClusterDetail';
+import { roleInWords } from './clusterFacts';
+import { CreateDialog } from './CreateDialog';
+import { ImportDialog } from './ImportDialog';
+import { RegisterDialog } from './RegisterDialog';
 
-const ROLES = { global: 'Global', workload: 'Workload', 'third-party': 'Managed' };
-
-export function ClustersPage() {
-  const isAdmin = useCaller()?.platformRole === 'admin';
+function Clusters() {
+  const mayAdd = useMayCreate(clusterKind);
+  const add = (
+    <Actions
+      actions={[
+        { label: 'Register', open: close => <RegisterDialog onClose={close} /> },
+        { label: 'Import', open: close => <ImportDialog onClose={close} /> },
+        { label: 'Create', look: 'primary', open: close => <CreateDialog onClose={close} /> },
+      ]}
+    />
+  );
   return (
-    <Container>
-      <Section title="Clusters" action={isAdmin && <AddCluster />}>
-        <ResourceTable
-          query={useResources(clusterKind)}
-          wide={['State']}
-          columns={{
-            Name: ({ metadata }) => <CatalogLink kind="Resource" name={metadata.name} />,
-            Type: ({ spec, status }) => `${ROLES[spec.role]}, ${status.connection?.mode}`,
-            Version: ({ status }) => status.version,
-            Nodes: formatNodes,
-            'Active gateway': ({ status }) => status.mesh?.activeGateway,
-            State: cluster => <ReadyState resource={cluster} />,
-          }}
-          empty={isAdmin ? <ImportHelp /> : 'You see a cluster once one of your projects is on it.'}
-        />
-      </Section>
-      <Section title="Cluster sets">
-        <ResourceTable
-          query={useResources(clusterSetKind)}
-          wide={['State']}
-          columns={{
-            Name: ({ metadata }) => metadata.name,
-            Members: ({ spec }) => spec.clusters.join(', '),
-            Exports: ({ spec }) => (spec.exports === 'open' ? 'Open' : 'By approval'),
-            Network: ({ spec }) => spec.network,
-            Cable: ({ spec }) => spec.cable,
-            State: set => <ReadyState resource={set} />,
-          }}
-          empty="There is none that you may see. A cluster set joins clusters into one network."
-        />
-      </Section>
-    </Container>
+    <Panel title="Clusters" action={mayAdd && add}>
+      <ResourceTable
+        kind={clusterKind}
+        what="clusters"
+        facets={[
+          { column: 'role', label: 'type', describe: roleInWords },
+          {
+            column: 'ready',
+            label: 'state',
+            describe: value => (value === 'yes' ? 'Ready' : 'Not ready'),
+          },
+          { column: 'set', label: 'set' },
+        ]}
+        columns={[
+          NAME_COLUMN,
+          {
+            label: 'Type',
+            sort: 'role',
+            cell: ({ spec, status }) => (
+              <>
+                {roleInWords(spec.role)}
+                <Note>{spec.role !== 'workload' && status.connection?.mode}</Note>
+              </>
+            ),
+          },
+          { label: 'Version', sort: 'version', cell: ({ status }) => status.version },
+          { label: 'Nodes', isMinor: true, cell: formatNodes },
+          {
+            label: 'Cluster set',
+            sort: 'set',
+            isMinor: true,
+            cell: ({ status: { mesh } }) =>
+              mesh && <ResourceLink kind="ClusterSet" name={mesh.clusterSet} />,
+          },
+          STATE_COLUMN,
+        ]}
+        empty={
+          mayAdd ? (
+            <Stack>
+              There are no clusters yet. Import the one that will manage the others, here or with:
+              <CopyableText
+                isBlock
+                text="atollctl import global --global --kubeconfig ~/.kube/config"
+              />
+            </Stack>
+          ) : (
+            'You see a cluster once one of your projects is on it.'
+          )
+        }
+      />
+    </Panel>
   );
 }
+
+export const ClustersPage = () => (
+  <Routes>
+    <Route index element={<Clusters />} />
+    <Route path=":name" element={<ByParams as={ClusterDetail} />} />
+  </Routes>
+);

@@ -1,55 +1,52 @@
 import { clusterKind } from '@atoll/backstage-plugin-atoll-common';
-import { useApi } from '@backstage/core-plugin-api';
-import { Button, Text, TextField } from '@backstage/ui';
-import { useMutation } from '@tanstack/react-query';
-import { useState } from 'react';
-import { atollApiRef } from '../api/atollApiRef';
 import { useResource } from '../api/queries';
-import { ActionDialog } from '../layout/ActionDialog';
+import { FormDialog } from '../forms/FormDialog';
+import { DialogProps } from '../layout/ActionDialog';
 import { CopyableText } from '../layout/CopyableText';
+import { Loaded } from '../layout/Loaded';
 import { ReadyState } from '../resources/ReadyState';
 
 function JoinProgress({ name }: { name: string }) {
-  const { data } = useResource(clusterKind, { name });
-  return data && <ReadyState resource={data} />;
+  return (
+    <Loaded query={useResource(clusterKind, { name })}>
+      {cluster => (
+        <div role="status">
+          <ReadyState resource={cluster} />
+        </div>
+      )}
+    </Loaded>
+  );
 }
 
-export function RegisterDialog({ onClose }: { onClose: () => void }) {
-  const hub = useApi(atollApiRef);
-  const [name, setName] = useState('');
-  const { data, error, isPending, mutate } = useMutation({
-    mutationFn: () => hub.registerCluster({ name: name.trim() }),
-  });
-  const make = (
-    <Button isDisabled={!name} isPending={isPending} onPress={() => mutate()}>
-      Make the command
-    </Button>
-  );
+export function RegisterDialog({ name = '', onClose }: DialogProps & { name?: string }) {
   return (
-    <ActionDialog
+    <FormDialog
       title="Register a cluster"
-      error={error}
-      actions={!data && make}
-      onClose={onClose}
-    >
-      {data ? (
+      initial={{ name }}
+      fields={() => [
+        { path: 'name', label: 'Name', isRequired: true },
+        {
+          path: 'images.registry',
+          label: 'Image registry',
+          description: "Only if the cluster cannot pull Atoll's image from its usual place.",
+        },
+      ]}
+      submitLabel="Make the command"
+      submit={(request, hub) => hub.registerCluster(request)}
+      showResult={({ command, resource }) => (
         <>
-          <Text as="p">
+          <div>
             Run this as a cluster-admin of the cluster. It works once, for 24 hours, and is not
             shown again.
-          </Text>
-          <CopyableText text={data.command} />
-          <JoinProgress name={data.resource.metadata.name} />
-        </>
-      ) : (
-        <>
-          <Text as="p">
-            For a cluster that the hub cannot dial, such as one behind NAT. The cluster dials the
-            hub instead.
-          </Text>
-          <TextField label="Name" value={name} onChange={setName} autoFocus />
+          </div>
+          <CopyableText isBlock text={command} />
+          <JoinProgress name={resource.metadata.name} />
         </>
       )}
-    </ActionDialog>
+      onClose={onClose}
+    >
+      For a cluster that the hub cannot dial, such as one behind NAT. The cluster dials the hub
+      instead.
+    </FormDialog>
   );
 }

@@ -1,6 +1,6 @@
 import { ImportCandidates, projectKind } from '@atoll/backstage-plugin-atoll-common';
 import { useResources, useView } from '../api/queries';
-import { quotaLeft } from '../projects/quotas';
+import { quotaLeft } from '../projects/Budget';
 import { answersOf, FieldProps, Picker } from './Picker';
 
 export function CandidatePicker(field: FieldProps) {

@@ -6,7 +6,7 @@ import {
   setOfCluster,
 } from '@atoll/backstage-plugin-atoll-common';
 import { useCaller, useResources } from '../api/queries';
-import { quotaLeft } from '../projects/quotas';
+import { quotaLeft } from '../projects/Budget';
 import { answersOf, FieldProps, Picker } from './Picker';
 
 function AnyCluster(field: FieldProps) {

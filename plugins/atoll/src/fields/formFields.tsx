@@ -1,33 +1,35 @@
-import { createFormField, FormFieldBlueprint } from '@backstage/plugin-scaffolder-react/alpha';
-import { ComponentType } from 'react';
+import { FieldExtensionOptions } from '@backstage/plugin-scaffolder-react';
+import { ComponentType, lazy, Suspense } from 'react';
 import type { FieldProps } from './Picker';
 
-const formField = (id: string, name: string, load: () => Promise<ComponentType<FieldProps>>) =>
-  FormFieldBlueprint.make({
-    name: id,
-    params: {
-      async field() {
-        const [Field, { LiveData }] = await Promise.all([load(), import('../api/LiveData')]);
-        return createFormField({
-          name,
-          component: props => (
-            <LiveData follow={false}>
-              <Field {...(props as FieldProps)} />
-            </LiveData>
-          ),
-          // To the form, an empty list is an answer, and `minItems` fills it with blanks.
-          validation(value, field, { uiSchema }) {
-            if (uiSchema?.['ui:atLeastOne'] && !(value as string[] | undefined)?.length) {
-              field.addError('Choose at least one');
-            }
-          },
-        });
-      },
+const Frame = lazy(() => import('../layout/Frame').then(m => ({ default: m.Frame })));
+
+function formField(
+  id: string,
+  name: string,
+  load: () => Promise<ComponentType<FieldProps>>,
+): Omit<FieldExtensionOptions, 'schema'> & { id: string } {
+  const Field = lazy(async () => ({ default: await load() }));
+  return {
+    id,
+    name,
+    component: props => (
+      <Suspense>
+        <Frame>
+          <Field {...(props as FieldProps)} />
+        </Frame>
+      </Suspense>
+    ),
+    // To the form, an empty list is an answer, and `minItems` fills it with blanks.
+    validation(value, field, { uiSchema }) {
+      if (uiSchema?.['ui:atLeastOne'] && !(value as string[] | undefined)?.length)
+        field.addError('Choose at least one');
     },
-  });
+  };
+}
 
 /** Template fields that offer only what the signed-in person may use. */
-export const formFields = [
+export const FORM_FIELDS = [
   formField('project', 'AtollProjectPicker', () =>
     import('./ProjectPicker').then(m => m.ProjectPicker),
   ),

@@ -1,30 +1,72 @@
-import { Alert, Button, Dialog, DialogBody, DialogFooter, DialogHeader, Flex } from '@backstage/ui';
-import { ReactNode } from 'react';
+import { Alert, Button, Dialog, DialogBody, DialogFooter, DialogHeader } from '@backstage/ui';
+import { ReactNode, useId } from 'react';
+import styles from './layout.module.css';
 
-interface ActionDialogProps {
-  title: string;
-  error?: Error | null;
-  /** The buttons beside the one that closes it. */
-  actions?: ReactNode;
+export interface DialogProps {
   onClose: () => void;
-  children: ReactNode;
 }
 
-export function ActionDialog({ title, error, actions, onClose, children }: ActionDialogProps) {
+interface ActionDialogProps extends DialogProps {
+  title: string;
+  error?: string;
+  /** The main button, which Enter presses too. Without it, the dialog only informs. */
+  submit?: {
+    label: string;
+    run(): void;
+    isPending?: boolean;
+    isDisabled?: boolean;
+    isDestructive?: boolean;
+  };
+  otherActions?: ReactNode;
+  children?: ReactNode;
+}
+
+export function ActionDialog({
+  title,
+  error,
+  submit,
+  otherActions,
+  onClose,
+  children,
+}: ActionDialogProps) {
+  const form = useId();
   return (
-    <Dialog isOpen onOpenChange={onClose} width={680}>
+    <Dialog isOpen isDismissable={false} onOpenChange={onClose} width={680} className={styles.root}>
       <DialogHeader>{title}</DialogHeader>
-      <DialogBody>
-        <Flex direction="column" gap="4">
+      <DialogBody tabIndex={0}>
+        <form
+          id={form}
+          className={styles.stack}
+          noValidate
+          onSubmit={event => {
+            event.preventDefault();
+            if (submit && !submit.isPending && !submit.isDisabled) submit.run();
+          }}
+        >
           {children}
-          {error && <Alert status="danger" icon title={error.message} />}
-        </Flex>
+          {error && (
+            <div ref={node => node?.scrollIntoView({ block: 'nearest' })}>
+              <Alert role="alert" status="danger" icon title={error} />
+            </div>
+          )}
+        </form>
       </DialogBody>
       <DialogFooter>
         <Button variant="secondary" onPress={onClose}>
-          {actions ? 'Cancel' : 'Done'}
+          {submit ? 'Cancel' : 'Done'}
         </Button>
-        {actions}
+        {otherActions}
+        {submit && (
+          <Button
+            type="submit"
+            form={form}
+            destructive={submit.isDestructive}
+            isPending={submit.isPending}
+            isDisabled={submit.isDisabled}
+          >
+            {submit.label}
+          </Button>
+        )}
       </DialogFooter>
     </Dialog>
   );

@@ -1,19 +1,42 @@
-import { ButtonIcon, Flex } from '@backstage/ui';
+import { ButtonIcon } from '@backstage/ui';
 import { RiCheckLine, RiFileCopyLine } from '@remixicon/react';
-import { useState } from 'react';
+import { Fragment, ReactNode, useState } from 'react';
+import useCopyToClipboard from 'react-use/esm/useCopyToClipboard';
+import styles from './layout.module.css';
 
-export function CopyableText({ text }: { text: string }) {
-  const [copied, setCopied] = useState(false);
+/** A long name then breaks at its dots. */
+export const atDots = (text: string) =>
+  text.split(/(?=\.)/).map((part, index) => (
+    <Fragment key={index}>
+      <wbr />
+      {part}
+    </Fragment>
+  ));
+
+interface CopyableTextProps {
+  text: string;
+  /** For a command: it gets a box of its own. */
+  isBlock?: boolean;
+  children?: ReactNode;
+}
+
+export function CopyableText({ text, isBlock, children }: CopyableTextProps) {
+  // Unlike `navigator.clipboard`, it works on plain HTTP too.
+  const [, copy] = useCopyToClipboard();
+  const [isCopied, setCopied] = useState(false);
   return (
-    <Flex align="center" gap="1">
-      <code style={{ overflowWrap: 'anywhere', whiteSpace: 'pre-wrap' }}>{text}</code>
+    <div className={isBlock ? styles.block : styles.copyable}>
+      {children ?? <code>{isBlock ? text : atDots(text)}</code>}
       <ButtonIcon
         variant="tertiary"
-        aria-label={copied ? 'Copied' : 'Copy'}
-        icon={copied ? <RiCheckLine /> : <RiFileCopyLine />}
-        onPress={() => void navigator.clipboard.writeText(text).then(() => setCopied(true))}
+        aria-label={isCopied ? 'Copied' : isBlock ? 'Copy' : `Copy ${text}`}
+        icon={isCopied ? <RiCheckLine /> : <RiFileCopyLine />}
+        onPress={() => {
+          copy(text);
+          setCopied(true);
+        }}
         onBlur={() => setCopied(false)}
       />
-    </Flex>
+    </div>
   );
 }

@@ -1,70 +1,72 @@
-import { projectKind, projectNamespaceKind, roleIn } from '@atoll/backstage-plugin-atoll-common';
-import { Container, Flex } from '@backstage/ui';
-import { useCaller, useResources } from '../api/queries';
-import { Section } from '../layout/Section';
+import { projectKind, roleIn } from '@atoll/backstage-plugin-atoll-common';
+import { Route, Routes } from 'react-router-dom';
+import { useCaller, useMayCreate } from '../api/queries';
+import { Panel } from '../layout/boxes';
 import { TemplateButton } from '../layout/TemplateButton';
-import { CatalogLink } from '../resources/CatalogLink';
-import { ReadyState } from '../resources/ReadyState';
-import { ResourceTable } from '../resources/ResourceTable';
-import { EnforceButton } from './EnforceButton';
-import { KubeconfigButton } from './KubeconfigButton';
-import { Budget, NamespaceQuota } from './quotas';
+import { NamespaceDetail } from '../namespaces/NamespaceDetail';
+import { NamespacesPanel } from '../namespaces/NamespacesPanel';
+import { ByParams } from '../resources/ByParams';
+import { shortRef } from '../resources/formatting';
+import { NAME_COLUMN, ResourceTable, STATE_COLUMN, STATE_FACET } from '../resources/ResourceTable';
+import { FullestBudget } from './Budget';
+import { ProjectDetail } from './ProjectDetail';
 
-export function ProjectsPage() {
+function Projects() {
   const caller = useCaller();
-  const isAdmin = caller?.platformRole === 'admin';
-  const ownsOne = isAdmin || caller?.projects.some(({ role }) => role === 'admin');
+  const mayCreate = useMayCreate(projectKind);
   return (
-    <Container>
-      <Section
+    <>
+      <Panel
         title="Projects"
         action={
-          isAdmin && <TemplateButton template="atoll-new-project">New project</TemplateButton>
+          <TemplateButton makes={projectKind} template="atoll-new-project">
+            New project
+          </TemplateButton>
         }
       >
         <ResourceTable
-          query={useResources(projectKind)}
-          wide={['Budget']}
-          columns={{
-            Name: ({ metadata }) => <CatalogLink kind="System" name={metadata.name} />,
-            Owner: ({ spec }) => spec.owner.replace(/^\w+:default\//, ''),
-            'Your role': ({ metadata }) =>
-              caller && (roleIn(caller, metadata.name) ?? `platform ${caller.platformRole}`),
-            Budget: project => <Budget project={project} />,
-            State: project => <ReadyState resource={project} />,
-          }}
-          empty="You are in no project yet. A platform admin makes one for your team."
+          kind={projectKind}
+          what="projects"
+          pageSize={10}
+          facets={[{ column: 'clusters', label: 'cluster' }, STATE_FACET]}
+          columns={[
+            NAME_COLUMN,
+            {
+              label: 'Owner',
+              sort: 'owner',
+              isMinor: true,
+              cell: ({ spec }) => shortRef(spec.owner),
+            },
+            {
+              label: 'Your role',
+              isMinor: true,
+              cell: ({ metadata }) =>
+                caller && (roleIn(caller, metadata.name) ?? `platform ${caller.platformRole}`),
+            },
+            {
+              label: 'Fullest budget',
+              sort: 'allocatedPercent',
+              width: 2.5,
+              cell: project => <FullestBudget project={project} />,
+            },
+            { ...STATE_COLUMN, width: 1.2 },
+          ]}
+          empty={
+            mayCreate
+              ? 'There are no projects yet.'
+              : 'You are in no project yet. A platform admin makes one for your team.'
+          }
         />
-      </Section>
-      <Section
-        title="Namespaces"
-        action={
-          ownsOne && (
-            <Flex gap="2">
-              <TemplateButton template="atoll-import-namespace">Import a namespace</TemplateButton>
-              <TemplateButton template="atoll-new-namespace">New namespace</TemplateButton>
-            </Flex>
-          )
-        }
-      >
-        <ResourceTable
-          query={useResources(projectNamespaceKind)}
-          wide={['Quota', 'State']}
-          columns={{
-            Name: ({ metadata }) => metadata.name,
-            Project: ({ metadata }) => metadata.project,
-            Quota: namespace => <NamespaceQuota namespace={namespace} />,
-            State: namespace => <ReadyState resource={namespace} />,
-            Actions: namespace => (
-              <Flex gap="2" style={{ flexWrap: 'wrap' }}>
-                <KubeconfigButton namespace={namespace} />
-                <EnforceButton namespace={namespace} />
-              </Flex>
-            ),
-          }}
-          empty="Your projects have no namespaces yet."
-        />
-      </Section>
-    </Container>
+      </Panel>
+      <NamespacesPanel />
+    </>
   );
 }
+
+export const ProjectsPage = () => (
+  <Routes>
+    <Route index element={<Projects />} />
+    <Route path=":name" element={<ByParams as={ProjectDetail} />} />
+    <Route path=":project/:name" element={<ByParams as={NamespaceDetail} />} />
+  </Routes>
+);

@@ -1,75 +1,47 @@
-import { dnsNameOf, ExportRequest, exportRequestKind } from '@atoll/backstage-plugin-atoll-common';
-import { useApi } from '@backstage/core-plugin-api';
-import { Alert, Button, TextField } from '@backstage/ui';
-import { useMutation } from '@tanstack/react-query';
-import { useState } from 'react';
-import { atollApiRef } from '../api/atollApiRef';
+import { ExportRequest, exportRequestKind } from '@atoll/backstage-plugin-atoll-common';
 import { useView } from '../api/queries';
-import { ActionDialog } from '../layout/ActionDialog';
-import { Facts } from '../layout/Facts';
-import { formatPairs, formatPorts } from '../resources/formatting';
+import { FormDialog } from '../forms/FormDialog';
+import { DialogProps } from '../layout/ActionDialog';
+import { Stack } from '../layout/boxes';
+import { Opening } from './requestFacts';
 
 export const DECISIONS = { approve: 'Approve', reject: 'Reject', revoke: 'Revoke' };
 export type Decision = keyof typeof DECISIONS;
 
-interface DecisionDialogProps {
-  request: ExportRequest;
-  decision: Decision;
-  onClose: () => void;
-}
-
-export function DecisionDialog({ request, decision, onClose }: DecisionDialogProps) {
-  const hub = useApi(atollApiRef);
+/** The decision names the request and the Service as they are shown, so it covers no later change. */
+export function DecisionDialog({
+  request,
+  decision,
+  onClose,
+}: DialogProps & { request: ExportRequest; decision: Decision }) {
   const { metadata, spec, status } = request;
-  const dependents = useView<{ items: string[] }>(exportRequestKind, metadata, 'dependents');
-  const [comment, setComment] = useState('');
-  const decide = useMutation({
-    mutationFn: () =>
-      hub.act(exportRequestKind, metadata, decision, {
-        generation: metadata.generation,
-        sources: status.sources,
-        comment: comment || undefined,
-      }),
-    onSuccess: onClose,
-  });
-
-  const sources = spec.clusters.map(cluster => {
-    const source = status.sources?.find(each => each.cluster === cluster);
-    const pods = formatPairs(source?.selector, '=') || 'none';
-    const exposed = source ? `${formatPorts(source.ports)}, selector ${pods}` : 'no such Service';
-    return <div key={cluster}>{`${cluster}: ${exposed}`}</div>;
-  });
+  const { data, error } = useView<{ items: string[] }>(exportRequestKind, metadata, 'dependents');
   return (
-    <ActionDialog
+    <FormDialog
       title={`${DECISIONS[decision]} the export of ${spec.service}`}
-      error={decide.error}
-      onClose={onClose}
-      actions={
-        <Button
-          destructive={decision !== 'approve'}
-          isPending={decide.isPending}
-          onPress={() => decide.mutate()}
-        >
-          {DECISIONS[decision]}
-        </Button>
+      initial={{ generation: metadata.generation, sources: status.sources }}
+      fields={() => [
+        { path: 'comment', label: 'Comment' },
+        decision === 'revoke' && {
+          path: 'at',
+          label: 'When',
+          placeholder: 'Now',
+          description:
+            'With a later time, such as 2030-01-31T12:00:00Z, its owners are warned now.',
+        },
+      ]}
+      submitLabel={DECISIONS[decision]}
+      isDestructive={decision !== 'approve'}
+      submit={async (body, hub) =>
+        void (await hub.act(exportRequestKind, metadata, decision, body))
       }
+      onClose={onClose}
     >
-      <Facts
-        facts={{
-          Name: dnsNameOf(spec),
-          From: sources,
-          To: spec.consumers?.join(', ') ?? `every member of ${status.clusterSet}`,
-          Until: spec.expiresAt ? new Date(spec.expiresAt).toLocaleString() : 'revoked',
-          'Asked by': metadata.updatedBy,
-          Reason: spec.reason,
-          Dependents:
-            dependents.error?.message ??
-            (dependents.data &&
-              (dependents.data.items.join(', ') || 'none that the catalog knows')),
-        }}
-      />
-      <Alert status="info" description={status.exposure} />
-      <TextField label="Comment" value={comment} onChange={setComment} />
-    </ActionDialog>
+      <Stack>
+        <Opening request={request} />
+        {error && <div>What depends on it is not known: {error.message}</div>}
+        {Boolean(data?.items.length) && <div>These depend on it: {data?.items.join(', ')}</div>}
+      </Stack>
+    </FormDialog>
   );
 }

@@ -1,45 +1,50 @@
-import { dnsNameOf, ExportRequest, exportRequestKind } from '@atoll/backstage-plugin-atoll-common';
-import { useApi } from '@backstage/core-plugin-api';
-import { Button, TextField } from '@backstage/ui';
-import { useMutation } from '@tanstack/react-query';
-import { useState } from 'react';
-import { atollApiRef } from '../api/atollApiRef';
-import { ActionDialog } from '../layout/ActionDialog';
-import { Facts } from '../layout/Facts';
+import {
+  clusterSetKind,
+  dnsNameOf,
+  ExportRequest,
+  exportRequestKind,
+} from '@atoll/backstage-plugin-atoll-common';
+import { useResource } from '../api/queries';
+import { FormDialog } from '../forms/FormDialog';
+import { DialogProps } from '../layout/ActionDialog';
 
+/** Turns a draft into a request, or changes one. */
 export function SubmitDialog({
-  request: { metadata, spec },
+  request: { metadata, spec, status },
   onClose,
-}: {
-  request: ExportRequest;
-  onClose: () => void;
-}) {
-  const hub = useApi(atollApiRef);
-  const [reason, setReason] = useState('');
-  const { error, isPending, mutate } = useMutation({
-    mutationFn: () => hub.create(exportRequestKind, { metadata, spec: { ...spec, reason } }),
-    onSuccess: onClose,
-  });
-  const submit = (
-    <Button isDisabled={!reason} isPending={isPending} onPress={() => mutate()}>
-      Submit
-    </Button>
-  );
+}: DialogProps & { request: ExportRequest }) {
+  const members = useResource(clusterSetKind, { name: status.clusterSet ?? '' }).data?.spec
+    .clusters;
   return (
-    <ActionDialog
+    <FormDialog
       title={`Ask to export ${spec.service}`}
-      error={error}
-      actions={submit}
+      initial={{ spec: { ...spec, reason: status.phase === 'Draft' ? undefined : spec.reason } }}
+      fields={() => [
+        { path: 'spec.reason', label: 'Reason', isRequired: true },
+        {
+          path: 'spec.consumers',
+          label: 'Consumers',
+          type: 'several',
+          options: members ?? spec.consumers ?? [],
+          placeholder: 'The whole set',
+        },
+        {
+          path: 'spec.expiresAt',
+          label: 'Ends',
+          placeholder: 'When it is revoked',
+          description: 'Such as 2030-01-31T12:00:00Z.',
+        },
+      ]}
+      submitLabel="Submit"
+      submit={({ spec: { consumers, ...rest } }, hub) =>
+        hub.apply(exportRequestKind, {
+          metadata,
+          spec: { ...rest, consumers: consumers?.length ? consumers : undefined },
+        })
+      }
       onClose={onClose}
     >
-      <Facts
-        facts={{
-          Name: dnsNameOf(spec),
-          From: spec.clusters.join(', '),
-          To: 'the whole set. The template "Export a service" lets you choose',
-        }}
-      />
-      <TextField label="Reason" value={reason} onChange={setReason} autoFocus />
-    </ActionDialog>
+      <code>{dnsNameOf(spec)}</code>, from {spec.clusters.join(', ')}
+    </FormDialog>
   );
 }

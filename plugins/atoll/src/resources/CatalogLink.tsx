@@ -1,8 +1,38 @@
-import { useEntityRefLink } from '@backstage/plugin-catalog-react';
-import { Link } from '@backstage/ui';
+import {
+  KIND_ANNOTATION,
+  NAME_ANNOTATION,
+  PROJECT_ANNOTATION,
+  Resource,
+} from '@atoll/backstage-plugin-atoll-common';
+import { useApi } from '@backstage/core-plugin-api';
+import { catalogApiRef, useEntityRefLink } from '@backstage/plugin-catalog-react';
+import { ButtonLink } from '@backstage/ui';
+import { useQuery } from '@tanstack/react-query';
 
-/** To the entity of a cluster or a project, which has the same name. */
-export function CatalogLink({ kind, name }: { kind: 'Resource' | 'System'; name: string }) {
+/** To a resource's entity, which may be the adopter's own and have any name. */
+export function CatalogLink({ resource: { kind, metadata } }: { resource: Resource }) {
+  const catalog = useApi(catalogApiRef);
   const linkTo = useEntityRefLink();
-  return <Link href={linkTo({ kind, namespace: 'default', name })}>{name}</Link>;
+  const marks = {
+    [KIND_ANNOTATION]: kind,
+    [NAME_ANNOTATION]: metadata.name,
+    [PROJECT_ANNOTATION]: metadata.project,
+  };
+  const filter = Object.fromEntries(
+    Object.entries(marks).flatMap(([key, value]) =>
+      value ? [[`metadata.annotations.${key}`, value]] : [],
+    ),
+  );
+  const entity = useQuery({
+    queryKey: ['entity', filter],
+    queryFn: () =>
+      catalog.getEntities({ filter, fields: ['kind', 'metadata.namespace', 'metadata.name'] }),
+  }).data?.items[0];
+  return (
+    entity && (
+      <ButtonLink variant="tertiary" href={linkTo(entity)}>
+        In the catalog
+      </ButtonLink>
+    )
+  );
 }

@@ -1,52 +1,63 @@
-import { Resource } from '@atoll/backstage-plugin-atoll-common';
-import { Alert, Cell, ColumnConfig, Table, Text } from '@backstage/ui';
-import { ReactNode } from 'react';
+import { Resource, ResourceKind } from '@atoll/backstage-plugin-atoll-common';
+import { useHub } from '../api/queries';
+import { Action, Actions } from '../layout/Actions';
+import { Column, PagedTable, TableProps } from '../tables/PagedTable';
+import { inWords, ReadyState } from './ReadyState';
+import { ResourceLink } from './ResourceLink';
 
-interface ResourceTableProps<T> {
-  query: { data?: T[]; error: Error | null };
-  /** By heading. The first names the row. */
-  columns: Record<string, (resource: T) => ReactNode>;
-  /** The columns that get twice the room. */
-  wide?: string[];
-  empty: ReactNode;
+interface ResourceTableProps<Spec, Status> extends TableProps<NoInfer<Resource<Spec, Status>>> {
+  kind: ResourceKind<Spec, Status>;
+  /** Besides the filters that the reader sets. */
+  only?: Record<string, string | undefined>;
+  actionsOf?(resource: Resource<Spec, Status>, verbs: string[]): (Action | false | undefined)[];
 }
 
-/** After a failure it keeps the last rows that it had, under the error. */
-export function ResourceTable<T extends Resource>(props: ResourceTableProps<T>) {
-  const { data, error } = props.query;
-  const columns = Object.entries(props.columns).map(
-    ([label, render], index): ColumnConfig<{ id: string; resource: T }> => ({
-      id: label,
-      label,
-      isRowHeader: index === 0,
-      defaultWidth: props.wide?.includes(label) ? '2fr' : '1fr',
-      cell: row => (
-        <Cell>
-          <Text as="div" style={{ whiteSpace: 'normal', overflowWrap: 'anywhere' }}>
-            {render(row.resource)}
-          </Text>
-        </Cell>
-      ),
-    }),
+export const NAME_COLUMN: Column<Resource> = {
+  label: 'Name',
+  sort: 'name',
+  cell: ({ kind, metadata }) => <ResourceLink kind={kind} {...metadata} />,
+};
+
+export const STATE_COLUMN: Column<Resource> = {
+  label: 'State',
+  sort: 'state',
+  width: 2,
+  cell: resource => <ReadyState resource={resource} isBrief />,
+};
+
+export const STATE_FACET = { column: 'state', label: 'state', describe: inWords };
+
+export function ResourceTable<Spec, Status>({
+  kind,
+  only = {},
+  actionsOf,
+  columns,
+  ...props
+}: ResourceTableProps<Spec, Status>) {
+  const hub = useHub();
+  const fixed = Object.entries(only).flatMap(([column, value]) =>
+    value ? `${column}=${value}` : [],
   );
+  const actions: Column<Resource<Spec, Status>> = {
+    label: 'Actions',
+    width: 1.5,
+    cell: (resource, { verbs }) => (
+      <Actions actions={actionsOf?.(resource, verbs?.[resource.metadata.uid] ?? []) ?? []} />
+    ),
+  };
   return (
-    <>
-      {error && (
-        <Alert status="danger" icon title="Cannot read from Atoll" description={error.message} />
-      )}
-      {data?.length === 0 && (
-        <Text as="div" color="secondary">
-          {props.empty}
-        </Text>
-      )}
-      {(data ? data.length > 0 : !error) && (
-        <Table
-          columnConfig={columns}
-          data={data?.map(resource => ({ id: resource.metadata.uid, resource }))}
-          isPending={!data}
-          pagination={{ type: 'none' }}
-        />
-      )}
-    </>
+    <PagedTable<Resource<Spec, Status>>
+      {...props}
+      columns={[...columns, Boolean(actionsOf) && actions]}
+      queryKey={[kind.kind, 'table', fixed, Boolean(actionsOf)]}
+      read={query =>
+        hub.page(kind, {
+          ...query,
+          filter: [...fixed, ...(query.filter ?? [])],
+          verbs: Boolean(actionsOf),
+        })
+      }
+      keyOf={({ metadata }) => `${metadata.uid} ${metadata.name}`}
+    />
   );
 }

@@ -23,6 +23,7 @@ function entryOf(definition: ExtensionDefinition, found: Chart[]): CatalogEntry 
     ...{ name, category, dependsOn, conflictsWith },
     description: definition.description ?? found[0]?.description,
     source: 'url' in source ? source.url : "the hub's files",
+    installedFor: definition.installedFor,
     roles: definition.roles ?? clusterRole.options,
     versions: versions.toSorted((a, b) => compareLoose(b.version, a.version)),
   };

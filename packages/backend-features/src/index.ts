@@ -1,0 +1,1 @@
+export { atollFeatures as default } from './atollFeatures';

@@ -1,0 +1,78 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { z } from 'zod';
+import { reach } from '../hub/reach';
+import { Login } from './savedLogin';
+
+// OAuth libraries refuse Backstage's answer, whose ID token names Backstage as its audience and not the client.
+
+/** The portal lists both under `auth.staticClients`. */
+const CLIENT_ID = 'atollctl';
+export const REDIRECT = new URL('http://127.0.0.1:8056/callback');
+
+const tokensSchema = z.object({
+  access_token: z.string(),
+  refresh_token: z.string().optional(),
+  expires_in: z.number(),
+});
+const random = () => randomBytes(32).toString('base64url');
+
+async function post(url: string, path: string, fields: Record<string, string>): Promise<Response> {
+  const body = new URLSearchParams({ client_id: CLIENT_ID, ...fields });
+  const response = await reach(`${url}/api/auth/v1/${path}`, { method: 'POST', body });
+  if (response.ok) return response;
+  const refusal = (await response.json().catch(() => ({}))) as { error_description?: string };
+  throw new Error(refusal.error_description ?? `The portal answered ${response.status}`);
+}
+
+async function requestTokens(url: string, fields: Record<string, string>): Promise<Login> {
+  const tokens = tokensSchema.parse(await (await post(url, 'token', fields)).json());
+  return {
+    url,
+    accessToken: tokens.access_token,
+    refreshToken: tokens.refresh_token,
+    expiresAt: Date.now() + tokens.expires_in * 1000,
+  };
+}
+
+/** Starts an authorization with PKCE. The person opens `page`, and comes back to `REDIRECT`. */
+export async function startAuthorization(url: string) {
+  const [verifier, state] = [random(), random()];
+  const query = new URLSearchParams({
+    client_id: CLIENT_ID,
+    redirect_uri: REDIRECT.href,
+    response_type: 'code',
+    scope: 'openid offline_access',
+    state,
+    code_challenge: createHash('sha256').update(verifier).digest('base64url'),
+    code_challenge_method: 'S256',
+  });
+  const answer = await reach(`${url}/api/auth/v1/authorize?${query}`, { redirect: 'manual' });
+  const page = URL.parse(answer.headers.get('location') ?? '');
+  if (!page?.protocol.startsWith('http') || page.origin === REDIRECT.origin) {
+    throw new Error(
+      `${url} does not let atollctl sign in. Check that it is the portal's backend, and that auth.staticClients there lists ${CLIENT_ID} with the redirect URI ${REDIRECT.href}`,
+    );
+  }
+  return {
+    page: page.href,
+    state,
+    async finish(redirected: URLSearchParams): Promise<Login> {
+      const code = redirected.get('code');
+      if (!code)
+        throw new Error(
+          `The sign-in was refused: ${redirected.get('error_description') ?? redirected.get('error')}`,
+        );
+      return requestTokens(url, {
+        grant_type: 'authorization_code',
+        code,
+        code_verifier: verifier,
+        redirect_uri: REDIRECT.href,
+      });
+    },
+  };
+}
+
+export const refresh = (url: string, token: string) =>
+  requestTokens(url, { grant_type: 'refresh_token', refresh_token: token });
+
+export const revoke = (url: string, token: string) => post(url, 'revoke', { token });

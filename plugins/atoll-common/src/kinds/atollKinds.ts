@@ -1,0 +1,27 @@
+import { ResourceKind } from '../resources/Resource';
+import { clusterKind } from './Cluster';
+import { clusterClassKind } from './ClusterClass';
+import { clusterSetKind } from './ClusterSet';
+import { exportedServiceKind } from './ExportedService';
+import { exportGrantKind } from './ExportGrant';
+import { exportRequestKind } from './ExportRequest';
+import { extensionKind } from './Extension';
+import { extensionInstallKind } from './ExtensionInstall';
+import { extensionRolloutKind } from './ExtensionRollout';
+import { projectKind } from './Project';
+import { projectNamespaceKind } from './ProjectNamespace';
+
+/** Atoll's own kinds, each after those that it names. A hub has those of its modules. */
+export const atollKinds: readonly ResourceKind[] = [
+  clusterClassKind,
+  extensionKind,
+  clusterKind,
+  clusterSetKind,
+  projectKind,
+  projectNamespaceKind,
+  exportRequestKind,
+  exportGrantKind,
+  exportedServiceKind,
+  extensionRolloutKind,
+  extensionInstallKind,
+];

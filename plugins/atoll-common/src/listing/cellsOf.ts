@@ -1,0 +1,31 @@
+import { HistoryEntry } from '../api/types';
+import { changedFields } from '../resources/changedFields';
+import { isReady, projectOf, readyCondition, Resource, ResourceKind } from '../resources/Resource';
+import { Cells } from './pageOf';
+
+/** The columns that every kind has, and its own. */
+export function cellsOf(kind: ResourceKind, resource: Resource): Cells {
+  const { name, labels = {}, creationTimestamp } = resource.metadata;
+  return {
+    name,
+    project: projectOf(kind, resource),
+    ready: isReady(resource) ? 'yes' : 'no',
+    state: readyCondition(resource)?.reason,
+    labels: Object.entries(labels).map(pair => pair.join('=')),
+    created: creationTimestamp,
+    ...kind.summarize?.(resource),
+  };
+}
+
+export function historyCells({ time, actor, verb, detail, before, after }: HistoryEntry) {
+  const show = (value: unknown) => JSON.stringify(value) ?? 'nothing';
+  const changes = before && after ? changedFields(before, after) : [];
+  return {
+    time,
+    actor,
+    verb,
+    detail: detail
+      ? [detail]
+      : changes.map(({ field, from, to }) => `${field}: ${show(from)} to ${show(to)}`),
+  };
+}

@@ -1,0 +1,160 @@
+import {
+  Cluster,
+  ClusterClass,
+  clusterClassKind,
+  clusterKind,
+  clusterSetKind,
+  Provision,
+  readyCondition,
+} from '@atoll/backstage-plugin-atoll-common';
+import { configApiRef, useApi } from '@backstage/core-plugin-api';
+import { Alert } from '@backstage/ui';
+import { useQuery } from '@tanstack/react-query';
+import { useNavigate } from 'react-router-dom';
+import { ASKS_A_CLUSTER } from '../api/LiveCache';
+import { useHub, useNames } from '../api/queries';
+import { Field } from '../forms/Field';
+import { FormDialog } from '../forms/FormDialog';
+import { DialogProps } from '../layout/ActionDialog';
+import { pathOf, useAtollPath } from '../resources/ResourceLink';
+import {
+  CONTROL_PLANE_REPLICAS,
+  PROVISION,
+  variableField,
+  VERSION,
+  workerPools,
+} from './provisionFields';
+
+const CONTROL_PLANE = `${PROVISION}.controlPlane`;
+
+/** Two namespaces may each have a class of one name. */
+const idOf = ({ metadata, spec }: ClusterClass) => `${spec.namespace}/${metadata.name}`;
+
+const fromClass = ({ spec }: ClusterClass): Field[] => [
+  { ...VERSION, options: spec.versions },
+  CONTROL_PLANE_REPLICAS,
+  ...spec.variables.map(variableField),
+  workerPools(spec.workerClasses),
+];
+
+const hosted = (clusters: string[], serviceType?: string): (Field | false)[] => [
+  VERSION,
+  {
+    path: `${CONTROL_PLANE}.managementCluster`,
+    label: 'Management cluster',
+    options: clusters,
+    placeholder: 'The global cluster',
+  },
+  CONTROL_PLANE_REPLICAS,
+  { path: `${CONTROL_PLANE}.dataStore`, label: 'Data store', placeholder: 'The default' },
+  {
+    path: `${CONTROL_PLANE}.serviceType`,
+    label: 'Service type',
+    options: ['NodePort', 'ClusterIP'],
+    placeholder: 'LoadBalancer',
+  },
+  Boolean(serviceType) && { path: `${CONTROL_PLANE}.address`, label: 'Address' },
+  Boolean(serviceType) && { path: `${CONTROL_PLANE}.port`, label: 'Port', type: 'number' },
+];
+
+/** Leaves out what was entered for the other kind of control plane, or for another class. */
+function provisionOf(
+  { version, clusterSet, controlPlane, workers, variables = {} }: Provision,
+  chosen?: ClusterClass,
+): Provision {
+  if (controlPlane?.type === 'hosted') return { version, clusterSet, controlPlane };
+  return {
+    provider: chosen?.spec.provider,
+    class: chosen?.metadata.name,
+    classNamespace: chosen?.spec.namespace,
+    version,
+    clusterSet,
+    controlPlane:
+      controlPlane?.replicas === undefined ? undefined : { replicas: controlPlane.replicas },
+    workers,
+    variables: Object.fromEntries(
+      Object.entries(variables).filter(([name]) =>
+        chosen?.spec.variables.some(each => each.name === name),
+      ),
+    ),
+  };
+}
+
+export function CreateDialog({ onClose }: DialogProps) {
+  const hub = useHub();
+  const navigate = useNavigate();
+  const pathTo = useAtollPath();
+  const mayHost = useApi(configApiRef).getOptionalBoolean(
+    'atoll.lifecycle.hostedControlPlanes.enabled',
+  );
+  const {
+    data: classes = [],
+    error,
+    isPending,
+  } = useQuery({
+    queryKey: [clusterClassKind.kind],
+    queryFn: () => hub.list(clusterClassKind),
+    ...ASKS_A_CLUSTER,
+  });
+  const sets = useNames(clusterSetKind);
+  const clusters = useNames(clusterKind);
+  const classOf = (provision: Provision) => classes.find(each => idOf(each) === provision.class);
+
+  function fields({ class: _, ...provision }: Provision, chosen?: ClusterClass): (Field | false)[] {
+    const isHosted = provision.controlPlane?.type === 'hosted';
+    return [
+      { path: 'metadata.name', label: 'Name', isRequired: true },
+      Boolean(mayHost) && {
+        path: `${CONTROL_PLANE}.type`,
+        label: 'Control plane',
+        options: [{ id: 'hosted', label: 'Hosted by Kamaji (preview)' }],
+        placeholder: 'Dedicated',
+      },
+      !isHosted && {
+        path: `${PROVISION}.class`,
+        label: 'Class',
+        isRequired: true,
+        placeholder: isPending ? 'Loading' : undefined,
+        description: chosen
+          ? readyCondition(chosen)?.message
+          : isPending || error || classes.length
+            ? undefined
+            : 'The global cluster has no ClusterClass.',
+        options: classes.map(each => ({
+          id: idOf(each),
+          label: `${each.metadata.name} (${each.spec.infrastructure}, in ${each.spec.namespace})`,
+        })),
+      },
+      ...(isHosted
+        ? hosted(clusters, provision.controlPlane?.serviceType)
+        : chosen
+          ? fromClass(chosen)
+          : []),
+      { path: `${PROVISION}.clusterSet`, label: 'Cluster set to join', options: sets },
+    ];
+  }
+
+  const provision: Provision = { workers: [{ name: 'default', replicas: 1 }] };
+  return (
+    <FormDialog
+      title="Create a cluster"
+      initial={{ metadata: {} as Partial<Cluster['metadata']>, spec: { provision } }}
+      fields={({ spec }) => fields(spec.provision, classOf(spec.provision))}
+      submitLabel="Create"
+      submit={async ({ metadata, spec }) => {
+        const result = await hub.create(clusterKind, {
+          metadata,
+          spec: {
+            role: 'workload',
+            provision: provisionOf(spec.provision, classOf(spec.provision)),
+          },
+        });
+        navigate(pathTo(pathOf(clusterKind.kind, result.resource.metadata)));
+        return result;
+      }}
+      onClose={onClose}
+    >
+      {error && <Alert status="warning" icon title={error.message} />}
+    </FormDialog>
+  );
+}

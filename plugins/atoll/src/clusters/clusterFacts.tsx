@@ -1,0 +1,53 @@
+import { Cluster, networkOf } from '@atoll/backstage-plugin-atoll-common';
+import { Link } from '@backstage/ui';
+import { formatMemory, formatNodes, formatPairs, shortRef } from '../resources/formatting';
+import { ResourceLink } from '../resources/ResourceLink';
+
+const ROLES: Record<string, string> = {
+  global: 'Global',
+  workload: 'Workload',
+  'third-party': 'Managed',
+};
+
+export const roleInWords = (role: string) => ROLES[role] ?? role;
+
+export function clusterFacts(cluster: Cluster) {
+  const { metadata, spec, status } = cluster;
+  const { capacity, connection, placement } = status;
+  const origin = placement
+    ? [
+        placement.infrastructure,
+        `${spec.provision?.controlPlane?.type ?? 'dedicated'} control plane`,
+      ]
+    : [connection?.mode];
+  return {
+    Description: spec.description,
+    Type: [roleInWords(spec.role), ...origin].filter(Boolean).join(', '),
+    Class: spec.provision?.class,
+    Version: status.version && `${status.distribution} ${status.version}`,
+    Nodes: formatNodes(cluster),
+    Capacity:
+      capacity && `${capacity.cpu} CPU, ${formatMemory(capacity.memory)}, ${capacity.pods} pods`,
+    Owner: spec.owner && shortRef(spec.owner),
+    Labels: formatPairs(metadata.labels, '='),
+    Links: spec.links?.map(({ title, url }) => (
+      <div key={url}>
+        <Link href={url}>{title || url}</Link>
+      </div>
+    )),
+  };
+}
+
+export function clusterNetworkFacts(cluster: Cluster) {
+  const { connection, mesh, dataplane } = cluster.status;
+  return {
+    'API server': connection && (connection.server ?? 'Through its connector'),
+    'Pod range': networkOf(cluster).podCidrs.join(', '),
+    'Service range': networkOf(cluster).serviceCidrs.join(', '),
+    CNI: dataplane?.cni,
+    'Cluster set': mesh ? <ResourceLink kind="ClusterSet" name={mesh.clusterSet} /> : 'None',
+    'Active gateway': mesh?.activeGateway,
+    'Packets refused': mesh?.droppedPackets?.toLocaleString('en'),
+    DNS: mesh?.dns?.problem,
+  };
+}

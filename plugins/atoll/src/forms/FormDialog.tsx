@@ -1,0 +1,136 @@
+import { AtollClient, FieldProblem } from '@atoll/backstage-plugin-atoll-common';
+import { Alert, Button } from '@backstage/ui';
+import { useMutation } from '@tanstack/react-query';
+import set from 'lodash/fp/set';
+import { ReactNode, useEffect, useRef, useState } from 'react';
+import { useHub } from '../api/queries';
+import { ActionDialog, DialogProps } from '../layout/ActionDialog';
+import { Finding, Findings } from '../layout/Findings';
+import { allFields, fieldFor, FieldsOf, finish } from './Field';
+import { Fields } from './Fields';
+
+interface Outcome {
+  warnings?: string[];
+  checks?: Finding[];
+}
+
+interface FormDialogProps<Document, Result> extends DialogProps {
+  title: string;
+  initial: Document;
+  fields: FieldsOf<Document>;
+  submitLabel: string;
+  isDestructive?: boolean;
+  /** Adds a button that sends it as a dry run. */
+  hasCheck?: boolean;
+  submit(document: Document, hub: AtollClient, dryRun: boolean): Promise<Result>;
+  /** Shown in place of the form once it is accepted. Without it, the dialog closes. */
+  showResult?(result: Result): ReactNode;
+  /** Above the fields. */
+  children?: ReactNode;
+}
+
+/** Shows each of the hub's refusals at the field that caused it. */
+export function FormDialog<Document extends object, Result extends Outcome | undefined>(
+  props: FormDialogProps<Document, Result>,
+) {
+  const { title, onClose, showResult } = props;
+  const hub = useHub();
+  const [document, setDocument] = useState(props.initial);
+  const shown = props.fields(document).flatMap(field => field || []);
+  const fields = allFields(document, shown);
+  const {
+    data,
+    error,
+    variables: wasDryRun,
+    isPending,
+    isSuccess,
+    mutate,
+    reset,
+  } = useMutation<Result, Error & Outcome & { problems?: FieldProblem[] }, boolean>({
+    mutationFn: async dryRun => props.submit(finish(document, fields), hub, dryRun),
+    onSuccess: (result, dryRun) => dryRun || showResult || result?.warnings?.length || onClose(),
+  });
+  const start = useRef<HTMLDivElement>(null);
+  useEffect(
+    () =>
+      start.current
+        ?.closest('form')
+        ?.querySelector<HTMLElement>('[data-invalid] :is(input, textarea, button)')
+        ?.focus(),
+    [error],
+  );
+
+  const warnings = data?.warnings?.map(warning => (
+    <Alert key={warning} status="warning" icon title={warning} />
+  ));
+  if (isSuccess && !wasDryRun) {
+    return (
+      <ActionDialog title={title} onClose={onClose}>
+        {showResult?.(data) ?? <div>It is saved.</div>}
+        {warnings}
+      </ActionDialog>
+    );
+  }
+
+  const placed = Map.groupBy(
+    error?.problems ?? [],
+    problem => fieldFor(problem, fields)?.path ?? '',
+  );
+  const problems = new Map(
+    [...placed].map(([path, each]) => [
+      path,
+      each
+        .map(({ field, message }) =>
+          field.length > path.length
+            ? `${field.slice(path.length).replace(/^\./, '')}: ${message}`
+            : message,
+        )
+        .join('; '),
+    ]),
+  );
+  const checks = error?.checks ?? data?.checks ?? [];
+  return (
+    <ActionDialog
+      title={title}
+      error={placed.size || checks.length ? problems.get('') : error?.message}
+      onClose={onClose}
+      submit={{
+        label: props.submitLabel,
+        isDestructive: props.isDestructive,
+        isPending: isPending && !wasDryRun,
+        run: () => mutate(false),
+      }}
+      otherActions={
+        props.hasCheck && (
+          <Button
+            variant="secondary"
+            isPending={isPending && wasDryRun}
+            onPress={() => mutate(true)}
+          >
+            Check
+          </Button>
+        )
+      }
+    >
+      <div ref={start} hidden={!props.children}>
+        {props.children}
+      </div>
+      <Fields
+        focusFirst
+        fields={shown}
+        document={document}
+        problems={problems}
+        onChange={(path, value) => {
+          if (!isPending) reset();
+          setDocument(set(path, value, document));
+        }}
+      />
+      {checks.length > 0 && (
+        <div role="status">
+          <Findings findings={checks} />
+        </div>
+      )}
+      {warnings}
+    </ActionDialog>
+  );
+}

@@ -1,0 +1,64 @@
+import { Cluster, outageOf, pageOf } from '@atoll/backstage-plugin-atoll-common';
+import { Note, Panel } from '../layout/boxes';
+import { Status } from '../layout/Status';
+import { When } from '../layout/When';
+import { STATE_FACET } from '../resources/ResourceTable';
+import { PagedTable } from '../tables/PagedTable';
+import { Connection, describeTunnel, tunnelOf } from './tunnels';
+
+const megabytes = (bytes: number) =>
+  `${(bytes / 1e6).toLocaleString('en', { maximumFractionDigits: 1 })} MB`;
+
+export function TunnelsPanel({ cluster }: { cluster: Cluster }) {
+  const connections = cluster.status.mesh?.connections;
+  if (!connections?.length) return null;
+  const isStale = Boolean(outageOf(cluster));
+  const stateOf = (each: Connection) => {
+    const tunnel = tunnelOf(each);
+    return <Status tone={isStale ? 'quiet' : tunnel.tone}>{describeTunnel(tunnel)}</Status>;
+  };
+  return (
+    <Panel title="Tunnels">
+      <Note>{isStale && 'This is what it last reported.'}</Note>
+      <PagedTable<Connection>
+        what="tunnels"
+        queryKey={['tunnels', connections]}
+        read={async query =>
+          pageOf(connections, ({ cluster: name, state }) => ({ name, state }), query)
+        }
+        keyOf={each => each.cluster}
+        pageSize={10}
+        facets={[STATE_FACET]}
+        columns={[
+          {
+            label: 'To',
+            sort: 'name',
+            cell: each => (
+              <>
+                {each.cluster}
+                <Note>{each.gateway}</Note>
+              </>
+            ),
+          },
+          { label: 'State', sort: 'state', width: 1.4, cell: stateOf },
+          {
+            label: 'Loss',
+            width: 0.6,
+            cell: ({ lossPercent }) => lossPercent !== undefined && `${lossPercent}%`,
+          },
+          {
+            label: 'Sent and received',
+            isMinor: true,
+            cell: each => `${megabytes(each.sentBytes)}, ${megabytes(each.receivedBytes)}`,
+          },
+          {
+            label: 'Last handshake',
+            isMinor: true,
+            cell: ({ lastHandshake }) => lastHandshake && <When time={lastHandshake} />,
+          },
+        ]}
+        empty="It has no tunnels."
+      />
+    </Panel>
+  );
+}

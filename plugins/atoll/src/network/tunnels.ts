@@ -1,0 +1,45 @@
+import { Cluster, outageOf } from '@atoll/backstage-plugin-atoll-common';
+import type { Tone } from '../layout/Status';
+
+export type Connection = NonNullable<NonNullable<Cluster['status']['mesh']>['connections']>[number];
+
+export interface Tunnel {
+  tone: Tone;
+  state: string;
+  roundTripMs?: number;
+}
+
+/** From the worst to the best. */
+const STATES = [
+  ['BothBehindNat', 'bad', 'Both behind NAT'],
+  ['NoGateway', 'bad', 'No gateway'],
+  ['Down', 'bad', 'Down'],
+  ['Connecting', 'busy', 'Connecting'],
+  ['Connected', 'good', 'Connected'],
+] as const;
+
+const UNKNOWN: Tunnel = { tone: 'quiet', state: 'Unknown' };
+
+/** The worst that any of the reports says. */
+export function tunnelOf(...reports: (Connection | undefined)[]): Tunnel {
+  for (const [name, tone, state] of STATES) {
+    const report = reports.find(each => each?.state === name);
+    if (report)
+      return { tone, state, roundTripMs: tone === 'good' ? report.roundTripMs : undefined };
+  }
+  return UNKNOWN;
+}
+
+/** A cluster that is cut off has last reported that all was well, so its word no longer counts. */
+export const reportsOf = (cluster?: Cluster) =>
+  new Map(
+    cluster && !outageOf(cluster)
+      ? cluster.status.mesh?.connections?.map(each => [each.cluster, each])
+      : [],
+  );
+
+export const formatLatency = (ms: number) =>
+  `${ms.toLocaleString('en', { maximumFractionDigits: ms < 10 ? 1 : 0 })} ms`;
+
+export const describeTunnel = ({ state, roundTripMs }: Tunnel) =>
+  roundTripMs === undefined ? state : `${state}, ${formatLatency(roundTripMs)}`;

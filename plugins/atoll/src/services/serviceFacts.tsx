@@ -1,0 +1,13 @@
+import { ExportedService } from '@atoll/backstage-plugin-atoll-common';
+import { clusterLinks, ResourceLink } from '../resources/ResourceLink';
+
+export const formatExporters = ({ status }: ExportedService) =>
+  status.exporters?.map(each => `${each.readyEndpoints} in ${each.cluster}`).join(', ');
+
+export const serviceFacts = (service: ExportedService) => ({
+  'Ready endpoints': formatExporters(service),
+  'May be called from': clusterLinks(service.spec.consumers),
+  'Imported by': service.status.importers?.join(', ') || 'No cluster',
+  Conflicts: service.status.conflicts?.map(each => each.message).join(' ') || 'None',
+  'Cluster set': <ResourceLink kind="ClusterSet" name={service.spec.clusterSet} />,
+});
