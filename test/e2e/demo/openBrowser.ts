@@ -9,7 +9,7 @@ export async function openBrowser(url) {
   const pageErrors = [];
 
   async function signIn(user, options = {}) {
-    const page = await browser.newPage({ baseURL: url, ...options });
+    const page = await (await browser.newContext({ baseURL: url, ...options })).newPage();
     page.setDefaultTimeout(30_000);
     page.on('pageerror', error => pageErrors.push(error.message));
     await page.goto('/');

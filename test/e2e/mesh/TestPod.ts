@@ -6,10 +6,11 @@ import { TOOLBOX_IMAGE, waitFor } from '../../lab';
 export const PORTS = { whoAmI: 7000, echo: 7001, bulk: 7002 };
 export const BULK_BYTES = 50_000_000;
 
+// With blocks above a page, socat can block on a full pipe that only it would read.
 const SERVERS = `trap exit TERM
 socat TCP-LISTEN:${PORTS.whoAmI},fork,reuseaddr SYSTEM:'echo $SOCAT_PEERADDR' &
 socat UDP-RECVFROM:${PORTS.whoAmI},fork SYSTEM:'read line; echo $SOCAT_PEERADDR' &
-socat TCP-LISTEN:${PORTS.echo},fork,reuseaddr PIPE &
+socat -b4096 TCP-LISTEN:${PORTS.echo},fork,reuseaddr PIPE &
 socat -T60 UDP-LISTEN:${PORTS.echo},fork,reuseaddr PIPE &
 socat TCP-LISTEN:${PORTS.bulk},fork,reuseaddr SYSTEM:'head -c ${BULK_BYTES} /dev/zero' &
 iperf3 --server > /dev/null &

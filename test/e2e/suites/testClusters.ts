@@ -107,18 +107,18 @@ export function testClusters(shared) {
   });
 
   test("the portal's import shows its preflight", async () => {
-    const north = await demo.lab.addCluster({ name: 'north', apiOnly: true });
+    const south = await demo.lab.addCluster({ name: 'south', apiOnly: true });
     const page = await browser.signIn('admin');
     await page.goto('/atoll/clusters');
     await page.getByRole('button', { name: 'Import' }).click();
     const dialog = page.getByRole('dialog');
-    await dialog.getByLabel('Name').fill('north');
-    await dialog.getByLabel('Kubeconfig').fill(north.kubeconfig('developer'));
+    await dialog.getByLabel('Name').fill('south');
+    await dialog.getByLabel('Kubeconfig').fill(south.kubeconfig('developer'));
     await dialog.getByRole('button', { name: 'Check' }).click();
     await dialog.getByText('bind clusterroles/cluster-admin').waitFor();
-    await dialog.getByLabel('Kubeconfig').fill(north.kubeconfig());
+    await dialog.getByLabel('Kubeconfig').fill(south.kubeconfig());
     await dialog.getByRole('button', { name: 'Import' }).click();
-    await page.getByRole('row', { name: 'north' }).getByText('Connected').waitFor();
+    await page.getByRole('row', { name: 'south' }).getByText('Connected').waitFor();
   });
 
   test('a removed cluster keeps its workloads, and can register again from the portal', async () => {

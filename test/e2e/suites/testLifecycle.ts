@@ -100,6 +100,11 @@ export function testLifecycle(shared) {
     const release = async () =>
       (await mesh.hub.get(extensionInstallKind, { name: 'atoll-mesh.west' })).status.release;
     const untouched = await release();
+    const devices = async () =>
+      (
+        await read('east', 'pods -natoll-mesh -lapp.kubernetes.io/component=tunnel-device')
+      ).items.map(pod => pod.metadata.uid);
+    const working = await devices();
     const seen = await worker.during(farPod.ip, async () => {
       await mesh.changeSet({
         agents: { image: 'atoll.local/agent:missing', rollBackAfterSeconds: 5 },
@@ -109,6 +114,7 @@ export function testLifecycle(shared) {
         .toMatch(/RolledBack.*0 of 2 done. east: After 5 s/);
       expect(await imagesOn('east')).toEqual([demo.lab.agentImage]);
       expect(await release()).toEqual(untouched);
+      expect(await devices()).toEqual(expect.arrayContaining(working));
 
       await mesh.changeSet({ agents: { image: NEXT_IMAGE } });
       await untilReady(mesh.hub, clusterSetKind, { name: 'lab' });

@@ -6,6 +6,10 @@ metadata: {{- include "atoll-mesh.metadata" $agent | nindent 2 }}
 spec:
   # The gateway needs this long to set up a new device, and until then its sibling must stay.
   minReadySeconds: 8
+  # The old pod holds the device until the new one runs. Else a bad image could stop this node's
+  # device and its sibling's gateway agent at once, which leaves no gateway.
+  updateStrategy:
+    rollingUpdate: { maxSurge: 1, maxUnavailable: 0 }
   selector:
     matchLabels: {{- include "atoll-mesh.labels" $agent | nindent 6 }}
   template:

@@ -9,6 +9,7 @@ import { useCallerQuery, useMayCreate } from '../api/queries';
 import { Note, Panel } from '../layout/boxes';
 import { Loaded, NoAccess } from '../layout/Loaded';
 import { ByParams } from '../resources/ByParams';
+import { inWords } from '../resources/ReadyState';
 import { AtollLink, clusterLinks } from '../resources/ResourceLink';
 import { NAME_COLUMN, ResourceTable, STATE_COLUMN } from '../resources/ResourceTable';
 import { InstallDialog } from './InstallDialog';
@@ -17,7 +18,7 @@ import { InstallDetail, RolloutDetail } from './releaseDetails';
 
 const needsOf = ({ spec: { dependsOn, conflictsWith, installedFor } }: Extension) =>
   [
-    installedFor && `Atoll installs it for each ${installedFor}.`,
+    installedFor && `Atoll installs it when a ${inWords(installedFor).toLowerCase()} needs it.`,
     dependsOn.length && `Needs ${dependsOn.join(', ')}.`,
     conflictsWith.length && `Conflicts with ${conflictsWith.join(', ')}.`,
   ]

@@ -7,7 +7,6 @@ import { Field, TypedYaml } from './Field';
 
 const SEARCH_FROM = 10;
 const NONE = ' ';
-const CODE = { fontFamily: 'var(--bui-font-monospace)' };
 
 interface FieldInputProps {
   field: Field;
@@ -89,7 +88,6 @@ export function FieldInput({ field, value, problem, autoFocus, onChange }: Field
           <TextAreaField
             {...shared}
             rows={4}
-            style={CODE}
             value={value instanceof TypedYaml ? value.text : saved}
             onChange={typed => onChange(typed ? new TypedYaml(typed) : undefined)}
           />

@@ -14,7 +14,7 @@ const ITEM = {
 const ITEM_FIELDS = {
   flex: 1,
   display: 'grid',
-  gridTemplateColumns: 'repeat(auto-fit, minmax(150px, 1fr))',
+  gridTemplateColumns: 'repeat(auto-fit, minmax(125px, 1fr))',
   gap: 12,
 };
 

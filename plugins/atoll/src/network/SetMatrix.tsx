@@ -106,8 +106,8 @@ export function SetMatrix({ set: { metadata, spec } }: { set: ClusterSet }) {
             ) : (
               <Notice>No members match.</Notice>
             )}
-            <Note>A number is the round trip in milliseconds.</Note>
             <Spread>
+              <Note>A number is the round trip in milliseconds.</Note>
               {pager('Rows', total)}
               {pager('Columns', spec.clusters.length, 'columns')}
             </Spread>

@@ -32,7 +32,7 @@ function BudgetPanel({ project, mayEdit }: PartProps) {
   const names = useNames(clusterKind);
   return (
     <Panel title="Budget" action={<Actions actions={[mayEdit && editBudget(project, names)]} />}>
-      <Note>The dark part of a bar is in use. The light part is allocated to namespaces.</Note>
+      <Note>The solid part of a bar is in use, and the faint part is allocated to namespaces.</Note>
       <PagedTable<(typeof clusters)[number]>
         what="budgets"
         queryKey={['budgets', metadata.uid, clusters]}

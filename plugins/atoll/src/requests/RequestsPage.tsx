@@ -6,6 +6,7 @@ import { Note, Panel } from '../layout/boxes';
 import { TemplateButton } from '../layout/TemplateButton';
 import { When } from '../layout/When';
 import { ByParams } from '../resources/ByParams';
+import { ReadyState } from '../resources/ReadyState';
 import { ResourceTable, STATE_COLUMN } from '../resources/ResourceTable';
 import { RequestDetail } from './RequestDetail';
 import { requestActions } from './requestActions';
@@ -77,6 +78,7 @@ const Requests = () => (
           },
           {
             label: 'Made',
+            width: 1.2,
             sort: 'created',
             isMinor: true,
             cell: ({ metadata }) => <When time={metadata.creationTimestamp} />,
@@ -87,7 +89,7 @@ const Requests = () => (
             isMinor: true,
             cell: ({ spec }) => spec.expiresAt && <When time={spec.expiresAt} />,
           },
-          STATE_COLUMN,
+          { ...STATE_COLUMN, cell: request => <ReadyState resource={request} /> },
         ]}
         actionsOf={requestActions}
         empty="Your projects have asked for no exports."

@@ -11,6 +11,8 @@ import { Facet, TableControls } from './TableControls';
 import { pagerOf, useUrlState } from './useUrlState';
 
 const NARROW_PX = 720;
+/** A table beside others needs no search for so few. */
+const FEW_ROWS = 4;
 
 export interface Column<T> {
   label: string;
@@ -76,6 +78,8 @@ export function PagedTable<T>(props: PagedTableProps<T>) {
         isRowHeader: index === 0,
         isSortable: Boolean(column.sort),
         width: `${column.width ?? 1}fr`,
+        // Room for the heading and its arrow.
+        minWidth: Math.max(column.label.length * 9 + 48, 96),
         cell: ({ row }) => (
           <Cell>
             <div className={styles.cell}>{column.cell(row, page)}</div>
@@ -86,7 +90,7 @@ export function PagedTable<T>(props: PagedTableProps<T>) {
   const total = query.data?.total ?? 0;
   return (
     <div ref={measure} className={styles.panel}>
-      {(isNarrowed || total > 1 || query.isPlaceholderData) && (
+      {(isNarrowed || total > (props.pageSize ? FEW_ROWS : 0) || query.isPlaceholderData) && (
         <TableControls what={what} url={url} facets={facets} values={query.data?.facets} />
       )}
       <Loaded query={query}>

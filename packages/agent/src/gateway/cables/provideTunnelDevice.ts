@@ -36,6 +36,11 @@ async function ensureKernelDevice(): Promise<void> {
 async function superviseWireGuardGo(terminated: Promise<'terminated'>): Promise<void> {
   // Unlike --foreground, this also drops a banner which claims that every Linux has WireGuard.
   const env = { ...process.env, WG_PROCESS_FOREGROUND: '1' };
+  // In an upgrade, the pod before this one still has the device.
+  const isTaken = () => run('ip', ['link', 'show', 'dev', device]).then(Boolean, () => false);
+  if (await isTaken()) log.info(`Waiting until ${device} is given up`);
+  while (await isTaken()) if (await Promise.race([terminated, delay(RESTART_MS)])) return;
+
   let child: ChildProcess;
   do {
     child = spawn('wireguard-go', [device], { env, stdio: 'inherit' });
