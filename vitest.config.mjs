@@ -32,6 +32,7 @@ export default defineConfig({
       withClusters('pack', 2, 1),
       withClusters('e2e', 3, 1),
       withClusters('hub', 4, 1),
+      { test: { name: 'git', include: ['test/git/*.test.ts'], sequence: { groupOrder: 5 } } },
     ],
   },
 });

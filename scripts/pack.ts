@@ -1,4 +1,5 @@
 import { mkdir, rm } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
 import { readWorkspaces } from './readWorkspaces';
 import { runTool } from './runTool';
@@ -8,11 +9,14 @@ await mkdir(out, { recursive: true });
 
 // The packages' type declarations are bundled from what this emits.
 await runTool('tsc');
-for (const { name, version, scripts, private: isPrivate } of await readWorkspaces(process.cwd())) {
-  if (isPrivate) continue;
-  const archive = join(out, `${name.slice(1).replace('/', '-')}-${version}.tgz`);
-  await rm(archive, { force: true });
-  if (scripts?.build) await runTool('yarn', 'workspace', name, 'build');
-  await runTool('yarn', 'workspace', name, 'pack', '--out', archive);
-}
+const queue = (await readWorkspaces(process.cwd())).filter(each => !each.private).values();
+await Promise.all(
+  Array.from({ length: availableParallelism() }, async () => {
+    for (const { name, version } of queue) {
+      const archive = join(out, `${name.slice(1).replace('/', '-')}-${version}.tgz`);
+      await rm(archive, { force: true });
+      await runTool('yarn', 'workspace', name, 'pack', '--out', archive);
+    }
+  }),
+);
 console.log(`The packages are in ${out}`);

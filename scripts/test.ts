@@ -24,11 +24,12 @@ const STAGES: Record<string, () => Promise<void>> = {
   pack: vitest('pack'),
   e2e: vitest('e2e'),
   hub: vitest('hub'),
+  git: vitest('git'),
 };
-/** It builds the portal's image, which takes longer than a run of all the others has left. */
-const ONLY_WHEN_ASKED = ['hub'];
+/** They build an image and several clones, which takes longer than a run of all the others has left. */
+const ONLY_WHEN_ASKED = ['hub', 'git'];
 const NEED_BUILDS = ['integration', 'pack', 'e2e', 'hub'];
-const CANNOT_RUN = { full: [], 'api-only': ['e2e', 'hub'], none: NEED_BUILDS }[mode];
+const CANNOT_RUN = { full: [], 'api-only': ['pack', 'e2e', 'hub'], none: NEED_BUILDS }[mode];
 
 const failed = [];
 const asked = positionals.length

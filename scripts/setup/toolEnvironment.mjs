@@ -16,6 +16,8 @@ export function toolEnvironment({ root, cache, tools }) {
   const path = [join(tools, 'bin'), join(root, 'node_modules', '.bin'), process.env.PATH];
   return {
     ...registrySettings(),
+    // The tests start Node hundreds of times.
+    NODE_COMPILE_CACHE: join(cache, 'compiled'),
     ...process.env,
     PATH: [...path, '/usr/sbin', '/sbin'].filter(Boolean).join(delimiter),
     ATOLL_CACHE: cache,

@@ -6,6 +6,7 @@ import { testClusters } from './suites/testClusters';
 import { testConnectivity } from './suites/testConnectivity';
 import { testFailover } from './suites/testFailover';
 import { testLifecycle } from './suites/testLifecycle';
+import { testPortal } from './suites/testPortal';
 import { testSetModes } from './suites/testSetModes';
 import { testDiscovery } from './suites/testDiscovery';
 import { testExportJourney } from './suites/testExportJourney';
@@ -23,6 +24,7 @@ afterAll(async () => {
   await shared.demo?.close();
 });
 
+describe('the portal', () => testPortal(shared));
 describe('governance', () => testGovernance(shared));
 describe('the export journey', () => testExportJourney(shared));
 describe('discovery', () => testDiscovery(shared));

@@ -1,7 +1,9 @@
-import { writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { freePort, runAtollctl } from '../lab';
+import { execa } from 'execa';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { ATOLLCTL, freePort, runAtollctl } from '../lab';
+import { EXAMPLES } from '../../packages/cli/src/examples';
 import { openPlatform } from './hub/openPlatform';
 
 const SHOP = `apiVersion: atoll.dev/v1alpha1
@@ -53,12 +55,80 @@ test.each([
   ['apply -f -', 'kind: [', 'line 1'],
   ['apply -f -', '# Nothing', 'it holds no resources'],
   ['apply -f /no/such/file', '', '/no/such/file'],
+  [
+    'apply -f -',
+    SHOP.replace('owner:', 'members: []\n  ownr:'),
+    'Standard input:6: Project shop: spec: Unrecognized key: "ownr". Did you mean "owner"?',
+  ],
+  [
+    'apply -f -',
+    SHOP.replace('20', '2O'),
+    'Standard input:12: ProjectNamespace web: spec.clusters[0].quota.pods: ',
+  ],
+  ['apply -f -', SHOP.replace('Project\n', 'Projet\n'), 'Did you mean "Project"?'],
   ['get widgets', '', 'no kind "widgets"'],
   ['get projectnamespace web', '', '-p PROJECT'],
   ['delete projectnamespace web -p shop', '', 'Add --yes'],
   ['approve nope -p shop', '', 'does not exist'],
 ])('%s is refused with its cause (%#)', async (line, input, cause) => {
   await expect(atollctl(line, input)).rejects.toMatchObject(refusal(cause));
+});
+
+test('a folder applies in any order, and an error names its file', async () => {
+  const folder = join(platform.lab.dir, 'fleet');
+  const [project, namespace] = SHOP.replaceAll('shop }', 'depot }')
+    .replace('web', 'stock')
+    .split('---\n');
+  await mkdir(join(folder, 'teams'), { recursive: true });
+  const files = {
+    'a.yml': namespace,
+    'empty.yaml': '# Nothing yet',
+    'notes.md': 'kind: [',
+    'teams/z.yaml': project.replace('east', 'eats'),
+  };
+  for (const [name, text] of Object.entries(files)) await writeFile(join(folder, name), text);
+  await expect(atollctl(`apply -f ${folder}`)).rejects.toMatchObject(
+    refusal('teams/z.yaml:6: Project depot: spec.clusters[0].name'),
+  );
+  await writeFile(join(folder, 'teams/z.yaml'), project);
+  expect(await atollctl(`apply -f ${folder}`)).toBe(
+    'projectnamespace/stock created\nproject/depot created',
+  );
+});
+
+test('the whole fleet applies back unchanged, as printed and as exported', async () => {
+  const exported = await atollctl('get all --export');
+  expect(exported).not.toMatch(/status:|resourceVersion/);
+  for (const text of [exported, await atollctl('get all -o yaml')])
+    expect((await atollctl('apply -f -', text)).match(/ \w+$/gm)).toEqual(
+      Array(5).fill(' unchanged'),
+    );
+});
+
+test('describe shows conditions and history, and --watch prints each change', async () => {
+  expect(await atollctl('describe ns/web -p shop')).toMatch(
+    /Conditions:\n.*\n +Ready +True[^]*admin +create/,
+  );
+  const env = { ATOLL_URL: platform.hub.url, ATOLL_TOKEN: platform.hub.tokenOf('admin') };
+  const watch = execa('node', [ATOLLCTL, 'get', 'namespaces', '-p', 'depot', '--watch'], {
+    env,
+    reject: false,
+  });
+  onTestFinished(() => void watch.kill());
+  let printed = '';
+  watch.stdout.on('data', chunk => (printed += chunk));
+  await expect.poll(() => printed).toMatch(/^PROJECT +NAME +READY +REASON +CLUSTERS[^]*stock +yes/);
+  await atollctl('delete namespace stock -p depot --yes');
+  await expect.poll(() => printed).toMatch(/stock +no +Gone/);
+  expect(printed.match(/PROJECT/g)).toHaveLength(1);
+});
+
+test("each command's help has an example", async () => {
+  const commands = (await atollctl('--help'))
+    .match(/(?<=^ {2})[a-z-]{3,}(?= )/gm)
+    .filter(name => !/^(-|help)/.test(name));
+  expect(Object.keys(EXAMPLES).sort()).toEqual(commands.sort());
+  expect(await atollctl('get --help')).toContain('Examples:\n  atollctl get clusters');
 });
 
 test('a hub that is away, and a missing role, are named', async () => {

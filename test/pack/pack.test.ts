@@ -1,97 +1,195 @@
-import { cp, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
+import { randomBytes } from 'node:crypto';
+import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { freePort, ROOT, waitFor } from '../lab';
-import { clusterSet } from '../integration/hub/documents';
-import { ENCRYPTION_KEY, sqliteIn } from '../integration/hub/TestHub';
-import { openApiOnlyLab } from '../integration/openApiOnlyLab';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { addressToOpen } from '../e2e/demo/addressToOpen';
+import { openBrowser } from '../e2e/demo/openBrowser';
+import { freePort, Lab, ROOT, TOOLBOX_IMAGE, waitFor } from '../lab';
+import { writePortal } from './writePortal';
 
-const TOKEN = 'a-token-that-only-this-test-uses';
-let lab, discard, app;
+const IMAGE = 'registry.example.com/atoll-agent:0.1.0';
+const DNS_NAME = 'api.shop-web.svc.clusterset.local';
+/** A stand-in. The lab's nodes have the image from the same Dockerfile and the same bundle. */
+const DOCKER = `#!/bin/sh\n[ "$1" = push ] || for file in Dockerfile dist/atoll-agent.cjs; do cmp "$4/$file" "$ATOLL/packages/agent/$file" || exit 1; done`;
+
+const blocks = [
+  ...(await readFile(join(ROOT, 'docs/install.md'), 'utf8')).matchAll(
+    /^```(?:\w+ )?(\w+)\n(.*?)^```/gms,
+  ),
+];
+const [build, addPackages, login, joinClusters, ...unused] = blocks
+  .filter(([, tag]) => tag === 'sh')
+  .map(([, , code]) => code);
+let dir, portal, env, lab, backend, browser;
+
+const shell = script => execa('sh', ['-ec', script], { cwd: portal, env });
+const example = file => join(ROOT, 'docs/examples', file);
 
 beforeAll(async () => {
-  ({ lab, discard } = await openApiOnlyLab());
-  const archives = join(lab.dir, 'archives');
-  app = join(lab.dir, 'app');
-  await execa('node', ['--import=tsx', 'scripts/pack.ts', archives], { cwd: ROOT });
-
-  const packed = Object.fromEntries(
-    (await readdir(archives)).map(file => [
-      file.replace(/^atoll-(.*)-[\d.]+\.tgz$/, '@atoll/$1'),
-      `file:${join(archives, file)}`,
-    ]),
-  );
-  const readJson = async path => JSON.parse(await readFile(join(ROOT, path), 'utf8'));
-  const { packageManager, resolutions } = await readJson('package.json');
-  const ranges = (await readJson('packages/backend/package.json')).dependencies;
-  const dependencies = { ...packed, '@atoll/backstage-plugin-atoll': undefined };
-  for (const name of ['@backstage/backend-defaults', 'better-sqlite3']) {
-    dependencies[name] = ranges[name];
-  }
-  await mkdir(app);
-  await writeFile(
-    join(app, 'package.json'),
-    JSON.stringify({
-      name: 'portal',
-      packageManager,
-      dependencies,
-      resolutions: { ...resolutions, ...packed },
-    }),
-  );
-  // The lock file keeps a new release of some dependency from deciding this test.
-  for (const file of ['yarn.lock', '.yarnrc.yml']) await cp(join(ROOT, file), join(app, file));
-  await cp(join(import.meta.dirname, 'backend.cjs'), join(app, 'backend.cjs'));
-  await execa('yarn', ['install', '--no-immutable'], { cwd: app });
-});
-afterAll(() => discard?.());
-
-test('the packed backend migrates its database and installs its chart', async () => {
-  const global = await lab.addCluster({ name: 'global', nodes: [] });
-  const port = await freePort();
-  const url = `http://127.0.0.1:${port}`;
-  const config = {
-    backend: {
-      baseUrl: url,
-      listen: { host: '127.0.0.1', port },
-      database: sqliteIn(join(app, 'database')),
-      auth: { externalAccess: [{ type: 'static', options: { token: TOKEN, subject: 'ci' } }] },
-    },
-    atoll: {
-      encryptionKeys: [ENCRYPTION_KEY],
-      access: { admins: ['service:ci'] },
-      agentImage: 'atoll.local/agent:unbuilt',
-    },
+  expect(unused).toEqual([]);
+  dir = await mkdtemp(join(tmpdir(), 'atoll-pack-'));
+  portal = join(dir, 'portal');
+  const snippets = Object.fromEntries(blocks.map(([, tag, code]) => [tag, code]));
+  const url = await writePortal(portal, await freePort(), snippets);
+  await mkdir(join(dir, 'bin'));
+  for (const [name, script] of [
+    ['docker', DOCKER],
+    ['xdg-open', '#!/bin/sh'],
+  ])
+    await writeFile(join(dir, 'bin', name), script, { mode: 0o755 });
+  lab = await Lab.open({ dir: join(dir, 'lab') });
+  env = {
+    ATOLL: ROOT,
+    ATOLL_ENCRYPTION_KEY: randomBytes(32).toString('base64'),
+    KUBECONFIG: lab.kubeconfigPath,
+    NODE_ENV: undefined,
+    PATH: `${join(dir, 'bin')}:${process.env.PATH}`,
+    PORTAL: url,
+    XDG_CONFIG_HOME: join(dir, 'config'),
+    YARN_ENABLE_IMMUTABLE_INSTALLS: 'false',
   };
-  await writeFile(join(app, 'app-config.yaml'), JSON.stringify(config));
-  const backend = execa('node', ['backend.cjs'], { cwd: app, reject: false, all: true });
-  onTestFinished(async () => {
-    backend.kill();
-    await backend;
-  });
 
-  const atollctl = (args, input = '') =>
-    execa('node_modules/.bin/atollctl', args, {
-      cwd: app,
-      input,
-      env: { ATOLL_URL: url, ATOLL_TOKEN: TOKEN },
-    });
+  await shell(build);
+  await shell(addPackages);
+  await Promise.all([
+    shell('cd packages/app && ../../node_modules/.bin/backstage-cli package build'),
+    lab.addCluster({ name: 'global', nodes: [] }),
+    ...['east', 'west'].map(async name => {
+      const cluster = await lab.addCluster({ name });
+      await cluster.exec(cluster.nodes[0].name, [
+        'ctr',
+        '--namespace=k8s.io',
+        'images',
+        'tag',
+        lab.agentImage,
+        IMAGE,
+      ]);
+    }),
+  ]);
+  backend = execa('node', ['index.js'], {
+    cwd: join(portal, 'packages/backend'),
+    env,
+    reject: false,
+    all: true,
+  });
   const crash = backend.then(({ all }) => Promise.reject(new Error(all)));
-  await Promise.race([waitFor('the hub', () => atollctl(['get', 'projects'])), crash]);
-  await atollctl(['import', 'global', '--global', '--kubeconfig', global.kubeconfigPath, '--wait']);
-  await atollctl(['apply', '-f-', '--wait'], JSON.stringify(clusterSet('one', { clusters: [] })));
-  expect(await global.kubectl(['get', 'crds', '-oname'])).toContain('exportgrants.atoll.dev');
+  await Promise.race([
+    crash,
+    waitFor('the portal', async () => (await fetch(`${url}/.backstage/health/v1/readiness`)).ok),
+  ]);
+  browser = await openBrowser(url);
+});
+afterAll(async () => {
+  await browser?.close();
+  backend?.kill();
+  await backend;
+  await lab?.close();
+  if (dir) await rm(dir, { recursive: true, force: true });
 });
 
-test('the packages hold their templates, config schemas and the agent', async () => {
-  const filesOf = name => readdir(join(app, 'node_modules/@atoll', name), { recursive: true });
-  expect(await filesOf('backstage-plugin-scaffolder-backend-module-atoll')).toContain(
+async function enter(path, { legacy = '' } = {}) {
+  const page = await browser.open();
+  await page.addInitScript(`localStorage.legacy = '${legacy}'`);
+  await page.goto(path);
+  await page.getByRole('button', { name: 'Enter' }).click();
+  return page;
+}
+
+test('following the install page, two clusters are joined, and one calls a service of the other', async () => {
+  const signingIn = shell(login);
+  const page = await enter(await addressToOpen(signingIn));
+  await page.getByRole('button', { name: 'Authorize' }).click();
+  expect((await signingIn).stdout).toContain('platform admin');
+  await shell(joinClusters);
+
+  const west = (...args) => lab.cluster('west').kubectl(args);
+  const east = (...args) => lab.cluster('east').kubectl(['-nshop-web', ...args]);
+  await shell(
+    `yarn atollctl apply --wait -f ${example('namespace.yaml')} ${example('project.yaml')}`,
+  );
+  await west('apply', '-f', example('web-server.yaml'));
+  // The guest is the only user, and nobody approves their own request.
+  await shell(
+    `sed s/approval/open/ ${example('cluster-set.yaml')} | yarn atollctl apply --wait -f -`,
+  );
+  await shell(`yarn atollctl apply --wait -f ${example('export-request.yaml')}`);
+  await east('run', 'client', `--image=${TOOLBOX_IMAGE}`);
+  expect(
+    await waitFor('the call', () => east('exec', 'client', '--', 'curl', '-sSf', '-m2', DNS_NAME)),
+  ).toBe('The shop');
+});
+
+test('in a catalog namespace of its own, every relation resolves', async () => {
+  const { accessToken } = JSON.parse(await readFile(join(dir, 'config/atoll/login.json'), 'utf8'));
+  const relations = async () => {
+    const response = await fetch(`${env.PORTAL}/api/catalog/entities`, {
+      headers: { authorization: `Bearer ${accessToken}` },
+    });
+    const entities = (await response.json()).filter(({ kind }) => kind !== 'Template');
+    const refOf = ({ kind, metadata }) =>
+      `${kind}:${metadata.namespace}/${metadata.name}`.toLowerCase();
+    const known = new Set(entities.map(refOf));
+    return entities.flatMap(entity =>
+      entity.relations.map(
+        ({ type, targetRef }) =>
+          `${refOf(entity)} ${type} ${known.has(targetRef) ? '' : 'missing '}${targetRef}`,
+      ),
+    );
+  };
+  await expect
+    .poll(relations)
+    .toEqual(
+      expect.arrayContaining([
+        'component:retail/till dependsOn resource:fleet/svc.lab.shop-web.api',
+        'resource:fleet/svc.lab.shop-web.api dependsOn resource:fleet/ns.shop.shop-web',
+        'resource:fleet/ns.shop.shop-web partOf system:fleet/shop',
+        'system:fleet/shop dependsOn resource:fleet/east',
+        'resource:fleet/set.lab dependsOn resource:fleet/west',
+      ]),
+    );
+  expect((await relations()).filter(each => each.includes('missing'))).toEqual([]);
+});
+
+test.each([
+  ['new', ''],
+  ['old', 'yes'],
+])('pages, cards and tabs work in the %s frontend system', async (_, legacy) => {
+  const page = await enter('/atoll/network', { legacy });
+  await page.getByRole('img', { name: /^east to west: Connected/ }).waitFor();
+  await page.getByRole('link', { name: 'east', exact: true }).click();
+  await page.getByRole('link', { name: 'In the catalog' }).click();
+  await page.waitForURL('**/catalog/fleet/resource/east');
+  await page.getByRole('region', { name: 'Atoll' }).getByText('1 of 1 ready').waitFor();
+  await page.goto('/catalog/fleet/resource/east/atoll');
+  await page.getByRole('row', { name: 'east-gateway-1' }).waitFor();
+  await page.goto('/catalog/retail/component/till');
+  await page.getByRole('button', { name: `Copy ${DNS_NAME}` }).waitFor();
+
+  // A cluster that Atoll does not manage.
+  await page.goto('/catalog/default/resource/mainframe');
+  await page.getByText('Overview').waitFor();
+  expect(
+    await page
+      .getByRole('region', { name: 'Atoll' })
+      .or(page.locator('[href$="mainframe/atoll"]'))
+      .count(),
+  ).toBe(0);
+  expect(browser.pageErrors).toEqual([]);
+});
+
+test('the packages hold their templates and config schemas', async () => {
+  const filesOf = name =>
+    readdir(join(portal, 'node_modules/@atoll', `backstage-plugin-${name}`), { recursive: true });
+  expect(await filesOf('scaffolder-backend-module-atoll')).toContain(
     'templates/new-namespace.yaml',
   );
-  expect(await filesOf('backstage-plugin-atoll-backend')).toContainEqual(
-    expect.stringMatching(/^config\.(d\.ts|schema\.json)$/),
-  );
-  expect(await filesOf('agent')).toEqual(
-    expect.arrayContaining(['Dockerfile', 'dist/atoll-agent.cjs']),
-  );
+  for (const name of [
+    'atoll',
+    'atoll-backend',
+    'atoll-backend-module-lifecycle',
+    'catalog-backend-module-atoll',
+  ])
+    expect(await filesOf(name)).toContain('config.d.ts');
 });

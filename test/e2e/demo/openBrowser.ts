@@ -8,15 +8,20 @@ export async function openBrowser(url) {
   });
   const pageErrors = [];
 
-  async function signIn(user, options = {}) {
-    const page = await (await browser.newContext({ baseURL: url, ...options })).newPage();
+  async function open(options = {}) {
+    const page = await browser.newPage({ baseURL: url, ...options });
     page.setDefaultTimeout(30_000);
     page.on('pageerror', error => pageErrors.push(error.message));
+    return page;
+  }
+
+  async function signIn(user, options) {
+    const page = await open(options);
     await page.goto('/');
     await page.getByRole('button', { name: `Sign in as ${user}` }).click();
     await page.getByRole('link', { name: 'Atoll' }).first().waitFor();
     return page;
   }
 
-  return { signIn, pageErrors, close: () => browser.close() };
+  return { open, signIn, pageErrors, close: () => browser.close() };
 }

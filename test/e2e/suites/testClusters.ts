@@ -53,6 +53,7 @@ export function testClusters(shared) {
       .getByText(/^till-/)
       .first()
       .waitFor();
+    await page.close();
 
     const body = JSON.stringify({ entityRef: 'system:default/kiosk', auth: {} });
     const workloads = async user =>
@@ -118,7 +119,8 @@ export function testClusters(shared) {
     await dialog.getByText('bind clusterroles/cluster-admin').waitFor();
     await dialog.getByLabel('Kubeconfig').fill(south.kubeconfig());
     await dialog.getByRole('button', { name: 'Import' }).click();
-    await page.getByRole('row', { name: 'south' }).getByText('Connected').waitFor();
+    await page.getByRole('row', { name: 'south' }).getByText('Ready', { exact: true }).waitFor();
+    await page.close();
   });
 
   test('a removed cluster keeps its workloads, and can register again from the portal', async () => {
@@ -136,5 +138,6 @@ export function testClusters(shared) {
     await demo.lab.cluster('edge').shell(await dialog.locator('code').innerText());
     await dialog.getByText('Connected').waitFor({ timeout: 120_000 });
     expect(browser.pageErrors).toEqual([]);
+    await page.close();
   });
 }

@@ -81,8 +81,11 @@ export function testConnectivity(shared) {
     expect(metrics).toContain('atoll_gateway_active 1');
     expect(metrics).toMatch(/^atoll_connection_sent_bytes_total\{remote_cluster="west"\} \d{6,}$/m);
     const page = await shared.browser.signIn('admin');
-    await page.goto('/catalog/default/resource/east');
-    await page.getByText(/^west: connected, [\d.]+ ms/).waitFor();
+    await page.goto('/catalog/default/resource/east/atoll');
+    await page
+      .getByRole('row', { name: 'west' })
+      .getByText(/^Connected, [\d.]+ ms/)
+      .waitFor();
     await page.close();
   });
 

@@ -42,7 +42,7 @@ export function testDiscovery(shared) {
     await page.goto('/catalog/default/resource/svc.lab.twins.web');
     await page.getByText(/differs from .* in the internal traffic policy/).waitFor();
     await page.getByText('1 in east, 1 in west').waitFor();
-    await page.getByText('east, west', { exact: true }).waitFor();
+    await page.locator('dt:text("Imported by") + dd:text-is("east, west")').waitFor();
     await kubectl('west', 'patch service web -p{"spec":{"internalTrafficPolicy":"Cluster"}}');
     await page.getByText('None', { exact: true }).waitFor();
     await page.close();

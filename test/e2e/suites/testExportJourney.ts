@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { webServer } from '../../lab';
 import { runTemplate } from '../demo/runTemplate';
 
@@ -10,6 +10,8 @@ export function testExportJourney(shared) {
     admin = await browser.signIn('admin');
     owner = await browser.signIn('owner');
   });
+
+  afterAll(() => Promise.all([admin?.close(), owner?.close()]));
 
   const kubectl = (cluster, line, options) =>
     demo.lab.cluster(cluster).kubectl(line.split(' '), options);
@@ -88,8 +90,10 @@ export function testExportJourney(shared) {
       await demo.portal.stop();
       await demo.portal.start();
       await admin.goto('/atoll/requests');
-      const row = admin.getByRole('row', { name: 'shop-web/api' });
-      await row.getByRole('button', { name: 'Approve' }).click();
+      const card = admin.getByRole('region', { name: 'api.shop-web waits for your decision' });
+      await card.getByText('west: 80/TCP on pods with app=api').waitFor();
+      await card.getByText('Every member of lab: east, west').waitFor();
+      await card.getByRole('button', { name: 'Approve' }).click();
       await admin.getByRole('dialog').getByRole('button', { name: 'Approve' }).click();
       await owner.getByText(`Exported as ${name}`).waitFor();
       await expect.poll(() => curl(client, name)).toBe('The shop');
@@ -139,8 +143,9 @@ export function testExportJourney(shared) {
       await check();
 
       await owner.goto('/catalog/default/resource/svc.lab.shop-web.api');
-      await owner.getByText(name, { exact: true }).waitFor();
-      await owner.getByText('Exported from west', { exact: true }).waitFor();
+      const card = owner.getByRole('region', { name: 'Atoll' });
+      await card.getByText(name, { exact: true }).waitFor();
+      await card.getByText('Exported from west', { exact: true }).waitFor();
       expect(await curl(client, name)).toBe('The shop');
       expect(browser.pageErrors).toEqual([]);
     });

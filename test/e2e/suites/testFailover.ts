@@ -105,15 +105,23 @@ export function testFailover(shared) {
       .toMatch(/^10\./);
     const cached = await worker.sh('dig +short both.wires.svc.clusterset.local');
 
+    const page = await shared.browser.signIn('admin');
+    await page.goto('/atoll/network');
+    const edge = state => page.getByRole('img', { name: `east to west: ${state}` }).waitFor();
+    await edge('Connected');
+
     await west.partition();
     try {
       await expect.poll(fromWest).toBe('');
+      await edge('Down');
       const calls = `for n in $(seq 30); do socat -u TCP:${cached}:7000,connect-timeout=1 -; done | wc -l`;
       await expect.poll(() => worker.sh(calls)).toBe('30');
     } finally {
       await west.heal();
     }
     await expect.poll(fromWest).not.toBe('');
+    await edge('Connected');
+    await page.close();
     await demo.atollctl('owner', ['revoke', 'both', '-p', 'wires']);
     await mesh.untilWarm();
   });

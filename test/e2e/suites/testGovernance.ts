@@ -54,7 +54,8 @@ export function testGovernance(shared) {
     await asDeveloper('wait --for=condition=Ready pod/one pod/two --timeout=120s');
     await expect(run('three')).rejects.toThrow('exceeded quota');
     await page.getByRole('button', { name: 'Cancel' }).click();
-    await page.getByText('east: requests.memory 256Mi of 300Mi used').waitFor();
+    await page.getByText('256Mi of 300Mi used').waitFor();
+    await page.close();
   });
 
   test('a ServiceExport made with kubectl waits for its request, and then fits a full Service quota', async () => {

@@ -6,7 +6,7 @@ export type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 /** What a person may type. Rules that span fields or resources are checked only by the hub. */
 export function inputSchemaOf(schema: z.ZodType): JsonSchema {
-  const { $schema, ...rest } = z.toJSONSchema(schema, {
+  const { $schema, $defs, ...rest } = z.toJSONSchema(schema, {
     io: 'input',
     unrepresentable: 'any',
     override({ zodSchema, jsonSchema }) {
@@ -15,7 +15,10 @@ export function inputSchemaOf(schema: z.ZodType): JsonSchema {
         Object.assign(jsonSchema, { type: ['string', 'number', 'boolean'] });
     },
   });
-  return rest;
+  // A reference would not resolve inside another document. Only what recurses has one, as "any JSON" does.
+  return JSON.parse(JSON.stringify(rest), (key, value: unknown) =>
+    key === '$ref' ? undefined : value,
+  ) as JsonSchema;
 }
 
 /** A document of one kind, as in a file. */

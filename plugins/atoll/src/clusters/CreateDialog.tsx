@@ -1,5 +1,4 @@
 import {
-  Cluster,
   ClusterClass,
   clusterClassKind,
   clusterKind,
@@ -138,7 +137,7 @@ export function CreateDialog({ onClose }: DialogProps) {
   return (
     <FormDialog
       title="Create a cluster"
-      initial={{ metadata: {} as Partial<Cluster['metadata']>, spec: { provision } }}
+      initial={{ metadata: {}, spec: { provision } }}
       fields={({ spec }) => fields(spec.provision, classOf(spec.provision))}
       submitLabel="Create"
       submit={async ({ metadata, spec }) => {
