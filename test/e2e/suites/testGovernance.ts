@@ -138,10 +138,8 @@ export function testGovernance(shared) {
     expect(await kubectl('west', 'get resourcequotas -nlegacy')).toBe('');
 
     await owner.getByRole('button', { name: 'Open the project' }).click();
-    await owner
-      .getByRole('row', { name: 'legacy' })
-      .getByRole('button', { name: 'Enforce' })
-      .click();
+    await owner.getByRole('link', { name: 'legacy' }).click();
+    await owner.getByRole('button', { name: 'Enforce' }).click();
     await owner.getByRole('dialog').getByRole('button', { name: 'Enforce' }).click();
     await expect
       .poll(() => kubectl('west', 'get pods -nlegacy', { user: 'developer' }))
