@@ -104,7 +104,7 @@ export async function writePortal(dir, port, snippets) {
     'entities.yaml': ENTITIES.join('\n---\n'),
     'app-config.yaml': snippets.yaml,
     'app-config.local.yaml': {
-      app: { baseUrl },
+      app: { title: 'Portal', baseUrl },
       backend: {
         baseUrl,
         listen: { host: '127.0.0.1', port },
