@@ -6,7 +6,7 @@ import {
 } from '@backstage/frontend-plugin-api';
 import { EntityCardBlueprint, EntityContentBlueprint } from '@backstage/plugin-catalog-react/alpha';
 import { createFormField, FormFieldBlueprint } from '@backstage/plugin-scaffolder-react/alpha';
-import { RiDonutChartLine } from '@remixicon/react';
+import { RiBubbleChartLine } from '@remixicon/react';
 import { atollApiFactory } from './api/atollApiFactory';
 import { isAtollEntity, usesAtollServices } from './entity/entityFilters';
 import { FORM_FIELDS } from './fields/formFields';
@@ -34,7 +34,7 @@ const tabs = PAGES.map(({ path, title, load }) =>
 export const atollPlugin = createFrontendPlugin({
   pluginId: 'atoll',
   title: 'Atoll',
-  icon: <RiDonutChartLine />,
+  icon: <RiBubbleChartLine />,
   routes: { root: rootRouteRef },
   extensions: [
     ApiBlueprint.make({ params: define => define(atollApiFactory) }),

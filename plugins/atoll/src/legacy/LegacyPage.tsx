@@ -1,5 +1,5 @@
 import { PluginHeader } from '@backstage/ui';
-import { RiDonutChartLine } from '@remixicon/react';
+import { RiBubbleChartLine } from '@remixicon/react';
 import { lazy, Suspense } from 'react';
 import { Navigate, Route, Routes } from 'react-router-dom';
 import { Page } from '../layout/Page';
@@ -18,7 +18,7 @@ export function LegacyPage() {
     <>
       <PluginHeader
         title="Atoll"
-        icon={<RiDonutChartLine />}
+        icon={<RiBubbleChartLine />}
         titleLink={pathTo('')}
         tabs={TABS.map(({ path, title }) => ({
           id: path,
