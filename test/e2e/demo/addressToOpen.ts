@@ -1,3 +1,5 @@
+import { onTestFinished } from 'vitest';
+
 /** The page that a running `atollctl login` asks for. */
 export const addressToOpen = command =>
   new Promise((resolve, reject) => {
@@ -6,4 +8,5 @@ export const addressToOpen = command =>
       if (address) resolve(address);
     });
     command.catch(reject);
+    onTestFinished(() => void command.kill());
   });

@@ -19,7 +19,7 @@ export async function awaitRedirect(
     return true;
   }
 
-  await using server = createServer((request, response) => {
+  const server = createServer((request, response) => {
     const isOurs = accept(request.url);
     response.writeHead(isOurs ? 200 : 404, { 'content-type': 'text/plain', connection: 'close' });
     response.end(isOurs ? 'atollctl has the answer. You can close this tab.' : '', () => {
@@ -34,6 +34,8 @@ export async function awaitRedirect(
       );
     },
   );
+  await using cleanUp = new AsyncDisposableStack();
+  cleanUp.use(server);
   using terminal = createInterface({ input: process.stdin });
   terminal.on(
     'line',
