@@ -114,7 +114,9 @@ test('following the install page, two clusters are joined, and one calls a servi
   await shell(
     `sed s/approval/open/ ${example('cluster-set.yaml')} | yarn atollctl apply --wait -f -`,
   );
-  await shell(`yarn atollctl apply --wait -f ${example('export-request.yaml')}`);
+  await shell(
+    `sed /consumers/d ${example('export-request.yaml')} | yarn atollctl apply --wait -f -`,
+  );
   await east('run', 'client', `--image=${TOOLBOX_IMAGE}`);
   expect(
     await waitFor('the call', () => east('exec', 'client', '--', 'curl', '-sSf', '-m2', DNS_NAME)),
