@@ -19,10 +19,12 @@ test(
     const manifest = {
       packageManager,
       dependencies: each(() => '^0.1.0'),
-      resolutions: each(name => `git+file://${ROOT}#workspace=${name}`),
+      resolutions: each(name => `git+file://127.0.0.1${ROOT}#workspace=${name}`),
     };
     await writeFile(join(cwd, 'package.json'), JSON.stringify(manifest));
     for (const file of ['yarn.lock', '.yarnrc.yml']) await cp(join(ROOT, file), join(cwd, file));
+    const approved = JSON.stringify([`file://127.0.0.1${ROOT}`]);
+    await execa('yarn', ['config', 'set', 'approvedGitRepositories', '--json', approved], { cwd });
     await execa('yarn', ['install', '--no-immutable'], { cwd });
 
     expect((await execa('yarn', ['atollctl', 'schema'], { cwd })).stdout).toContain(
