@@ -27,11 +27,12 @@ export default defineConfig({
         },
       },
       // Each file starts clusters of its own, and more at once would starve a small machine.
-      withClusters('integration', 1, 3),
+      withClusters('integration', 1, 4),
       // It builds every package again, and so must not run beside tests that use one.
       withClusters('pack', 2, 1),
       withClusters('e2e', 3, 1),
       withClusters('hub', 4, 1),
+      withClusters('fullLab', 6, 1),
       { test: { name: 'git', include: ['test/git/*.test.ts'], sequence: { groupOrder: 5 } } },
     ],
   },

@@ -24,12 +24,13 @@ const STAGES: Record<string, () => Promise<void>> = {
   pack: vitest('pack'),
   e2e: vitest('e2e'),
   hub: vitest('hub'),
+  lab: vitest('fullLab'),
   git: vitest('git'),
 };
-/** They build an image and several clones, which takes longer than a run of all the others has left. */
-const ONLY_WHEN_ASKED = ['hub', 'git'];
-const NEED_BUILDS = ['integration', 'pack', 'e2e', 'hub'];
-const CANNOT_RUN = { full: [], 'api-only': ['pack', 'e2e', 'hub'], none: NEED_BUILDS }[mode];
+/** With these, a run would take more than half an hour. */
+const ONLY_WHEN_ASKED = ['pack', 'hub', 'lab', 'git'];
+const NEED_BUILDS = ['integration', 'pack', 'e2e', 'hub', 'lab'];
+const CANNOT_RUN = { full: [], 'api-only': NEED_BUILDS.slice(1), none: NEED_BUILDS }[mode];
 
 const failed = [];
 const asked = positionals.length

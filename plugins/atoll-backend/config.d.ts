@@ -51,6 +51,11 @@ export interface Config {
       host?: string;
     };
 
+    history?: {
+      /** How long changes and refusals are kept, such as `400d`. Default: for ever. */
+      retention?: string | Record<string, number>;
+    };
+
     helm?: {
       /** Helm 4, as a path or a name on the PATH. Default: `helm`. */
       binary?: string;

@@ -5,6 +5,7 @@ import { DEFAULT_CLUSTERS, Lab, labMode, startDemo } from '../lab';
 import { benchDiscovery } from './benchDiscovery';
 import { benchDns } from './benchDns';
 import { benchFailover } from './benchFailover';
+import { benchFleet } from './benchFleet';
 import { benchHealth } from './benchHealth';
 import { benchManyServices } from './benchManyServices';
 import { benchNamespaces } from './benchNamespaces';
@@ -13,7 +14,12 @@ import { benchBusyCores } from './benchBusyCores';
 import { summarize } from './summarize';
 
 /** Each starts API servers of its own, and runs while nothing else does. */
-const ALONE = { dns: benchDns, services: benchManyServices };
+const ALONE = {
+  dns: benchDns,
+  services: benchManyServices,
+  'fleet-50': benchFleet(50),
+  'fleet-500': benchFleet(500),
+};
 /** These share the lab and the portal of `npm start`. The last replaces its cluster set. */
 const ON_THE_DEMO = {
   namespaces: benchNamespaces,

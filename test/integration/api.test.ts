@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import {
   atollPermission,
   projectKind,
@@ -35,6 +37,10 @@ test('a policy can take away what a role gives', async () => {
   await expect(hub.as('admin').applyAll([namespace('shop', 'api')])).rejects.toThrow(
     'denies atoll.projectnamespace.create',
   );
+  decisions.set('atoll.project.delete', { result: 'DENY' });
+  expect(await hub.as('admin').denied()).toEqual(['atoll.projectnamespace.create']);
+  expect(await hub.as('admin').verbs(projectKind, { name: 'shop' })).toEqual(['update']);
+  decisions.delete('atoll.project.delete');
 });
 
 test('a conditional rule narrows lists, reads and the feed, and widens nothing', async () => {
@@ -93,4 +99,27 @@ test.each([
 ])('the hub does not start with %j', async (atoll, message) => {
   const broken = new TestHub({ database: sqliteIn(`${platform.lab.dir}/broken`), atoll });
   await expect(broken.start()).rejects.toThrow(message);
+});
+
+test('a flood of wrong join commands is turned away', async () => {
+  const url = `${hub.url}/api/atoll/v1alpha1/join/${'0'.repeat(64)}/atoll-connector.tgz`;
+  const statuses = [];
+  for (let n = 0; n < 1201 && statuses.at(-1) !== 429; n++)
+    statuses.push((await fetch(url)).status);
+  expect([statuses[599], statuses.at(-1)]).toEqual([410, 429]);
+});
+
+test('history past its retention goes, and the rest stays', async () => {
+  decisions.clear();
+  await hub.as('admin').applyAll([project('aged')]);
+  await hub.as('admin').applyAll([project('aged', { description: 'Changed' })]);
+  await hub.stop();
+  const database = new DatabaseSync(join(platform.lab.dir, 'database/atoll.sqlite'));
+  database.exec("update history set time = '2020-01-01T00:00:00.000Z' where verb = 'create'");
+  database.close();
+  await expect(hub.restart({ history: { retention: '1d' } })).rejects.toThrow('at least 7 days');
+  await hub.restart({ history: { retention: '30d' } });
+  await expect
+    .poll(() => hub.as('admin').history(projectKind, { name: 'aged' }))
+    .toMatchObject([{ verb: 'update' }]);
 });

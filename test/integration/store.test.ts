@@ -32,6 +32,10 @@ describe.each(['SQLite', 'PostgreSQL'])('on %s', name => {
     hubs = [await new TestHub({ database }).start()];
     if (name === 'PostgreSQL') hubs.push(await new TestHub({ database }).start());
     admin = hubs[0].as('admin');
+    // Else the second database would hold its writes to a cluster that the first has marked.
+    await lab
+      .cluster('east')
+      .kubectl(['delete', 'serviceaccount', 'atoll-hub', '-natoll-system', '--ignore-not-found']);
     await admin.importCluster({ name: 'east', connection: lab.cluster('east').connection });
   });
   afterAll(() => Promise.all(hubs.map(hub => hub.stop())));

@@ -8,6 +8,9 @@ agentImage: atoll-agent:0.1.0
 # Where browsers, atollctl and registered clusters reach the portal.
 baseUrl: http://localhost:7007
 
+# All answer requests. One reconciles, and another takes over if it fails.
+replicas: 1
+
 # With single-cluster, projects may use the global cluster.
 deploymentMode: multi-cluster
 

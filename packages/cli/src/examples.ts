@@ -17,6 +17,7 @@ export const EXAMPLES: Record<string, string[]> = {
   import: ['import east --kubeconfig ~/.kube/config --context east --dry-run'],
   register: ['register edge'],
   rotate: ['rotate east', 'rotate --set prod --keys'],
+  resume: ['describe recovery hub', 'resume'],
   diagnose: ['diagnose prod', 'diagnose --service api.shop-web --from east'],
   verify: ['verify prod'],
   scale: ['scale north 3 --pool default --wait'],

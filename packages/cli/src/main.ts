@@ -15,6 +15,7 @@ import { lifecycleCommands } from './commands/lifecycleCommands';
 import { loginCommands } from './commands/loginCommands';
 import { namespaceCommands } from './commands/namespaceCommands';
 import { registerCommand } from './commands/registerCommand';
+import { resumeCommand } from './commands/resumeCommand';
 import { rotateCommand } from './commands/rotateCommand';
 import { schemaCommand } from './commands/schemaCommand';
 import { submitCommand } from './commands/submitCommand';
@@ -39,7 +40,7 @@ const GROUPS = {
   ],
   Namespaces: namespaceCommands,
   Exports: [submitCommand, ...decisionCommands],
-  Clusters: [importCommand, registerCommand, rotateCommand, ...lifecycleCommands],
+  Clusters: [importCommand, registerCommand, rotateCommand, resumeCommand, ...lifecycleCommands],
   Extensions: extensionCommands,
   'The mesh': [diagnoseCommand, verifyCommand],
 };

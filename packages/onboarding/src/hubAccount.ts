@@ -14,6 +14,8 @@ const ACCOUNT = { namespace: 'atoll-system', name: 'atoll-hub' };
 const TOKEN_LABEL = 'atoll.dev/hub-token';
 const TOKEN_WAIT_MS = 15_000;
 
+export const HUB_ACCOUNT_PATH = `/api/v1/namespaces/${ACCOUNT.namespace}/serviceaccounts/${ACCOUNT.name}`;
+
 export const hubBinding = {
   apiVersion: 'rbac.authorization.k8s.io/v1',
   kind: 'ClusterRoleBinding',

@@ -12,6 +12,7 @@ export {
   createHubAccount,
   deleteHubAccount,
   HUB_ACCOUNT_OBJECTS,
+  HUB_ACCOUNT_PATH,
   type IssuedToken,
   issueHubToken,
 } from './hubAccount';

@@ -10,6 +10,7 @@ import { SecretStore } from './credentials/SecretStore';
 import { Helm } from './extensions/Helm';
 import { KindRegistry } from './kinds/KindRegistry';
 import { HubMetrics } from './metrics/HubMetrics';
+import { WriteFence } from './recovery/WriteFence';
 import { Store } from './store/Store';
 
 /** The parts that one replica's routes and reconcilers share. */
@@ -26,6 +27,8 @@ export interface Hub {
   provisioner?: Provisioner;
   connectors: ConnectorRecords;
   tunnels: Tunnels;
+  /** For requests. Reconcilers get theirs from their context. */
   connections: ClusterConnections;
+  fence: WriteFence;
   config: ClusterConfig;
 }

@@ -27,13 +27,17 @@ import { ChartCatalog } from './extensions/catalog/ChartCatalog';
 import { ExtensionDefinitions } from './extensions/catalog/ExtensionDefinitions';
 import { Helm } from './extensions/Helm';
 import { auditTo } from './history/auditTo';
+import { trimHistory } from './history/trimHistory';
 import { Hub } from './Hub';
 import { KindRegistry } from './kinds/KindRegistry';
 import { HubMetrics } from './metrics/HubMetrics';
 import { serveMetrics } from './metrics/serveMetrics';
 import { noticeSender } from './notices/noticeSender';
 import { readHubConfig } from './readHubConfig';
+import { leadWhenElected } from './reconcile/leadWhenElected';
 import { ReconcileLoop } from './reconcile/ReconcileLoop';
+import { recoveryRegistration } from './recovery/recoveryRegistration';
+import { WriteFence } from './recovery/WriteFence';
 import { Store } from './store/Store';
 
 const TIDY_INTERVAL_MS = 3_600_000;
@@ -72,6 +76,7 @@ export const atollPlugin = createBackendPlugin({
           encryptionKeys,
           platformRoles,
           groupRefreshMs,
+          historyRetentionMs,
           helmBinary,
           metricsListener,
           clusters,
@@ -90,7 +95,10 @@ export const atollPlugin = createBackendPlugin({
 
         const connectors = new ConnectorRecords(store);
         const tunnels = new Tunnels(connectors, services.auth);
-        const connections = new ClusterConnections(credentials, tunnels);
+        const fence = new WriteFence(store, registry);
+        const connect = () => new ClusterConnections(credentials, tunnels, fence);
+        const connections = connect();
+        connections.follow(store);
         const groups = await GroupTree.open(store, services, groupRefreshMs);
         const hub: Hub = {
           catalog: services.catalog,
@@ -105,10 +113,12 @@ export const atollPlugin = createBackendPlugin({
           connectors,
           tunnels,
           connections,
+          fence,
           config: clusters,
         };
 
         registry.addKind(clusterRegistration(hub));
+        registry.addKind(recoveryRegistration(hub));
         addExtensionKinds(registry, {
           helm,
           secrets,
@@ -125,23 +135,27 @@ export const atollPlugin = createBackendPlugin({
           httpRouter.addAuthPolicy({ path: API_PREFIX + path, allow: 'unauthenticated' });
         addTunnelRoutes(hub, { httpRouter, auth: services.auth, logger });
 
-        const loop = new ReconcileLoop(
-          hub,
-          noticeSender(services.notifications, platformRoles.admins),
-          logger,
-        );
         if (metricsListener) await serveMetrics(hub.metrics, metricsListener, stopping.signal);
-        loop.start();
-        loop.addChore("The hub's own cluster", () => importOwnCluster(hub));
-        loop.addChore('Unused secret values', async () => {
-          await secrets.tidy();
-          return { requeueAfterMs: TIDY_INTERVAL_MS };
+        const send = noticeSender(services.notifications, platformRoles.admins);
+        const following = store.follow(stopping.signal);
+        const leading = leadWhenElected(hub, logger, stopping.signal, () => {
+          const loop = new ReconcileLoop({ ...hub, connections: connect() }, send, logger);
+          loop.start();
+          loop.addChore("The hub's own cluster", () => importOwnCluster(hub));
+          loop.addChore('Unused secret values', async () => {
+            await secrets.tidy();
+            return { requeueAfterMs: TIDY_INTERVAL_MS };
+          });
+          if (historyRetentionMs)
+            loop.addChore('Old history', () => trimHistory(store, historyRetentionMs));
+          return loop;
         });
         // Before the plugins' own shutdown hooks, among which is the one that closes the database.
         lifecycle.addBeforeShutdownHook(async () => {
           stopping.abort();
-          helm.stop();
-          await loop.stop();
+          helm.interrupt();
+          connections.close();
+          await Promise.all([leading, following]);
           tunnels.stop();
         });
       },

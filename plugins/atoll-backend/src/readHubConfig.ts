@@ -9,6 +9,7 @@ export interface HubConfig {
   encryptionKeys: [string, ...string[]];
   platformRoles: PlatformRoles;
   groupRefreshMs: number;
+  historyRetentionMs?: number;
   helmBinary: string;
   metricsListener?: { host: string; port: number };
   clusters: ClusterConfig;
@@ -19,6 +20,15 @@ function readRefs(config: RootConfigService, key: string): string[] {
   const bad = refs.find(ref => !/^((user|group):[^/]+\/[^/]+|service:.+)$/.test(ref));
   if (bad === undefined) return refs;
   throw new Error(`${key}: "${bad}" must be a full reference, such as group:default/platform`);
+}
+
+/** Replicas and the catalog learn of removals from the history, so it must outlast their outages. */
+function readRetentionMs(config: RootConfigService): number | undefined {
+  const key = 'atoll.history.retention';
+  if (!config.has(key)) return undefined;
+  const ms = readDurationMs(config, key, {});
+  if (ms < 7 * 86_400_000) throw new Error(`${key} must be at least 7 days`);
+  return ms;
 }
 
 export function readHubConfig(config: RootConfigService): HubConfig {
@@ -39,6 +49,7 @@ export function readHubConfig(config: RootConfigService): HubConfig {
       auditors: readRefs(config, 'atoll.access.auditors'),
     },
     groupRefreshMs: readDurationMs(config, 'atoll.access.groupRefresh', { seconds: 30 }),
+    historyRetentionMs: readRetentionMs(config),
     helmBinary: config.getOptionalString('atoll.helm.binary') ?? 'helm',
   };
 }

@@ -113,9 +113,11 @@ export {
   type ImportCandidate,
   type ImportCandidates,
 } from './kinds/ProjectNamespace';
+export { type Recovery, recoveryKind, THE_RECOVERY } from './kinds/Recovery';
 export { cellsOf, historyCells } from './listing/cellsOf';
 export {
   type Cells,
+  Listing,
   MAX_PAGE_SIZE,
   type Page,
   pageOf,
@@ -130,6 +132,7 @@ export { didYouMean } from './resources/didYouMean';
 export { asText, dnsLabel, dottedName, userOrGroupRef } from './resources/fields';
 export { type FieldProblem, InvalidResourceError, refuse } from './resources/InvalidResourceError';
 export { parseInput } from './resources/parseInput';
+export { refuseDeepYaml } from './resources/refuseDeepYaml';
 export { parseResource } from './resources/parseResource';
 export {
   API_VERSION,

@@ -59,7 +59,12 @@ export type {
   ClusterClients,
   ReconcileContext,
 } from './reconcile/ReconcileContext';
-export type { ResourceReader, ResourceWriter } from './resources/ResourceAccess';
+export type {
+  ReadOptions,
+  ResourceFilter,
+  ResourceReader,
+  ResourceWriter,
+} from './resources/ResourceAccess';
 export { liveResource } from './resources/liveResource';
 export { refuseSharedEntity } from './resources/refuseSharedEntity';
 export { requireResource } from './resources/requireResource';

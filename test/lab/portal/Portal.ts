@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { AtollApiError, AtollClient } from '@atoll/backstage-plugin-atoll-common';
+import merge from 'lodash/merge.js';
 import { Daemon, DIES_WITH_PARENT } from '../processes/Daemon';
 import { ATOLLCTL, ROOT } from './buildPortal';
 import { Forwarder, forwardToPortal } from './forwardToPortal';
@@ -22,10 +23,16 @@ export class Portal {
       port: number;
       agentImage: string;
       labAddress?: string;
+      /** Merged over the lab's. */
+      config?: object;
     },
   ) {
     this.url = `http://localhost:${options.port}`;
     this.logPath = join(options.dir, 'portal.log');
+  }
+
+  get pid(): number | undefined {
+    return this.#process?.pid;
   }
 
   async start(): Promise<void> {
@@ -88,7 +95,9 @@ export class Portal {
       hubUrl: this.#forwarder?.url,
       encryptionKey: await readFile(keyPath, 'utf8'),
     });
-    await writeFile(path, JSON.stringify(config, null, 2), { mode: 0o600 });
+    await writeFile(path, JSON.stringify(merge(config, this.options.config), null, 2), {
+      mode: 0o600,
+    });
     return path;
   }
 }

@@ -18,7 +18,7 @@ export interface Postgres {
 }
 
 /** A real PostgreSQL server on loopback, whose data stays in `dir`. */
-export async function startPostgres(dir: string): Promise<Postgres> {
+export async function startPostgres(dir: string, chosenPort?: number): Promise<Postgres> {
   const data = resolve(dir, 'data');
   const passwordPath = resolve(dir, 'password');
   if (!existsSync(data)) {
@@ -31,7 +31,7 @@ export async function startPostgres(dir: string): Promise<Postgres> {
     await rename(draft, data);
   }
 
-  const port = await freePort();
+  const port = chosenPort ?? (await freePort());
   const listen = ['-h', host, '-p', `${port}`, '--unix-socket-directories='];
   const server = new Daemon({
     command: unprivileged([...DIES_WITH_PARENT, 'postgres', '-D', data, ...listen]),

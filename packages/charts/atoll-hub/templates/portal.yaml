@@ -3,7 +3,7 @@ kind: Deployment
 metadata: {{- include "atoll-hub.metadata" . | nindent 2 }}
 spec:
   # Two hubs would both reconcile.
-  replicas: 1
+  replicas: {{ .Values.replicas }}
   strategy: { type: Recreate }
   selector:
     matchLabels: { app.kubernetes.io/name: atoll-portal }

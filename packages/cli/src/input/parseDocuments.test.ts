@@ -31,6 +31,10 @@ test("keeps null in a chart's values", () => {
 test.each([
   [`${CLEAN}kind: Cluster\n`, /unique at line 4/],
   ['metadata:\n\tname: shop', /Tabs .* line 2/],
+  ['['.repeat(500_000), /deeper than the limit/],
+  ['- '.repeat(500_000), /deeper than the limit/],
+  ['a: &a { b: *a }', /inside its own anchor/],
+  [`a: &a [x]\nb: [${Array(101).fill('*a')}]`, /alias count/],
 ])('names the cause (%#)', (text, message) => {
   expect(() => parseDocuments(text)).toThrow(message);
 });

@@ -1,3 +1,4 @@
+import { refuseDeepYaml } from '@atoll/backstage-plugin-atoll-common';
 import {
   Document,
   isCollection,
@@ -18,6 +19,11 @@ export interface SourceDocument {
 
 function tidy(document: Document): void {
   visit(document, {
+    Alias(_, alias, path) {
+      const target = alias.resolve(document);
+      if (target && path.includes(target))
+        throw new Error(`the alias *${alias.source} is inside its own anchor`);
+    },
     // `007` and `1.10` would not survive as numbers. The hub reads either form where it wants text.
     Scalar(_, node) {
       if (typeof node.value === 'number' && String(node.value) !== node.source) {
@@ -43,6 +49,7 @@ function offsetOf(node: unknown, [step, ...rest]: string[]): number | undefined 
 
 /** The resources in YAML or JSON text. A list, as `get` prints it, counts as its items. */
 export function parseDocuments(text: string): SourceDocument[] {
+  refuseDeepYaml('', text);
   const lineCounter = new LineCounter();
   return parseAllDocuments(text, { merge: true, lineCounter }).flatMap(document => {
     const [error] = document.errors;

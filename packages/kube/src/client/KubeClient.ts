@@ -35,6 +35,8 @@ interface RequestOptions {
   body?: unknown;
   timeoutMs?: number;
   onWarning?: (message: string) => void;
+  /** It skips `beforeWrite`. */
+  isUnguarded?: boolean;
 }
 
 /**
@@ -42,6 +44,8 @@ interface RequestOptions {
  * it silently drops fields, such as a NetworkPolicy's `from`.
  */
 export class KubeClient {
+  /** Runs before each request that changes something, and throws to stop it. */
+  beforeWrite?: (change: string) => Promise<void>;
   readonly #transport: Http2Transport;
 
   constructor(
@@ -61,6 +65,8 @@ export class KubeClient {
   }
 
   async requestText(method: string, path: string, options: RequestOptions = {}): Promise<string> {
+    if (method !== 'GET' && !options.query?.dryRun && !options.isUnguarded)
+      await this.beforeWrite?.(`${method} ${path}`);
     const signal = AbortSignal.timeout(options.timeoutMs ?? this.timeoutMs);
     return text(await this.#send(method, path, options, signal));
   }

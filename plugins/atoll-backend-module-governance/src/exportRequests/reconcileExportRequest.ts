@@ -123,8 +123,15 @@ export async function reconcileExportRequest(
 ): Promise<ReconcileResult<ExportRequest['status']>> {
   const { metadata, spec } = request;
   const { resources } = context;
-  const set = setOfCluster(await resources.list(clusterSetKind), spec.clusters[0] ?? '');
-  const project = await resources.get(projectKind, { name: metadata.project ?? '' });
+  const set = setOfCluster(
+    await resources.list(clusterSetKind, { ignoreStatus: true }),
+    spec.clusters[0] ?? '',
+  );
+  const project = await resources.get(
+    projectKind,
+    { name: metadata.project ?? '' },
+    { ignoreStatus: true },
+  );
   const namespace = await resources.get(projectNamespaceKind, {
     name: spec.namespace,
     project: metadata.project,

@@ -17,8 +17,8 @@ export async function syncDrafts(
   context: ReconcileContext,
 ): Promise<void> {
   const { resources } = context;
-  const sets = await resources.list(clusterSetKind);
-  const requests = await resources.list(exportRequestKind, { project });
+  const sets = await resources.list(clusterSetKind, { ignoreStatus: true });
+  const requests = await resources.list(exportRequestKind, { project, ignoreStatus: true });
   const own = requests.filter(request => request.spec.namespace === namespace);
   const drafts = own.filter(isDraft);
 

@@ -59,7 +59,9 @@ export async function admitProjectNamespace(
   );
   checkPolicy(input, project, !previous, config);
 
-  const all = await resources.list(projectNamespaceKind);
+  const all = await resources.list(projectNamespaceKind, {
+    where: ({ metadata }) => metadata.project === projectName || metadata.name === name,
+  });
   const siblings = all.filter(
     ({ metadata }) => metadata.project === projectName && metadata.name !== name,
   );

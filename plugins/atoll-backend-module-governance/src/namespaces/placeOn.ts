@@ -41,12 +41,19 @@ async function countServices(
   const none = { imports: 0, made: 0, total: 0 };
   if (!SERVICE_KEYS.some(key => key in quota)) return none;
   const { name, project } = namespace.metadata;
-  const set = setOfCluster(await context.resources.list(clusterSetKind), cluster);
-  const imports = (await context.resources.list(exportedServiceKind)).filter(
+  const set = setOfCluster(
+    await context.resources.list(clusterSetKind, { ignoreStatus: true }),
+    cluster,
+  );
+  const imports = (
+    await context.resources.list(exportedServiceKind, {
+      ignoreStatus: true,
+      where: ({ spec }) => spec.namespace === name,
+    })
+  ).filter(
     ({ spec }) =>
       spec.clusterSet === set?.metadata.name &&
       spec.project === project &&
-      spec.namespace === name &&
       spec.type === 'ClusterSetIP' &&
       spec.consumers.includes(cluster),
   ).length;
@@ -128,7 +135,8 @@ export async function placeOn(
     exportPolicies,
     adoptUid,
     quota: withRoomForImports(quota, services),
-    signIn: (await context.resources.get(clusterKind, { name: cluster }))?.spec.signIn,
+    signIn: (await context.resources.get(clusterKind, { name: cluster }, { ignoreStatus: true }))
+      ?.spec.signIn,
     members: membersOf(project).flatMap(({ ref, role }) =>
       context.withSubgroups(ref).map(each => ({ ref: each, role })),
     ),

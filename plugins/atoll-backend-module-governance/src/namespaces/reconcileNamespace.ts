@@ -30,13 +30,20 @@ async function consumersOf(
   { metadata: { name, project } }: ProjectNamespace,
   resources: ResourceReader,
 ): Promise<Set<string>> {
-  const grants = (await resources.list(exportGrantKind, { project })).filter(
-    each => !each.metadata.deletionTimestamp,
-  );
-  const requests = (await resources.list(exportRequestKind, { project })).filter(
-    each => each.status.phase === 'Approved',
-  );
-  const consumers = (await resources.list(clusterSetKind)).flatMap(
+  const grants = (
+    await resources.list(exportGrantKind, {
+      project,
+      ignoreStatus: true,
+      where: each => each.spec.namespace === name,
+    })
+  ).filter(each => !each.metadata.deletionTimestamp);
+  const requests = (
+    await resources.list(exportRequestKind, {
+      project,
+      where: each => each.spec.namespace === name,
+    })
+  ).filter(each => each.status.phase === 'Approved');
+  const consumers = (await resources.list(clusterSetKind, { ignoreStatus: true })).flatMap(
     ({ metadata: set, spec: { clusters, exports } }) => {
       if (exports === 'open')
         return requests.some(
@@ -78,7 +85,11 @@ export async function reconcileNamespace(
   config: GovernanceConfig,
 ): Promise<ReconcileResult<ProjectNamespace['status']>> {
   const { name, project: projectName = '' } = namespace.metadata;
-  const project = await context.resources.get(projectKind, { name: projectName });
+  const project = await context.resources.get(
+    projectKind,
+    { name: projectName },
+    { ignoreStatus: true },
+  );
   if (!project) return notReady('NoProject', `Project "${projectName}" does not exist`);
   const isObserved = namespace.spec.mode === 'observe';
 

@@ -16,7 +16,7 @@ export async function readExportPolicies(
   context: ReconcileContext,
 ): Promise<Manifest[] | undefined> {
   const { resources } = context;
-  const set = setOfCluster(await resources.list(clusterSetKind), cluster);
+  const set = setOfCluster(await resources.list(clusterSetKind, { ignoreStatus: true }), cluster);
   if (!set) return [];
   const place = { namespace, cluster, set };
   const isHere = ({ spec }: { spec: { namespace: string; clusterSet: string } }) =>
@@ -32,9 +32,10 @@ export async function readExportPolicies(
       );
   }
 
-  const exported = (await resources.list(exportedServiceKind)).filter(
-    each => isHere(each) && each.spec.clusters.includes(cluster),
-  );
+  const exported = await resources.list(exportedServiceKind, {
+    ignoreStatus: true,
+    where: each => isHere(each) && each.spec.clusters.includes(cluster),
+  });
   if (!exported.length) return [];
   const services = await context.observe(cluster, builtinTypes.service);
   if (!services.synced) return undefined;

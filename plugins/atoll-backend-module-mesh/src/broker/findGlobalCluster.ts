@@ -1,6 +1,8 @@
 import { Cluster, clusterKind } from '@atoll/backstage-plugin-atoll-common';
 import { ResourceReader } from '@atoll/backstage-plugin-atoll-node';
 
-export async function findGlobalCluster(resources: ResourceReader): Promise<Cluster | undefined> {
-  return (await resources.list(clusterKind)).find(cluster => cluster.spec.role === 'global');
+export const isGlobal = ({ spec }: Cluster) => spec.role === 'global';
+
+export async function findGlobalCluster(resources: ResourceReader) {
+  return (await resources.list(clusterKind, { where: isGlobal, ignoreStatus: true }))[0];
 }

@@ -55,10 +55,11 @@ export function putMeshInstall(
 
 /** The set's installs of the agents, by cluster. */
 export async function meshInstallsOf(resources: ResourceWriter, set: ClusterSet) {
-  const installs = await resources.list(extensionInstallKind);
+  const manager = managerOf(set);
+  const installs = await resources.list(extensionInstallKind, {
+    where: each => each.metadata.managedBy === manager,
+  });
   return new Map<string, ExtensionInstall>(
-    installs
-      .filter(install => install.metadata.managedBy === managerOf(set))
-      .map(install => [install.spec.cluster, install]),
+    installs.map(install => [install.spec.cluster, install]),
   );
 }

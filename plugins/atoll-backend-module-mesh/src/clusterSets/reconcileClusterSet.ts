@@ -15,6 +15,7 @@ import { brokerTypes, nextExpiryMs, parseRecords } from '@atoll/broker';
 import { completeEpoch, liveEpoch } from '../broker/brokerEpoch';
 import { brokerObjects } from '../broker/brokerObjects';
 import { clearFormerMembers } from '../broker/clearFormerMembers';
+import { isGlobal } from '../broker/findGlobalCluster';
 import { memberTokens, tokensIssuedAt } from '../broker/memberTokens';
 import { observeBroker } from '../broker/observeBroker';
 import { syncExportedServices } from '../exports/syncExportedServices';
@@ -34,8 +35,13 @@ export async function reconcileClusterSet(
 ): Promise<ReconcileResult<ClusterSet['status']>> {
   const { metadata, spec } = set;
   const { resources } = context;
-  const clusters = await resources.list(clusterKind);
-  const global = clusters.find(cluster => cluster.spec.role === 'global')?.metadata.name;
+  const clusters = await resources.list(clusterKind, {
+    where: cluster =>
+      isGlobal(cluster) ||
+      spec.clusters.includes(cluster.metadata.name) ||
+      cluster.status.mesh?.clusterSet === metadata.name,
+  });
+  const global = clusters.find(isGlobal)?.metadata.name;
   if (!global) return notReady('NoGlobalCluster', 'The broker needs the global cluster');
 
   const brokerInstall = await putBrokerInstall(resources, global, config.brokerVersion);

@@ -15,6 +15,7 @@ function grantRecord({ metadata, spec }: ExportGrant) {
 
 export const exportGrantRegistration = registerKind(exportGrantKind, {
   writtenByAtoll: 'Approve or revoke the ExportRequest instead',
+  revokedWithout: brokerTypes.grant,
 
   async reconcile(grant, context) {
     const global = await findGlobalCluster(context.resources);

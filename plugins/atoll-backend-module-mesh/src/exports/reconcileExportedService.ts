@@ -33,7 +33,11 @@ export async function reconcileExportedService(
 ): Promise<ReconcileResult<ExportedService['status']>> {
   const { spec } = service;
   const known = { dnsName: dnsNameOf(spec), importers: await importersOf(service, context) };
-  const set = await context.resources.get(clusterSetKind, { name: spec.clusterSet });
+  const set = await context.resources.get(
+    clusterSetKind,
+    { name: spec.clusterSet },
+    { ignoreStatus: true },
+  );
   const global = await findGlobalCluster(context.resources);
   const broker = global && (await observeBroker(spec.clusterSet, global.metadata.name, context));
   if (!set || !broker || broker.unknown) {

@@ -24,16 +24,22 @@ export async function syncExportedServices(
   resources: ResourceWriter,
   { offers, rules, published, isIntact }: BrokerExports,
 ): Promise<void> {
-  const projects = new Map(
-    (await resources.list(projectNamespaceKind))
-      .filter(({ spec }) => spec.clusters.some(({ name }) => set.spec.clusters.includes(name)))
-      .map(({ metadata }) => [metadata.name, metadata.project]),
-  );
+  const offered = new Set(offers.map(offer => offer.namespace));
+  const namespaces = await resources.list(projectNamespaceKind, {
+    ignoreStatus: true,
+    where: ({ metadata, spec }) =>
+      offered.has(metadata.name) &&
+      spec.clusters.some(({ name }) => set.spec.clusters.includes(name)),
+  });
+  const projects = new Map(namespaces.map(({ metadata }) => [metadata.name, metadata.project]));
   const planned = planExportedServices(set, offers, rules, projects);
   let intact: Promise<boolean> | undefined;
 
-  for (const { metadata, spec } of await resources.list(exportedServiceKind)) {
-    if (spec.clusterSet !== set.metadata.name) continue;
+  const known = await resources.list(exportedServiceKind, {
+    ignoreStatus: true,
+    where: ({ spec }) => spec.clusterSet === set.metadata.name,
+  });
+  for (const { metadata, spec } of known) {
     const next = planned.get(metadata.name);
     const lost = spec.clusters.filter(cluster => !next?.clusters.includes(cluster));
     const mayReturn = (cluster: string) =>

@@ -16,7 +16,7 @@ import { createConditionAuthorizer } from '@backstage/plugin-permission-node';
 type Named = Pick<ResourceInput, 'metadata'>;
 
 /** Says that the policy denies it for this resource or, without one, for all. Else nothing. */
-export type Policy = (resource?: Named) => string | undefined;
+export type Policy = ((resource?: Named) => string | undefined) & { allowsAll: boolean };
 
 /** A refusal that enters the history of the resource that it is about. */
 export class AccessDenied extends NotAllowedError {
@@ -50,7 +50,7 @@ export class Access {
       await this.permissions.authorizeConditional([{ permission }], {
         credentials: this.credentials,
       });
-    return resource =>
+    const denial = (resource?: Named) =>
       (
         resource
           ? isAllowed(decision, subjectOf(kind, resource))
@@ -58,6 +58,7 @@ export class Access {
       )
         ? undefined
         : `The portal's permission policy denies ${permission.name} to ${this.caller.ref}`;
+    return Object.assign(denial, { allowsAll: decision.result === AuthorizeResult.ALLOW });
   }
 
   async require(kind: ResourceKind, verb: string, resource: Named): Promise<void> {

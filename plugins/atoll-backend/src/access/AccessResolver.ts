@@ -1,5 +1,4 @@
 import { projectKind } from '@atoll/backstage-plugin-atoll-common';
-import { ResourceReader } from '@atoll/backstage-plugin-atoll-node';
 import {
   AuthService,
   BackstageCredentials,
@@ -8,6 +7,7 @@ import {
   UserInfoService,
 } from '@backstage/backend-plugin-api';
 import { Request } from 'express';
+import { Store } from '../store/Store';
 import { Access } from './Access';
 import { GroupTree } from './GroupTree';
 import { PlatformRoles, toCaller } from './roleRules';
@@ -24,7 +24,7 @@ export class AccessResolver {
   constructor(
     private readonly services: AuthServices,
     private readonly platformRoles: PlatformRoles,
-    private readonly resources: ResourceReader,
+    private readonly store: Store,
     private readonly groups: GroupTree,
   ) {}
 
@@ -36,7 +36,8 @@ export class AccessResolver {
   async resolve(request: Request): Promise<Access> {
     const credentials = await this.authenticate(request);
     const [ref = '', ...groups] = (await this.#refsOf(credentials)).map(each => each.toLowerCase());
-    const projects = await this.resources.list(projectKind);
+    await this.store.catchUp();
+    const projects = await this.store.list(projectKind);
     const caller = toCaller(
       ref,
       this.groups.withParents([ref, ...groups]),

@@ -3,6 +3,7 @@ import { Router } from 'express';
 import createRouter from 'express-promise-router';
 import { importCluster } from '../clusters/onboarding/importCluster';
 import { readThroughProxy } from '../clusters/proxy/readThroughProxy';
+import { FailedAttempts } from '../clusters/registration/FailedAttempts';
 import { CONNECTOR } from '../clusters/registration/joinCommand';
 import { registerCluster } from '../clusters/registration/registerCluster';
 import { ApiParts } from './ApiParts';
@@ -11,6 +12,7 @@ import { queryOf } from './resourceRoutes';
 export function clusterRoutes(parts: ApiParts): Router {
   const { access, connectors, helm } = parts;
   const router = createRouter();
+  const failures = new FailedAttempts();
 
   router.post('/clusters/import', async (request, response) => {
     response.json(
@@ -26,9 +28,14 @@ export function clusterRoutes(parts: ApiParts): Router {
   // Helm fetches this with no sign-in. Its address ends with the token, so a spent command fails
   // in the terminal where it was pasted, before anything is installed.
   router.get(`/join/:hash([0-9a-f]{64})/${CONNECTOR}.tgz`, async (request, response) => {
-    if (await connectors.findJoinToken(String(request.params.hash))) {
+    const { remoteAddress } = request.socket;
+    if (failures.areTooMany(remoteAddress)) {
+      response.statusMessage = 'Too many wrong join commands. Try again in a minute';
+      response.status(429).end();
+    } else if (await connectors.findJoinToken(String(request.params.hash))) {
       response.type('tgz').send(await helm.package(resolvePackagePath('@atoll/charts', CONNECTOR)));
     } else {
+      failures.count(remoteAddress);
       // Helm shows only the status line.
       response.statusMessage = 'This join command is used, revoked or expired. Make another';
       response.status(410).end();

@@ -23,7 +23,8 @@ export function feedRoutes({ store, registry, access, stopping }: ApiParts): Rou
   async function nextPage(request: Request, response: Response) {
     await access.authenticate(request);
     const { since, waitSeconds } = parseInput(feedQuerySchema, request.query);
-    if (since === undefined) return { revision: await store.revision(), more: false, items: [] };
+    await store.catchUp();
+    if (since === undefined) return { revision: store.cache.revision, more: false, items: [] };
     if (waitSeconds) {
       const over = new AbortController();
       const timer = setTimeout(() => over.abort(), waitSeconds * 1000);

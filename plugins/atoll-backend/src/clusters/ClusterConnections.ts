@@ -1,8 +1,12 @@
+import { clusterKind } from '@atoll/backstage-plugin-atoll-common';
 import { ClusterClients } from '@atoll/backstage-plugin-atoll-node';
 import { KubeClient, KubeConnection } from '@atoll/kube';
 import { NotFoundError } from '@backstage/errors';
 import { CredentialStore } from '../credentials/CredentialStore';
+import { WriteFence } from '../recovery/WriteFence';
 import { isSame } from '../resources/nextResource';
+import { ResourceChange } from '../store/ResourceCache';
+import { Store } from '../store/Store';
 import { LoopbackPort } from './tunnels/LoopbackPort';
 import { THROUGH_TUNNEL, Tunnels } from './tunnels/Tunnels';
 
@@ -16,22 +20,47 @@ export class ClusterConnections implements ClusterClients {
   readonly #open = new Map<string, Promise<Open>>();
   /** These outlive a change of token, since a running Helm may be using one. */
   readonly #ports = new Map<string, LoopbackPort>();
+  readonly #refreshing = new Map<string, Promise<void>>();
   #closed = false;
+  #unfollow?: () => void;
 
   constructor(
     private readonly credentials: CredentialStore,
     private readonly tunnels: Tunnels,
+    private readonly fence: WriteFence,
   ) {}
 
   async client(cluster: string): Promise<KubeClient> {
-    if (this.#closed) throw new Error('The hub is stopping');
+    await this.#refreshing.get(cluster);
+    if (this.#closed) throw new Error('This replica has stopped working on clusters');
     const open = this.#open.get(cluster) ?? this.#connect(cluster);
     this.#open.set(cluster, open);
     return (await open).client;
   }
 
+  /** A credential changes only together with its cluster's intent. */
+  follow({ cache: { events } }: Store, onReplaced?: (cluster: string) => void): void {
+    const onChange = ({ before, after }: ResourceChange) => {
+      const cluster = after ?? before;
+      if (
+        cluster?.kind !== clusterKind.kind ||
+        before?.metadata.resourceVersion === after?.metadata.resourceVersion
+      )
+        return;
+      const { name } = cluster.metadata;
+      const earlier = this.#refreshing.get(name);
+      const refreshed = (async () => {
+        await earlier;
+        if (await this.#refresh(name)) onReplaced?.(name);
+      })();
+      this.#refreshing.set(name, refreshed);
+    };
+    events.on('change', onChange);
+    this.#unfollow = () => events.off('change', onChange);
+  }
+
   /** Drops a client whose credential is no longer the stored one. False if it was still good. */
-  async refresh(cluster: string): Promise<boolean> {
+  async #refresh(cluster: string): Promise<boolean> {
     const open = await this.#open.get(cluster)?.catch(() => undefined);
     const stored = await this.credentials.read(cluster).catch(() => null);
     if (open && isSame(open.stored, stored)) return false;
@@ -47,21 +76,29 @@ export class ClusterConnections implements ClusterClients {
 
   close(): void {
     this.#closed = true;
+    this.#unfollow?.();
     for (const pending of this.#open.values()) {
       pending.then(open => open.client.close()).catch(() => {});
     }
     for (const port of this.#ports.values()) port.close();
   }
 
+  #fenced(cluster: string, connection: KubeConnection): KubeClient {
+    const client = new KubeClient(connection);
+    client.beforeWrite = change => this.fence.admit(cluster, client, change);
+    return client;
+  }
+
   async #connect(cluster: string): Promise<Open> {
     try {
       const stored = await this.credentials.read(cluster);
       if (!stored) throw new NotFoundError(`Cluster "${cluster}" has not joined`);
-      if (stored.server !== THROUGH_TUNNEL) return { stored, client: new KubeClient(stored) };
+      if (stored.server !== THROUGH_TUNNEL)
+        return { stored, client: this.#fenced(cluster, stored) };
 
       const port = this.#ports.get(cluster) ?? new LoopbackPort(() => this.tunnels.open(cluster));
       this.#ports.set(cluster, port);
-      return { stored, client: new KubeClient({ ...stored, server: await port.url }) };
+      return { stored, client: this.#fenced(cluster, { ...stored, server: await port.url }) };
     } catch (error) {
       this.#open.delete(cluster);
       throw error;

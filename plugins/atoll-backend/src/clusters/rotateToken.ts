@@ -7,8 +7,12 @@ import { IntentWriter } from '../resources/IntentWriter';
 
 /** The new token is stored before the old one ends, so a crash at any point leaves one that works. */
 export async function rotateToken(hub: Hub, name: string, actor: string): Promise<Cluster> {
+  const shared = await hub.connections.client(name);
+  await shared.beforeWrite?.("Replace Atoll's token").catch((error: unknown) => {
+    throw new ConflictError(`The token stays as it is. ${diagnoseConnection(error).message}`);
+  });
   // Storing the token closes the shared client.
-  const client = new KubeClient((await hub.connections.client(name)).connection);
+  const client = new KubeClient(shared.connection);
   try {
     const issued = await issueHubToken(client).catch((error: unknown) => {
       throw new ConflictError(`The token stays as it is. ${diagnoseConnection(error).message}`);

@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import { parseVersion } from '@atoll/backstage-plugin-atoll-common';
 import { RemoteSource } from '@atoll/backstage-plugin-atoll-node';
 import { KubeConnection, messageOf, toKubeconfig } from '@atoll/kube';
+import pLimit from 'p-limit';
 import { pick } from 'lodash';
 
 const run = promisify(execFile);
@@ -52,7 +53,9 @@ async function archiveIn(home: string): Promise<Buffer> {
 
 /** Runs the real Helm. Credentials are in private files or on standard input, as values are. */
 export class Helm {
-  readonly #stopped = new AbortController();
+  #running = new AbortController();
+  /** Each run takes some 60 MB. Those that wait for a cluster do not hold up those that only compute. */
+  readonly #slots = { onCluster: pLimit(16), local: pLimit(4) };
 
   private constructor(private readonly binary: string) {}
 
@@ -67,10 +70,6 @@ export class Helm {
       throw new Error(`"${binary}" reports the version "${stdout.trim().slice(0, 40)}". ${advice}`);
     }
     return new Helm(binary);
-  }
-
-  get isStopped(): boolean {
-    return this.#stopped.signal.aborted;
   }
 
   async upgrade(release: Release, archive: Buffer, values: object, labels: Record<string, string>) {
@@ -159,8 +158,10 @@ export class Helm {
     });
   }
 
-  stop(): void {
-    this.#stopped.abort();
+  /** Ends the runs that are under way. */
+  interrupt(): void {
+    this.#running.abort();
+    this.#running = new AbortController();
   }
 
   #runOn({ connection, namespace }: Release, args: string[], input?: string): Promise<string> {
@@ -178,15 +179,18 @@ export class Helm {
     { input = '', env, timeout = TIMEOUT_MS }: RunOptions = {},
   ): Promise<string> {
     try {
-      const running = run(this.binary, args, {
-        // The hub's own HELM_* and proxy variables must not redirect it.
-        env: { PATH: process.env.PATH, HOME: home, ...env },
-        signal: this.#stopped.signal,
-        timeout,
-        maxBuffer: 64 * 2 ** 20,
+      const { signal } = this.#running;
+      return await this.#slots[env?.KUBECONFIG ? 'onCluster' : 'local'](async () => {
+        const running = run(this.binary, args, {
+          // The hub's own HELM_* and proxy variables must not redirect it.
+          env: { PATH: process.env.PATH, HOME: home, ...env },
+          signal,
+          timeout,
+          maxBuffer: 64 * 2 ** 20,
+        });
+        running.child.stdin?.on('error', () => {}).end(input);
+        return (await running).stdout;
       });
-      running.child.stdin?.on('error', () => {}).end(input);
-      return (await running).stdout;
     } catch (error) {
       const { stderr, killed } = error as { stderr?: string; killed?: boolean };
       const cause = killed

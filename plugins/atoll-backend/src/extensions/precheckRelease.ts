@@ -85,8 +85,11 @@ export async function precheckRelease<Spec extends ReleaseSpec>(
       parts.helm
         .template({ name: chart.name, namespace: spec.namespace }, chart.archive, values)
         .catch((error: unknown) => {
-          const causes = SCHEMA_ERRORS.exec(messageOf(error))?.[1]?.replace(/\s*\n\s*/g, ' ');
-          if (causes) throw new Error(`do not meet the chart's schema: ${causes}`);
+          const causes = SCHEMA_ERRORS.exec(messageOf(error))?.[1]
+            ?.trim()
+            .replace(/\s*\n\s*(?:- (?:at '': )?)?/g, '; ')
+            .replaceAll(':;', ':');
+          if (causes) throw new Error(`must meet the chart's schema: ${causes}`);
         }),
     secrets,
   ).catch((error: unknown) => refuse('spec.values', messageOf(error)));

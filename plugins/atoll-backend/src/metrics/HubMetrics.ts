@@ -10,6 +10,7 @@ import { Store } from '../store/Store';
 
 /** What the hub tells Prometheus. The registry is its own, since the process is the adopter's. */
 export class HubMetrics {
+  isLeading = false;
   readonly #registry = new Registry();
   readonly #passes = new Counter({
     name: 'atoll_reconciles_total',
@@ -52,6 +53,7 @@ export class HubMetrics {
     const gauge = (name: string, help: string, ...labelNames: string[]) =>
       new Gauge({ name: `atoll_${name}`, help, labelNames, registers: [registry] });
 
+    gauge('leader', 'Whether this replica is the one that reconciles').set(Number(this.isLeading));
     const counts = gauge(
       'resources',
       'Resources by their Ready condition',

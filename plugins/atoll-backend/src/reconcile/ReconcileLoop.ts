@@ -1,5 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises';
-import { clusterKind } from '@atoll/backstage-plugin-atoll-common';
+import { atollKinds, Resource } from '@atoll/backstage-plugin-atoll-common';
 import { messageOf, WorkResult } from '@atoll/kube';
 import { LoggerService } from '@backstage/backend-plugin-api';
 import { GroupTree } from '../access/GroupTree';
@@ -10,7 +9,7 @@ import { Rivals } from '../delivery/Rivals';
 import { KindRegistry } from '../kinds/KindRegistry';
 import { HubMetrics } from '../metrics/HubMetrics';
 import { Notices, SendNotice } from '../notices/Notices';
-import { ChangeFeed, StoredChange } from '../store/ChangeFeed';
+import { ResourceChange } from '../store/ResourceCache';
 import { Store } from '../store/Store';
 import { ClusterWatches } from './ClusterWatches';
 import { ReconcileParts } from './ReconcilePass';
@@ -18,16 +17,11 @@ import { reconcileResource } from './reconcileResource';
 import { Scheduler } from './Scheduler';
 import { resourceKey, topics } from './topics';
 
-const RETRY_MS = 2_000;
-
-/** Follows the change feed, and keeps every resource's reconciler running. */
+/** Keeps every resource's reconciler running. It runs once, and owns the connections that it is given. */
 export class ReconcileLoop {
   readonly #scheduler: Scheduler;
   readonly #parts: ReconcileParts;
   readonly #metrics: HubMetrics;
-  readonly #scheduledVersions = new Map<string, string>();
-  readonly #stopped = new AbortController();
-  #following?: Promise<void>;
 
   constructor(
     hub: {
@@ -38,7 +32,7 @@ export class ReconcileLoop {
       metrics: HubMetrics;
     },
     send: SendNotice,
-    private readonly logger: LoggerService,
+    logger: LoggerService,
   ) {
     this.#scheduler = new Scheduler((key, error) => logger.warn(`${key}: ${messageOf(error)}`));
     this.#metrics = hub.metrics;
@@ -57,7 +51,7 @@ export class ReconcileLoop {
   }
 
   start(): void {
-    const { notices, groups } = this.#parts;
+    const { notices, groups, store, registry, connections } = this.#parts;
     notices.flush();
     this.#scheduler.schedule("The catalog's groups", {
       lane: 'The catalog',
@@ -66,7 +60,16 @@ export class ReconcileLoop {
         return { requeueAfterMs: groups.refreshMs };
       },
     });
-    this.#following = this.#follow();
+    connections.follow(store, cluster => this.#scheduler.wake(topics.connection(cluster)));
+    store.cache.events.on('change', this.#handle);
+    // So that a namespace finds its project and its cluster looked at already.
+    const ranks = atollKinds.map(each => each.kind);
+    const rankOf = (kind: string) => [...ranks, kind].indexOf(kind);
+    for (const kind of registry
+      .all()
+      .map(each => each.kind.kind)
+      .sort((a, b) => rankOf(a) - rankOf(b)))
+      for (const resource of store.cache.list(kind)) this.#schedule(resource);
   }
 
   /** Runs one of the hub's own chores, and again after a failure or when it asks. */
@@ -75,59 +78,38 @@ export class ReconcileLoop {
   }
 
   async stop(): Promise<void> {
-    this.#stopped.abort();
+    this.#parts.store.cache.events.off('change', this.#handle);
     const drained = this.#scheduler.stop();
-    // Closing the connections ends the requests that running work waits for.
+    // Closing the connections ends the requests that running work waits for, and allows it no others.
     this.#parts.connections.close();
-    await Promise.all([drained, this.#following]);
+    await drained;
     this.#parts.watches.stop();
   }
 
-  async #follow(): Promise<void> {
-    const { signal } = this.#stopped;
-    const feed = new ChangeFeed(this.#parts.store);
-    let since = 0;
-    while (!signal.aborted) {
-      try {
-        const page = await feed.read(since);
-        for (const change of page.items) await this.#handle(change);
-        since = page.revision;
-        await feed.wait(since, signal);
-      } catch (error) {
-        this.logger.warn(`Cannot read the change feed: ${messageOf(error)}`);
-        // The database may come back from a backup, so all of it is read again.
-        since = 0;
-        await delay(RETRY_MS, undefined, { signal }).catch(() => {});
-      }
-    }
-  }
-
-  async #handle({ resource, removed }: StoredChange): Promise<void> {
+  readonly #handle = (change: ResourceChange): void => {
+    const { before, after } = change;
+    const resource = after ?? before;
+    if (!resource) return;
     const { kind, metadata } = resource;
-    const { name, project } = metadata;
-    const key = resourceKey(kind, metadata);
-    const isNewIntent = removed || this.#scheduledVersions.get(key) !== metadata.resourceVersion;
+    this.#scheduler.wake(topics.resource(kind, metadata), change);
+    this.#scheduler.wake(topics.list(kind), change);
+    if (metadata.project) this.#scheduler.wake(topics.list(kind, metadata.project), change);
 
-    if (kind === clusterKind.kind && isNewIntent && (await this.#parts.connections.refresh(name))) {
-      this.#scheduler.wake(topics.connection(name));
-    }
-    this.#scheduler.wake(topics.resource(kind, metadata));
-    this.#scheduler.wake(topics.list(kind));
-    if (project) this.#scheduler.wake(topics.list(kind, project));
+    if (!after) this.#scheduler.forget(resourceKey(kind, metadata));
+    else if (before?.metadata.resourceVersion !== metadata.resourceVersion) this.#schedule(after);
+  };
 
+  #schedule(resource: Resource): void {
+    const { kind } = resource;
+    const { name, project } = resource.metadata;
     const registration = this.#parts.registry.find(kind);
-    if (removed) {
-      this.#scheduledVersions.delete(key);
-      this.#scheduler.forget(key);
-    } else if (registration && isNewIntent) {
-      this.#scheduledVersions.set(key, metadata.resourceVersion);
-      this.#scheduler.schedule(key, {
-        lane: registration.blocksOnCluster?.(resource),
-        run: dependOn =>
-          this.#metrics.measure(kind, () =>
-            reconcileResource(this.#parts, registration, { name, project }, dependOn),
-          ),
-      });
-    }
+    if (!registration) return;
+    this.#scheduler.schedule(resourceKey(kind, { name, project }), {
+      lane: registration.blocksOnCluster?.(resource),
+      run: dependOn =>
+        this.#metrics.measure(kind, () =>
+          reconcileResource(this.#parts, registration, { name, project }, dependOn),
+        ),
+    });
   }
 }

@@ -1,7 +1,12 @@
 import { WorkQueue, WorkResult } from '@atoll/kube';
+import { ResourceChange } from '../store/ResourceCache';
 
-/** Wakes the running task again when something happens under this topic. */
-export type DependOn = (topic: string) => void;
+export type Concern = (change: ResourceChange) => boolean;
+
+/** Wakes the running task again when something happens under this topic, unless it is of no concern. */
+export type DependOn = (topic: string, concern?: Concern) => void;
+
+const ALL: Concern[] = [() => true];
 
 export interface Task {
   /** The cluster that it may have to wait for. */
@@ -13,7 +18,7 @@ export interface Task {
 export class Scheduler {
   readonly #tasks = new Map<string, Task>();
   readonly #topicsOf = new Map<string, Set<string>>();
-  readonly #subscribers = new Map<string, Set<string>>();
+  readonly #subscribers = new Map<string, Map<string, Concern[]>>();
   readonly #whenUnused = new Map<string, () => void>();
   readonly #queue: WorkQueue;
 
@@ -35,8 +40,10 @@ export class Scheduler {
     this.#keepOnly(key, new Set());
   }
 
-  wake(topic: string): void {
-    for (const key of this.#subscribers.get(topic) ?? []) this.#queue.add(key);
+  wake(topic: string, change?: ResourceChange): void {
+    for (const [key, concerns] of this.#subscribers.get(topic) ?? []) {
+      if (!change || concerns.some(concern => concern(change))) this.#queue.add(key);
+    }
   }
 
   /** Calls `listener` once, when the last task stops depending on the topic. */
@@ -53,10 +60,14 @@ export class Scheduler {
     if (!task) return undefined;
     const used = new Set<string>();
     try {
-      const result = await task.run(topic => {
+      const result = await task.run((topic, concern) => {
+        const subscribers = this.#subscribers.get(topic) ?? new Map<string, Concern[]>();
+        // This run's first read of a topic replaces the last run's.
+        const earlier = (used.has(topic) && subscribers.get(key)) || [];
+        subscribers.set(key, concern && earlier !== ALL ? [...earlier, concern] : ALL);
         used.add(topic);
         this.#topicsOf.set(key, (this.#topicsOf.get(key) ?? new Set<string>()).add(topic));
-        this.#subscribers.set(topic, (this.#subscribers.get(topic) ?? new Set<string>()).add(key));
+        this.#subscribers.set(topic, subscribers);
       });
       // A run that failed part of the way keeps its earlier topics, and so its watches.
       this.#keepOnly(key, used);

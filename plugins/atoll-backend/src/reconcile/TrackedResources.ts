@@ -1,13 +1,20 @@
 import { ResourceInput, ResourceKind, ResourceName } from '@atoll/backstage-plugin-atoll-common';
-import { ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
+import { ReadOptions, ResourceFilter, ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
 import { KindRegistry } from '../kinds/KindRegistry';
 import { IntentWriter } from '../resources/IntentWriter';
 import { isSame } from '../resources/nextResource';
 import { Store } from '../store/Store';
-import { DependOn } from './Scheduler';
+import { Concern, DependOn } from './Scheduler';
 import { topics } from './topics';
 
 export const HUB_ACTOR = 'atoll';
+
+function concerning({ where, ignoreStatus }: ResourceFilter): Concern | undefined {
+  if (!where && !ignoreStatus) return undefined;
+  return ({ before, after }) =>
+    !(ignoreStatus && before?.metadata.resourceVersion === after?.metadata.resourceVersion) &&
+    (!where || Boolean((before && where(before)) || (after && where(after))));
+}
 
 /**
  * A reconciler's view of the store. It records what was read, and takes the revision lock only
@@ -20,13 +27,17 @@ export class TrackedResources implements ResourceWriter {
     private readonly dependOn: DependOn,
   ) {}
 
-  get<Spec, Status>(kind: ResourceKind<Spec, Status>, name: ResourceName) {
-    this.dependOn(topics.resource(kind.kind, name));
+  get<Spec, Status>(
+    kind: ResourceKind<Spec, Status>,
+    name: ResourceName,
+    options: ReadOptions = {},
+  ) {
+    this.dependOn(topics.resource(kind.kind, name), concerning(options));
     return this.store.get(kind, name);
   }
 
-  list<Spec, Status>(kind: ResourceKind<Spec, Status>, filter?: { project?: string }) {
-    this.dependOn(topics.list(kind.kind, filter?.project));
+  list<Spec, Status>(kind: ResourceKind<Spec, Status>, filter: ResourceFilter<Spec, Status> = {}) {
+    this.dependOn(topics.list(kind.kind, filter.project), concerning(filter));
     return this.store.list(kind, filter);
   }
 

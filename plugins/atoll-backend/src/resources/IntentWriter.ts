@@ -7,7 +7,7 @@ import {
   ResourceName,
   WriteResult,
 } from '@atoll/backstage-plugin-atoll-common';
-import { ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
+import { ResourceFilter, ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
 import { ConflictError } from '@backstage/errors';
 import { KindRegistry } from '../kinds/KindRegistry';
 import { StoreTransaction } from '../store/StoreTransaction';
@@ -26,7 +26,7 @@ export class IntentWriter implements ResourceWriter {
     return this.transaction.get(kind, name);
   }
 
-  list<Spec, Status>(kind: ResourceKind<Spec, Status>, filter?: { project?: string }) {
+  list<Spec, Status>(kind: ResourceKind<Spec, Status>, filter?: ResourceFilter<Spec, Status>) {
     return this.transaction.list(kind, filter);
   }
 

@@ -1,11 +1,9 @@
 import {
-  cellsOf,
   DeleteOptions,
   Deletion,
   describeResource,
   HistoryEntry,
   ListQuery,
-  pageOf,
   refuse,
   Resource,
   ResourceName,
@@ -24,6 +22,7 @@ import { StoreReader } from '../store/StoreReader';
 import { StoreTransaction } from '../store/StoreTransaction';
 import { deletionWarning } from './deletionWarning';
 import { IntentWriter } from './IntentWriter';
+import { listingOf } from './listingOf';
 import { prepareWrite } from './prepareWrite';
 import { requestContext, ResourceParts } from './requestContext';
 
@@ -41,13 +40,13 @@ export class ResourceService {
   async page({ project, may, verbs: withVerbs, ...query }: ListQuery): Promise<ResourcePage> {
     let all = await this.#list(project);
     const verbsOf = may || withVerbs ? await this.#verbsOf() : undefined;
-    const summarize = (item: Resource) => cellsOf(this.registration.kind, item);
+    const { kind } = this.registration;
     if (may && verbsOf) {
-      const candidates = pageOf(all, summarize, { filter: query.filter }).items;
+      const candidates = listingOf(kind, all).page({ filter: query.filter }).items;
       const allowed = await Promise.all(candidates.map(verbsOf));
       all = candidates.filter((_, index) => allowed[index]?.includes(may));
     }
-    const page = pageOf(all, summarize, query);
+    const page = listingOf(kind, all).page(query);
     if (!withVerbs || !verbsOf) return page;
     const verbs = page.items.map(async item => [item.metadata.uid, await verbsOf(item)] as const);
     return { ...page, verbs: Object.fromEntries(await Promise.all(verbs)) };
@@ -61,13 +60,15 @@ export class ResourceService {
     return allowedVerbs(this.registration, this.access, requestContext(this.hub, this.access));
   }
 
-  async #list(project?: string): Promise<Resource[]> {
+  async #list(project?: string): Promise<readonly Resource[]> {
     const { kind } = this.registration;
     const policy = await this.access.policy(kind, 'read');
     if (policy()) throw new NotAllowedError(policy());
     const items =
       (await this.#readLive()) ??
-      (await this.hub.store.list(kind, kind.scope === 'project' ? { project } : {}));
+      this.hub.store.cache.list(kind.kind, kind.scope === 'project' ? project : undefined);
+    if (this.access.caller.platformRole && policy.allowsAll && !(project && kind.projectOf))
+      return items;
     return items
       .filter(item => mayRead(this.access.caller, this.registration, item) && !policy(item))
       .filter(item => !project || !kind.projectOf || kind.projectOf(item) === project);

@@ -4,9 +4,6 @@ import { ConflictError } from '@backstage/errors';
 import { HistoryRow, ResourceRow } from './rows';
 import { Store } from './Store';
 
-/** How soon another replica's write is noticed. */
-const POLL_MS = 1_000;
-
 export interface StoredChange {
   /** As it is now, or as it was when it was removed. */
   resource: Resource;
@@ -21,7 +18,8 @@ export class ChangeFeed {
   ) {}
 
   async read(since: number): Promise<Feed<StoredChange>> {
-    const latest = await this.store.revision();
+    await this.store.catchUp();
+    const latest = this.store.cache.revision;
     if (since > latest) {
       throw new ConflictError(`The feed ends at revision ${latest}. Read it again from 0`);
     }
@@ -53,20 +51,7 @@ export class ChangeFeed {
 
   /** Resolves when there is something to read after `since`, or when `signal` aborts. */
   async wait(since: number, signal: AbortSignal): Promise<void> {
-    while (!signal.aborted) {
-      const round = new AbortController();
-      const endRound = () => round.abort();
-      const timer = setTimeout(endRound, POLL_MS);
-      signal.addEventListener('abort', endRound, { signal: round.signal });
-      // Listening starts before the read, so that a commit between the two is not missed.
-      const woken = once(this.store.events, 'commit', { signal: round.signal }).catch(() => {});
-      try {
-        if ((await this.store.revision()) !== since) return;
-        await woken;
-      } finally {
-        clearTimeout(timer);
-        endRound();
-      }
-    }
+    const { cache } = this.store;
+    if (cache.revision === since) await once(cache.events, 'advance', { signal }).catch(() => {});
   }
 }

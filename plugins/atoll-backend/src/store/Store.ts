@@ -1,40 +1,89 @@
 import { EventEmitter } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
 import { HistoryEntry } from '@atoll/backstage-plugin-atoll-common';
 import { DatabaseService, resolvePackagePath } from '@backstage/backend-plugin-api';
+import { ResourceCache } from './ResourceCache';
 import { RevisionRow } from './rows';
 import { StoreReader } from './StoreReader';
 import { StoreTransaction } from './StoreTransaction';
 
 const MIGRATIONS = resolvePackagePath('@atoll/backstage-plugin-atoll-backend', 'migrations');
+/** How soon another replica's write is noticed. */
+const POLL_MS = 250;
+/** A replica that hangs in a write loses the lock after this long. */
+const STALL_LIMIT = '10s';
 
 /** What people asked for, in the Backstage database. */
 export class Store extends StoreReader {
   /** Tells of this replica's own writes only. */
   readonly events = new EventEmitter<{ commit: [HistoryEntry[]] }>().setMaxListeners(0);
+  #lastWrite: Promise<unknown> = Promise.resolve();
 
   static async open(database: DatabaseService): Promise<Store> {
     const db = await database.getClient();
     if (!database.migrations?.skip) await db.migrate.latest({ directory: MIGRATIONS });
-    return new Store(db);
+    const cache = new ResourceCache();
+    await cache.catchUp(db);
+    return new Store(db, cache);
+  }
+
+  /** Whether other replicas may be using the database. */
+  get isShared(): boolean {
+    return (this.db.client as { dialect: string }).dialect === 'postgresql';
+  }
+
+  /** Afterwards, reads show all that any replica has acknowledged. */
+  async catchUp(): Promise<void> {
+    if (this.isShared) await this.cache.catchUp(this.db);
+  }
+
+  /** Keeps reads close to other replicas' writes. While the database is away, they stay as they are. */
+  async follow(signal: AbortSignal): Promise<void> {
+    while (this.isShared && !signal.aborted) {
+      await this.catchUp().catch(() => {});
+      await delay(POLL_MS, undefined, { signal }).catch(() => {});
+    }
   }
 
   /**
    * Runs `work` while no other write can, on any replica. It must use only the transaction that
    * it is given: SQLite has one connection, which the transaction holds.
    */
-  async write<T>(
+  write<T>(
     work: (transaction: StoreTransaction) => Promise<T>,
     { dryRun = false } = {},
   ): Promise<T> {
+    // Waiting for the lock in the database, writes would take every connection away from reads.
+    const done = this.#lastWrite.then(() => this.#write(work, dryRun));
+    this.#lastWrite = done.catch(() => {});
+    return done;
+  }
+
+  async #write<T>(
+    work: (transaction: StoreTransaction) => Promise<T>,
+    dryRun: boolean,
+  ): Promise<T> {
     const db = await this.db.transaction();
     try {
-      const locked = await db<RevisionRow>('revision').forUpdate().first('value');
-      const transaction = new StoreTransaction(db, Number(locked?.value));
+      const lock = db<RevisionRow>('revision').forUpdate().first('value');
+      if (this.isShared)
+        lock.column(
+          db.raw("set_config('idle_in_transaction_session_timeout', ?, true)", STALL_LIMIT),
+        );
+      const since = Number((await lock)?.value);
+      await this.cache.catchUp(db, since);
+      const transaction = new StoreTransaction(db, this.cache, since);
       const result = await work(transaction);
+      const { revision, changes, entries } = transaction;
+      const isKept = !dryRun && revision > since;
+      if (isKept) await db<RevisionRow>('revision').update({ value: revision });
       await (dryRun ? db.rollback() : db.commit());
       // Knex reports a failed commit only here.
       await db.executionPromise;
-      if (transaction.changed && !dryRun) this.events.emit('commit', transaction.entries);
+      if (isKept) {
+        this.cache.advance(since, revision, changes.values());
+        this.events.emit('commit', entries);
+      }
       return result;
     } finally {
       if (!db.isCompleted()) await db.rollback();

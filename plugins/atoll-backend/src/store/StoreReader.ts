@@ -1,30 +1,31 @@
 import { Resource, ResourceKind, ResourceName } from '@atoll/backstage-plugin-atoll-common';
-import { ResourceReader } from '@atoll/backstage-plugin-atoll-node';
+import { ResourceFilter, ResourceReader } from '@atoll/backstage-plugin-atoll-node';
 import { Knex } from 'knex';
-import { keyColumns, ResourceRow, RevisionRow } from './rows';
+import { ResourceCache } from './ResourceCache';
 
+/** Resources come from memory. `db` is for the other tables. */
 export class StoreReader implements ResourceReader {
-  constructor(readonly db: Knex) {}
+  constructor(
+    readonly db: Knex,
+    readonly cache: ResourceCache,
+  ) {}
 
   async get<Spec, Status>(kind: ResourceKind<Spec, Status> | { kind: string }, name: ResourceName) {
-    const row = await this.db<ResourceRow>('resources')
-      .where(keyColumns(kind.kind, name))
-      .first('body');
-    return row && (JSON.parse(row.body) as Resource<Spec, Status>);
+    return this.find(kind.kind, name) as Resource<Spec, Status> | undefined;
   }
 
   async list<Spec, Status>(
     { kind }: ResourceKind<Spec, Status>,
-    { project }: { project?: string } = {},
+    { project, where = () => true }: ResourceFilter<Spec, Status> = {},
   ) {
-    const rows = await this.db<ResourceRow>('resources')
-      .where(project === undefined ? { kind } : { kind, project })
-      .orderBy(['project', 'name'])
-      .select('body');
-    return rows.map(row => JSON.parse(row.body) as Resource<Spec, Status>);
+    return (this.all(kind, project) as readonly Resource<Spec, Status>[]).filter(where);
   }
 
-  async revision(): Promise<number> {
-    return Number((await this.db<RevisionRow>('revision').first('value'))?.value);
+  protected find(kind: string, name: ResourceName): Resource | undefined {
+    return this.cache.get(kind, name);
+  }
+
+  protected all(kind: string, project?: string): readonly Resource[] {
+    return this.cache.list(kind, project);
   }
 }

@@ -1,6 +1,8 @@
-import { HistoryEntry, Resource } from '@atoll/backstage-plugin-atoll-common';
+import { HistoryEntry, Resource, ResourceName } from '@atoll/backstage-plugin-atoll-common';
 import { Knex } from 'knex';
-import { HistoryRow, keyColumns, ResourceRow, RevisionRow } from './rows';
+import { sortedIndexBy } from 'lodash';
+import { parseFrozen, ResourceCache, RowChange, sortKeyOf } from './ResourceCache';
+import { HistoryRow, keyColumns, ResourceRow } from './rows';
 import { StoreReader } from './StoreReader';
 
 export interface Authorship {
@@ -9,21 +11,25 @@ export interface Authorship {
   detail?: string;
 }
 
+const idOf = (kind: string, name: ResourceName) => `${kind} ${sortKeyOf(name)}`;
+
 /** Holds the revision lock. Each change gets a revision of its own. */
 export class StoreTransaction extends StoreReader {
-  changed = false;
   readonly entries: HistoryEntry[] = [];
+  /** Its reads show these on top of the cache. */
+  readonly changes = new Map<string, RowChange>();
 
   constructor(
     db: Knex.Transaction,
-    private lastRevision: number,
+    cache: ResourceCache,
+    public revision: number,
   ) {
-    super(db);
+    super(db, cache);
   }
 
   /** Stores a change of intent with its history entry. */
   async saveIntent<T extends Resource>(next: T, before: T | undefined, by: Authorship): Promise<T> {
-    const revision = await this.#nextRevision();
+    const revision = ++this.revision;
     const after = { ...next, metadata: { ...next.metadata, resourceVersion: String(revision) } };
     await this.#upsert(after, revision);
     await this.#record(after, revision, by, { before, after });
@@ -31,34 +37,53 @@ export class StoreTransaction extends StoreReader {
   }
 
   async saveStatus(resource: Resource): Promise<void> {
-    await this.#upsert(resource, await this.#nextRevision());
+    await this.#upsert(resource, ++this.revision);
   }
 
   /** Adds to a resource's history what happened to it elsewhere. */
   async note(resource: Resource, what: Authorship): Promise<void> {
-    await this.#record(resource, await this.#nextRevision(), what, {});
+    await this.#record(resource, ++this.revision, what, {});
   }
 
   async remove(before: Resource, actor: string): Promise<void> {
-    await this.db('resources').where(keyColumns(before.kind, before.metadata)).delete();
-    await this.#record(before, await this.#nextRevision(), { verb: 'remove', actor }, { before });
+    const key = keyColumns(before.kind, before.metadata);
+    const revision = ++this.revision;
+    await this.db('resources').where(key).delete();
+    this.changes.set(idOf(key.kind, key), { ...key, revision });
+    await this.#record(before, revision, { verb: 'remove', actor }, { before });
   }
 
-  async #nextRevision(): Promise<number> {
-    this.changed = true;
-    await this.db<RevisionRow>('revision').update({ value: ++this.lastRevision });
-    return this.lastRevision;
+  protected override find(kind: string, name: ResourceName): Resource | undefined {
+    const change = this.changes.get(idOf(kind, name));
+    return change ? change.resource : super.find(kind, name);
+  }
+
+  protected override all(kind: string, project?: string): readonly Resource[] {
+    const own = [...this.changes.values()].filter(
+      each => each.kind === kind && (project ?? each.project) === each.project,
+    );
+    if (!own.length) return super.all(kind, project);
+    const replaced = new Set(own.map(each => super.find(kind, each)));
+    const all = super.all(kind, project).filter(each => !replaced.has(each));
+    for (const { resource } of own) {
+      if (resource)
+        all.splice(
+          sortedIndexBy(all, resource, each => sortKeyOf(each.metadata)),
+          0,
+          resource,
+        );
+    }
+    return all;
   }
 
   async #upsert(resource: Resource, revision: number): Promise<void> {
+    const key = keyColumns(resource.kind, resource.metadata);
+    const body = JSON.stringify(resource);
     await this.db<ResourceRow>('resources')
-      .insert({
-        ...keyColumns(resource.kind, resource.metadata),
-        body: JSON.stringify(resource),
-        revision,
-      })
+      .insert({ ...key, body, revision })
       .onConflict(['kind', 'project', 'name'])
       .merge();
+    this.changes.set(idOf(key.kind, key), { ...key, revision, resource: parseFrozen(body) });
   }
 
   async #record(

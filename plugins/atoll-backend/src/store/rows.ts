@@ -90,3 +90,9 @@ export interface ChartRow {
   version: string;
   archive: Buffer;
 }
+
+export interface RunRow {
+  id: number;
+  name: string;
+  first_revision: BigInteger;
+}

@@ -10,9 +10,11 @@ import { extensionInstallKind } from './ExtensionInstall';
 import { extensionRolloutKind } from './ExtensionRollout';
 import { projectKind } from './Project';
 import { projectNamespaceKind } from './ProjectNamespace';
+import { recoveryKind } from './Recovery';
 
 /** Atoll's own kinds, each after those that it names. A hub has those of its modules. */
 export const atollKinds: readonly ResourceKind[] = [
+  recoveryKind,
   clusterClassKind,
   extensionKind,
   clusterKind,

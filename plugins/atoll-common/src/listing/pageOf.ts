@@ -40,53 +40,88 @@ export interface Page<T> {
 
 const { compare } = new Intl.Collator('en', { numeric: true });
 
-const valuesOf = (cell: Cells[string]) => [cell ?? []].flat().map(String);
+const valuesOf = (cell: Cells[string] = []) => (Array.isArray(cell) ? cell : [String(cell)]);
 
 function holds(values: string[], operator: string, wanted: string): boolean {
   if (operator.endsWith('=')) return values.includes(wanted) === (operator === '=');
   return values.some(value => compare(value, wanted) * (operator === '<' ? -1 : 1) > 0);
 }
 
-/** Rows that sort alike keep their order, so pages neither overlap nor skip. */
-export function pageOf<T>(all: T[], cellsOf: (item: T) => Cells, query: PageQuery): Page<T> {
-  const { search = '', filter = [], sort, offset = 0, limit = Infinity, facets } = query;
-  const rows = all.map(item => ({ item, cells: cellsOf(item) }));
-  function column(field: string, name: string) {
-    const known = Object.keys(rows[0]?.cells ?? { [name]: '' });
+interface Row<T> {
+  item: T;
+  cells: Cells;
+  text?: string;
+}
+
+/** Answers queries over rows that do not change, and keeps each order and facet that it works out. */
+export class Listing<T> {
+  readonly #rows: Row<T>[];
+  readonly #orders = new Map<string, Row<T>[]>();
+  readonly #facets = new Map<string, string[]>();
+
+  constructor(all: readonly T[], cellsOf: (item: T) => Cells) {
+    this.#rows = all.map(item => ({ item, cells: cellsOf(item) }));
+  }
+
+  /** Rows that sort alike keep their order, so pages neither overlap nor skip. */
+  page({
+    search = '',
+    filter = [],
+    sort,
+    offset = 0,
+    limit = Infinity,
+    facets,
+  }: PageQuery): Page<T> {
+    let found = sort ? this.#sorted(sort) : this.#rows;
+    for (const each of filter) {
+      const [, name = '', operator = '', wanted = ''] = FILTER.exec(each) ?? [];
+      this.#check('filter', name);
+      found = found.filter(row => holds(valuesOf(row.cells[name]), operator, wanted));
+    }
+    for (const word of search.toLowerCase().match(/\S+/g) ?? [])
+      found = found.filter(row =>
+        (row.text ??= Object.values(row.cells).join(' ').toLowerCase()).includes(word),
+      );
+    return {
+      items: found.slice(offset, offset + limit).map(row => row.item),
+      total: found.length,
+      facets: facets && Object.fromEntries(facets.map(name => [name, this.#optionsOf(name)])),
+    };
+  }
+
+  #check(field: string, name: string): void {
+    const known = Object.keys(this.#rows[0]?.cells ?? { [name]: '' });
     if (!known.includes(name))
       refuse(
         field,
         `there is no column "${name}". ${didYouMean(name, known) ?? `There are: ${known.join(', ')}`}`,
       );
-    return (row: { cells: Cells }) => valuesOf(row.cells[name]);
   }
 
-  let found = rows;
-  for (const each of filter) {
-    const [, name = '', operator = '', wanted = ''] = FILTER.exec(each) ?? [];
-    const read = column('filter', name);
-    found = found.filter(row => holds(read(row), operator, wanted));
-  }
-  const words = search.toLowerCase().match(/\S+/g);
-  if (words) {
-    found = found.filter(({ cells }) => {
-      const text = Object.values(cells).join(' ').toLowerCase();
-      return words.every(word => text.includes(word));
-    });
-  }
-  if (sort) {
-    const read = column('sort', sort.replace(/^-/, ''));
-    const direction = sort.startsWith('-') ? -1 : 1;
+  #sorted(sort: string): Row<T>[] {
+    const name = sort.replace(/^-/, '');
+    this.#check('sort', name);
+    const direction = name === sort ? 1 : -1;
     // Empty cells come last either way.
-    found = found
-      .map(row => ({ ...row, key: read(row).join() }))
-      .sort((a, b) => Number(!a.key) - Number(!b.key) || compare(a.key, b.key) * direction);
+    const rows =
+      this.#orders.get(sort) ??
+      this.#rows
+        .map(row => ({ row, key: valuesOf(row.cells[name]).join() }))
+        .sort((a, b) => Number(!a.key) - Number(!b.key) || compare(a.key, b.key) * direction)
+        .map(({ row }) => row);
+    if (rows.length) this.#orders.set(sort, rows);
+    return rows;
   }
-  const optionsOf = (name: string) =>
-    [...new Set(rows.flatMap(column('facets', name)))].sort(compare);
-  return {
-    items: found.slice(offset, offset + limit).map(row => row.item),
-    total: found.length,
-    facets: facets && Object.fromEntries(facets.map(name => [name, optionsOf(name)])),
-  };
+
+  #optionsOf(name: string): string[] {
+    this.#check('facets', name);
+    const options =
+      this.#facets.get(name) ??
+      [...new Set(this.#rows.flatMap(row => valuesOf(row.cells[name])))].sort(compare);
+    if (options.length) this.#facets.set(name, options);
+    return options;
+  }
 }
+
+export const pageOf = <T>(all: readonly T[], cellsOf: (item: T) => Cells, query: PageQuery) =>
+  new Listing(all, cellsOf).page(query);

@@ -60,7 +60,7 @@ export const memberRef = z
     ref =>
       /^(service:[!-~]{1,200}|serviceaccount:[a-z0-9-]{1,63}\/[a-z0-9.-]{1,253})$/.test(ref) ||
       userOrGroupRef.safeParse(ref).success,
-    'must be such as user:default/kim, group:default/team-shop, service:ci or serviceaccount:ci/deployer',
+    'must look like user:default/kim, group:default/team-shop, service:ci or serviceaccount:ci/deployer',
   );
 
 export const entityRefTo = (kind: string) =>

@@ -2,8 +2,24 @@ import { z } from 'zod';
 import { didYouMean } from './didYouMean';
 import { InvalidResourceError } from './InvalidResourceError';
 
+const TYPES: Record<string, string> = {
+  string: 'text, in quotes if it looks like something else',
+  number: 'a number',
+  int: 'a whole number',
+  boolean: 'true or false',
+  array: 'a list',
+  object: 'pairs of key: value',
+  record: 'pairs of key: value',
+};
+
 function messageFor(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.input === undefined || issue.input === null) return 'is required';
+  if (issue.code === 'invalid_type' && issue.expected in TYPES)
+    return `must be ${TYPES[issue.expected]}`;
+  if (issue.code === 'too_small' && issue.origin === 'number' && issue.inclusive)
+    return `must be at least ${issue.minimum}`;
+  if (issue.code === 'too_big' && issue.origin === 'number' && issue.inclusive)
+    return `must be at most ${issue.maximum}`;
   if (issue.code === 'unrecognized_keys' && issue.inst instanceof z.ZodObject) {
     const known = Object.keys(issue.inst.shape);
     return issue.keys

@@ -5,6 +5,7 @@ import {
   ResourceInput,
   ResourceKind,
 } from '@atoll/backstage-plugin-atoll-common';
+import { KubeType } from '@atoll/kube';
 import { BackstageCredentials } from '@backstage/backend-plugin-api';
 import { Readiness } from '../reconcile/Readiness';
 import { ClusterClients, ReconcileContext } from '../reconcile/ReconcileContext';
@@ -133,6 +134,12 @@ export interface KindRegistration<Spec = unknown, Status = unknown> {
 
   /** For a kind that is not stored or reconciled, and is read from elsewhere when asked for. */
   readAll?(context: RequestContext): Promise<Resource<Spec, Status>[]>;
+
+  /**
+   * It allows something through one object of this type on the global cluster. If that is gone after
+   * the database was restored, it has been revoked since, and resuming deletes the resource.
+   */
+  revokedWithout?: KubeType;
 
   /** Atoll made it only to stand in for one that a person writes, which then replaces it. */
   isPlaceholder?(resource: Resource<Spec, Status>): boolean;

@@ -5,16 +5,29 @@ import {
   ResourceName,
 } from '@atoll/backstage-plugin-atoll-common';
 
+export interface ReadOptions {
+  /** A reconciler then does not run again for a change of status alone. */
+  ignoreStatus?: boolean;
+}
+
+export interface ResourceFilter<Spec = unknown, Status = unknown> extends ReadOptions {
+  project?: string;
+  /** A reconciler then runs again only for a change of one that this holds for, before or after. */
+  where?(resource: Resource<Spec, Status>): boolean;
+}
+
+/** What it gives is frozen, and shared with all other readers. */
 export interface ResourceReader {
   get<Spec, Status>(
     kind: ResourceKind<Spec, Status>,
     name: ResourceName,
+    options?: ReadOptions,
   ): Promise<Resource<Spec, Status> | undefined>;
 
   /** Includes resources that are being deleted. */
   list<Spec, Status>(
     kind: ResourceKind<Spec, Status>,
-    filter?: { project?: string },
+    filter?: ResourceFilter<NoInfer<Spec>, NoInfer<Status>>,
   ): Promise<Resource<Spec, Status>[]>;
 }
 

@@ -1,6 +1,5 @@
 import {
   ClusterClass,
-  clusterClassKind,
   clusterKind,
   clusterSetKind,
   Provision,
@@ -8,10 +7,8 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import { configApiRef, useApi } from '@backstage/core-plugin-api';
 import { Alert } from '@backstage/ui';
-import { useQuery } from '@tanstack/react-query';
 import { useNavigate } from 'react-router-dom';
-import { ASKS_A_CLUSTER } from '../api/LiveCache';
-import { useHub, useNames } from '../api/queries';
+import { useNames } from '../api/queries';
 import { Field } from '../forms/Field';
 import { FormDialog } from '../forms/FormDialog';
 import { DialogProps } from '../layout/ActionDialog';
@@ -23,6 +20,7 @@ import {
   VERSION,
   workerPools,
 } from './provisionFields';
+import { useClasses } from './useClasses';
 
 const CONTROL_PLANE = `${PROVISION}.controlPlane`;
 
@@ -80,21 +78,12 @@ function provisionOf(
 }
 
 export function CreateDialog({ onClose }: DialogProps) {
-  const hub = useHub();
   const navigate = useNavigate();
   const pathTo = useAtollPath();
   const mayHost = useApi(configApiRef).getOptionalBoolean(
     'atoll.lifecycle.hostedControlPlanes.enabled',
   );
-  const {
-    data: classes = [],
-    error,
-    isPending,
-  } = useQuery({
-    queryKey: [clusterClassKind.kind],
-    queryFn: () => hub.list(clusterClassKind),
-    ...ASKS_A_CLUSTER,
-  });
+  const { data: classes = [], error, isPending } = useClasses();
   const sets = useNames(clusterSetKind);
   const clusters = useNames(clusterKind);
   const classOf = (provision: Provision) => classes.find(each => idOf(each) === provision.class);
@@ -121,7 +110,7 @@ export function CreateDialog({ onClose }: DialogProps) {
             : 'The global cluster has no ClusterClass.',
         options: classes.map(each => ({
           id: idOf(each),
-          label: `${each.metadata.name} (${each.spec.infrastructure}, in ${each.spec.namespace})`,
+          label: `${each.metadata.name}, in ${each.spec.namespace} (${each.spec.infrastructure === 'upi' ? 'upi: on your machines' : 'ipi: makes its machines'})`,
         })),
       },
       ...(isHosted
@@ -140,7 +129,7 @@ export function CreateDialog({ onClose }: DialogProps) {
       initial={{ metadata: {}, spec: { provision } }}
       fields={({ spec }) => fields(spec.provision, classOf(spec.provision))}
       submitLabel="Create"
-      submit={async ({ metadata, spec }) => {
+      submit={async ({ metadata, spec }, hub) => {
         const result = await hub.create(clusterKind, {
           metadata,
           spec: {

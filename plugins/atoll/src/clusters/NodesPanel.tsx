@@ -21,7 +21,7 @@ export function NodesPanel({ cluster }: { cluster: Cluster }) {
   if (outageOf(cluster))
     return (
       <Panel title="Nodes">
-        <Notice>They cannot be read until the hub reaches the cluster again.</Notice>
+        <Notice>They cannot be read, because the hub does not reach the cluster.</Notice>
       </Panel>
     );
   return (

@@ -5,7 +5,7 @@ import { CopyableText } from '../layout/CopyableText';
 import { deleteAction } from '../resources/DeleteDialog';
 import { confirmAction, editAction } from '../resources/resourceActions';
 import { ImportDialog } from './ImportDialog';
-import { CONTROL_PLANE_REPLICAS, VERSION, workerPools } from './provisionFields';
+import { scaleAction, upgradeAction } from './provisionActions';
 import { RegisterDialog } from './RegisterDialog';
 
 const joinAction = ({ metadata: { name } }: Cluster): Action => ({
@@ -37,21 +37,8 @@ export function clusterActions(cluster: Cluster, verbs: string[]) {
   const isHosted = spec.provision?.controlPlane?.type === 'hosted';
   const isRegistered = status.connection?.mode === 'registered';
   return [
-    mayEdit &&
-      isMade &&
-      editAction(clusterKind, cluster, {
-        label: 'Scale',
-        submitLabel: 'Scale',
-        fields: () => [CONTROL_PLANE_REPLICAS, !isHosted && workerPools()],
-      }),
-    mayEdit &&
-      isMade &&
-      editAction(clusterKind, cluster, {
-        label: 'Upgrade',
-        submitLabel: 'Upgrade',
-        intro: `It runs ${status.version ?? spec.provision?.version}. An upgrade cannot be taken back.`,
-        fields: () => [VERSION],
-      }),
+    mayEdit && isMade && scaleAction(cluster),
+    mayEdit && isMade && status.identity !== undefined && upgradeAction(cluster),
     verbs.includes('join-command') && isHosted && joinAction(cluster),
     mayEdit &&
       editAction(clusterKind, cluster, {

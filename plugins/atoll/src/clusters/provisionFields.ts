@@ -25,11 +25,19 @@ export const workerPools = (classes?: string[]): Field => ({
     blank: { replicas: 1 },
     fields: at => [
       { path: `${at}.name`, label: 'Pool', isRequired: true },
-      { path: `${at}.replicas`, label: 'Machines', type: 'number', isRequired: true },
+      { path: `${at}.replicas`, label: 'Number of machines', type: 'number', isRequired: true },
       { path: `${at}.class`, label: 'Worker class', options: classes, placeholder: 'The default' },
     ],
   },
 });
+
+function yamlHint({ type, items, properties }: Record<string, unknown>) {
+  const keys = Object.keys(
+    properties ?? (items as { properties?: object } | undefined)?.properties ?? {},
+  );
+  const form = type === 'array' ? 'A YAML list, with "- " before each item' : 'YAML';
+  return keys.length ? `${form}. Its keys: ${keys.join(', ')}.` : `${form}.`;
+}
 
 /** What is neither a choice, a text, a number nor a switch is typed as YAML. */
 export function variableField({
@@ -52,7 +60,9 @@ export function variableField({
     label: name,
     type: String(type) in types ? types[String(type)] : 'yaml',
     options,
-    description: typeof description === 'string' ? description : undefined,
+    description: [description, String(type) in types ? undefined : yamlHint(schema)]
+      .filter(each => typeof each === 'string')
+      .join(' '),
     placeholder: preset === undefined ? shown : `Default: ${shown}`,
     preset,
     isRequired: required && preset === undefined && type !== 'boolean',

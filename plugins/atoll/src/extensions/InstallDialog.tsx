@@ -16,7 +16,7 @@ export const SELECTOR: Field = {
   label: 'Cluster labels',
   type: 'yaml',
   placeholder: 'env: prod',
-  description: 'With none, it goes to every cluster that it suits.',
+  description: 'One on each line, as env: prod. With none, it goes to every cluster that it suits.',
 };
 
 export const releaseFields = (extension: Extension | undefined, unpinned: string): Field[] => [
@@ -34,7 +34,8 @@ export const releaseFields = (extension: Extension | undefined, unpinned: string
     path: 'spec.secretValues',
     label: 'Secret values',
     type: 'yaml',
-    description: 'They are stored encrypted, and shown only as references.',
+    description:
+      'They are stored encrypted, shown only as references, and win over the values above.',
   },
   {
     path: 'spec.managedElsewhere',

@@ -47,7 +47,7 @@ function useReleaseActions<Spec extends ReleaseSpec, Status>(
         kind,
         resource,
         label: 'Uninstall',
-        effect: 'Atoll no longer keeps the chart installed.',
+        effect: 'Helm removes the chart, and what it made.',
         release: 'Leave it installed, and only stop managing it',
       }),
   ];

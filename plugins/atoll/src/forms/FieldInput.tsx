@@ -21,7 +21,9 @@ export const Problem = ({ id, children }: { id?: string; children?: string }) =>
     <div id={id} role="alert" style={{ marginTop: 4 }}>
       <Note>
         <Status tone="bad">
-          {children.replace(/^(is|must|may|needs|does|do|cannot)\b/, 'This $1')}
+          {children
+            .replace(/^(is|must|may|needs|does|do|cannot)\b/, 'This $1')
+            .replace(/^the /, 'The ')}
         </Status>
       </Note>
     </div>

@@ -36,7 +36,7 @@ export function Loaded<T>({
     return (
       <Notice>
         <RiSearchLine aria-hidden />
-        <div>{error?.message}.</div>
+        <div>{data === undefined ? error?.message : 'It is gone now'}.</div>
       </Notice>
     );
   if (data === undefined && !error) {

@@ -67,7 +67,7 @@ function actionsOf(namespace: ProjectNamespace, verbs: string[], clusters: strin
               blank: {},
               fields: at => [
                 { path: `${at}.name`, label: 'Cluster', options: clusters, isRequired: true },
-                ...quotaFields(`${at}.quota`, "The project's default"),
+                ...quotaFields(`${at}.quota`, 'Default'),
               ],
             },
           },

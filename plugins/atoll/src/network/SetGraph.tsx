@@ -11,7 +11,7 @@ import styles from './network.module.css';
 import { describeTunnel, formatLatency, reportsOf, Tunnel, tunnelOf } from './tunnels';
 
 /** Past this, the edges' labels would cover each other. */
-export const MAX_IN_GRAPH = 6;
+export const MAX_IN_GRAPH = 4;
 
 const ROUTED: Tunnel = { tone: 'quiet', state: 'No tunnel' };
 

@@ -19,6 +19,7 @@ import { shortRef } from '../resources/formatting';
 import { ReadyState } from '../resources/ReadyState';
 import { ResourceLink } from '../resources/ResourceLink';
 import { AttentionPanel } from './AttentionPanel';
+import { RecoveryPanel } from './RecoveryPanel';
 import { Totals } from './Totals';
 
 const EXPIRY_DAYS = 14;
@@ -37,6 +38,7 @@ export function OverviewPage() {
     <Loaded query={useCallerQuery()}>
       {({ platformRole, projects }) => (
         <>
+          {platformRole && <RecoveryPanel />}
           {(platformRole ?? projects.length) ? (
             <Totals />
           ) : (

@@ -30,7 +30,7 @@ export function CatalogLink({ resource: { kind, metadata } }: { resource: Resour
   }).data?.items[0];
   return (
     entity && (
-      <ButtonLink variant="tertiary" href={linkTo(entity)}>
+      <ButtonLink variant="secondary" href={linkTo(entity)}>
         In the catalog
       </ButtonLink>
     )

@@ -75,6 +75,7 @@ async function probe(hub: Hub, cluster: Cluster, context: ReconcileContext): Pro
   try {
     version = await readVersion(client);
     serviceCidrs = await readServiceCidrs(client, cluster.status.network?.serviceCidrs);
+    await hub.fence.inspect(name, client);
   } catch (error) {
     return failure(error, cluster);
   }

@@ -1,4 +1,9 @@
-import { importClusterSchema, parseInput, refuse } from '@atoll/backstage-plugin-atoll-common';
+import {
+  importClusterSchema,
+  parseInput,
+  refuse,
+  refuseDeepYaml,
+} from '@atoll/backstage-plugin-atoll-common';
 import { KubeConnection } from '@atoll/kube';
 import { parseAllDocuments } from 'yaml';
 import { z } from 'zod';
@@ -41,6 +46,7 @@ const NOT_SELF_CONTAINED: [key: string, problem: string, remedy: string][] = [
 ];
 
 function parseYaml(text: string): unknown {
+  refuseDeepYaml('kubeconfig', text);
   const documents = parseAllDocuments(text, { merge: true });
   const [error] = documents.flatMap(document => document.errors);
   // The parser's own words may quote a credential.

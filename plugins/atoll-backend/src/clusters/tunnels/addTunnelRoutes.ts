@@ -7,6 +7,7 @@ import { AuthService, HttpRouterService, LoggerService } from '@backstage/backen
 import { createWebSocketStream, WebSocket, WebSocketServer } from 'ws';
 import { Hub } from '../../Hub';
 import { hashSecret } from '../registration/ConnectorRecords';
+import { FailedAttempts } from '../registration/FailedAttempts';
 import { joinCluster } from '../registration/joinCluster';
 import { Tunnel } from './Tunnel';
 import { MAX_FRAME_BYTES, RELAY_PATH } from './Tunnels';
@@ -40,18 +41,29 @@ export function addTunnelRoutes(
     clientTracking: false,
   });
 
+  const failures = new FailedAttempts();
+  // Behind a load balancer, a connector shares its address with whoever floods the hub.
+  const provenKeys = new Set<string>();
+
   httpRouter.addWebSocketHandler({
     path: `${API_PREFIX}/tunnel`,
     authPolicy: 'unauthenticated',
     async handler({ request, socket, head }) {
       const key = String(request.headers['x-atoll-key']);
       const keyHash = hashSecret(key);
+      const { remoteAddress } = request.socket;
+      if (failures.areTooMany(remoteAddress) && !provenKeys.has(keyHash))
+        return turnAway(socket, '429 Too Many Requests');
       const token = await hub.connectors.findJoinToken(
         hashSecret(String(request.headers['x-atoll-join-token'])),
       );
       const known = (await hub.connectors.find({ key_hash: keyHash }))?.cluster;
       const cluster = known ?? token?.cluster;
-      if (!cluster || key.length < MIN_KEY_LENGTH) return turnAway(socket, '401 Unauthorized');
+      if (!cluster || key.length < MIN_KEY_LENGTH) {
+        provenKeys.delete(keyHash);
+        failures.count(remoteAddress);
+        return turnAway(socket, '401 Unauthorized');
+      }
 
       async function serve(name: string, webSocket: WebSocket) {
         const tunnel = await Tunnel.over(webSocket);
@@ -63,6 +75,7 @@ export function addTunnelRoutes(
             });
           }
           await hub.tunnels.add(name, tunnel, hub.config.replicaUrl ?? addressReachedBy(request));
+          provenKeys.add(keyHash);
           await tunnel.ask('/accepted');
         } catch (error) {
           logger.warn(`The connector of ${name} is refused: ${messageOf(error)}`);

@@ -107,6 +107,7 @@ export class ReleaseKeeper {
     if (!latest?.isOwn) return;
     // Hooks get one try, and only where a pod can run: a chart must not be able to stay for good.
     const hooks = cluster.status.nodes?.ready !== 0 && latest.status !== 'uninstalling';
+    await client.beforeWrite?.(`helm uninstall ${spec.extension}`);
     await this.parts.helm.uninstall(releaseOf(install, client), { hooks });
   }
 
@@ -133,6 +134,7 @@ export class ReleaseKeeper {
         `${spec.cluster} has a release ${spec.extension} in ${spec.namespace} that Atoll did not install for this. Uninstall that first, or set managedElsewhere`,
       );
     }
+    await client.beforeWrite?.(`helm upgrade ${spec.extension} to ${chart.version}`);
     try {
       if (latest && isStuck(latest)) await client.delete(latest.secret);
       if (repair || !isDeployed(latest, digest)) {
@@ -151,8 +153,7 @@ export class ReleaseKeeper {
       const message = messageOf(error);
       // Without a failed revision, Helm changed nothing, and the cause may pass.
       const [after] = await readRevisions(install, client);
-      const isFinal =
-        after?.digest === digest && after.status === 'failed' && !this.parts.helm.isStopped;
+      const isFinal = after?.digest === digest && after.status === 'failed';
       const attempt =
         isFinal && judgeChange(install, { digest, problem: message, isFinal }, Date.now()).attempt;
       if (attempt) {
@@ -187,6 +188,7 @@ export class ReleaseKeeper {
     if (blocked?.digest === digest && blocked.retryAt > Date.now()) return stuck(blocked.message);
 
     if (!isDeployed(latest, digest)) {
+      await client.beforeWrite?.(`helm rollback ${spec.extension}`);
       try {
         if (isStuck(latest)) await client.delete(latest.secret);
         await this.parts.helm.rollback(releaseOf(install, client), good.revision);

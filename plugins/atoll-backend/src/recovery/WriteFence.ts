@@ -1,0 +1,119 @@
+import { randomUUID } from 'node:crypto';
+import { Recovery, recoveryKind, THE_RECOVERY } from '@atoll/backstage-plugin-atoll-common';
+import { KubeClient } from '@atoll/kube';
+import { ConflictError } from '@backstage/errors';
+import { KindRegistry } from '../kinds/KindRegistry';
+import { HUB_ACTOR } from '../reconcile/TrackedResources';
+import { IntentWriter } from '../resources/IntentWriter';
+import { RunRow } from '../store/rows';
+import { Store } from '../store/Store';
+import { judgeMark, readMark, writeMark } from './revisionMark';
+
+const MAX_REFUSED = 500;
+
+/**
+ * Every write to a cluster passes here. It first marks the cluster with the revision that the write
+ * comes from, and refuses while some cluster's mark is later than the database.
+ */
+export class WriteFence {
+  /** By cluster, the changes that this replica has refused. */
+  readonly refused = new Map<string, Set<string>>();
+  /** Of each cluster that was not ahead: the revision in its mark. */
+  #marks = new WeakMap<KubeClient, number>();
+  readonly #turns = new WeakMap<KubeClient, Promise<unknown>>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly registry: KindRegistry,
+  ) {}
+
+  /** A restored database goes on counting from an old revision. Only the run tells its revisions from the lost ones. */
+  async beginRun(): Promise<void> {
+    await this.store.write(({ db, revision }) =>
+      db<RunRow>('runs').insert({ name: randomUUID(), first_revision: revision }),
+    );
+    this.#marks = new WeakMap();
+    this.refused.clear();
+  }
+
+  /** Starts a hold if the cluster is ahead. It asks a cluster only until it is found not to be. */
+  inspect(cluster: string, client: KubeClient): Promise<void> {
+    return this.#inTurn(client, async () => {
+      if (this.#marks.has(client)) return;
+      const mark = await readMark(client);
+      await this.store.catchUp();
+      const verdict = mark && judgeMark(mark, await this.#runs(mark.run));
+      if (mark && verdict)
+        await this.#hold({ name: cluster, revision: mark.revision, cause: verdict });
+      else this.#marks.set(client, mark?.revision ?? 0);
+    });
+  }
+
+  async admit(cluster: string, client: KubeClient, change: string): Promise<void> {
+    await this.inspect(cluster, client);
+    const ahead = (await this.store.get(recoveryKind, THE_RECOVERY))?.spec.clusters ?? [];
+    // A cluster that comes from another hub says nothing about this one's database.
+    if (
+      !this.#marks.has(client) ||
+      ahead.some(each => each.name === cluster || each.cause === 'LaterRevision')
+    ) {
+      const refused = this.refused.get(cluster) ?? new Set();
+      if (refused.size < MAX_REFUSED) this.refused.set(cluster, refused.add(change));
+      throw new ConflictError(
+        'Atoll holds its writes, since clusters have seen more than its database has. Run "atollctl describe recovery hub"',
+      );
+    }
+    await this.#inTurn(client, async () => {
+      if ((this.#marks.get(client) ?? 0) < this.store.cache.intentRevision) await this.mark(client);
+    });
+  }
+
+  /** Declares that the cluster has seen nothing later than the database. */
+  async mark(client: KubeClient): Promise<void> {
+    // Read in this order, a revision is never later than the end of its run.
+    const revision = this.store.cache.intentRevision;
+    const { first, last } = await this.#runs();
+    if (!first || !last) throw new ConflictError('The hub is starting');
+    await writeMark(client, { hub: first.name, run: last.name, revision });
+    this.#marks.set(client, revision);
+  }
+
+  async #runs(name = '') {
+    const runs = () => this.store.db<RunRow>('runs');
+    const named = runs().where({ name }).select('id');
+    const rows = await runs()
+      .whereIn('id', runs().min('id'))
+      .orWhereIn('id', runs().max('id'))
+      .orWhere({ name })
+      .orWhereIn('id', runs().where('id', '>', named).min('id'))
+      .orderBy('id');
+    const position = rows.findIndex(row => row.name === name);
+    const end = Number(rows[position + 1]?.first_revision ?? this.store.cache.revision);
+    return { first: rows[0], last: rows.at(-1), end: position < 0 ? undefined : end };
+  }
+
+  async #hold(cluster: Recovery['spec']['clusters'][number]): Promise<void> {
+    const isListed = (recovery?: Recovery) =>
+      recovery?.spec.clusters.some(each => each.name === cluster.name);
+    if (isListed(await this.store.get(recoveryKind, THE_RECOVERY))) return;
+    await this.store.write(async transaction => {
+      const recovery = await transaction.get(recoveryKind, THE_RECOVERY);
+      if (isListed(recovery)) return;
+      const spec = { clusters: [...(recovery?.spec.clusters ?? []), cluster] };
+      await new IntentWriter(transaction, this.registry, HUB_ACTOR).put(
+        recoveryKind,
+        { metadata: THE_RECOVERY, spec },
+        { managedBy: 'the hub' },
+      );
+    });
+  }
+
+  #inTurn(client: KubeClient, work: () => Promise<void>): Promise<void> {
+    const done = (this.#turns.get(client) ?? Promise.resolve()).then(work);
+    this.#turns.set(
+      client,
+      done.catch(() => {}),
+    );
+    return done;
+  }
+}

@@ -1,0 +1,134 @@
+import { EventEmitter } from 'node:events';
+import { Resource, ResourceName } from '@atoll/backstage-plugin-atoll-common';
+import { Knex } from 'knex';
+import { sortedIndexBy } from 'lodash';
+import { HistoryRow, KeyColumns, ResourceRow, RevisionRow } from './rows';
+
+/** Without a resource, a removal. */
+export interface RowChange extends KeyColumns {
+  revision: number;
+  resource?: Resource;
+}
+
+export interface ResourceChange {
+  before?: Resource;
+  after?: Resource;
+}
+
+interface Entry {
+  key: string;
+  revision: number;
+  resource: Resource;
+}
+
+interface Shelf {
+  /** By project, and then by name. */
+  entries: Entry[];
+  all?: readonly Resource[];
+}
+
+// A space sorts before every character of a name.
+export const sortKeyOf = ({ project = '', name }: ResourceName) => `${project} ${name}`;
+
+/** All readers share one copy of a resource, so none may change it. */
+export const parseFrozen = (json: string) =>
+  JSON.parse(json, (_, value: unknown) => Object.freeze(value)) as Resource;
+
+const positionOf = (entries: { key: string }[], key: string) =>
+  sortedIndexBy(entries, { key }, entry => entry.key);
+
+/** Every resource, as the database had it at `revision` or later. */
+export class ResourceCache {
+  readonly events = new EventEmitter<{
+    change: [ResourceChange];
+    advance: [];
+    rewind: [];
+  }>().setMaxListeners(0);
+  revision = 0;
+  /** Of the last write that was more than a change of status. */
+  intentRevision = 0;
+  readonly #shelves = new Map<string, Shelf>();
+
+  get(kind: string, name: ResourceName): Resource | undefined {
+    const { entries } = this.#shelf(kind);
+    const key = sortKeyOf(name);
+    const entry = entries[positionOf(entries, key)];
+    return entry?.key === key ? entry.resource : undefined;
+  }
+
+  /** Without a project, it is the same array until one of the kind changes. */
+  list(kind: string, project?: string): readonly Resource[] {
+    const shelf = this.#shelf(kind);
+    const { entries } = shelf;
+    if (project === undefined) return (shelf.all ??= entries.map(entry => entry.resource));
+    return entries
+      .slice(positionOf(entries, `${project} `), positionOf(entries, `${project}!`))
+      .map(entry => entry.resource);
+  }
+
+  /** Afterwards it has every write that was committed before the call. */
+  async catchUp(db: Knex, known?: number): Promise<void> {
+    const before = this.revision;
+    const latest = known ?? Number((await db<RevisionRow>('revision').first('value'))?.value);
+    if (latest < before) this.#rewind();
+    while (this.revision < latest) {
+      const since = this.revision;
+      const present = await db<ResourceRow>('resources').where('revision', '>', since);
+      const removed = since
+        ? await db<HistoryRow>('history')
+            .where('revision', '>', since)
+            .where({ verb: 'remove' })
+            .select('kind', 'project', 'name', 'revision')
+        : [];
+      const changes = [
+        ...present.map(({ body, ...row }) => ({
+          ...row,
+          revision: Number(row.revision),
+          resource: parseFrozen(body),
+        })),
+        ...removed.map(row => ({ ...row, revision: Number(row.revision) })),
+      ];
+      this.advance(
+        since,
+        latest,
+        changes.sort((a, b) => a.revision - b.revision),
+      );
+    }
+  }
+
+  /** It does nothing if it has moved on from `since` meanwhile, since `changes` may then be stale. */
+  advance(since: number, revision: number, changes: Iterable<RowChange>): void {
+    if (since !== this.revision) return;
+    this.revision = revision;
+    for (const change of changes) this.#apply(change);
+    this.events.emit('advance');
+  }
+
+  #apply({ kind, revision, resource, ...name }: RowChange): void {
+    const shelf = this.#shelf(kind);
+    const key = sortKeyOf(name);
+    const position = positionOf(shelf.entries, key);
+    const old = shelf.entries[position]?.key === key ? shelf.entries[position] : undefined;
+    if (old ? old.revision >= revision : !resource) return;
+    shelf.entries.splice(position, old ? 1 : 0, ...(resource ? [{ key, revision, resource }] : []));
+    shelf.all = undefined;
+    this.intentRevision = Math.max(
+      this.intentRevision,
+      Number(resource?.metadata.resourceVersion ?? revision),
+    );
+    this.events.emit('change', { before: old?.resource, after: resource });
+  }
+
+  /** The database has been replaced by an older one. */
+  #rewind(): void {
+    this.events.emit('rewind');
+    this.#shelves.clear();
+    this.revision = this.intentRevision = 0;
+  }
+
+  #shelf(kind: string): Shelf {
+    const shelf = this.#shelves.get(kind) ?? { entries: [] };
+    this.#shelves.set(kind, shelf);
+    return shelf;
+  }
+}

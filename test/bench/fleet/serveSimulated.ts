@@ -1,0 +1,131 @@
+// Simulated API servers, one under each path /<name>. They speak list, watch and apply over HTTP/2
+// and TLS, keep all in memory, check nothing, and run no controller but one that issues tokens.
+import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { createSecureServer } from 'node:http2';
+import { text } from 'node:stream/consumers';
+import merge from 'lodash/merge.js';
+
+const [port, keyFile, certificateFile] = process.argv.slice(2);
+const PATH =
+  /^\/([^/]+)\/(?:api\/v1|apis\/[^/]+\/[^/]+)(?:\/namespaces\/([^/]+)(?=\/))?\/([^/]+)(?:\/([^/]+))?$/;
+const collections = new Map();
+const hanging = new Set();
+let [version, writes] = [1, 0];
+
+function collectionOf(cluster, plural) {
+  const id = `${cluster} ${plural}`;
+  if (collections.has(id)) return collections.get(id);
+  const collection = { cluster, objects: new Map(), watchers: new Set() };
+  collections.set(id, collection);
+  const n = Number(cluster.replace(/\D/g, ''));
+  const range = `${20 + (n >> 8)}.${n % 256}`;
+  const node = at => ({
+    metadata: { name: `node-${at}` },
+    spec: { podCIDRs: [`${range}.${at}.0/24`] },
+    status: {
+      conditions: [{ type: 'Ready', status: 'True' }],
+      allocatable: { cpu: '8', memory: '32Gi', pods: '110' },
+    },
+  });
+  const seeds = {
+    namespaces: [{ metadata: { name: 'kube-system' } }],
+    nodes: [0, 1, 2].map(node),
+    servicecidrs: [{ metadata: { name: 'kubernetes' }, spec: { cidrs: [`${range}.128.0/20`] } }],
+  };
+  for (const object of seeds[plural] ?? []) store(collection, object);
+  return collection;
+}
+
+function store({ objects, watchers }, given, type) {
+  const { namespace = '', name } = given.metadata;
+  const key = `${namespace}/${name}`;
+  const before = objects.get(key);
+  const uid = before?.metadata.uid ?? randomUUID();
+  const object = {
+    ...given,
+    metadata: { ...given.metadata, uid, resourceVersion: `${++version}` },
+  };
+  if (object.type === 'kubernetes.io/service-account-token') object.data = { token: btoa(uid) };
+  if (type === 'DELETED') objects.delete(key);
+  else objects.set(key, object);
+  for (const tell of watchers) tell(type ?? (before ? 'MODIFIED' : 'ADDED'), object);
+  return object;
+}
+
+function selects(namespace, query) {
+  const labels =
+    query
+      .get('labelSelector')
+      ?.split(',')
+      .map(term => term.split('=')) ?? [];
+  const name = query.get('fieldSelector')?.replace('metadata.name=', '');
+  return ({ metadata }) =>
+    (!namespace || metadata.namespace === namespace) &&
+    (!name || metadata.name === name) &&
+    labels.every(
+      ([key, value]) => metadata.labels?.[key] && (!value || metadata.labels[key] === value),
+    );
+}
+
+function watch(collection, isSelected, query, response) {
+  const tell = (type, object) =>
+    isSelected(object) && response.write(`${JSON.stringify({ type, object })}\n`);
+  response.writeHead(200).write('');
+  for (const object of collection.objects.values())
+    if (Number(object.metadata.resourceVersion) > Number(query.get('resourceVersion')))
+      tell('MODIFIED', object);
+  collection.watchers.add(tell);
+  const timer = setTimeout(
+    () => collection.watchers.delete(tell) && response.end(),
+    query.get('timeoutSeconds') * 1000,
+  );
+  response.once('close', () => collection.watchers.delete(tell) && clearTimeout(timer));
+}
+
+async function serve(request, response) {
+  const { pathname, searchParams: query } = new URL(request.url, 'https://simulated');
+  const { method, headers } = request;
+  const body = JSON.parse((await text(request)) || '{}');
+  const answer = (value, status = value ? 200 : 404) =>
+    response.writeHead(status).end(JSON.stringify(value ?? { message: 'not found' }));
+  if (pathname === '/control') {
+    for (const name of body.hang ?? []) hanging.add(name);
+    const watched = [...collections].filter(
+      ([id, { watchers }]) => id.endsWith(' resourcequotas') && watchers.size,
+    );
+    return answer({ writes, watched: watched.length });
+  }
+  if (hanging.has(pathname.split('/')[1])) return undefined;
+  if (pathname.endsWith('/version')) return answer({ gitVersion: 'v1.34.3' });
+  if (pathname.endsWith('/selfsubjectaccessreviews')) return answer({ status: { allowed: true } });
+
+  const [, cluster, namespace, plural, name] = PATH.exec(decodeURIComponent(pathname));
+  const collection = collectionOf(cluster, plural);
+  const live = collection.objects.get(`${namespace ?? ''}/${name}`);
+  if (method === 'GET') {
+    if (name) return answer(live);
+    const isSelected = selects(namespace, query);
+    if (query.has('watch')) return watch(collection, isSelected, query, response);
+    return answer({
+      metadata: { resourceVersion: `${version}` },
+      items: [...collection.objects.values()].filter(isSelected),
+    });
+  }
+  writes++;
+  if (method === 'DELETE') return answer(live && store(collection, live, 'DELETED'));
+  const isMerge = headers['content-type'].includes('merge-patch');
+  return answer(
+    isMerge ? live && store(collection, merge({}, live, body)) : store(collection, body),
+  );
+}
+
+const tls = {
+  key: readFileSync(keyFile),
+  cert: readFileSync(certificateFile),
+  maxSessionMemory: 100,
+};
+createSecureServer(
+  tls,
+  (request, response) => void serve(request, response).catch(() => response.destroy()),
+).listen({ host: '127.0.0.1', port: Number(port), backlog: 4096 });
