@@ -17,6 +17,7 @@ const STAGES: Record<string, () => Promise<void>> = {
   types: () => runTool('tsc'),
   lint: () => runTool('eslint', '--max-warnings=0', '.'),
   imports: () => checkImports(process.cwd()),
+  unused: () => runTool('knip', '--no-progress'),
   copies: () => checkBackstageCopies('yarn.lock'),
   charts: () => runTool('helm', 'lint', '--strict', ...charts),
   unit: vitest('unit'),

@@ -1,7 +1,7 @@
 import { labelValue, qualifiedName } from './fields';
 
-export const MAX_EXPORTED_KEYS = 64;
-export const MAX_ANNOTATION_BYTES = 2048;
+const MAX_EXPORTED_KEYS = 64;
+const MAX_ANNOTATION_BYTES = 2048;
 
 type Entries = Record<string, string>;
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 /** An answer is no longer than its probe, so nobody gains by forging one. */
-export const MIN_PROBE_BYTES = 192;
+const MIN_PROBE_BYTES = 192;
 export const UDP_IP_HEADER_BYTES = 28;
 
 /** What a gateway says of itself. */

@@ -16,7 +16,7 @@ export interface NodeFacts {
 
 const cidr = z.cidrv4();
 
-export function factsOfNode(node: KubeNode): NodeFacts[] {
+function factsOfNode(node: KubeNode): NodeFacts[] {
   const { metadata, spec } = node;
   const address = addressOfNode(node);
   if (!address) return [];

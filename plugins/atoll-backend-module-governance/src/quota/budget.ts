@@ -36,7 +36,7 @@ function sumOf(quotas: (Quota | undefined)[]): Map<string, bigint> {
 }
 
 /** The sum of the namespaces' quotas on a cluster, by key. */
-export function allocatedOn(
+function allocatedOn(
   cluster: ProjectCluster,
   namespaces: Pick<ProjectNamespace, 'spec'>[],
 ): Map<string, bigint> {

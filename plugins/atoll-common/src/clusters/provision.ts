@@ -5,7 +5,7 @@ const replicas = z.int().min(0).max(5000);
 
 export const infrastructureSchema = z.enum(['ipi', 'upi']);
 
-export const workerPoolSchema = z.strictObject({
+const workerPoolSchema = z.strictObject({
   name: dnsLabel(),
   replicas,
   /** One of the ClusterClass's worker classes. Default: the one of this name, or the only one. */

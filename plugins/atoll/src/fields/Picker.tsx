@@ -2,7 +2,7 @@ import { FieldExtensionComponentProps } from '@backstage/plugin-scaffolder-react
 import { Flex, Select, Text } from '@backstage/ui';
 import { useEffect } from 'react';
 
-export interface Choice {
+interface Choice {
   id: string;
   description?: string;
 }

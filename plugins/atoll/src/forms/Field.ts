@@ -3,7 +3,7 @@ import get from 'lodash/get';
 import set from 'lodash/fp/set';
 import { parse } from 'yaml';
 
-export interface Option {
+interface Option {
   id: string;
   label?: string;
 }

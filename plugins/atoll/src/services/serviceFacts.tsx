@@ -1,7 +1,7 @@
 import { ExportedService } from '@atoll/backstage-plugin-atoll-common';
 import { clusterLinks, ResourceLink } from '../resources/ResourceLink';
 
-export const formatExporters = ({ status }: ExportedService) =>
+const formatExporters = ({ status }: ExportedService) =>
   status.exporters?.map(each => `${each.readyEndpoints} in ${each.cluster}`).join(', ');
 
 export const serviceFacts = (service: ExportedService) => ({

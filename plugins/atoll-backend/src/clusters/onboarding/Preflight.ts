@@ -14,7 +14,7 @@ const ORDER: CheckName[] = [
   'identity',
 ];
 
-export class PreflightError extends InvalidResourceError {
+class PreflightError extends InvalidResourceError {
   constructor(readonly checks: PreflightCheck[]) {
     super(
       ...checks

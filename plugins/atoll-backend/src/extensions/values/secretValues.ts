@@ -8,7 +8,7 @@ type Value = Values[string];
 const isMap = (value: unknown): value is Values => isPlainObject(value);
 
 /** A list is one leaf, since Helm replaces lists and merges only maps. */
-export function mapLeaves(
+function mapLeaves(
   values: Values,
   change: (leaf: Value, path: string[]) => Value,
   parent: string[] = [],
