@@ -119,7 +119,6 @@ export function testLifecycle(shared) {
       await mesh.changeSet({ agents: { image: NEXT_IMAGE } });
       await untilReady(mesh.hub, clusterSetKind, { name: 'lab' });
     });
-    console.log('MEASURE', seen);
     expect(seen).toMatchObject(FLOWING);
     expect([await imagesOn('east'), await imagesOn('west')]).toEqual([[NEXT_IMAGE], [NEXT_IMAGE]]);
     await mesh.untilWarm();

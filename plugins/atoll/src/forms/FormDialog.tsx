@@ -88,11 +88,12 @@ export function FormDialog<Document extends object, Result extends Outcome | und
         .join('; '),
     ]),
   );
+  const unplaced = placed.size ? problems.get('') : error?.message;
   const checks = error?.checks ?? data?.checks ?? [];
   return (
     <ActionDialog
       title={title}
-      error={placed.size || checks.length ? problems.get('') : error?.message}
+      error={error?.checks?.length ? undefined : unplaced}
       onClose={onClose}
       submit={{
         label: props.submitLabel,
