@@ -33,6 +33,7 @@ export default defineConfig({
       withClusters('e2e', 3, 1),
       withClusters('hub', 4, 1),
       withClusters('fullLab', 6, 1),
+      withClusters('lifecycle', 7, 1),
       { test: { name: 'git', include: ['test/git/*.test.ts'], sequence: { groupOrder: 5 } } },
     ],
   },

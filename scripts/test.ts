@@ -24,13 +24,14 @@ const STAGES: Record<string, () => Promise<void>> = {
   integration: vitest('integration'),
   pack: vitest('pack'),
   e2e: vitest('e2e'),
+  lifecycle: vitest('lifecycle'),
   hub: vitest('hub'),
   lab: vitest('fullLab'),
   git: vitest('git'),
 };
 /** With these, a run would take more than half an hour. */
-const ONLY_WHEN_ASKED = ['pack', 'hub', 'lab', 'git'];
-const NEED_BUILDS = ['integration', 'pack', 'e2e', 'hub', 'lab'];
+const ONLY_WHEN_ASKED = ['pack', 'lifecycle', 'hub', 'lab', 'git'];
+const NEED_BUILDS = ['integration', 'pack', 'e2e', 'lifecycle', 'hub', 'lab'];
 const CANNOT_RUN = { full: [], 'api-only': NEED_BUILDS.slice(1), none: NEED_BUILDS }[mode];
 
 const failed = [];

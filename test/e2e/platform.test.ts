@@ -5,7 +5,6 @@ import { openMesh } from './mesh/openMesh';
 import { testClusters } from './suites/testClusters';
 import { testConnectivity } from './suites/testConnectivity';
 import { testFailover } from './suites/testFailover';
-import { testLifecycle } from './suites/testLifecycle';
 import { testPortal } from './suites/testPortal';
 import { testSetModes } from './suites/testSetModes';
 import { testDiscovery } from './suites/testDiscovery';
@@ -35,7 +34,6 @@ describe('the mesh', () => {
   });
   describe('connectivity', () => testConnectivity(shared));
   describe('failover', () => testFailover(shared));
-  describe('lifecycle', () => testLifecycle(shared));
   // It ends by replacing the cluster set, so it comes last.
   describe('modes', () => testSetModes(shared));
 });

@@ -4,9 +4,9 @@ import {
   extensionInstallKind,
 } from '@atoll/backstage-plugin-atoll-common';
 import { beforeAll, expect, test } from 'vitest';
-import { extensionInstall } from '../../integration/hub/documents';
-import { ROOT, untilReady, waitFor } from '../../lab';
-import { TestPod } from '../mesh/TestPod';
+import { extensionInstall } from '../integration/hub/documents';
+import { ROOT, untilReady, waitFor } from '../lab';
+import { TestPod } from '../e2e/mesh/TestPod';
 
 const FLOWING = { udp: true, tcp: true };
 const NEXT_IMAGE = 'atoll.local/agent:next';
