@@ -19,4 +19,5 @@ COPY app /app
 WORKDIR /app
 USER 1000
 ENV NODE_ENV=production
-ENTRYPOINT ["node", "backend.cjs", "--config", "app-config.yaml"]
+# Left to itself on a large machine, V8 lets garbage grow to three times the data in use.
+ENTRYPOINT ["node", "--heap-growing-percent=50", "backend.cjs", "--config", "app-config.yaml"]

@@ -1,4 +1,4 @@
-import { hashOf } from '@atoll/kube';
+import { isSame } from '@atoll/kube';
 import { RecordPort } from './fields';
 import { isSystemNamespace } from './isSystemNamespace';
 import { GrantSpec, MemberSpec, PolicySpec, serviceKey, ServiceSpec } from './records';
@@ -56,7 +56,7 @@ export function judgeExport(
     };
   }
 
-  const matching = sources.filter(source => hashOf(source.selector) === hashOf(offer.selector));
+  const matching = sources.filter(source => isSame(source.selector, offer.selector));
   const granted = new Set(matching.flatMap(source => source.ports.map(portIdentity)));
   const ports = offer.ports.filter(port => granted.has(portIdentity(port)));
   if (!matching.length || (offer.ports.length && !ports.length)) {

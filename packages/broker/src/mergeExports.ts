@@ -1,4 +1,4 @@
-import { hashOf } from '@atoll/kube';
+import { isSame } from '@atoll/kube';
 import { RecordPort } from './fields';
 import { mergePorts } from './mergePorts';
 import { ServiceSpec } from './records';
@@ -44,7 +44,7 @@ const familiesOf = ({ ipFamilies = ['IPv4'] }: ServiceSpec) => ipFamilies.toSort
 
 function conflictsOf(oldest: ServiceSpec, ordered: ServiceSpec[]): ExportConflict[] {
   const conflicts = PROPERTIES.flatMap(([field, reason, noun]) => {
-    const others = ordered.filter(each => hashOf(each[field]) !== hashOf(oldest[field]));
+    const others = ordered.filter(each => !isSame(each[field], oldest[field]));
     if (!others.length) return [];
     const names = others.map(each => each.cluster).join(', ');
     const message = `${oldest.cluster} differs from ${names} in ${noun}. The oldest export is ${oldest.cluster}'s, so importers get ${show(oldest[field])}.`;

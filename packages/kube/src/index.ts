@@ -38,6 +38,7 @@ export {
   readSecretKey,
 } from './objects/builtinTypes';
 export { hashOf } from './objects/hashOf';
+export { isSame } from './objects/isSame';
 export {
   type KubeMetadata,
   type KubeObject,

@@ -1,5 +1,5 @@
 import { createSocket, RemoteInfo } from 'node:dgram';
-import { hashOf } from '@atoll/kube';
+import { hashOf, isSame } from '@atoll/kube';
 import { Claim, decode, encode, Message } from './messages';
 
 const FORGET_MS = 2_000;
@@ -27,7 +27,7 @@ export class ProbeResponder {
 
   /** Those who asked lately hear of a change at once, which is what makes a handover quick. */
   announce(claim: Claim): void {
-    if (hashOf(claim) === hashOf(this.claim)) return;
+    if (isSame(claim, this.claim)) return;
     this.claim = claim;
     for (const { probe, from } of new Map([...this.#earlierAskers, ...this.#askers]).values()) {
       this.#answer(probe, from);

@@ -1,4 +1,4 @@
-import { hashOf } from '@atoll/kube';
+import { isSame } from '@atoll/kube';
 import { NFT_TABLES, OVERLAY, ROUTE_TABLES, RULE_PRIORITIES } from '../kernel/layout';
 import { NftTable } from '../kernel/NftTable';
 import { mtuAt, Network } from '../kernel/readNetwork';
@@ -24,9 +24,9 @@ export class Overlay {
 
   /** A handover loses packets for as long as this takes, so it goes ahead of any reading back. */
   async followLeader({ toGateway: routes, ranges }: RoutePlan): Promise<void> {
-    if (!this.#applied || hashOf(routes) === hashOf(this.#applied.toGateway)) return;
+    if (!this.#applied || isSame(routes, this.#applied.toGateway)) return;
     // A new range must wait for its rules.
-    if (hashOf(ranges) !== hashOf(this.#applied.ranges)) return;
+    if (!isSame(ranges, this.#applied.ranges)) return;
     const commands = routes.length
       ? routes.map(route => replaceRoute(route, toGateway))
       : [['route', 'flush', 'table', toGateway]];

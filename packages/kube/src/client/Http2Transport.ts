@@ -48,13 +48,15 @@ export class Http2Transport {
     return new Promise((resolve, reject) => {
       const fail = (reason: string, cause?: unknown) =>
         reject(new Error(`Cannot reach ${this.#label}: ${reason}`, { cause }));
-      stream.once('response', headers =>
-        resolve({ status: headers[':status'] ?? 0, warning: headers.warning, body: stream }),
-      );
+      const onClose = () => fail('the connection closed');
+      stream.once('response', headers => {
+        stream.off('close', onClose);
+        resolve({ status: headers[':status'] ?? 0, warning: headers.warning, body: stream });
+      });
       stream.on('error', (error: Error) =>
         fail(request.signal.aborted ? 'no answer in time' : messageOf(error.cause ?? error), error),
       );
-      stream.once('close', () => fail('the connection closed'));
+      stream.once('close', onClose);
     });
   }
 

@@ -1,9 +1,9 @@
-import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { KubeConnection } from '../connection/KubeConnection';
 import { KubeObject, KubeType } from '../objects/KubeObject';
 import { Http2Transport } from './Http2Transport';
 import { isKubeError, KubeError } from './KubeError';
+import { linesOf } from './linesOf';
 import { objectPath } from './objectPath';
 
 const PAGE_SIZE = 500;
@@ -67,8 +67,14 @@ export class KubeClient {
   async requestText(method: string, path: string, options: RequestOptions = {}): Promise<string> {
     if (method !== 'GET' && !options.query?.dryRun && !options.isUnguarded)
       await this.beforeWrite?.(`${method} ${path}`);
-    const signal = AbortSignal.timeout(options.timeoutMs ?? this.timeoutMs);
-    return text(await this.#send(method, path, options, signal));
+    // `AbortSignal.timeout` would fire, and make an error, after every request that was answered too.
+    const late = new AbortController();
+    const timer = setTimeout(() => late.abort(), options.timeoutMs ?? this.timeoutMs);
+    try {
+      return await text(await this.#send(method, path, options, late.signal));
+    } finally {
+      clearTimeout(timer);
+    }
   }
 
   /** `undefined` means that the server said it does not exist. Any other failure throws. */
@@ -113,10 +119,8 @@ export class KubeClient {
       { query: { ...query, watch: true }, headers: metadataOnly ? { accept: METADATA_ONLY } : {} },
       signal,
     );
-    const lines = createInterface({ input: body });
-    body.once('close', () => lines.close());
     try {
-      for await (const line of lines) {
+      for await (const line of linesOf(body)) {
         const event = JSON.parse(line) as
           WatchEvent<T> | { type: 'ERROR'; object: { code: number; message: string } };
         if (event.type === 'ERROR') throw new KubeError(event.object.code, event.object.message);

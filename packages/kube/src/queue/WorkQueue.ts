@@ -16,7 +16,7 @@ export interface WorkQueueOptions {
   onError(key: string, error: unknown): void;
   /** Each lane has workers of its own, so a slow lane delays no other. */
   laneOf?(key: string): string;
-  workersPerLane?: number;
+  workersPerLane?: number | ((lane: string) => number);
   maxRetryMs?: number;
 }
 
@@ -54,7 +54,8 @@ export class WorkQueue {
     const lane = this.#lanes.get(name) ?? { waiting: new Set(), workers: 0 };
     this.#lanes.set(name, lane);
     lane.waiting.add(key);
-    if (lane.workers < (this.options.workersPerLane ?? 4)) void this.#drain(name, lane);
+    const { workersPerLane: most = 4 } = this.options;
+    if (lane.workers < (typeof most === 'number' ? most : most(name))) void this.#drain(name, lane);
   }
 
   /** Drops waiting work, and resolves when running work has ended. */

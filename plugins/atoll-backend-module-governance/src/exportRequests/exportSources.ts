@@ -1,5 +1,5 @@
 import { ExportSource } from '@atoll/backstage-plugin-atoll-common';
-import { hashOf, Service } from '@atoll/kube';
+import { hashOf, isSame, Service } from '@atoll/kube';
 
 /** What exporting this Service would expose. */
 export function sourceOf(cluster: string, { spec }: Service): ExportSource {
@@ -22,7 +22,7 @@ export function unapprovedPart(
 ) {
   const source = approved.find(each => each.cluster === cluster);
   if (!source) return `the export from ${cluster}`;
-  if (hashOf(source.selector) !== hashOf(selector))
+  if (!isSame(source.selector, selector))
     return `the new selector on ${cluster}, which stops its export`;
   const allowed = new Set(source.ports.map(port => hashOf(port)));
   const added = ports

@@ -1,6 +1,6 @@
 import { ExportGrant, exportGrantKind, ExportRequest } from '@atoll/backstage-plugin-atoll-common';
 import { ResourceReader, ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
-import { hashOf } from '@atoll/kube';
+import { hashOf, isSame } from '@atoll/kube';
 import { narrowedTo } from './grantScope';
 
 /** Those being withdrawn are included. */
@@ -44,6 +44,5 @@ export async function narrowGrant(
 ): Promise<void> {
   const grant = await grantInForce(request, resources);
   const narrowed = grant && narrowedTo(request.spec, grant.spec, Date.now());
-  if (grant && hashOf(narrowed) !== hashOf(grant.spec))
-    await replaceGrant(request, narrowed, resources);
+  if (grant && !isSame(narrowed, grant.spec)) await replaceGrant(request, narrowed, resources);
 }

@@ -1,7 +1,6 @@
 import {
   adminsOf,
   AWAITING_APPROVAL,
-  clusterSetKind,
   dnsNameOf,
   exportedServiceKind,
   exportedServiceName,
@@ -20,8 +19,9 @@ import {
   ReconcileResult,
   undelivered,
 } from '@atoll/backstage-plugin-atoll-node';
-import { builtinTypes, hashOf, multiClusterTypes } from '@atoll/kube';
+import { builtinTypes, isSame, multiClusterTypes } from '@atoll/kube';
 import { GovernanceConfig } from '../readGovernanceConfig';
+import { setsWith } from '../setsWith';
 import { sourceOf, unapprovedPart } from './exportSources';
 import { grantInForce, narrowGrant } from './grants';
 import { endOf, narrowedTo } from './grantScope';
@@ -108,8 +108,7 @@ async function publication(
 /** The grant in force, once it allows no more than the request asks. */
 async function fittedGrant(request: ExportRequest, { resources }: ReconcileContext) {
   const grant = await grantInForce(request, resources);
-  if (!grant || hashOf(narrowedTo(request.spec, grant.spec, Date.now())) === hashOf(grant.spec))
-    return grant;
+  if (!grant || isSame(narrowedTo(request.spec, grant.spec, Date.now()), grant.spec)) return grant;
   await resources.atomically(async writer =>
     narrowGrant((await writer.get(exportRequestKind, request.metadata)) ?? request, writer),
   );
@@ -123,10 +122,7 @@ export async function reconcileExportRequest(
 ): Promise<ReconcileResult<ExportRequest['status']>> {
   const { metadata, spec } = request;
   const { resources } = context;
-  const set = setOfCluster(
-    await resources.list(clusterSetKind, { ignoreStatus: true }),
-    spec.clusters[0] ?? '',
-  );
+  const set = setOfCluster(await setsWith(resources, spec.clusters), spec.clusters[0] ?? '');
   const project = await resources.get(
     projectKind,
     { name: metadata.project ?? '' },

@@ -1,5 +1,4 @@
 import {
-  clusterSetKind,
   exportRequestKind,
   isDraft,
   ProjectNamespace,
@@ -7,6 +6,7 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import { ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
 import { hashOf, multiClusterTypes, ownerOf } from '@atoll/kube';
+import { setsWith } from '../setsWith';
 
 const MAX_DRAFTS = 100;
 
@@ -17,7 +17,10 @@ export async function syncDrafts(
   context: ReconcileContext,
 ): Promise<void> {
   const { resources } = context;
-  const sets = await resources.list(clusterSetKind, { ignoreStatus: true });
+  const sets = await setsWith(
+    resources,
+    placements.map(each => each.name),
+  );
   const requests = await resources.list(exportRequestKind, { project, ignoreStatus: true });
   const own = requests.filter(request => request.spec.namespace === namespace);
   const drafts = own.filter(isDraft);

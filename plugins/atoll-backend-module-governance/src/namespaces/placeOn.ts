@@ -1,6 +1,5 @@
 import {
   clusterKind,
-  clusterSetKind,
   exportedServiceKind,
   outageOf,
   membersOf,
@@ -21,6 +20,7 @@ import {
   withRoomForImports,
 } from '../quota/roomForImports';
 import { GovernanceConfig } from '../readGovernanceConfig';
+import { setsWith } from '../setsWith';
 import { namespaceObjects, QUOTA_NAME } from './namespaceObjects';
 
 export type PlacementStatus = NonNullable<ProjectNamespace['status']['clusters']>[number];
@@ -41,10 +41,7 @@ async function countServices(
   const none = { imports: 0, made: 0, total: 0 };
   if (!SERVICE_KEYS.some(key => key in quota)) return none;
   const { name, project } = namespace.metadata;
-  const set = setOfCluster(
-    await context.resources.list(clusterSetKind, { ignoreStatus: true }),
-    cluster,
-  );
+  const set = setOfCluster(await setsWith(context.resources, [cluster]), cluster);
   const imports = (
     await context.resources.list(exportedServiceKind, {
       ignoreStatus: true,

@@ -43,6 +43,7 @@ async function consumersOf(
       where: each => each.spec.namespace === name,
     })
   ).filter(each => each.status.phase === 'Approved');
+  if (!grants.length && !requests.length) return new Set();
   const consumers = (await resources.list(clusterSetKind, { ignoreStatus: true })).flatMap(
     ({ metadata: set, spec: { clusters, exports } }) => {
       if (exports === 'open')

@@ -1,5 +1,4 @@
 import {
-  clusterSetKind,
   exportedServiceKind,
   exportGrantKind,
   ProjectNamespace,
@@ -7,6 +6,7 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import { ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, Manifest } from '@atoll/kube';
+import { setsWith } from '../setsWith';
 import { exportPolicy } from './exportPolicy';
 
 /** The policies for what a namespace exports from one cluster. Nothing while that is not known. */
@@ -16,7 +16,7 @@ export async function readExportPolicies(
   context: ReconcileContext,
 ): Promise<Manifest[] | undefined> {
   const { resources } = context;
-  const set = setOfCluster(await resources.list(clusterSetKind, { ignoreStatus: true }), cluster);
+  const set = setOfCluster(await setsWith(resources, [cluster]), cluster);
   if (!set) return [];
   const place = { namespace, cluster, set };
   const isHere = ({ spec }: { spec: { namespace: string; clusterSet: string } }) =>

@@ -5,7 +5,7 @@ import {
   projectNamespaceKind,
 } from '@atoll/backstage-plugin-atoll-common';
 import { AtollKindsExtensionPoint, ready, registerKind } from '@atoll/backstage-plugin-atoll-node';
-import { hashOf } from '@atoll/kube';
+import { isSame } from '@atoll/kube';
 import { importCandidates } from '../imports/importCandidates';
 import { budgetStatus } from '../quota/budget';
 import { GovernanceConfig } from '../readGovernanceConfig';
@@ -21,7 +21,7 @@ export function addProjectKind(kinds: AtollKindsExtensionPoint, config: Governan
         const { name } = previous.metadata;
         if (!administers(caller, name)) return `Only admins of project "${name}" may change it`;
         const changed = PLATFORM_FIELDS.find(
-          field => hashOf(input.spec[field], 64) !== hashOf(previous.spec[field], 64),
+          field => !isSame(input.spec[field], previous.spec[field]),
         );
         return (
           changed &&

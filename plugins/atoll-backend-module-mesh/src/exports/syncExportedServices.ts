@@ -5,7 +5,7 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import { ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
 import { ExportRules, grantsFor, ServiceSpec } from '@atoll/broker';
-import { hashOf } from '@atoll/kube';
+import { isSame } from '@atoll/kube';
 import { managerOf } from '../clusterSets/installs';
 import { planExportedServices } from './planExportedServices';
 
@@ -47,7 +47,7 @@ export async function syncExportedServices(
       !published.includes(cluster) &&
       (rules.policy.exports === 'open' || grantsFor({ ...spec, cluster }, rules).length > 0);
     const isInDoubt = lost.length > 0 && (lost.some(mayReturn) || !(await (intact ??= isIntact())));
-    if (isInDoubt || hashOf(next) === hashOf(spec)) planned.delete(metadata.name);
+    if (isInDoubt || isSame(next, spec)) planned.delete(metadata.name);
     else if (!next) await resources.delete(exportedServiceKind, metadata);
   }
   for (const [name, spec] of planned) {

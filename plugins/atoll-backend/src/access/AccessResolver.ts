@@ -1,4 +1,4 @@
-import { projectKind } from '@atoll/backstage-plugin-atoll-common';
+import { Project, projectKind } from '@atoll/backstage-plugin-atoll-common';
 import {
   AuthService,
   BackstageCredentials,
@@ -37,7 +37,7 @@ export class AccessResolver {
     const credentials = await this.authenticate(request);
     const [ref = '', ...groups] = (await this.#refsOf(credentials)).map(each => each.toLowerCase());
     await this.store.catchUp();
-    const projects = await this.store.list(projectKind);
+    const projects = this.store.cache.list(projectKind.kind) as readonly Project[];
     const caller = toCaller(
       ref,
       this.groups.withParents([ref, ...groups]),

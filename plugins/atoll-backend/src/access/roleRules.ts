@@ -10,8 +10,7 @@ import {
   roleIn,
 } from '@atoll/backstage-plugin-atoll-common';
 import { KindRegistration, Write } from '@atoll/backstage-plugin-atoll-node';
-import { PAUSED_UNTIL_ANNOTATION } from '@atoll/kube';
-import { isSame } from '../resources/nextResource';
+import { isSame, PAUSED_UNTIL_ANNOTATION } from '@atoll/kube';
 
 const pauseOf = (resource?: ResourceInput) =>
   resource?.metadata.annotations?.[PAUSED_UNTIL_ANNOTATION];
@@ -21,19 +20,36 @@ export interface PlatformRoles {
   auditors: string[];
 }
 
+const indexes = new WeakMap<readonly Project[], Map<string, { position: number }[]>>();
+
+/** The store gives out the same list until a project changes, so its index keeps. */
+function projectsOf(refs: ReadonlySet<string>, projects: readonly Project[]): Project[] {
+  const byMember =
+    indexes.get(projects) ??
+    Map.groupBy(
+      projects.flatMap((project, position) =>
+        membersOf(project).map(({ ref }) => ({ ref, position })),
+      ),
+      member => member.ref,
+    );
+  indexes.set(projects, byMember);
+  const held = [...refs].flatMap(ref => byMember.get(ref) ?? []).map(each => each.position);
+  return [...new Set(held)].sort((a, b) => a - b).flatMap(position => projects[position] ?? []);
+}
+
 /** `refs` are the caller's own reference and those of their groups, in lower case. */
 export function toCaller(
   ref: string,
   refs: ReadonlySet<string>,
   { admins, auditors }: PlatformRoles,
-  projects: Project[],
+  projects: readonly Project[],
 ): Caller {
   const isAmong = (list: string[]) => list.some(each => refs.has(each));
   return {
     ref,
     refs: [...refs],
     platformRole: isAmong(admins) ? 'admin' : isAmong(auditors) ? 'auditor' : undefined,
-    projects: projects.flatMap(project => {
+    projects: projectsOf(refs, projects).flatMap(project => {
       const held = membersOf(project).filter(member => refs.has(member.ref));
       const role = PROJECT_ROLES.find(each => held.some(member => member.role === each));
       const clusters = project.spec.clusters.map(cluster => cluster.name);

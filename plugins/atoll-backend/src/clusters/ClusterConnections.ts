@@ -1,10 +1,9 @@
 import { clusterKind } from '@atoll/backstage-plugin-atoll-common';
 import { ClusterClients } from '@atoll/backstage-plugin-atoll-node';
-import { KubeClient, KubeConnection } from '@atoll/kube';
+import { isSame, KubeClient, KubeConnection } from '@atoll/kube';
 import { NotFoundError } from '@backstage/errors';
 import { CredentialStore } from '../credentials/CredentialStore';
 import { WriteFence } from '../recovery/WriteFence';
-import { isSame } from '../resources/nextResource';
 import { ResourceChange } from '../store/ResourceCache';
 import { Store } from '../store/Store';
 import { LoopbackPort } from './tunnels/LoopbackPort';

@@ -1,17 +1,14 @@
 import { DeliveryState, Placements } from '@atoll/backstage-plugin-atoll-node';
-import { hashOf, messageOf } from '@atoll/kube';
+import { isSame, messageOf } from '@atoll/kube';
 import { DependOn, Scheduler } from '../reconcile/Scheduler';
 import { topics } from '../reconcile/topics';
-import { DeliveryTarget } from './DeliveryRecords';
+import { DeliveryTarget, describeTarget } from './DeliveryRecords';
 import { DeliveryOrder, DeliveryParts, deliverOrder } from './deliverOrder';
 
 interface Job {
   order: DeliveryOrder;
-  digest: string;
   state: DeliveryState;
 }
-
-const keyOf = ({ owner, part, cluster }: DeliveryTarget) => `${owner} (${part}) on ${cluster}`;
 
 /**
  * Holds what each resource wants on each cluster, and runs one job for each in that cluster's
@@ -55,19 +52,18 @@ export class Deliveries {
       ...jobs.map(job => job.order.target),
       ...(await this.parts.records.targetsOf(owner)),
     ];
-    return [...new Map(all.map(target => [keyOf(target), target])).values()];
+    return [...new Map(all.map(target => [describeTarget(target), target])).values()];
   }
 
   #order(order: DeliveryOrder): DeliveryState {
     const { owner, cluster } = order.target;
-    const key = keyOf(order.target);
-    const digest = hashOf(order, 64);
+    const key = describeTarget(order.target);
     const jobs = this.#jobsByOwner.get(owner) ?? new Map<string, Job>();
     this.#jobsByOwner.set(owner, jobs);
     const existing = jobs.get(key);
-    if (existing?.digest === digest) return existing.state;
+    if (existing && isSame(existing.order, order)) return existing.state;
 
-    const job: Job = { order, digest, state: { cluster, done: false } };
+    const job: Job = { order, state: { cluster, done: false } };
     jobs.set(key, job);
     this.scheduler.schedule(key, { lane: cluster, run: dependOn => this.#run(job, dependOn) });
     return job.state;
@@ -86,7 +82,7 @@ export class Deliveries {
 
   #report(job: Job, { done, error, reason }: Omit<DeliveryState, 'cluster'>): void {
     const { target, wanted } = job.order;
-    const key = keyOf(target);
+    const key = describeTarget(target);
     const jobs = this.#jobsByOwner.get(target.owner);
     if (jobs?.get(key) !== job || (done === job.state.done && error === job.state.error)) return;
 

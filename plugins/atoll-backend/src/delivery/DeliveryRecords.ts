@@ -1,6 +1,7 @@
 import { WantedObject } from '@atoll/backstage-plugin-atoll-node';
 import { describeObject, KubeObject } from '@atoll/kube';
 import { Knex } from 'knex';
+import { batched, QUERY_TIMEOUT_MS } from '../store/batched';
 import { DeliveryRow } from '../store/rows';
 import { DisplacedLabels } from './displacedLabels';
 
@@ -10,6 +11,11 @@ export interface DeliveryTarget {
   part: string;
   cluster: string;
 }
+
+const TARGET = ['owner', 'part', 'cluster'] as const;
+
+export const describeTarget = ({ owner, part, cluster }: DeliveryTarget) =>
+  `${owner} (${part}) on ${cluster}`;
 
 /** Written before the object is made. `metadata.uid` is added once the object is known to exist. */
 export interface DeliveryRecord
@@ -31,27 +37,47 @@ export interface DeliveryRecord
 
 /** The record of what Atoll made on clusters. */
 export class DeliveryRecords {
-  constructor(private readonly db: Knex) {}
+  readonly targetsOf = batched<string, DeliveryTarget[]>(async owners => {
+    const rows = await this.#table().whereIn('owner', owners).distinct(TARGET);
+    const byOwner = Map.groupBy(rows, row => row.owner);
+    return owners.map(owner => byOwner.get(owner) ?? []);
+  });
 
-  targetsOf(owner: string): Promise<DeliveryTarget[]> {
-    return this.#table().where({ owner }).distinct('owner', 'part', 'cluster');
-  }
+  readonly list = batched<DeliveryTarget, DeliveryRecord[]>(async targets => {
+    const rows = await this.#table()
+      .whereIn(
+        TARGET,
+        targets.map(target => TARGET.map(column => target[column])),
+      )
+      .orderBy('object');
+    const byTarget = Map.groupBy(rows, describeTarget);
+    return targets.map(target =>
+      (byTarget.get(describeTarget(target)) ?? []).map(
+        row => JSON.parse(row.body) as DeliveryRecord,
+      ),
+    );
+  });
+
+  readonly #upsert = batched<DeliveryRow>(async rows => {
+    await this.#table()
+      .insert(rows)
+      .onConflict([...TARGET, 'object'])
+      .merge();
+  });
+
+  constructor(private readonly db: Knex) {}
 
   /** Describes each object that is recorded for a cluster. */
   objectsOn(cluster: string): Promise<string[]> {
     return this.#table().where({ cluster }).orderBy('object').pluck('object');
   }
 
-  async list(target: DeliveryTarget): Promise<DeliveryRecord[]> {
-    const rows = await this.#table().where(target).orderBy('object').select('body');
-    return rows.map(row => JSON.parse(row.body) as DeliveryRecord);
-  }
-
-  async save(target: DeliveryTarget, record: DeliveryRecord): Promise<void> {
-    await this.#table()
-      .insert({ ...target, object: describeObject(record), body: JSON.stringify(record) })
-      .onConflict(['owner', 'part', 'cluster', 'object'])
-      .merge();
+  save(target: DeliveryTarget, record: DeliveryRecord): Promise<void> {
+    return this.#upsert({
+      ...target,
+      object: describeObject(record),
+      body: JSON.stringify(record),
+    });
   }
 
   async forget(target: DeliveryTarget, object: KubeObject): Promise<void> {
@@ -61,6 +87,6 @@ export class DeliveryRecords {
   }
 
   #table() {
-    return this.db<DeliveryRow>('deliveries');
+    return this.db<DeliveryRow>('deliveries').timeout(QUERY_TIMEOUT_MS);
   }
 }

@@ -4,6 +4,7 @@ import {
   describeObject,
   ForeignObjectError,
   hashOf,
+  isSame,
   KubeClient,
   KubeObject,
   ownerOf,
@@ -11,7 +12,6 @@ import {
 } from '@atoll/kube';
 import { parseResourceKey } from '../reconcile/topics';
 import { HUB_ACTOR } from '../reconcile/TrackedResources';
-import { isSame } from '../resources/nextResource';
 import { Store } from '../store/Store';
 import { DeliveryRecord, DeliveryRecords, DeliveryTarget } from './DeliveryRecords';
 import { displacedLabels, labelsToRestore } from './displacedLabels';
@@ -69,10 +69,8 @@ export class ObjectDelivery {
     const described = describeObject(manifest);
     const comparison = { exactSpec: wanted.exactSpec, byName: wanted.isEngineRun };
     // A watch may be behind, and does not say who wrote last.
-    let live =
-      cached && applier.isCurrent(manifest, cached, comparison)
-        ? cached
-        : await this.client.get(manifest, manifest.metadata);
+    const isCurrent = cached && applier.isCurrent(manifest, cached, comparison);
+    let live = isCurrent ? cached : await this.client.get(manifest, manifest.metadata);
 
     const wasThere =
       wanted.holdsData &&
@@ -95,7 +93,7 @@ export class ObjectDelivery {
     }
 
     const displaced = displacedLabels(wanted, live, record?.displacedLabels);
-    if (!live || !applier.isCurrent(manifest, live, comparison)) {
+    if (!live || !(isCurrent || applier.isCurrent(manifest, live, comparison))) {
       if (live && applier.isPaused(live))
         return { reason: 'Paused', error: `${described} differs, and is paused` };
       const isDrift =

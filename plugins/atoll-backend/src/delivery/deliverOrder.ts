@@ -29,11 +29,8 @@ export interface DeliveryOrder {
 }
 
 /** Forgets what stays on a cluster that is leaving, and returns the other records. */
-async function spareForDeparture(
-  { store, records }: DeliveryParts,
-  target: DeliveryTarget,
-  recorded: DeliveryRecord[],
-) {
+async function spareForDeparture({ store, records }: DeliveryParts, target: DeliveryTarget) {
+  const recorded = await records.list(target);
   const cluster = await store.get(clusterKind, { name: target.cluster });
   const stays = (record: DeliveryRecord) =>
     isGivenUp(cluster) || (record.outlastsAtoll && cluster?.metadata.deletionMode === 'release');
@@ -47,13 +44,12 @@ export async function deliverOrder(
   { target, wanted, deleteData }: DeliveryOrder,
   dependOn: DependOn,
 ): Promise<Problem & { done: boolean; requeueAfterMs?: number }> {
-  let recorded = await parts.records.list(target);
+  let recorded;
   if (!wanted.length) {
     dependOn(topics.resource(clusterKind.kind, { name: target.cluster }));
-    recorded = await spareForDeparture(parts, target, recorded);
+    recorded = await spareForDeparture(parts, target);
     if (!recorded.length) return { done: true };
   }
-  const unwanted = new Map(recorded.map(each => [describeObject(each), each]));
 
   const observe = (type: KubeType) =>
     parts.watches.observe(dependOn, target.cluster, type, { labelSelector: MANAGED_LABEL });
@@ -64,6 +60,8 @@ export async function deliverOrder(
   const unknown = needed.find(each => each.error) ?? needed.find(each => !each.synced);
   if (unknown) return { done: false, error: unknown.error };
 
+  recorded ??= await parts.records.list(target);
+  const unwanted = new Map(recorded.map(each => [describeObject(each), each]));
   const delivery = new ObjectDelivery(
     parts,
     target,

@@ -1,6 +1,7 @@
 import { Notice } from '@atoll/backstage-plugin-atoll-node';
 import { Knex } from 'knex';
 import { Scheduler } from '../reconcile/Scheduler';
+import { batched, QUERY_TIMEOUT_MS } from '../store/batched';
 import { NoticeRow } from '../store/rows';
 
 export type SendNotice = (notice: Notice, scope: string) => Promise<void>;
@@ -10,6 +11,10 @@ const TASK = 'Notifications';
 /** Sends each notice once while it stands, across restarts too. Sending holds no reconciler up. */
 export class Notices {
   readonly #standingKeys = new Map<string, string>();
+  readonly #hasSome = batched<string, boolean>(async owners => {
+    const some = new Set(await this.#table().whereIn('owner', owners).pluck('owner'));
+    return owners.map(owner => some.has(owner));
+  });
 
   constructor(
     private readonly db: Knex,
@@ -20,7 +25,8 @@ export class Notices {
   async declare(owner: string, notices: Notice[]): Promise<void> {
     const keys = notices.map(notice => notice.key);
     if (this.#standingKeys.get(owner) === keys.join('\n')) return;
-    await this.#table().where({ owner }).whereNotIn('key', keys).delete();
+    if (await this.#hasSome(owner))
+      await this.#table().where({ owner }).whereNotIn('key', keys).delete();
     for (const notice of notices) {
       await this.#table()
         .insert({ owner, key: notice.key, body: JSON.stringify(notice) })
@@ -49,6 +55,6 @@ export class Notices {
   }
 
   #table() {
-    return this.db<NoticeRow>('notices');
+    return this.db<NoticeRow>('notices').timeout(QUERY_TIMEOUT_MS);
   }
 }

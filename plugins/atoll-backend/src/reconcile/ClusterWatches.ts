@@ -21,6 +21,8 @@ export interface WatchedObjects<T extends KubeObject> extends Observation<T> {
 }
 
 interface Watch {
+  /** Begins the topics of its objects. It is short, since a fleet has a hundred thousand of those. */
+  tag: string;
   client: KubeClient;
   cache: WatchCache;
   deletedInPause: Map<string, KubeObject>;
@@ -29,6 +31,7 @@ interface Watch {
 /** Shares one watch among all tasks that look at a collection, and ends it after the last. */
 export class ClusterWatches {
   readonly #watches = new Map<string, Watch>();
+  #made = 0;
 
   constructor(
     private readonly scheduler: Scheduler,
@@ -59,23 +62,23 @@ export class ClusterWatches {
     const id = `watch ${JSON.stringify([cluster, apiVersion, kind, selection, selection.indexBy?.name])}`;
     dependOn(id);
     const options = selection as ObservedSelection<KubeObject>;
-    const { cache, deletedInPause } = this.#watch(id, client, { apiVersion, kind }, options);
+    const { tag, cache, deletedInPause } = this.#watch(id, client, { apiVersion, kind }, options);
     return {
       synced: cache.synced,
       error: cache.failure?.message,
       get(name) {
-        dependOn(objectTopic(id, name));
+        dependOn(objectTopic(tag, name));
         return cache.get(name) as T | undefined;
       },
       items() {
-        dependOn(`${id} items`);
+        dependOn(`${tag} items`);
         return cache.items() as T[];
       },
       indexed(key) {
-        dependOn(`${id} index ${key}`);
+        dependOn(`${tag} index ${key}`);
         return cache.indexed(key) as T[];
       },
-      deletedInPause: name => deletedInPause.get(objectTopic(id, name)),
+      deletedInPause: name => deletedInPause.get(objectTopic(tag, name)),
     };
   }
 
@@ -94,16 +97,17 @@ export class ClusterWatches {
     existing?.cache.stop();
 
     const cache = new WatchCache(client, type, options);
-    const watch = { client, cache, deletedInPause: new Map<string, KubeObject>() };
+    const tag = existing?.tag ?? `w${this.#made++}`;
+    const watch = { tag, client, cache, deletedInPause: new Map<string, KubeObject>() };
     cache.onState(() => this.scheduler.wake(id));
     cache.onObject(object => {
-      const topic = objectTopic(id, object.metadata);
+      const topic = objectTopic(tag, object.metadata);
       if (pausedForMs(object) && !cache.get(object.metadata))
         watch.deletedInPause.set(topic, object);
       else watch.deletedInPause.delete(topic);
       this.scheduler.wake(topic);
-      this.scheduler.wake(`${id} items`);
-      if (options.indexBy) this.scheduler.wake(`${id} index ${options.indexBy(object)}`);
+      this.scheduler.wake(`${tag} items`);
+      if (options.indexBy) this.scheduler.wake(`${tag} index ${options.indexBy(object)}`);
     });
     this.#watches.set(id, watch);
     this.scheduler.whenUnused(id, () => {

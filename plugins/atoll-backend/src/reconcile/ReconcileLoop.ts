@@ -1,4 +1,4 @@
-import { atollKinds, Resource } from '@atoll/backstage-plugin-atoll-common';
+import { Resource } from '@atoll/backstage-plugin-atoll-common';
 import { messageOf, WorkResult } from '@atoll/kube';
 import { LoggerService } from '@backstage/backend-plugin-api';
 import { GroupTree } from '../access/GroupTree';
@@ -12,16 +12,21 @@ import { Notices, SendNotice } from '../notices/Notices';
 import { ResourceChange } from '../store/ResourceCache';
 import { Store } from '../store/Store';
 import { ClusterWatches } from './ClusterWatches';
+import { inStartOrder } from './inStartOrder';
 import { ReconcileParts } from './ReconcilePass';
 import { reconcileResource } from './reconcileResource';
-import { Scheduler } from './Scheduler';
+import { FRESH_LANE, Scheduler } from './Scheduler';
 import { resourceKey, topics } from './topics';
+
+const isSettled = ({ metadata, status }: Resource) =>
+  status.observedGeneration === metadata.generation && !metadata.deletionTimestamp;
 
 /** Keeps every resource's reconciler running. It runs once, and owns the connections that it is given. */
 export class ReconcileLoop {
   readonly #scheduler: Scheduler;
   readonly #parts: ReconcileParts;
   readonly #metrics: HubMetrics;
+  readonly #stopped = new AbortController();
 
   constructor(
     hub: {
@@ -47,7 +52,7 @@ export class ReconcileLoop {
       rivals: new Rivals(),
     });
     const notices = new Notices(store.db, this.#scheduler, send);
-    this.#parts = { ...hub, watches, deliveries, notices };
+    this.#parts = { ...hub, watches, deliveries, notices, stopped: this.#stopped.signal };
   }
 
   start(): void {
@@ -62,14 +67,9 @@ export class ReconcileLoop {
     });
     connections.follow(store, cluster => this.#scheduler.wake(topics.connection(cluster)));
     store.cache.events.on('change', this.#handle);
-    // So that a namespace finds its project and its cluster looked at already.
-    const ranks = atollKinds.map(each => each.kind);
-    const rankOf = (kind: string) => [...ranks, kind].indexOf(kind);
-    for (const kind of registry
-      .all()
-      .map(each => each.kind.kind)
-      .sort((a, b) => rankOf(a) - rankOf(b)))
-      for (const resource of store.cache.list(kind)) this.#schedule(resource);
+    const stored = registry.all().flatMap(({ kind }) => store.cache.list(kind.kind));
+    for (const resource of inStartOrder(stored))
+      this.#schedule(resource, isSettled(resource) ? undefined : FRESH_LANE);
   }
 
   /** Runs one of the hub's own chores, and again after a failure or when it asks. */
@@ -78,6 +78,7 @@ export class ReconcileLoop {
   }
 
   async stop(): Promise<void> {
+    this.#stopped.abort();
     this.#parts.store.cache.events.off('change', this.#handle);
     const drained = this.#scheduler.stop();
     // Closing the connections ends the requests that running work waits for, and allows it no others.
@@ -96,16 +97,17 @@ export class ReconcileLoop {
     if (metadata.project) this.#scheduler.wake(topics.list(kind, metadata.project), change);
 
     if (!after) this.#scheduler.forget(resourceKey(kind, metadata));
-    else if (before?.metadata.resourceVersion !== metadata.resourceVersion) this.#schedule(after);
+    else if (before?.metadata.resourceVersion !== metadata.resourceVersion)
+      this.#schedule(after, FRESH_LANE);
   };
 
-  #schedule(resource: Resource): void {
+  #schedule(resource: Resource, lane?: string): void {
     const { kind } = resource;
     const { name, project } = resource.metadata;
     const registration = this.#parts.registry.find(kind);
     if (!registration) return;
     this.#scheduler.schedule(resourceKey(kind, { name, project }), {
-      lane: registration.blocksOnCluster?.(resource),
+      lane: registration.blocksOnCluster?.(resource) ?? lane,
       run: dependOn =>
         this.#metrics.measure(kind, () =>
           reconcileResource(this.#parts, registration, { name, project }, dependOn),

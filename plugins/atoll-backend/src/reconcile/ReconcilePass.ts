@@ -26,6 +26,8 @@ export interface ReconcileParts {
   deliveries: Deliveries;
   notices: Notices;
   groups: GroupTree;
+  /** The loop has closed its connections, so what a pass finds now says nothing of a cluster. */
+  stopped: AbortSignal;
 }
 
 /** One run of one resource's reconciler. */

@@ -1,8 +1,8 @@
 import { ResourceInput, ResourceKind, ResourceName } from '@atoll/backstage-plugin-atoll-common';
 import { ReadOptions, ResourceFilter, ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
+import { isSame } from '@atoll/kube';
 import { KindRegistry } from '../kinds/KindRegistry';
 import { IntentWriter } from '../resources/IntentWriter';
-import { isSame } from '../resources/nextResource';
 import { Store } from '../store/Store';
 import { Concern, DependOn } from './Scheduler';
 import { topics } from './topics';

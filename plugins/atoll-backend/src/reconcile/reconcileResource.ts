@@ -5,8 +5,7 @@ import {
   ReconcileResult,
   undelivered,
 } from '@atoll/backstage-plugin-atoll-node';
-import { messageOf, PAUSED_UNTIL_ANNOTATION, pausedForMs, WorkResult } from '@atoll/kube';
-import { isSame } from '../resources/nextResource';
+import { isSame, messageOf, PAUSED_UNTIL_ANNOTATION, pausedForMs, WorkResult } from '@atoll/kube';
 import { nextStatus, pausedStatus } from './nextStatus';
 import { ReconcileParts, ReconcilePass } from './ReconcilePass';
 import { DependOn } from './Scheduler';
@@ -22,7 +21,7 @@ export async function reconcileResource(
   name: ResourceName,
   dependOn: DependOn,
 ): Promise<WorkResult | void> {
-  const { store, deliveries, notices } = parts;
+  const { store, deliveries, notices, stopped } = parts;
   const { kind } = registration;
   const resource = await store.get(kind, name);
   if (!resource || !registration.reconcile) return undefined;
@@ -32,8 +31,8 @@ export async function reconcileResource(
 
   /** A status made for older intent is dropped, since the newer intent gets a pass of its own. */
   async function saveStatus(statusOf: (current: Resource) => Resource['status']) {
-    if (resource && isSame(statusOf(resource), resource.status)) return;
-    await store.write(async transaction => {
+    if (stopped.aborted || (resource && isSame(statusOf(resource), resource.status))) return;
+    await store.writeSoon(async transaction => {
       const current = await transaction.get(kind, name);
       if (current?.metadata.resourceVersion !== metadata.resourceVersion) return;
       await transaction.saveStatus({ ...current, status: statusOf(current) });
@@ -57,7 +56,7 @@ export async function reconcileResource(
       // After a restart, the stored status is better than one made from empty caches.
       const isDescribed = resource.status.observedGeneration === metadata.generation;
       if (!pass.isProvisional || !isDescribed) await report(result);
-      if (!pass.isProvisional) await notices.declare(key, result.notices ?? []);
+      if (!pass.isProvisional && !stopped.aborted) await notices.declare(key, result.notices ?? []);
       return result;
     }
 

@@ -22,7 +22,7 @@ import { StoreReader } from '../store/StoreReader';
 import { StoreTransaction } from '../store/StoreTransaction';
 import { deletionWarning } from './deletionWarning';
 import { IntentWriter } from './IntentWriter';
-import { listingOf } from './listingOf';
+import { listingOf, partOf } from './listingOf';
 import { prepareWrite } from './prepareWrite';
 import { requestContext, ResourceParts } from './requestContext';
 
@@ -67,11 +67,15 @@ export class ResourceService {
     const items =
       (await this.#readLive()) ??
       this.hub.store.cache.list(kind.kind, kind.scope === 'project' ? project : undefined);
-    if (this.access.caller.platformRole && policy.allowsAll && !(project && kind.projectOf))
-      return items;
-    return items
-      .filter(item => mayRead(this.access.caller, this.registration, item) && !policy(item))
-      .filter(item => !project || !kind.projectOf || kind.projectOf(item) === project);
+    const { caller } = this.access;
+    const narrows = project && kind.projectOf;
+    const shows = (item: Resource) =>
+      mayRead(caller, this.registration, item) && (!narrows || narrows(item) === project);
+    const seen =
+      caller.platformRole && !narrows
+        ? items
+        : partOf(items, JSON.stringify([project, caller]), shows);
+    return policy.allowsAll ? seen : seen.filter(item => !policy(item));
   }
 
   async get(name: ResourceName): Promise<Resource> {

@@ -8,6 +8,20 @@ import {
 
 const listings = new WeakMap<readonly Resource[], Listing<Resource>>();
 const summaries = new WeakMap<Resource, Cells>();
+const hintsByKind = new WeakMap<ResourceKind, Map<string, string[]>>();
+const parts = new WeakMap<readonly Resource[], Map<string, Resource[]>>();
+
+/** Of one list. Past that, all are worked out again. */
+const MAX_PARTS = 100;
+
+/** `key` must hold all that `shows` depends on. */
+export function partOf(all: readonly Resource[], key: string, shows: (item: Resource) => boolean) {
+  const known = parts.get(all) ?? new Map<string, Resource[]>();
+  const part = known.get(key) ?? all.filter(shows);
+  if (known.size >= MAX_PARTS) known.clear();
+  parts.set(all, known.set(key, part));
+  return part;
+}
 
 /** The store gives out the same objects until they change, so what is worked out about them keeps. */
 export function listingOf(kind: ResourceKind, all: readonly Resource[]): Listing<Resource> {
@@ -16,7 +30,9 @@ export function listingOf(kind: ResourceKind, all: readonly Resource[]): Listing
     summaries.set(resource, cells);
     return cells;
   }
-  const listing = listings.get(all) ?? new Listing(all, summarize);
+  const hints = hintsByKind.get(kind) ?? new Map<string, string[]>();
+  hintsByKind.set(kind, hints);
+  const listing = listings.get(all) ?? new Listing(all, summarize, hints);
   listings.set(all, listing);
   return listing;
 }

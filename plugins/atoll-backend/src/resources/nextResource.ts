@@ -1,8 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { API_VERSION, Resource, ResourceInput } from '@atoll/backstage-plugin-atoll-common';
-import { hashOf } from '@atoll/kube';
-
-export const isSame = (a: unknown, b: unknown) => hashOf(a, 64) === hashOf(b, 64);
+import { isSame } from '@atoll/kube';
 
 const unlessEmpty = (map?: Record<string, string>) =>
   map && Object.keys(map).length ? map : undefined;

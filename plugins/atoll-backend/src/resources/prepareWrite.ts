@@ -1,5 +1,6 @@
 import { describeResource, parseResource, WriteResult } from '@atoll/backstage-plugin-atoll-common';
 import { KindRegistration } from '@atoll/backstage-plugin-atoll-node';
+import { isSame } from '@atoll/kube';
 import { ConflictError } from '@backstage/errors';
 import { z } from 'zod';
 import { Access, AccessDenied } from '../access/Access';
@@ -7,7 +8,7 @@ import { forbidWrite } from '../access/roleRules';
 import { StoreReader } from '../store/StoreReader';
 import { StoreTransaction } from '../store/StoreTransaction';
 import { IntentWriter } from './IntentWriter';
-import { isSame, nextResource } from './nextResource';
+import { nextResource } from './nextResource';
 import { requestContext, ResourceParts } from './requestContext';
 
 /** Does all of a person's write that needs no lock, and returns the rest, to be run in a transaction. */

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { HistoryEntry } from '@atoll/backstage-plugin-atoll-common';
 import { DatabaseService, resolvePackagePath } from '@backstage/backend-plugin-api';
+import { batched } from './batched';
 import { ResourceCache } from './ResourceCache';
 import { RevisionRow } from './rows';
 import { StoreReader } from './StoreReader';
@@ -18,6 +19,14 @@ export class Store extends StoreReader {
   /** Tells of this replica's own writes only. */
   readonly events = new EventEmitter<{ commit: [HistoryEntry[]] }>().setMaxListeners(0);
   #lastWrite: Promise<unknown> = Promise.resolve();
+  readonly #catchUp = batched<void>(() => this.cache.catchUp(this.db));
+
+  /** Like `write`, but it may share its transaction with others, and then fails with them. */
+  readonly writeSoon = batched<(transaction: StoreTransaction) => Promise<void>>(works =>
+    this.write(async transaction => {
+      for (const work of works) await work(transaction);
+    }),
+  );
 
   static async open(database: DatabaseService): Promise<Store> {
     const db = await database.getClient();
@@ -34,7 +43,7 @@ export class Store extends StoreReader {
 
   /** Afterwards, reads show all that any replica has acknowledged. */
   async catchUp(): Promise<void> {
-    if (this.isShared) await this.cache.catchUp(this.db);
+    if (this.isShared) await this.#catchUp();
   }
 
   /** Keeps reads close to other replicas' writes. While the database is away, they stay as they are. */

@@ -2,8 +2,15 @@ import { Caller } from '../api/types';
 import { ProjectRole } from '../kinds/Project';
 import { Resource } from '../resources/Resource';
 
+/** A list asks for each of its rows, and a caller may be in hundreds of projects. */
+const indexes = new WeakMap<Caller['projects'], Map<string | undefined, ProjectRole>>();
+
 export function roleIn(caller: Caller, project: string | undefined): ProjectRole | undefined {
-  return caller.projects.find(({ name }) => name === project)?.role;
+  const { projects } = caller;
+  let roles = indexes.get(projects);
+  if (!roles)
+    indexes.set(projects, (roles = new Map(projects.map(each => [each.name, each.role]))));
+  return roles.get(project);
 }
 
 /** A platform admin administers every project. */

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { pageOf } from './pageOf';
+import { Listing, pageOf } from './pageOf';
 
 const ROWS = [
   { name: 'node-10', zones: ['a', 'b'], load: 9 },
@@ -36,6 +36,19 @@ test('names a column that it does not have', () => {
     'sort: there is no column "laod". Did you mean "load"?',
   );
   expect(() => names({ filter: ['constructor=x'] })).toThrow('There are: name, zones, load');
+});
+
+test('what earlier listings leave as hints changes no order', () => {
+  const keys = fc.array(fc.constantFrom('', 'a1', 'a01', 'A1', 'a10', 'a9', 'b'));
+  const sorted = (all, hints) => new Listing(all, key => ({ key }), hints).page({ sort: 'key' });
+  return fc.assert(
+    fc.property(keys, keys, (earlier, all) => {
+      const hints = new Map();
+      sorted(earlier, hints);
+      expect(sorted(all, hints)).toEqual(sorted(all.toReversed()));
+    }),
+    { seed: 1 },
+  );
 });
 
 test('the pages of any order hold each row once', () => {

@@ -53,17 +53,28 @@ interface Row<T> {
   text?: string;
 }
 
+function distinctValues(rows: Row<unknown>[], name: string): string[] {
+  const cells = new Set<Cells[string]>();
+  for (const row of rows) cells.add(row.cells[name]);
+  return [...new Set([...cells].flatMap(cell => valuesOf(cell)))].sort(compare);
+}
+
 /** Answers queries over rows that do not change, and keeps each order and facet that it works out. */
 export class Listing<T> {
   readonly #rows: Row<T>[];
   readonly #orders = new Map<string, Row<T>[]>();
   readonly #facets = new Map<string, string[]>();
 
-  constructor(all: readonly T[], cellsOf: (item: T) => Cells) {
+  /** @param hints Listings of much the same rows may share this. They then sort in linear time. */
+  constructor(
+    all: readonly T[],
+    cellsOf: (item: T) => Cells,
+    private readonly hints = new Map<string, string[]>(),
+  ) {
     this.#rows = all.map(item => ({ item, cells: cellsOf(item) }));
   }
 
-  /** Rows that sort alike keep their order, so pages neither overlap nor skip. */
+  /** Rows with the same cell keep their order, so pages neither overlap nor skip. */
   page({
     search = '',
     filter = [],
@@ -102,22 +113,24 @@ export class Listing<T> {
     const name = sort.replace(/^-/, '');
     this.#check('sort', name);
     const direction = name === sort ? 1 : -1;
+    const known = this.#orders.get(sort);
+    if (known || !this.#rows.length) return known ?? [];
+
+    const byKey = Map.groupBy(this.#rows, row => valuesOf(row.cells[name]).join());
+    const hint = this.hints.get(sort) ?? [];
     // Empty cells come last either way.
-    const rows =
-      this.#orders.get(sort) ??
-      this.#rows
-        .map(row => ({ row, key: valuesOf(row.cells[name]).join() }))
-        .sort((a, b) => Number(!a.key) - Number(!b.key) || compare(a.key, b.key) * direction)
-        .map(({ row }) => row);
-    if (rows.length) this.#orders.set(sort, rows);
+    const keys = [...new Set([...hint.filter(key => byKey.has(key)), ...byKey.keys()])].sort(
+      (a, b) => Number(!a) - Number(!b) || (compare(a, b) || (a < b ? -1 : 1)) * direction,
+    );
+    const rows = keys.flatMap(key => byKey.get(key) ?? []);
+    if (keys.length > hint.length / 2) this.hints.set(sort, keys);
+    this.#orders.set(sort, rows);
     return rows;
   }
 
   #optionsOf(name: string): string[] {
     this.#check('facets', name);
-    const options =
-      this.#facets.get(name) ??
-      [...new Set(this.#rows.flatMap(row => valuesOf(row.cells[name])))].sort(compare);
+    const options = this.#facets.get(name) ?? distinctValues(this.#rows, name);
     if (options.length) this.#facets.set(name, options);
     return options;
   }

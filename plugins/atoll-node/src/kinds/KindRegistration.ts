@@ -122,7 +122,7 @@ export interface ResourceView<Spec, Status> {
 export interface KindRegistration<Spec = unknown, Status = unknown> {
   kind: ResourceKind<Spec, Status>;
 
-  /** Lets more people read it than platform admins, auditors and members of its project. */
+  /** Lets more people read it than platform admins, auditors and members of its project. It may depend on its arguments only. */
   alsoReadableBy?(caller: Caller, resource: Resource<Spec, Status>): boolean;
   /**
    * Says why someone who is not a platform admin may not make this write, or nothing if they may.

@@ -1,4 +1,4 @@
-import { Cluster, isWithin } from '@atoll/backstage-plugin-atoll-common';
+import { Cluster, clusterKind, isWithin } from '@atoll/backstage-plugin-atoll-common';
 import {
   notReady,
   Readiness,
@@ -23,10 +23,8 @@ import { rotateToken } from '../rotateToken';
 import { reconcileWorkload } from '../workloadClusters';
 import { clusterNotices } from './clusterNotices';
 import { describeNodes } from './describeNodes';
+import { probeIntervalMs } from './probeIntervalMs';
 import { readServiceCidrs } from './readServiceCidrs';
-
-/** An open watch outlives a revoked token, so only a new request shows that the account works. */
-const PROBE_INTERVAL_MS = 10_000;
 
 type Result = ReconcileResult<Cluster['status']>;
 
@@ -134,6 +132,7 @@ export async function reconcileCluster(
       messageOf,
     );
   }
+  const fleetSize = hub.store.cache.list(clusterKind.kind).length;
   const findings = { ...result, ...result.status, rotationProblem };
   return {
     // That a cluster does not answer matters more than what is being done to it.
@@ -143,6 +142,7 @@ export async function reconcileCluster(
       ...clusterNotices(cluster, findings, { ...hub.config, now }),
       ...(made?.notices ?? []),
     ],
-    requeueAfterMs: made?.requeueAfterMs ?? PROBE_INTERVAL_MS,
+    requeueAfterMs:
+      made?.requeueAfterMs ?? probeIntervalMs(result.ready ? fleetSize : 1, Math.random()),
   };
 }

@@ -14,10 +14,9 @@ import {
   ReconcileContext,
   ReconcileResult,
 } from '@atoll/backstage-plugin-atoll-node';
-import { messageOf } from '@atoll/kube';
+import { isSame, messageOf } from '@atoll/kube';
 import { omit } from 'lodash';
 import { listSome } from '../../resources/listSome';
-import { isSame } from '../../resources/nextResource';
 import { ChartCatalog } from '../catalog/ChartCatalog';
 import { newestFor, newInstallProblem, versionProblem } from '../suitability';
 import { installsOf, managerOf, targetsOf } from './rolloutInstalls';
