@@ -7,7 +7,7 @@ import { installChart } from '../integration/mesh/TestBroker';
 import { Workloads } from '../integration/mesh/Workloads';
 import { openApiOnlyLab } from '../integration/openApiOnlyLab';
 import { freePort, waitFor } from '../lab';
-import { AgentProcess } from './agent/AgentProcess';
+import { AgentProcess } from '../integration/agent/AgentProcess';
 import { inParallel } from './inParallel';
 import { percentile } from './summarize';
 

@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { builtinTypes, multiClusterTypes, WatchCache } from '@atoll/kube';
 import { openMembers } from '../integration/mesh/openMembers';
 import { waitFor } from '../lab';
-import { AgentProcess } from './agent/AgentProcess';
+import { AgentProcess } from '../integration/agent/AgentProcess';
 import { inParallel } from './inParallel';
 import { timeUntil } from './timeUntil';
 

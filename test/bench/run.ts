@@ -7,6 +7,7 @@ import { benchDns } from './benchDns';
 import { benchFailover } from './benchFailover';
 import { benchFleet } from './benchFleet';
 import { benchHealth } from './benchHealth';
+import { benchIngestor } from './benchIngestor';
 import { benchManyServices } from './benchManyServices';
 import { benchNamespaces } from './benchNamespaces';
 import { benchThroughput } from './benchThroughput';
@@ -19,6 +20,7 @@ const ALONE = {
   services: benchManyServices,
   'fleet-50': benchFleet(50),
   'fleet-500': benchFleet(500),
+  ingestor: benchIngestor,
 };
 /** These share the lab and the portal of `npm start`. The last replaces its cluster set. */
 const ON_THE_DEMO = {

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import {
   clusterKind,
   clusterSetKind,
@@ -24,7 +25,7 @@ export const simulatedName = n => `sim-${n}`;
  * Gives each simulated cluster a project with 20 namespaces. A fifth of them are in sets of ten, and
  * export a Service from each namespace to a neighbour. This stands in for their agents.
  */
-export async function fillFleet({ size, admin, owner, simulated, global, log }) {
+export async function fillFleet({ size, admin, owner, simulated, global, catalog, log }) {
   const until = (kind, total, filter = ['ready=yes']) =>
     waitFor(
       `${total} ${kind.plural}`,
@@ -32,7 +33,7 @@ export async function fillFleet({ size, admin, owner, simulated, global, log }) 
       { timeoutMs: 3_600_000 },
     ).then(() => log(`${total} ${kind.plural}`));
   const applyAll = async (hub, documents) => {
-    for (const some of chunk(documents, 100)) await hub.applyAll(some);
+    for (const some of chunk(documents, 250)) await hub.applyAll(some);
   };
   const names = range(size).map(simulatedName);
   await inParallel(0, size, n =>
@@ -120,4 +121,14 @@ export async function fillFleet({ size, admin, owner, simulated, global, log }) 
   await until(exportedServiceKind, exports.length, []);
   await until(exportRequestKind, exports.length);
   await until(projectNamespaceKind, size * NAMESPACES_EACH);
+  const entities = size * (1 + NAMESPACES_EACH) + exports.length;
+  await waitFor(
+    'the catalog',
+    async () => {
+      const answer = await delay(3000).then(() => catalog('by-query?limit=1&filter=kind=resource'));
+      return (await answer.json()).totalItems >= entities;
+    },
+    { timeoutMs: 3_600_000 },
+  );
+  log(`${entities} entities`);
 }

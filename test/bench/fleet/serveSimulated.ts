@@ -10,7 +10,7 @@ const [port, keyFile, certificateFile] = process.argv.slice(2);
 const PATH =
   /^\/([^/]+)\/(?:api\/v1|apis\/[^/]+\/[^/]+)(?:\/namespaces\/([^/]+)(?=\/))?\/([^/]+)(?:\/([^/]+))?$/;
 const collections = new Map();
-const hanging = new Set();
+let hanging = new Set();
 let [version, writes] = [1, 0];
 
 function collectionOf(cluster, plural) {
@@ -90,10 +90,8 @@ async function serve(request, response) {
   const answer = (value, status = value ? 200 : 404) =>
     response.writeHead(status).end(JSON.stringify(value ?? { message: 'not found' }));
   if (pathname === '/control') {
-    for (const name of body.hang ?? []) hanging.add(name);
-    const watched = [...collections].filter(
-      ([id, { watchers }]) => id.endsWith(' resourcequotas') && watchers.size,
-    );
+    if (body.hang) hanging = new Set(body.hang);
+    const watched = [...collections.values()].filter(({ watchers }) => watchers.size);
     return answer({ writes, watched: watched.length });
   }
   if (hanging.has(pathname.split('/')[1])) return undefined;

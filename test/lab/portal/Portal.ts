@@ -6,6 +6,7 @@ import { AtollApiError, AtollClient } from '@atoll/backstage-plugin-atoll-common
 import merge from 'lodash/merge.js';
 import { Daemon, DIES_WITH_PARENT } from '../processes/Daemon';
 import { ATOLLCTL, ROOT } from './buildPortal';
+import { bundleBackend } from './bundleBackend';
 import { Forwarder, forwardToPortal } from './forwardToPortal';
 import { portalConfig } from './portalConfig';
 
@@ -44,8 +45,9 @@ export class Portal {
       command: [
         ...(process.platform === 'linux' ? DIES_WITH_PARENT : []),
         process.execPath,
-        `--import=${import.meta.resolve('tsx')}`,
-        join(ROOT, 'packages/backend/src/index.ts'),
+        // As in the portal's Dockerfile.
+        '--heap-growing-percent=50',
+        await bundleBackend(ROOT),
         ...configs.flatMap(path => ['--config', path]),
       ],
       cwd: join(ROOT, 'packages/backend'),

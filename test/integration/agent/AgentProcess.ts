@@ -21,7 +21,7 @@ export class AgentProcess {
     const dockerfile = readFileSync(join(ROOT, 'packages/agent/Dockerfile'), 'utf8');
     const flags = JSON.parse(/^ENTRYPOINT (.*)$/m.exec(dockerfile)[1]).slice(1, -1);
     const [program, ...args] = [...prefix, process.execPath, ...flags, bundle];
-    const env = { ATOLL_BENCH_AGENT: JSON.stringify(settings) };
+    const env = { ATOLL_AGENT_SETTINGS: JSON.stringify(settings) };
     this.child = execa(program, args, { env, reject: false, stderr: 'inherit' });
   }
 
@@ -36,8 +36,8 @@ export class AgentProcess {
     return Math.round((Number(/VmHWM:\s*(\d+)/.exec(status)[1]) * 1024) / 1e6);
   }
 
-  async stop() {
-    this.child.kill();
+  async stop(signal) {
+    this.child.kill(signal);
     await this.child;
   }
 }

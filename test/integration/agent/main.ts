@@ -4,7 +4,7 @@ import { Discovery } from '../../../packages/agent/src/discovery/Discovery';
 import { DnsAgent } from '../../../packages/agent/src/dns/DnsAgent';
 import { log } from '../../../packages/agent/src/runtime/log';
 
-const { cluster, local, broker, dnsPort } = JSON.parse(process.env.ATOLL_BENCH_AGENT);
+const { cluster, local, broker, dnsPort } = JSON.parse(process.env.ATOLL_AGENT_SETTINGS);
 const context = { local: new KubeClient(local), namespace: 'atoll-mesh', log };
 if (dnsPort) {
   void DnsAgent.start(context, dnsPort, '127.0.0.1');

@@ -1,0 +1,95 @@
+import { readFile } from 'node:fs/promises';
+import { setTimeout as delay } from 'node:timers/promises';
+import pg from 'pg';
+import { waitFor } from '../../lab';
+
+const IDLE_SECONDS = 60;
+const LONG = { timeoutMs: 3_600_000 };
+
+const cpuSeconds = async pid =>
+  (await readFile(`/proc/${pid}/stat`, 'utf8'))
+    .split(' ')
+    .slice(13, 15)
+    .reduce((sum, ticks) => sum + ticks / 100, 0);
+
+const mebibytes = async (pid, field) =>
+  Math.round(
+    new RegExp(`${field}:\\s+(\\d+)`).exec(await readFile(`/proc/${pid}/status`, 'utf8'))[1] / 1024,
+  );
+
+async function askCatalog({ host, port, user, password }, sql, values) {
+  const client = new pg.Client({
+    host,
+    port,
+    user,
+    password,
+    database: 'backstage_plugin_catalog',
+  });
+  await client.connect();
+  const { rows } = await client.query(sql, values).finally(() => client.end());
+  return Number(rows[0].answer);
+}
+
+/** Gives a function that says what has been written since. */
+async function countWrites({ simulated, admin, postgres }) {
+  const counts = async () => [
+    (await simulated.control()).writes,
+    (await admin.changes({})).revision,
+  ];
+  const before = await counts();
+  const transaction = await askCatalog(postgres, 'select txid_current() as answer');
+  return async () => {
+    const [writes, changes] = (await counts()).map((count, at) => count - before[at]);
+    const entities = await askCatalog(
+      postgres,
+      `select count(*) as answer from refresh_state r left join final_entities f using (entity_id)
+       where r.location_key like 'atoll%' and greatest(r.xmin::text::bigint, f.xmin::text::bigint) > $1`,
+      [transaction],
+    );
+    return `${writes} writes to simulated clusters, ${changes} to resources, ${entities} to entities`;
+  };
+}
+
+/** Gives a function that waits until as many collections are watched as now. */
+export async function noteWatches({ simulated }) {
+  const { watched } = await simulated.control();
+  return () =>
+    waitFor('the watches', async () => (await simulated.control()).watched >= watched, LONG);
+}
+
+/** Until it uses less than half a core for a second. */
+export function untilCalm({ pid }) {
+  const isCalm = async () => {
+    const before = await cpuSeconds(pid);
+    await delay(1000);
+    return (await cpuSeconds(pid)) - before < 0.5;
+  };
+  return waitFor('the hub to calm down', async () => (await isCalm()) && isCalm(), LONG);
+}
+
+export async function measureRestart(fleet) {
+  const { portal } = fleet;
+  const written = await countWrites(fleet);
+  const untilAllWatched = await noteWatches(fleet);
+  await portal.stop();
+  const started = Date.now();
+  const seconds = () => `${((Date.now() - started) / 1000).toFixed(1)} s`;
+  await portal.start();
+  const figures = { 'Restart, until the API answers': seconds() };
+  await untilAllWatched();
+  figures['Restart, until every cluster is watched'] = seconds();
+  await untilCalm(portal);
+  figures['Restart, until all is checked again'] =
+    `${seconds()}, ${await written()}, at most ${await mebibytes(portal.pid, 'VmHWM')} MiB`;
+  return figures;
+}
+
+export async function measureIdle(fleet) {
+  const { pid } = fleet.portal;
+  const [written, before] = [await countWrites(fleet), await cpuSeconds(pid)];
+  await delay(IDLE_SECONDS * 1000);
+  const percent = ((((await cpuSeconds(pid)) - before) * 100) / IDLE_SECONDS).toFixed(1);
+  return {
+    Idle: `${percent}% of a core, ${await mebibytes(pid, 'VmRSS')} MiB, ${await written()}`,
+  };
+}
