@@ -105,6 +105,12 @@ test('the whole fleet applies back unchanged, as printed and as exported', async
     );
 });
 
+test('get takes several names, and prints names alone', async () => {
+  expect(await atollctl('get projects shop depot -o name')).toBe('project/shop\nproject/depot');
+  expect(JSON.parse(await atollctl('get projects shop depot -o json')).items).toHaveLength(2);
+  await expect(atollctl('get projects shop nope')).rejects.toMatchObject(refusal('"nope"'));
+});
+
 test('describe shows conditions and history, and --watch prints each change', async () => {
   expect(await atollctl('describe ns/web -p shop')).toMatch(
     /Conditions:\n.*\n +Ready +True[^]*admin +create/,

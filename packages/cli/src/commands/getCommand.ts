@@ -12,18 +12,30 @@ import { findTarget, nameIn } from '../hub/findKind';
 import { watchKind } from '../hub/watchKind';
 import { formatSteps } from '../output/formatSteps';
 import { formatTable } from '../output/formatTable';
+import { labelOf } from '../output/labelOf';
 import { formatAs, OutputFormat, outputOption } from '../output/outputFormat';
 import { resourceRow, withHeading } from '../output/resourceRows';
 
 interface Options {
   project?: string;
   output?: OutputFormat;
+  /** From `-o name`. */
+  namesOnly?: boolean;
   export?: boolean;
   watch?: boolean;
   selector?: string;
   filter?: string[];
   sortBy?: string;
 }
+
+type Flags = Omit<Options, 'output'> & { output?: OutputFormat | 'name' | 'wide' };
+
+/** A table has all its columns anyway, so `wide` changes nothing. */
+const optionsOf = ({ output, ...flags }: Flags): Options => ({
+  ...flags,
+  output: output === 'name' || output === 'wide' ? undefined : output,
+  namesOnly: output === 'name',
+});
 
 const NOT_STORED = [clusterClassKind.kind, extensionKind.kind];
 
@@ -58,6 +70,8 @@ function printAll(items: Resource[], { output = 'yaml', ...options }: Options, o
   console.log(formatAs(output, one ? shown[0] : { items: shown }));
 }
 
+const printNames = (items: Resource[]) => items.forEach(item => console.log(labelOf(item)));
+
 async function getAll(hub: AtollClient, options: Options): Promise<void> {
   if (options.watch) throw new Error('--watch follows one kind. Name it');
   const kinds = (await hub.kinds()).filter(({ kind }) => !NOT_STORED.includes(kind));
@@ -66,6 +80,7 @@ async function getAll(hub: AtollClient, options: Options): Promise<void> {
   const lists = await Promise.all(
     kinds.map(async kind => ({ kind, ...(await hub.page(kind, query)) })),
   );
+  if (options.namesOnly) return printNames(lists.flatMap(list => list.items));
   if (options.output ?? options.export)
     return printAll(
       lists.flatMap(list => list.items),
@@ -111,19 +126,22 @@ function watch(hub: AtollClient, kind: KindSummary, query: ListQuery, { output }
 }
 
 export const getCommand = new Command('get')
-  .description('Shows one resource, or all of a kind that you may see')
+  .description('Shows the named resources, or all of a kind that you may see')
   .argument('<kind>', 'in lower case, singular or plural; or all')
-  .argument('[name]')
+  .argument('[names...]')
   .option('-p, --project <project>')
   .option('-l, --selector <labels>', 'such as env=prod,zone!=a')
   .option('--filter <condition...>', 'a column, =, !=, < or >, and a value')
   .option('--sort-by <column>', 'with "-" before it, in falling order')
   .option('-w, --watch', 'go on printing changes')
-  .addOption(outputOption())
+  .addOption(outputOption().choices(['json', 'yaml', 'name', 'wide']))
   .addOption(
     new Option('--export', 'print only what people wrote, to keep in git').conflicts('watch'),
   )
-  .action(async (word: string, given: string | undefined, options: Options) => {
+  .action(async (word: string, [given, ...more]: string[], flags: Flags) => {
+    const options = optionsOf(flags);
+    if (options.watch && (more.length || options.namesOnly))
+      throw new Error('--watch takes one name or none, and prints a table, JSON or YAML');
     const hub = connectToHub();
     if (word === 'all' && !given) return getAll(hub, options);
     const { kind, name } = await findTarget(hub, word, given);
@@ -138,9 +156,12 @@ export const getCommand = new Command('get')
         options,
       );
 
-    const items = one ? [one] : (await hub.page(kind, query)).items;
-    if (options.output ?? options.export) printAll(items, options, Boolean(one));
+    const others = await Promise.all(more.map(each => hub.get(kind, nameIn(kind, each, project))));
+    const items = one ? [one, ...others] : (await hub.page(kind, query)).items;
+    const only = others.length ? undefined : one;
+    if (options.namesOnly) printNames(items);
+    else if (options.output ?? options.export) printAll(items, options, Boolean(only));
     else if (items.length)
-      console.log([tableOf(kind, items), (one && formatSteps(one)) ?? []].flat().join('\n\n'));
+      console.log([tableOf(kind, items), (only && formatSteps(only)) ?? []].flat().join('\n\n'));
     else console.error(`No ${kind.plural} found${project ? ` in project "${project}"` : ''}`);
   });
