@@ -9,7 +9,7 @@ import { Finding, Findings } from '../layout/Findings';
 import { allFields, fieldFor, FieldsOf, finish } from './Field';
 import { Fields } from './Fields';
 
-interface Outcome {
+export interface Outcome {
   warnings?: string[];
   checks?: Finding[];
 }

@@ -1,7 +1,7 @@
 import { KindSummary, Resource, ResourceKind } from '@atoll/backstage-plugin-atoll-common';
-import { ReactNode } from 'react';
+import { ComponentProps, ReactNode } from 'react';
 import { FieldsOf } from '../forms/Field';
-import { FormDialog } from '../forms/FormDialog';
+import { FormDialog, Outcome } from '../forms/FormDialog';
 import { Action } from '../layout/Actions';
 
 interface Offer {
@@ -10,34 +10,41 @@ interface Offer {
   intro?: ReactNode;
 }
 
+type Form<T extends object> = Omit<
+  ComponentProps<typeof FormDialog<T, Outcome | undefined>>,
+  'title' | 'onClose'
+>;
+
+const formAction = <T extends object>(
+  { label, look, intro }: Offer,
+  name: string,
+  form: Form<T>,
+): Action => ({
+  label,
+  look,
+  open: close => (
+    <FormDialog {...form} title={`${label}: ${name}`} onClose={close}>
+      {intro}
+    </FormDialog>
+  ),
+});
+
 /** A form over a resource as it is now. The hub refuses it if someone changes the resource meanwhile. */
 export function editAction<Spec, Status>(
   kind: ResourceKind<Spec, Status>,
   { metadata, spec }: Pick<Resource<Spec, Status>, 'metadata' | 'spec'>,
   {
-    label,
-    look,
-    intro,
     fields = () => [],
     submitLabel = 'Save',
+    ...offer
   }: Offer & { fields?: FieldsOf<{ spec: Spec }>; submitLabel?: string },
 ): Action {
-  return {
-    label,
-    look,
-    open: close => (
-      <FormDialog
-        title={`${label}: ${metadata.name}`}
-        initial={{ metadata, spec }}
-        fields={fields}
-        submitLabel={submitLabel}
-        submit={(document, hub) => hub.apply(kind, document)}
-        onClose={close}
-      >
-        {intro}
-      </FormDialog>
-    ),
-  };
+  return formAction<{ metadata: Resource['metadata']; spec: Spec }>(offer, metadata.name, {
+    initial: { metadata, spec },
+    fields,
+    submitLabel,
+    submit: (document, hub) => hub.apply(kind, document),
+  });
 }
 
 /** One of a kind's own actions, after a question. */
@@ -45,22 +52,12 @@ export function confirmAction(
   kind: KindSummary,
   { metadata }: Resource,
   verb: string,
-  { label, look, intro }: Offer,
+  offer: Offer,
 ): Action {
-  return {
-    label,
-    look,
-    open: close => (
-      <FormDialog
-        title={`${label}: ${metadata.name}`}
-        initial={{}}
-        fields={() => []}
-        submitLabel={label}
-        submit={async (_, hub) => void (await hub.act(kind, metadata, verb))}
-        onClose={close}
-      >
-        {intro}
-      </FormDialog>
-    ),
-  };
+  return formAction(offer, metadata.name, {
+    initial: {},
+    fields: () => [],
+    submitLabel: offer.label,
+    submit: async (_, hub) => void (await hub.act(kind, metadata, verb)),
+  });
 }

@@ -1,7 +1,7 @@
 import { dnsNameOf, exportRequestKind } from '@atoll/backstage-plugin-atoll-common';
 import { AtollService } from '@atoll/backstage-plugin-atoll-node';
 import { createTemplateAction } from '@backstage/plugin-scaffolder-node';
-import { stringify } from 'yaml';
+import { examplesOf } from './examplesOf';
 import { nameOf, submitResource } from './submitResource';
 
 const id = 'atoll:export:request';
@@ -17,12 +17,11 @@ export const createExportRequestAction = (atoll: AtollService) =>
   createTemplateAction({
     id,
     description: 'Asks to export a service to its cluster set. It does not wait for the approval.',
-    examples: [
-      {
-        description: 'Export a service from one cluster to the whole set',
-        example: stringify({ steps: [{ id: 'request', action: id, input: example }] }),
-      },
-    ],
+    examples: examplesOf('Export a service from one cluster to the whole set', {
+      id: 'request',
+      action: id,
+      input: example,
+    }),
     supportsDryRun: true,
     schema: {
       input: {

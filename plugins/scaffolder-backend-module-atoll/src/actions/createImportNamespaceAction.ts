@@ -5,7 +5,7 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import { AtollService } from '@atoll/backstage-plugin-atoll-node';
 import { createTemplateAction } from '@backstage/plugin-scaffolder-node';
-import { stringify } from 'yaml';
+import { examplesOf } from './examplesOf';
 import { nameOf, submitResource } from './submitResource';
 
 const id = 'atoll:namespace:import';
@@ -16,12 +16,11 @@ export const createImportNamespaceAction = (atoll: AtollService) =>
     id,
     description:
       'Takes an existing namespace into a project, and reports what its quota and policy would break.',
-    examples: [
-      {
-        description: 'Only observe a namespace at first',
-        example: stringify({ steps: [{ id: 'namespace', action: id, input: example }] }),
-      },
-    ],
+    examples: examplesOf('Only observe a namespace at first', {
+      id: 'namespace',
+      action: id,
+      input: example,
+    }),
     supportsDryRun: true,
     schema: {
       input: {

@@ -1,7 +1,7 @@
 import { projectKind, projectNamespaceKind } from '@atoll/backstage-plugin-atoll-common';
 import { AtollService } from '@atoll/backstage-plugin-atoll-node';
 import { createTemplateAction } from '@backstage/plugin-scaffolder-node';
-import { stringify } from 'yaml';
+import { examplesOf } from './examplesOf';
 import { nameOf, submitResource } from './submitResource';
 
 const id = 'atoll:namespace:create';
@@ -11,12 +11,11 @@ export const createNamespaceAction = (atoll: AtollService) =>
   createTemplateAction({
     id,
     description: "Creates a namespace in a project, with its quota and the members' role bindings.",
-    examples: [
-      {
-        description: "A namespace on all of a project's clusters",
-        example: stringify({ steps: [{ id: 'namespace', action: id, input: example }] }),
-      },
-    ],
+    examples: examplesOf("A namespace on all of a project's clusters", {
+      id: 'namespace',
+      action: id,
+      input: example,
+    }),
     supportsDryRun: true,
     schema: {
       input: {

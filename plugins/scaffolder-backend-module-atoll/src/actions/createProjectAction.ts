@@ -1,7 +1,7 @@
 import { projectKind } from '@atoll/backstage-plugin-atoll-common';
 import { AtollService } from '@atoll/backstage-plugin-atoll-node';
 import { createTemplateAction } from '@backstage/plugin-scaffolder-node';
-import { stringify } from 'yaml';
+import { examplesOf } from './examplesOf';
 import { nameOf, submitResource } from './submitResource';
 
 const id = 'atoll:project:create';
@@ -17,12 +17,11 @@ export const createProjectAction = (atoll: AtollService) =>
   createTemplateAction({
     id,
     description: 'Creates a project. Only platform admins may.',
-    examples: [
-      {
-        description: 'A project on two clusters, with 50 pods on each',
-        example: stringify({ steps: [{ id: 'project', action: id, input: example }] }),
-      },
-    ],
+    examples: examplesOf('A project on two clusters, with 50 pods on each', {
+      id: 'project',
+      action: id,
+      input: example,
+    }),
     supportsDryRun: true,
     schema: {
       input: {
