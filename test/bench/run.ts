@@ -6,6 +6,7 @@ import { benchDiscovery } from './benchDiscovery';
 import { benchDns } from './benchDns';
 import { benchFailover } from './benchFailover';
 import { benchFleet } from './benchFleet';
+import { benchGrowth } from './benchGrowth';
 import { benchHealth } from './benchHealth';
 import { benchIngestor } from './benchIngestor';
 import { benchManyServices } from './benchManyServices';
@@ -20,6 +21,7 @@ const ALONE = {
   services: benchManyServices,
   'fleet-50': benchFleet(50),
   'fleet-500': benchFleet(500),
+  growth: benchGrowth,
   ingestor: benchIngestor,
 };
 /** These share the lab and the portal of `npm start`. The last replaces its cluster set. */

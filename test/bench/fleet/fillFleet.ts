@@ -17,57 +17,74 @@ import { inParallel } from '../inParallel';
 
 export const NAMESPACES_EACH = 20;
 const SET_SIZE = 10;
+const LONG = { timeoutMs: 1_200_000 };
 const PORTS = [{ protocol: 'TCP', port: 80 }];
 
 export const simulatedName = n => `sim-${n}`;
 
-/**
- * Gives each simulated cluster a project with 20 namespaces. A fifth of them are in sets of ten, and
- * export a Service from each namespace to a neighbour. This stands in for their agents.
- */
-export async function fillFleet({ size, admin, owner, simulated, global, catalog, log }) {
-  const until = (kind, total, filter = ['ready=yes']) =>
-    waitFor(
-      `${total} ${kind.plural}`,
-      async () => (await admin.page(kind, { filter, limit: 0 })).total >= total,
-      { timeoutMs: 3_600_000 },
-    ).then(() => log(`${total} ${kind.plural}`));
-  const applyAll = async (hub, documents) => {
-    for (const some of chunk(documents, 250)) await hub.applyAll(some);
-  };
-  const names = range(size).map(simulatedName);
-  await inParallel(0, size, n =>
-    admin.importCluster({ name: names[n], connection: simulated.connectionOf(names[n]) }),
-  );
-  await until(clusterKind, size);
+const namespacesOf = name => range(NAMESPACES_EACH).map(n => `${name}-ns-${n}`);
 
-  const sets = chunk(names.slice(0, size / 5), SET_SIZE);
+async function untilThereAre({ admin, log }, total, kind, filter = ['ready=yes']) {
+  const count = async () =>
+    (await delay(1000).then(() => admin.page(kind, { filter, limit: 0 }))).total;
+  await waitFor(`${total} ${kind.plural}`, async () => (await count()) >= total, LONG);
+  log(`${total} ${kind.plural}`);
+}
+
+function applyAll(hub, documents) {
+  const batches = chunk(documents, 100);
+  return inParallel(0, batches.length, n => hub.applyAll(batches[n]));
+}
+
+/** Imports the simulated clusters with these numbers, and gives each a project with 20 namespaces. */
+export async function addClusters(fleet, from, to) {
+  const { admin, simulated } = fleet;
+  await inParallel(from, to, n => {
+    const name = simulatedName(n);
+    return admin.importCluster({ name, connection: simulated.connectionOf(name) });
+  });
+  await untilThereAre(fleet, to, clusterKind);
+  const names = range(from, to).map(simulatedName);
+  const budget = { quota: { pods: 1000 }, namespaceDefault: { pods: 10 } };
+  await applyAll(
+    admin,
+    names.map(name => project(name, { members: [], clusters: [{ name, ...budget }] })),
+  );
+  await applyAll(
+    admin,
+    names.flatMap(name => namespacesOf(name).map(each => namespace(name, each, [{ name }]))),
+  );
+  await untilThereAre(fleet, to * NAMESPACES_EACH, projectNamespaceKind);
+}
+
+/**
+ * A fifth of the clusters are in sets of ten, and export a Service from each namespace to a
+ * neighbour. This stands in for their agents.
+ */
+export async function fillFleet(fleet) {
+  const { size, admin, owner, simulated, global, catalog, log } = fleet;
+  const until = (kind, total, filter) => untilThereAre(fleet, total, kind, filter);
+  await addClusters(fleet, 0, size);
+
+  const sets = chunk(range(size / 5).map(simulatedName), SET_SIZE);
   const spec = { role: 'third-party', mesh: { managedElsewhere: true } };
-  await applyAll(admin, [
-    ...sets.flat().map(name => ({
+  await applyAll(
+    admin,
+    sets.flat().map(name => ({
       apiVersion: 'atoll.dev/v1alpha1',
       kind: 'Cluster',
       metadata: { name },
       spec,
     })),
-    ...sets.map((clusters, n) => clusterSet(`set-${n}`, { clusters, cable: 'none' })),
-    ...names.map(name =>
-      project(name, {
-        members: [],
-        clusters: [{ name, quota: { pods: 1000 }, namespaceDefault: { pods: 10 } }],
-      }),
-    ),
-  ]);
-  const namespacesOf = name => range(NAMESPACES_EACH).map(n => `${name}-ns-${n}`);
+  );
   await applyAll(
     admin,
-    names.flatMap(name => namespacesOf(name).map(each => namespace(name, each, [{ name }]))),
+    sets.map((clusters, n) => clusterSet(`set-${n}`, { clusters, cable: 'none' })),
   );
-  await until(projectNamespaceKind, size * NAMESPACES_EACH);
   await waitFor(
     'the brokers',
     async () => (await admin.list(clusterSetKind)).every(each => each.status.brokerEpoch),
-    { timeoutMs: 600_000 },
+    LONG,
   );
 
   const exports = sets.flatMap((members, set) =>
@@ -128,7 +145,7 @@ export async function fillFleet({ size, admin, owner, simulated, global, catalog
       const answer = await delay(3000).then(() => catalog('by-query?limit=1&filter=kind=resource'));
       return (await answer.json()).totalItems >= entities;
     },
-    { timeoutMs: 3_600_000 },
+    LONG,
   );
   log(`${entities} entities`);
 }

@@ -3,8 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import pg from 'pg';
 import { waitFor } from '../../lab';
 
-const IDLE_SECONDS = 60;
-const LONG = { timeoutMs: 3_600_000 };
+const LONG = { timeoutMs: 1_200_000 };
 
 const cpuSeconds = async pid =>
   (await readFile(`/proc/${pid}/stat`, 'utf8'))
@@ -84,11 +83,11 @@ export async function measureRestart(fleet) {
   return figures;
 }
 
-export async function measureIdle(fleet) {
+export async function measureIdle(fleet, seconds = 60) {
   const { pid } = fleet.portal;
   const [written, before] = [await countWrites(fleet), await cpuSeconds(pid)];
-  await delay(IDLE_SECONDS * 1000);
-  const percent = ((((await cpuSeconds(pid)) - before) * 100) / IDLE_SECONDS).toFixed(1);
+  await delay(seconds * 1000);
+  const percent = ((((await cpuSeconds(pid)) - before) * 100) / seconds).toFixed(1);
   return {
     Idle: `${percent}% of a core, ${await mebibytes(pid, 'VmRSS')} MiB, ${await written()}`,
   };

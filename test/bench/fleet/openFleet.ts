@@ -30,7 +30,8 @@ export async function openFleet(parent, cleanUp) {
   const stopLater = running => cleanUp.adopt(running, each => each.stop());
   const postgres = stopLater(await startPostgres(join(dir, 'postgres')));
   const simulated = stopLater(await startSimulated(dir));
-  const addReplica = async () => stopLater(await Replica.on(postgres, dir, CONFIG));
+  const addReplica = async config =>
+    stopLater(await Replica.on(postgres, dir, { ...CONFIG, ...config }));
   await buildPortal(log);
   const portal = await addReplica();
   const [global, real] = await Promise.all([
