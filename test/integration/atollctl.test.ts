@@ -107,7 +107,9 @@ test('the whole fleet applies back unchanged, as printed and as exported', async
 
 test('get takes several names, and prints names alone', async () => {
   expect(await atollctl('get projects shop depot -o name')).toBe('project/shop\nproject/depot');
-  expect(JSON.parse(await atollctl('get projects shop depot -o json')).items).toHaveLength(2);
+  expect(JSON.parse(await atollctl('get project/shop project/depot -o json')).items).toHaveLength(
+    2,
+  );
   await expect(atollctl('get projects shop nope')).rejects.toMatchObject(refusal('"nope"'));
 });
 

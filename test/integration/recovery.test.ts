@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import {
   clusterKind,
+  clusterSetKind,
+  extensionInstallKind,
   exportGrantKind,
   exportRequestKind,
   projectKind,
@@ -15,7 +17,8 @@ import { openPlatform } from './hub/openPlatform';
 import { postgresAt, sqliteIn } from './hub/TestHub';
 
 const shop = members => project('shop', { members });
-const KIM = [{ ref: 'user:default/kim', role: 'developer' }];
+const developer = name => [{ ref: `user:default/${name}`, role: 'developer' }];
+const web = pods => namespace('shop', 'web', [{ name: 'east', quota: { pods } }]);
 let platform, postgres, hub, admin, backup;
 
 const pg = (program, ...args) =>
@@ -83,8 +86,8 @@ beforeAll(async () => {
   await importAll();
   await admin.applyAll([
     clusterSet('lab', { clusters: ['east'], cable: 'none' }),
-    shop([]),
-    namespace('shop', 'web'),
+    shop(developer('lee')),
+    web(3),
   ]);
   await untilReady(admin, projectNamespaceKind, { name: 'web', project: 'shop' });
   for (const name of ['kept', 'revoked']) await exportService(name);
@@ -99,7 +102,7 @@ test('an older backup holds all writes, and lists the differences', async () => 
   await expect.poll(grantedOnBroker).toBe('kept,revoked');
   await pg('pg_dump', '--format=custom', `--file=${backup}`, 'backstage_plugin_atoll');
   await admin.act(exportRequestKind, { name: 'revoked', project: 'shop' }, 'revoke');
-  await admin.applyAll([shop(KIM), namespace('shop', 'later')]);
+  await admin.applyAll([shop(developer('kim')), web(9), namespace('shop', 'later')]);
   await exportService('later');
   await expect.poll(grantedOnBroker).toBe('kept,later');
   await expect
@@ -121,12 +124,22 @@ test('an older backup holds all writes, and lists the differences', async () => 
         {
           cluster: 'global',
           onResume: 'StaysRevoked',
-          what: expect.stringContaining('exportgrants/shop.revoked'),
+          what: expect.stringContaining('Create ExportGrant atoll-broker-lab/shop.revoked'),
         },
         {
           cluster: 'global',
           onResume: 'Stays',
           what: expect.stringContaining('ExportGrant/shop/later'),
+        },
+        {
+          cluster: 'east',
+          onResume: 'IsWritten',
+          what: 'Change ResourceQuota web/atoll: spec.hard.pods from "9" to "3"',
+        },
+        {
+          cluster: 'east',
+          onResume: 'IsWritten',
+          what: expect.stringMatching(/^Change RoleBinding web.*kim"] to .*lee"]$/),
         },
         { cluster: 'east', onResume: 'Stays', what: expect.stringContaining('Namespace later') },
       ]),
@@ -145,7 +158,7 @@ test('the hold outlasts a restart, and resuming brings no revoked grant back and
   await hub.restart();
   expect(await held()).toBeDefined();
   await expect(hub.atollctl('resume', '', 'auditor')).rejects.toThrow('Only platform admins');
-  await hub.atollctl('resume');
+  expect(await hub.atollctl('resume')).toContain('Stays on east: Namespace later');
   await untilReady(admin, projectNamespaceKind, { name: 'meanwhile', project: 'shop' });
   await expect
     .poll(async () => (await admin.list(exportGrantKind)).map(each => each.spec.service))
@@ -161,6 +174,22 @@ test('the hold outlasts a restart, and resuming brings no revoked grant back and
   expect(await held()).toBeUndefined();
 });
 
+test('a grant that the database lacks is reported, and ends with the next decision on its service', async () => {
+  const strays = async () => (await admin.get(clusterSetKind, { name: 'lab' })).status.strayGrants;
+  await expect.poll(strays).toMatchObject([{ namespace: 'web', service: 'later' }]);
+  await expect
+    .poll(() => hub.notifications.map(each => each.title))
+    .toContain('Cluster set lab has grants in force that the database lacks');
+  await hub
+    .as('owner')
+    .applyAll([
+      exportRequest('shop', 'again', { namespace: 'web', service: 'later', clusters: ['east'] }),
+    ]);
+  await hub.atollctl('revoke again -p shop');
+  await expect.poll(grantedOnBroker).toBe('kept');
+  await expect.poll(strays).toBeUndefined();
+});
+
 test('on an empty database, the clusters that are imported again stay as they are', async () => {
   const { spec } = await admin.get(projectKind, { name: 'shop' });
   await hub.stop();
@@ -168,7 +197,7 @@ test('on an empty database, the clusters that are imported again stay as they ar
   await Object.assign(hub, { database: sqliteIn(join(platform.lab.dir, 'empty')) }).start();
   await importAll();
   await admin.applyAll([
-    clusterSet('lab', { clusters: [], cable: 'none' }),
+    clusterSet('lab', { clusters: ['east'], cable: 'none' }),
     project('shop', spec),
     namespace('shop', 'new'),
   ]);
@@ -177,6 +206,17 @@ test('on an empty database, the clusters that are imported again stay as they ar
     .toEqual(['OtherDatabase', 'OtherDatabase']);
   await expect
     .poll(() => hub.atollctl('describe recovery hub'))
-    .toMatch(/PATCH \/api\/v1\/namespaces\/new[^]*Namespace web/);
+    .toMatch(/Create Namespace new[^]*Namespace web/);
   expect(await everything()).toEqual(before);
+});
+
+test('after resuming, the set takes over the releases and keeps the grants that it finds', async () => {
+  await hub.atollctl('resume');
+  const releases = async () =>
+    (await admin.list(extensionInstallKind)).map(({ status }) => status.release?.revision);
+  await expect.poll(releases).toEqual([1, 1]);
+  await expect
+    .poll(async () => (await admin.get(clusterSetKind, { name: 'lab' })).status.strayGrants)
+    .toMatchObject([{ service: 'kept' }]);
+  expect(await grantedOnBroker()).toBe('kept');
 });

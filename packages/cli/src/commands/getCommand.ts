@@ -140,11 +140,17 @@ export const getCommand = new Command('get')
   )
   .action(async (word: string, [given, ...more]: string[], flags: Flags) => {
     const options = optionsOf(flags);
-    if (options.watch && (more.length || options.namesOnly))
-      throw new Error('--watch takes one name or none, and prints a table, JSON or YAML');
     const hub = connectToHub();
     if (word === 'all' && !given) return getAll(hub, options);
+    if (word.includes('/') && given) {
+      more = [given, ...more].map(each => each.replace(`${word.split('/')[0]}/`, ''));
+      given = undefined;
+    }
     const { kind, name } = await findTarget(hub, word, given);
+    if (options.watch && (more.length || options.namesOnly))
+      throw new Error('--watch takes one name or none, and prints a table, JSON or YAML');
+    if (more.length && (options.filter ?? options.selector))
+      throw new Error('Give names, or --filter and --selector, but not both');
     const { project } = options;
     const query = queryOf(options);
     const one = name === undefined ? undefined : await hub.get(kind, nameIn(kind, name, project));

@@ -7,6 +7,8 @@ export const resumeCommand = new Command('resume')
   .description('Lets the hub write to clusters again, after its database was restored')
   .action(async () => {
     const hub = connectToHub();
+    if ((await hub.me()).platformRole !== 'admin')
+      throw new Error('Only platform admins may resume');
     const [recovery] = await hub.list(recoveryKind);
     if (!recovery) return console.log('The hub holds nothing back');
     await waitUntilGone(
@@ -16,4 +18,6 @@ export const resumeCommand = new Command('resume')
       60,
     );
     console.log('The hub writes again');
+    const kept = recovery.status.differences?.filter(each => each.onResume === 'Stays') ?? [];
+    for (const { cluster, what } of kept) console.log(`Stays on ${cluster}: ${what}`);
   });

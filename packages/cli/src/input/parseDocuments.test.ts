@@ -34,7 +34,7 @@ test.each([
   ['['.repeat(500_000), /deeper than the limit/],
   ['- '.repeat(500_000), /deeper than the limit/],
   ['a: &a { b: *a }', /inside its own anchor/],
-  [`a: &a [x]\nb: [${Array(101).fill('*a')}]`, /alias count/],
+  [`a: &a [x]\nb: [${Array(101).fill('*a')}]`, /used 100 times/],
 ])('names the cause (%#)', (text, message) => {
   expect(() => parseDocuments(text)).toThrow(message);
 });

@@ -11,6 +11,8 @@ import {
   visit,
 } from 'yaml';
 
+const MAX_ALIAS_USES = 100;
+
 export interface SourceDocument {
   value: unknown;
   /** The line of a field, or of the nearest one above it that the file has. */
@@ -39,6 +41,18 @@ function tidy(document: Document): void {
   });
 }
 
+function expand(document: Document): unknown {
+  try {
+    // The library counts the anchor too.
+    return document.toJS({ maxAliasCount: MAX_ALIAS_USES + 1 });
+  } catch (error) {
+    if (!(error instanceof Error) || !error.message.includes('alias count')) throw error;
+    throw new Error(`an anchor may be used ${MAX_ALIAS_USES} times, through other aliases too`, {
+      cause: error,
+    });
+  }
+}
+
 function offsetOf(node: unknown, [step, ...rest]: string[]): number | undefined {
   if (step === undefined || !isCollection(node)) return undefined;
   const pair = isMap(node) ? node.items.find(({ key }) => String(key) === step) : undefined;
@@ -64,7 +78,7 @@ export function parseDocuments(text: string): SourceDocument[] {
         ).line;
       },
     });
-    const value = (document.toJS() ?? []) as { items?: unknown };
+    const value = (expand(document) ?? []) as { items?: unknown };
     if (Array.isArray(value.items))
       return value.items.map((item, index) => at(item, 'items', `${index}`));
     return Array.isArray(value) ? value.map((item, index) => at(item, `${index}`)) : at(value);

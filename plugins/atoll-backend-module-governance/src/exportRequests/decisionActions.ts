@@ -124,7 +124,14 @@ const revoke: Action = {
     if (at && Date.parse(at) <= Date.now()) refuse('at', 'is in the past');
     return context.commit(async resources => {
       const grant = await grantInForce(request, resources);
-      if (request.status.phase !== 'Approved' && !grant) {
+      const { namespace, service, clusters } = request.spec;
+      const set = setOfCluster(await resources.list(clusterSetKind), clusters[0] ?? '');
+      const endsStray =
+        !at &&
+        set?.status.strayGrants?.some(
+          each => each.namespace === namespace && each.service === service,
+        );
+      if (request.status.phase !== 'Approved' && !grant && !endsStray) {
         throw new ConflictError('The request is not approved, so there is nothing to revoke');
       }
       if (!at) {

@@ -18,6 +18,7 @@ import { clearFormerMembers } from '../broker/clearFormerMembers';
 import { isGlobal } from '../broker/findGlobalCluster';
 import { memberTokens, tokensIssuedAt } from '../broker/memberTokens';
 import { observeBroker } from '../broker/observeBroker';
+import { settleStrayGrants, STRAY_GRACE_MS, strayNotices } from '../broker/strayGrants';
 import { syncExportedServices } from '../exports/syncExportedServices';
 import { MeshConfig } from '../readMeshConfig';
 import { installAgents } from './installAgents';
@@ -72,6 +73,7 @@ export async function reconcileClusterSet(
 
   const client = await context.client(global);
   await clearFormerMembers(set, broker, client);
+  const strays = await settleStrayGrants(set, broker, resources, client);
   const now = Date.now();
   const grants = parseRecords(brokerTypes.grant, broker.grants.items());
   const gateways = parseRecords(brokerTypes.gateway, broker.gateways.items());
@@ -89,6 +91,8 @@ export async function reconcileClusterSet(
   const members = memberStates(set, facts);
   const lacking = members.filter(each => !each.ready).map(each => `${each.name}: ${each.message}`);
   const untilRotationMs = Date.parse(issuedAt) + config.tokenRotationMs - now;
+  const notices = strayNotices(set, strays, now);
+  const untilNoticeMs = strays.length && !notices.length ? STRAY_GRACE_MS : Infinity;
   return {
     ...(problem ??
       agents.upgrade ??
@@ -96,6 +100,11 @@ export async function reconcileClusterSet(
         ? notReady('MembersNotReady', lacking.join('; '))
         : ready(members.length ? 'All members are joined' : 'It has no members'))),
     status: { brokerNamespace: broker.namespace, members },
-    requeueAfterMs: Math.min(nextExpiryMs(grants, now) ?? Infinity, Math.max(untilRotationMs, 1)),
+    notices,
+    requeueAfterMs: Math.min(
+      nextExpiryMs(grants, now) ?? Infinity,
+      untilNoticeMs,
+      Math.max(untilRotationMs, 1),
+    ),
   };
 }

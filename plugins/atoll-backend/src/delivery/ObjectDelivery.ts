@@ -9,9 +9,11 @@ import {
   KubeObject,
   ownerOf,
   PAUSED_UNTIL_ANNOTATION,
+  pausedForMs,
 } from '@atoll/kube';
 import { parseResourceKey } from '../reconcile/topics';
 import { HUB_ACTOR } from '../reconcile/TrackedResources';
+import { describeWrite } from '../recovery/describeWrite';
 import { Store } from '../store/Store';
 import { DeliveryRecord, DeliveryRecords, DeliveryTarget } from './DeliveryRecords';
 import { displacedLabels, labelsToRestore } from './displacedLabels';
@@ -111,6 +113,7 @@ export class ObjectDelivery {
       const intent = { ...(record ?? recordOf(wanted)), displacedLabels: displaced };
       if (!isSame(intent, record)) await this.parts.records.save(target, intent);
       const cause = live ? `an edit${writer ? ` by ${writer}` : ''}` : 'its deletion';
+      await this.client.beforeWrite?.(describeWrite(manifest, live));
       live = await applier.write(manifest, wanted);
       if (isDrift)
         await this.#noteRepair(`Restored ${described} on ${target.cluster} after ${cause}`);
@@ -125,6 +128,8 @@ export class ObjectDelivery {
     const live = await this.client.get(record, record.metadata);
     if (live && this.#isOwn(live, record)) {
       const keep = record.isKept ?? (record.holdsData && !deleteData);
+      if (!pausedForMs(live) && (keep || !live.metadata.deletionTimestamp))
+        await this.client.beforeWrite?.(`${keep ? 'Release' : 'Delete'} ${describeObject(live)}`);
       const left = {
         annotations: record.annotationsOnRelease,
         labels: labelsToRestore(record.displacedLabels),

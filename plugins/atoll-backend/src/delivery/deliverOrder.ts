@@ -5,6 +5,7 @@ import { ClusterConnections } from '../clusters/ClusterConnections';
 import { ClusterWatches, WatchedObjects } from '../reconcile/ClusterWatches';
 import { DependOn } from '../reconcile/Scheduler';
 import { topics } from '../reconcile/topics';
+import { WriteHeldError } from '../recovery/WriteFence';
 import { Store } from '../store/Store';
 import { DeliveryRecord, DeliveryRecords, DeliveryTarget } from './DeliveryRecords';
 import { ObjectDelivery, Problem } from './ObjectDelivery';
@@ -69,6 +70,12 @@ export async function deliverOrder(
   );
   let problem: Problem | undefined;
   let recheckMs: number | undefined;
+  // It goes on during a hold, so that the admin sees every write that waits.
+  const unlessHeld = (error: unknown): Problem => {
+    if (!(error instanceof WriteHeldError)) throw error;
+    recheckMs = RECHECK_MS;
+    return { reason: 'Paused', error: error.message };
+  };
   const outcome = () => ({
     ...problem,
     done: !problem,
@@ -85,11 +92,13 @@ export async function deliverOrder(
       problem = { reason: 'Paused', error };
       return outcome();
     }
-    const found = await delivery.ensure(object, {
-      cached: seen[index]?.get(metadata),
-      deleted: seen[index]?.deletedInPause(metadata),
-      record: unwanted.get(name),
-    });
+    const found = await delivery
+      .ensure(object, {
+        cached: seen[index]?.get(metadata),
+        deleted: seen[index]?.deletedInPause(metadata),
+        record: unwanted.get(name),
+      })
+      .catch(unlessHeld);
     unwanted.delete(name);
     if (found) recheckMs = RECHECK_MS;
     if (!found || (found.reason === 'NameTaken' && object.unlessPresent)) continue;
@@ -99,7 +108,7 @@ export async function deliverOrder(
   }
   for (const record of unwanted.values()) {
     (await observe(record)).get(record.metadata);
-    problem = (await delivery.takeBack(record, deleteData)) ?? problem;
+    problem = (await delivery.takeBack(record, deleteData).catch(unlessHeld)) ?? problem;
   }
   return outcome();
 }

@@ -10,14 +10,24 @@ import { Store } from '../store/Store';
 import { judgeMark, readMark, writeMark } from './revisionMark';
 
 const MAX_REFUSED = 500;
+/** Refused work is tried again sooner than this, for as long as it is wanted. */
+const REFUSAL_LIFE_MS = 45_000;
+
+export class WriteHeldError extends ConflictError {
+  constructor() {
+    super(
+      'Atoll holds its writes, since clusters have seen more than its database has. A platform admin can review that with "atollctl describe recovery hub"',
+    );
+  }
+}
 
 /**
  * Every write to a cluster passes here. It first marks the cluster with the revision that the write
  * comes from, and refuses while some cluster's mark is later than the database.
  */
 export class WriteFence {
-  /** By cluster, the changes that this replica has refused. */
-  readonly refused = new Map<string, Set<string>>();
+  /** By cluster, the changes that this replica has refused, and when it last did. */
+  readonly #refused = new Map<string, Map<string, number>>();
   /** Of each cluster that was not ahead: the revision in its mark. */
   #marks = new WeakMap<KubeClient, number>();
   readonly #turns = new WeakMap<KubeClient, Promise<unknown>>();
@@ -33,7 +43,15 @@ export class WriteFence {
       db<RunRow>('runs').insert({ name: randomUUID(), first_revision: revision }),
     );
     this.#marks = new WeakMap();
-    this.refused.clear();
+    this.#refused.clear();
+  }
+
+  /** The changes that wait for the end of a hold. */
+  held(): { cluster: string; what: string }[] {
+    return [...this.#refused].flatMap(([cluster, changes]) => {
+      for (const [what, at] of changes) if (Date.now() - at > REFUSAL_LIFE_MS) changes.delete(what);
+      return [...changes.keys()].map(what => ({ cluster, what }));
+    });
   }
 
   /** Starts a hold if the cluster is ahead. It asks a cluster only until it is found not to be. */
@@ -57,11 +75,10 @@ export class WriteFence {
       !this.#marks.has(client) ||
       ahead.some(each => each.name === cluster || each.cause === 'LaterRevision')
     ) {
-      const refused = this.refused.get(cluster) ?? new Set();
-      if (refused.size < MAX_REFUSED) this.refused.set(cluster, refused.add(change));
-      throw new ConflictError(
-        'Atoll holds its writes, since clusters have seen more than its database has. Run "atollctl describe recovery hub"',
-      );
+      const refused = this.#refused.get(cluster) ?? new Map<string, number>();
+      if (refused.size < MAX_REFUSED || refused.has(change))
+        this.#refused.set(cluster, refused.set(change, Date.now()));
+      throw new WriteHeldError();
     }
     await this.#inTurn(client, async () => {
       if ((this.#marks.get(client) ?? 0) < this.store.cache.intentRevision) await this.mark(client);

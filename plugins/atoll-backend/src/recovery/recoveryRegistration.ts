@@ -97,14 +97,10 @@ export const recoveryRegistration = (hub: Hub) =>
     writtenByAtoll: 'To end the hold, run "atollctl resume"',
     async reconcile({ spec }, context) {
       const revocable = hub.registry.all().flatMap(each => each.revokedWithout?.kind ?? []);
-      const differences = [...hub.fence.refused].flatMap(([cluster, changes]) =>
-        [...changes].map((what): Difference => {
-          const isRevoked = revocable.some(
-            kind => what.startsWith('PATCH') && what.includes(`/${kind.toLowerCase()}s/`),
-          );
-          return { cluster, what, onResume: isRevoked ? 'StaysRevoked' : 'IsWritten' };
-        }),
-      );
+      const differences = hub.fence.held().map((change): Difference => {
+        const isRevoked = revocable.some(kind => change.what.startsWith(`Create ${kind} `));
+        return { ...change, onResume: isRevoked ? 'StaysRevoked' : 'IsWritten' };
+      });
       for (const { name } of spec.clusters)
         differences.push(...(await findUnknown(hub, name, context)));
       const names = listSome(spec.clusters.map(each => each.name));
@@ -117,7 +113,7 @@ export const recoveryRegistration = (hub: Hub) =>
             key: 'held',
             to: [],
             title: 'Atoll holds its writes',
-            description: message,
+            description: `Its database lacks changes that reached the clusters. Review the differences, and run "atollctl resume"`,
             link: '/atoll/overview',
             severity: 'high',
           },

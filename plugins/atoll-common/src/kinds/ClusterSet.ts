@@ -60,6 +60,15 @@ export const clusterSetKind = defineKind({
       }),
     ),
     members: z.array(z.object({ name: z.string(), ready: z.boolean(), message: z.string() })),
+    /** Grants in force that the database lacks, as after a restore. */
+    strayGrants: z.array(
+      z.object({
+        name: z.string(),
+        namespace: z.string(),
+        service: z.string(),
+        noticedAt: z.string(),
+      }),
+    ),
   }),
   summarize: ({ spec: { clusters, exports, network, cable } }) => ({
     clusters,

@@ -20,6 +20,8 @@ function messageFor(issue: z.core.$ZodRawIssue): string | undefined {
     return `must be at least ${issue.minimum}`;
   if (issue.code === 'too_big' && issue.origin === 'number' && issue.inclusive)
     return `must be at most ${issue.maximum}`;
+  if (issue.code === 'too_big' && (issue.origin === 'array' || issue.origin === 'string'))
+    return `may have at most ${issue.maximum} ${issue.origin === 'array' ? 'items' : 'characters'}`;
   if (issue.code === 'unrecognized_keys' && issue.inst instanceof z.ZodObject) {
     const known = Object.keys(issue.inst.shape);
     return issue.keys

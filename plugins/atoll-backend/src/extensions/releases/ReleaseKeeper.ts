@@ -131,7 +131,7 @@ export class ReleaseKeeper {
     if (latest && !latest.isOwn) {
       return notReady(
         'ForeignRelease',
-        `${spec.cluster} has a release ${spec.extension} in ${spec.namespace} that Atoll did not install for this. Uninstall that first, or set managedElsewhere`,
+        `${spec.cluster} has a release ${spec.extension} in ${spec.namespace} that Atoll did not install. Uninstall that first, or set managedElsewhere`,
       );
     }
     await client.beforeWrite?.(`helm upgrade ${spec.extension} to ${chart.version}`);

@@ -11,7 +11,7 @@ export interface ReleaseRecord {
   secret: KubeObject;
   revision: number;
   status: string;
-  /** Whether it was made for this install. */
+  /** Whether Atoll made it. That may have been for an install that a restored database lacks. */
   isOwn: boolean;
   digest?: string;
 }
@@ -22,10 +22,7 @@ export const releaseLabels = (install: ExtensionInstall, digest: string) => ({
 });
 
 /** Newest first. */
-export function revisionsOf(
-  { metadata, spec }: ExtensionInstall,
-  secrets: KubeObject[],
-): ReleaseRecord[] {
+export function revisionsOf({ spec }: ExtensionInstall, secrets: KubeObject[]): ReleaseRecord[] {
   return secrets
     .filter(
       ({ metadata: m }) => m.namespace === spec.namespace && m.labels?.name === spec.extension,
@@ -36,7 +33,7 @@ export function revisionsOf(
         secret,
         revision: Number(labels.version),
         status: labels.status ?? 'unknown',
-        isOwn: labels[INSTALL_LABEL] === metadata.uid,
+        isOwn: INSTALL_LABEL in labels,
         digest: labels[DIGEST_LABEL],
       };
     })
