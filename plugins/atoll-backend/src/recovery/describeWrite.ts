@@ -10,7 +10,7 @@ const show = (value: unknown) => JSON.stringify(value)?.slice(0, MAX_VALUE_LENGT
 
 /** The names say enough of a binding's subjects. */
 const brief = (value: unknown): unknown =>
-  Array.isArray(value) ? value.map(item => (isMap(item) && item.name) || item) : value;
+  Array.isArray(value) ? value.map((item: unknown) => (isMap(item) && item.name) || item) : value;
 
 function changesOf(wanted: unknown, live: unknown, path: string[], isSecret: boolean): string[] {
   if (isSubset(wanted, live)) return [];
