@@ -85,7 +85,7 @@ export function ClusterDetail(props: DetailProps) {
           </Columns>
           {cluster.status.identity && <NodesPanel cluster={cluster} />}
           <TunnelsPanel cluster={cluster} />
-          {seesInstalls && <InstallsPanel cluster={cluster.metadata.name} />}
+          {seesInstalls && <InstallsPanel on={cluster} />}
           <ConditionsPanel cluster={cluster} />
           <HistoryPanel kind={clusterKind} resource={cluster} />
         </>

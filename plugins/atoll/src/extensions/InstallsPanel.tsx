@@ -1,4 +1,4 @@
-import { extensionInstallKind } from '@atoll/backstage-plugin-atoll-common';
+import { Cluster, extensionInstallKind } from '@atoll/backstage-plugin-atoll-common';
 import { useMayCreate } from '../api/queries';
 import { Actions } from '../layout/Actions';
 import { Note, Panel } from '../layout/boxes';
@@ -7,8 +7,9 @@ import { ResourceTable, STATE_COLUMN, STATE_FACET } from '../resources/ResourceT
 import { InstallDialog } from './InstallDialog';
 
 /** On one cluster, or on all. */
-export function InstallsPanel({ cluster }: { cluster?: string }) {
-  const mayInstall = useMayCreate(extensionInstallKind) && Boolean(cluster);
+export function InstallsPanel({ on }: { on?: Cluster }) {
+  const cluster = on?.metadata.name;
+  const mayInstall = useMayCreate(extensionInstallKind) && !!on && !on.metadata.deletionTimestamp;
   return (
     <Panel
       title={cluster ? 'Extensions' : 'Installed'}
