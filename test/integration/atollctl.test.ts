@@ -66,6 +66,11 @@ test.each([
     'Standard input:12: ProjectNamespace web: spec.clusters[0].quota.pods: ',
   ],
   ['apply -f -', SHOP.replace('Project\n', 'Projet\n'), 'Did you mean "Project"?'],
+  [
+    'apply -f -',
+    SHOP.replace('20', `${'['.repeat(30)}${']'.repeat(30)}`),
+    'Standard input:8: it is nested deeper than the limit of 32 levels',
+  ],
   ['get widgets', '', 'no kind "widgets"'],
   ['get projectnamespace web', '', '-p PROJECT'],
   ['delete projectnamespace web -p shop', '', 'Add --yes'],

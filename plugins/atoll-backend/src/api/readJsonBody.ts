@@ -9,6 +9,17 @@ function isDeeperThan(value: unknown, depth: number): boolean {
   return depth === 0 || Object.values(value).some(child => isDeeperThan(child, depth - 1));
 }
 
+/** In a batch, it names the document. */
+function tooDeep({ items }: { items?: unknown }): InputError {
+  const cause = `nested deeper than the limit of ${MAX_DEPTH} levels`;
+  const document = Array.isArray(items)
+    ? items.findIndex(item => isDeeperThan(item, MAX_DEPTH - 2))
+    : -1;
+  return document < 0
+    ? new InputError(`The request is ${cause}`)
+    : Object.assign(new InputError(`Document ${document + 1}: it is ${cause}`), { document });
+}
+
 const parseJson = express.json({ limit: MAX_SIZE, type: () => true });
 
 /** The parser's own errors quote the body, which may hold a credential. */
@@ -19,7 +30,7 @@ export const readJsonBody: RequestHandler = (request, response, next) =>
     } else if (error) {
       next(new InputError('The request is not a JSON object'));
     } else if (isDeeperThan(request.body, MAX_DEPTH)) {
-      next(new InputError(`The request is nested deeper than the limit of ${MAX_DEPTH} levels`));
+      next(tooDeep(request.body as object));
     } else {
       next();
     }
