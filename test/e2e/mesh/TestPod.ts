@@ -6,12 +6,13 @@ import { TOOLBOX_IMAGE, waitFor } from '../../lab';
 export const PORTS = { whoAmI: 7000, echo: 7001, bulk: 7002 };
 export const BULK_BYTES = 50_000_000;
 
-// With blocks above a page, socat can block on a full pipe that only it would read.
+// With blocks above a page, socat can block on a full pipe that only it would read. A starved echo
+// server overflows its socket, which looks like loss on the way, so it gets a buffer and a CPU request.
 const SERVERS = `trap exit TERM
 socat TCP-LISTEN:${PORTS.whoAmI},fork,reuseaddr SYSTEM:'echo $SOCAT_PEERADDR' &
 socat UDP-RECVFROM:${PORTS.whoAmI},fork SYSTEM:'read line; echo $SOCAT_PEERADDR' &
 socat -b4096 TCP-LISTEN:${PORTS.echo},fork,reuseaddr PIPE &
-socat -T60 UDP-LISTEN:${PORTS.echo},fork,reuseaddr PIPE &
+socat -T60 UDP-LISTEN:${PORTS.echo},fork,reuseaddr,rcvbuf=4000000 PIPE &
 socat TCP-LISTEN:${PORTS.bulk},fork,reuseaddr SYSTEM:'head -c ${BULK_BYTES} /dev/zero' &
 iperf3 --server > /dev/null &
 wait`;
@@ -23,6 +24,7 @@ export class TestPod {
     const container = { name: 'main', image: TOOLBOX_IMAGE };
     const serving = {
       command: ['sh', '-c', SERVERS],
+      resources: { requests: { cpu: '500m' } },
       readinessProbe: { tcpSocket: { port: PORTS.echo }, periodSeconds: 1 },
     };
     const manifest = {

@@ -6,7 +6,8 @@ import { connect } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 
 const [host, port, drainMs] = process.argv.slice(2);
-const [udp, tcp] = [createSocket('udp4'), connect({ host, port: Number(port) })];
+const udp = createSocket({ type: 'udp4', recvBufferSize: 4_000_000 });
+const tcp = connect({ host, port: Number(port) });
 const bytes = { sent: 0, echoed: 0 };
 const sentAt = [];
 const echoed = new Set();
