@@ -11,6 +11,7 @@ import { chooseLink } from './network/chooseLink';
 import { freePort } from './network/freePort';
 import { LabNetwork } from './network/LabNetwork';
 import { checkHost } from './nodes/checkHost';
+import { UnpackedImages } from './nodes/UnpackedImages';
 import { Supervisor } from './processes/Supervisor';
 import { cleanUpLab } from './state/cleanUpLab';
 import { ClusterPlan, LabState, readLabState, writeLabState } from './state/LabState';
@@ -157,10 +158,16 @@ export class Lab {
 
   async #start(signal?: AbortSignal): Promise<void> {
     if (this.mode === 'full') {
-      this.#facilities.images = await buildLabImages(this.log, signal);
+      const images = await buildLabImages(this.log, signal);
       await checkHost([this.dir, imageCacheDir(), process.execPath]);
       this.state.link ??= await chooseLink(this.dir);
       const { supervisor } = this.#facilities;
+      const unpacked = new UnpackedImages(
+        join(this.dir, 'images'),
+        Object.values(images),
+        supervisor,
+      );
+      Object.assign(this.#facilities, { images, unpacked });
       this.#facilities.network = await LabNetwork.open(this.state.link, supervisor, this.dir);
     }
     signal?.throwIfAborted();

@@ -1,5 +1,6 @@
 import { LabImages } from '../images/buildLabImages';
 import { LabNetwork } from '../network/LabNetwork';
+import { UnpackedImages } from '../nodes/UnpackedImages';
 import { Supervisor } from '../processes/Supervisor';
 import { ClusterPlan } from '../state/LabState';
 import { Credentials } from './Credentials';
@@ -10,6 +11,7 @@ export interface LabFacilities {
   /** Only the full lab has these. */
   network?: LabNetwork;
   images?: LabImages;
+  unpacked?: UnpackedImages;
 }
 
 /** What the parts of one cluster share. */

@@ -47,8 +47,10 @@ export class ControlPlane {
   }
 
   async startApi(): Promise<void> {
-    await this.#run('kube-apiserver').until(`the API server of ${this.context.plan.name}`, () =>
-      this.kubectl(['get', '--raw=/readyz']),
+    const server = this.#run('kube-apiserver');
+    await server.until(
+      `the API server of ${this.context.plan.name}`,
+      () => server.output().includes('Serving securely') && this.kubectl(['get', '--raw=/readyz']),
     );
   }
 
@@ -74,6 +76,8 @@ export class ControlPlane {
     const daemon = this.context.supervisor.start({
       command: this.beside([
         ...DIES_WITH_PARENT,
+        // A lab is short of cores before it is short of memory.
+        ...['env', 'GOGC=300'],
         ...controlPlaneCommands(this.context, this.#ports)[component],
       ]),
       logPath: this.#logPath(component),

@@ -40,10 +40,10 @@ export class LabCluster {
       systemKubeconfigPath: kubeconfigPathOf(dir, 'system'),
     };
     this.#controlPlane = new ControlPlane(this.#context, args => this.kubectl(args));
-    const { network, images } = facilities;
+    const { network, images, unpacked } = facilities;
     this.nodes =
-      network && images
-        ? plan.nodes.map(node => new LabNode(node, { ...this.#context, network, images }))
+      network && images && unpacked
+        ? plan.nodes.map(node => new LabNode(node, { ...this.#context, network, images, unpacked }))
         : [];
   }
 
@@ -157,9 +157,10 @@ export class LabCluster {
   }
 
   async addNode(plan: NodePlan): Promise<void> {
-    const { network, images } = this.#context;
-    if (!network || !images) throw new Error('Nodes need the full lab, which needs root');
-    const node = new LabNode(plan, { ...this.#context, network, images });
+    const { network, images, unpacked } = this.#context;
+    if (!network || !images || !unpacked)
+      throw new Error('Nodes need the full lab, which needs root');
+    const node = new LabNode(plan, { ...this.#context, network, images, unpacked });
     const peers = this.nodes;
     this.#context.plan.nodes.push(plan);
     this.nodes = [...peers, node];

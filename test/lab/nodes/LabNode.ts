@@ -1,19 +1,18 @@
-import { existsSync } from 'node:fs';
-import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { KubeNode } from '@atoll/kube';
 import { ClusterContext } from '../clusters/ClusterContext';
 import { Kubectl } from '../clusters/ControlPlane';
 import { kubernetesProgram } from '../clusters/kubernetesVersions';
-import { supportsOverlay } from '../images/supportsOverlay';
 import { Machine } from '../network/Machine';
 import { Daemon } from '../processes/Daemon';
 import { run } from '../processes/run';
 import { NodePlan } from '../state/LabState';
-import { diskOf, mountCommands, podNetworkCommands } from './bootCommands';
+import { mountCommands, podNetworkCommands } from './bootCommands';
 import { cniPluginDir } from './checkHost';
 import { dnsAddress, nodeFiles } from './nodeFiles';
 import { removeCgroups } from './removeCgroups';
+import { importCommand, loadMissing, snapshotterFor } from './UnpackedImages';
 
 const RESOLVE = `const resolver = new dns.promises.Resolver({ timeout: 500, tries: 1 });
 resolver.setServers([process.argv[1]]);
@@ -89,18 +88,13 @@ export class LabNode {
   }
 
   async loadImage(archive: string): Promise<void> {
-    const flags = [`--snapshotter=${await this.#snapshotter()}`];
-    await run(this.enter(['ctr', '--namespace=k8s.io', 'images', 'import', ...flags, archive]));
-  }
-
-  async #snapshotter() {
-    return (await supportsOverlay(this.#dir)) ? 'overlayfs' : 'native';
+    await run(this.enter(await importCommand(this.#dir, archive)));
   }
 
   async #boot(): Promise<void> {
-    const { network, images, plan: cluster } = this.context;
-    await mkdir(diskOf(this.#dir), { recursive: true });
+    const { network, images, unpacked, plan: cluster } = this.context;
     await mkdir(this.#config(), { recursive: true });
+    await unpacked.giveTo(this.#dir);
     const files = nodeFiles({
       cluster,
       node: this.plan,
@@ -109,7 +103,7 @@ export class LabNode {
       kubeconfigPath: this.context.systemKubeconfigPath,
       pauseImage: images.pause.name,
       cniPluginDir: cniPluginDir(),
-      snapshotter: await this.#snapshotter(),
+      snapshotter: await snapshotterFor(this.#dir),
     });
     for (const [name, text] of Object.entries(files)) await writeFile(this.#config(name), text);
 
@@ -123,17 +117,7 @@ export class LabNode {
     await containerd.until(`containerd on ${this.name}`, () =>
       containerd.output().includes('containerd successfully booted'),
     );
-    await this.#loadImages();
-  }
-
-  async #loadImages(): Promise<void> {
-    const record = join(this.#dir, 'loaded-images');
-    const loaded = existsSync(record) ? (await readFile(record, 'utf8')).split('\n') : [];
-    const archives = Object.values(this.context.images).map(image => image.archive);
-    for (const archive of archives) {
-      if (!loaded.includes(basename(archive))) await this.loadImage(archive);
-    }
-    await writeFile(record, archives.map(archive => basename(archive)).join('\n'));
+    await loadMissing(this.#dir, Object.values(images), archive => this.loadImage(archive));
   }
 
   async #startKubernetes(kubectl: Kubectl): Promise<void> {
