@@ -1,14 +1,22 @@
-import { defineConfig } from 'vitest/config';
+import { configDefaults, defineConfig } from 'vitest/config';
+
+/** With these, `npm test` would take more than half an hour on a slow machine. */
+const ONLY_WITH_ALL = ['atollctl', 'extensionCatalog', 'import', 'manySlices', 'removal'];
+const leftOut = process.env.ATOLL_ALL_TESTS ? [] : ONLY_WITH_ALL;
 
 const withClusters = (name, groupOrder, maxWorkers) => ({
   test: {
     name,
     include: [`test/${name}/**/*.test.ts`],
+    exclude: [
+      ...configDefaults.exclude,
+      ...leftOut.map(file => `test/integration/${file}.test.ts`),
+    ],
     globalSetup: 'test/lab/buildOnce.ts',
     maxWorkers,
     testTimeout: 240_000,
     hookTimeout: 900_000,
-    expect: { poll: { timeout: 60_000, interval: 100 } },
+    expect: { poll: { timeout: 60_000, interval: 250 } },
     sequence: { groupOrder },
   },
 });

@@ -8,7 +8,11 @@ import { checkImports } from './checks/checkImports';
 import { runTool } from './runTool';
 
 const charts = (await Array.fromAsync(glob('packages/charts/*/Chart.yaml'))).map(dirname);
-const { positionals } = parseArgs({ allowPositionals: true });
+const { positionals, values } = parseArgs({
+  allowPositionals: true,
+  options: { all: { type: 'boolean' } },
+});
+if (values.all) process.env.ATOLL_ALL_TESTS = '1';
 const vitest = (project: string) => () => runTool('vitest', 'run', `--project=${project}`);
 
 const mode = labMode();
@@ -37,7 +41,7 @@ const CANNOT_RUN = { full: [], 'api-only': NEED_BUILDS.slice(1), none: NEED_BUIL
 const failed = [];
 const asked = positionals.length
   ? positionals
-  : Object.keys(STAGES).filter(name => !ONLY_WHEN_ASKED.includes(name));
+  : Object.keys(STAGES).filter(name => values.all || !ONLY_WHEN_ASKED.includes(name));
 const left = asked.filter(name => CANNOT_RUN.some(each => each === name));
 const chosen = asked.filter(each => !left.includes(each));
 // The first stages leave a core free, and read nothing that this writes.

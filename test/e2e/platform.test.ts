@@ -4,6 +4,7 @@ import { openDemo } from './demo/openDemo';
 import { openMesh } from './mesh/openMesh';
 import { testClusters } from './suites/testClusters';
 import { testConnectivity } from './suites/testConnectivity';
+import { testExportsOnly } from './suites/testExportsOnly';
 import { testFailover } from './suites/testFailover';
 import { testPortal } from './suites/testPortal';
 import { testSetModes } from './suites/testSetModes';
@@ -13,6 +14,7 @@ import { testGovernance } from './suites/testGovernance';
 
 // A lab with its portal takes minutes to start, so the suites share one. Each also runs alone, with -t.
 const shared = {};
+const runsAll = Boolean(process.env.ATOLL_ALL_TESTS);
 
 beforeAll(async () => {
   shared.demo = await openDemo({ beforePortal: lab => lab.cluster('edge').blockHost() });
@@ -24,16 +26,17 @@ afterAll(async () => {
 });
 
 describe('the portal', () => testPortal(shared));
-describe('governance', () => testGovernance(shared));
+if (runsAll) describe('governance', () => testGovernance(shared));
 describe('the export journey', () => testExportJourney(shared));
-describe('discovery', () => testDiscovery(shared));
-describe('clusters', () => testClusters(shared));
+if (runsAll) describe('discovery', () => testDiscovery(shared));
+if (runsAll) describe('clusters', () => testClusters(shared));
 describe('the mesh', () => {
   beforeAll(async () => {
     shared.mesh = await openMesh(shared.demo);
   });
   describe('connectivity', () => testConnectivity(shared));
-  describe('failover', () => testFailover(shared));
+  if (runsAll) describe('failover', () => testFailover(shared));
+  describe('exports-only', () => testExportsOnly(shared));
   // It ends by replacing the cluster set, so it comes last.
-  describe('modes', () => testSetModes(shared));
+  if (runsAll) describe('modes', () => testSetModes(shared));
 });

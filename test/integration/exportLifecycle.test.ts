@@ -83,8 +83,13 @@ test('a consumer that lacks the namespace gets one that allows no pods and no pe
 });
 
 test('a revocation with notice warns the owners, and then withdraws everything', async () => {
-  await hub.atollctl(`revoke api -p shop --at ${inSeconds(6)}`, '', 'security');
+  await hub.atollctl(`revoke api -p shop --at ${inSeconds(600)}`, '', 'security');
   await told('group:default/team-shop', 'web/api ends at');
+  const name = { name: 'api', project: 'shop' };
+  // A time so near may have passed on arrival, and is then refused.
+  await waitFor('a shorter notice', () =>
+    hub.as('security').act(exportRequestKind, name, 'revoke', { at: inSeconds(2) }),
+  );
   await expect.poll(phaseOf('api')).toBe('Expired');
   await expect.poll(grants).toEqual([]);
   await expect.poll(() => platform.read('west', 'serviceexport', 'api', '-nweb')).toBeUndefined();

@@ -1,7 +1,7 @@
 import { routedAddress } from '@atoll/broker';
 import { beforeAll, expect, test } from 'vitest';
 import { captureWhile } from '../mesh/captureWhile';
-import { echoService, NAME } from '../mesh/openMesh';
+import { echoService } from '../mesh/openMesh';
 import { BULK_BYTES, PORTS, TestPod } from '../mesh/TestPod';
 
 export function testSetModes(shared) {
@@ -11,47 +11,6 @@ export function testSetModes(shared) {
     ({ demo, mesh } = shared);
     ({ east, west } = mesh);
     [worker, server] = ['east-worker-1', 'west-gateway-1'].map(mesh.podOn);
-  });
-
-  test('exports-only admits a granted port, and drops and counts the rest', async () => {
-    await mesh.changeSet({ network: 'exports-only' });
-    await expect.poll(() => server.seenBy(worker.ip)).toBe('');
-    await expect.poll(() => worker.seenBy(NAME)).toBe(worker.ip);
-    expect(await worker.seenBy(NAME, 'UDP')).toBe(worker.ip);
-
-    const serviceIp = await west.kubectl(
-      'get service echo -nwires -ojsonpath={.spec.clusterIP}'.split(' '),
-    );
-    const attempts = [
-      worker.sh(`ping -c1 -W1 ${server.ip}`),
-      worker.sh(`socat -u /dev/null TCP:${server.ip}:5201,connect-timeout=1`),
-      worker.sh(`socat -u TCP:${serviceIp}:${PORTS.whoAmI},connect-timeout=1 -`),
-      // An exporter must not get in by posing as a reply.
-      server.sh(
-        `socat -u TCP:${worker.ip}:${PORTS.whoAmI},connect-timeout=1,sourceport=${PORTS.bulk},reuseaddr -`,
-      ),
-    ];
-    expect((await Promise.allSettled(attempts)).map(each => each.status)).toEqual(
-      attempts.map(() => 'rejected'),
-    );
-    await expect
-      .poll(async () => (await mesh.status(west)).droppedPackets)
-      .toBeGreaterThanOrEqual(3);
-  });
-
-  test('there, connections outlive a failover on each side, and a revocation cuts them', async () => {
-    const seen = await worker.during(server.ip, async () => {
-      for (const cluster of [west, east]) await mesh.drain(cluster);
-    });
-    expect(seen).toMatchObject({ udp: true, tcp: true });
-    const revoke = async () => {
-      await demo.atollctl('owner', ['revoke', 'echo', '-p', 'wires']);
-      await expect.poll(() => worker.seenBy(server.ip)).toBe('');
-    };
-    expect(await worker.during(server.ip, revoke, { isCut: true })).toMatchObject({
-      udp: false,
-      tcp: false,
-    });
   });
 
   test('the VXLAN cable carries the same traffic in the clear, and fails over too', async () => {
