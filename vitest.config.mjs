@@ -1,7 +1,16 @@
 import { configDefaults, defineConfig } from 'vitest/config';
 
 /** With these, `npm test` would take more than half an hour on a slow machine. */
-const ONLY_WITH_ALL = ['atollctl', 'extensionCatalog', 'import', 'manySlices', 'removal'];
+const ONLY_WITH_ALL = [
+  'atollctl',
+  'clusterSet',
+  'extensionCatalog',
+  'import',
+  'lab',
+  'manySlices',
+  'register',
+  'removal',
+];
 const leftOut = process.env.ATOLL_ALL_TESTS ? [] : ONLY_WITH_ALL;
 
 const withClusters = (name, groupOrder, maxWorkers) => ({
