@@ -10,7 +10,7 @@ export const BULK_BYTES = 50_000_000;
 // server overflows its socket, which looks like loss on the way, so it gets a buffer and a CPU request.
 const SERVERS = `trap exit TERM
 socat TCP-LISTEN:${PORTS.whoAmI},fork,reuseaddr SYSTEM:'echo $SOCAT_PEERADDR' &
-socat UDP-RECVFROM:${PORTS.whoAmI},fork SYSTEM:'read line; echo $SOCAT_PEERADDR' &
+socat -t5 UDP-RECVFROM:${PORTS.whoAmI},fork SYSTEM:'read line; echo $SOCAT_PEERADDR' &
 socat -b4096 TCP-LISTEN:${PORTS.echo},fork,reuseaddr PIPE &
 socat -T60 UDP-LISTEN:${PORTS.echo},fork,reuseaddr,rcvbuf=4000000 PIPE &
 socat TCP-LISTEN:${PORTS.bulk},fork,reuseaddr SYSTEM:'head -c ${BULK_BYTES} /dev/zero' &
@@ -70,10 +70,13 @@ export class TestPod {
 
   /** The address that a server sees it at, or nothing if no answer comes. */
   seenBy(host, protocol = 'TCP') {
-    const options = protocol === 'TCP' ? ',connect-timeout=2' : '';
-    return this.sh(
-      `echo | socat -t2 - ${protocol}:${host}:${PORTS.whoAmI}${options} 2>/dev/null | head -1`,
-    );
+    const server = `${protocol}:${host}:${PORTS.whoAmI}`;
+    // Over TCP it sends nothing: socat drops the answer if it cannot pass input on to a finished `echo`.
+    const call =
+      protocol === 'TCP'
+        ? `socat -T10 -u ${server},connect-timeout=2 -`
+        : `echo | socat -t2 - ${server}`;
+    return this.sh(`${call} 2>/dev/null | head -1`);
   }
 
   /** It runs beside the kubelet, and so needs no API server. Gives a function that ends it. */

@@ -19,10 +19,10 @@ export function testConnectivity(shared) {
     await Promise.all(
       mesh.pods.map(async from => {
         for (const to of mesh.pods.filter(each => each.cluster !== from.cluster)) {
-          expect(await Promise.all([from.seenBy(to.ip), from.seenBy(to.ip, 'UDP')])).toEqual([
-            from.ip,
-            from.ip,
-          ]);
+          // The gateways are up by now, but a worker's route agent may not have its routes yet.
+          await expect
+            .poll(() => Promise.all([from.seenBy(to.ip), from.seenBy(to.ip, 'UDP')]))
+            .toEqual([from.ip, from.ip]);
           await from.sh(`ping -c1 -W5 ${to.ip}`);
         }
       }),
