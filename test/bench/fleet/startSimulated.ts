@@ -21,6 +21,7 @@ export async function startSimulated(dir) {
     command: [
       ...DIES_WITH_PARENT,
       process.execPath,
+      '--max-old-space-size=8192',
       `--import=${import.meta.resolve('tsx')}`,
       join(import.meta.dirname, 'serveSimulated.ts'),
       `${port}`,

@@ -59,12 +59,10 @@ export async function admitProjectNamespace(
   );
   checkPolicy(input, project, !previous, config);
 
-  const all = await resources.list(projectNamespaceKind, {
-    where: ({ metadata }) => metadata.project === projectName || metadata.name === name,
+  const siblings = await resources.list(projectNamespaceKind, {
+    project: projectName,
+    where: ({ metadata }) => metadata.name !== name,
   });
-  const siblings = all.filter(
-    ({ metadata }) => metadata.project === projectName && metadata.name !== name,
-  );
   const cap = project.spec.policy?.maxNamespaces ?? Infinity;
   if (!previous && siblings.length >= cap) {
     refuse(
@@ -87,11 +85,12 @@ export async function admitProjectNamespace(
   if (problems.length) throw new InvalidResourceError(...problems);
 
   const sets = await resources.list(clusterSetKind);
+  const namesakes = await resources.list(projectNamespaceKind, {
+    name,
+    where: ({ metadata }) => metadata.project !== projectName,
+  });
   const clash = findNameClash(
-    [
-      ...all.filter(({ metadata }) => metadata.name === name && metadata.project !== projectName),
-      input,
-    ],
+    [...namesakes, input],
     sets.map(set => ({ name: set.metadata.name, clusters: set.spec.clusters })),
   );
   if (clash) {

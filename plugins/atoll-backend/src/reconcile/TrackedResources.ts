@@ -9,9 +9,10 @@ import { topics } from './topics';
 
 export const HUB_ACTOR = 'atoll';
 
-function concerning({ where, ignoreStatus }: ResourceFilter): Concern | undefined {
-  if (!where && !ignoreStatus) return undefined;
+function concerning({ name, where, ignoreStatus }: ResourceFilter): Concern | undefined {
+  if (name === undefined && !where && !ignoreStatus) return undefined;
   return ({ before, after }) =>
+    (name === undefined || name === (after ?? before)?.metadata.name) &&
     !(ignoreStatus && before?.metadata.resourceVersion === after?.metadata.resourceVersion) &&
     (!where || Boolean((before && where(before)) || (after && where(after))));
 }

@@ -66,7 +66,7 @@ export class ResourceService {
     if (policy()) throw new NotAllowedError(policy());
     const items =
       (await this.#readLive()) ??
-      this.hub.store.cache.list(kind.kind, kind.scope === 'project' ? project : undefined);
+      this.hub.store.cache.list(kind.kind, kind.scope === 'project' ? { project } : {});
     const { caller } = this.access;
     const narrows = project && kind.projectOf;
     const shows = (item: Resource) =>

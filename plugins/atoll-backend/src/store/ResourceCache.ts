@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { Resource, ResourceName } from '@atoll/backstage-plugin-atoll-common';
 import { Knex } from 'knex';
-import { sortedIndexBy } from 'lodash';
+import { sortedIndexBy, xor } from 'lodash';
 import { QUERY_TIMEOUT_MS } from './batched';
 import { HistoryRow, KeyColumns, ResourceRow, RevisionRow } from './rows';
 
@@ -26,7 +26,17 @@ interface Shelf {
   /** By project, and then by name. */
   entries: Entry[];
   all?: readonly Resource[];
+  /** Sorted. */
+  projectsByName: Map<string, string[]>;
 }
+
+export interface Selection {
+  project?: string;
+  name?: string;
+}
+
+export const isSelected = (each: ResourceName, { project, name }: Selection) =>
+  (project === undefined || project === (each.project ?? '')) && (name ?? each.name) === each.name;
 
 // A space sorts before every character of a name.
 export const sortKeyOf = ({ project = '', name }: ResourceName) => `${project} ${name}`;
@@ -57,10 +67,14 @@ export class ResourceCache {
     return entry?.key === key ? entry.resource : undefined;
   }
 
-  /** Without a project, it is the same array until one of the kind changes. */
-  list(kind: string, project?: string): readonly Resource[] {
+  /** Without a selection, it is the same array until one of the kind changes. */
+  list(kind: string, { project, name }: Selection = {}): readonly Resource[] {
     const shelf = this.#shelf(kind);
     const { entries } = shelf;
+    if (name !== undefined) {
+      const projects = project === undefined ? shelf.projectsByName.get(name) : [project];
+      return (projects ?? []).flatMap(each => this.get(kind, { project: each, name }) ?? []);
+    }
     if (project === undefined) return (shelf.all ??= entries.map(entry => entry.resource));
     return entries
       .slice(positionOf(entries, `${project} `), positionOf(entries, `${project}!`))
@@ -114,6 +128,11 @@ export class ResourceCache {
     if (old ? old.revision >= revision : !resource) return;
     shelf.entries.splice(position, old ? 1 : 0, ...(resource ? [{ key, revision, resource }] : []));
     shelf.all = undefined;
+    if (!old || !resource) {
+      const projects = xor(shelf.projectsByName.get(name.name), [name.project]).sort();
+      if (projects.length) shelf.projectsByName.set(name.name, projects);
+      else shelf.projectsByName.delete(name.name);
+    }
     this.intentRevision = Math.max(
       this.intentRevision,
       Number(resource?.metadata.resourceVersion ?? revision),
@@ -129,7 +148,7 @@ export class ResourceCache {
   }
 
   #shelf(kind: string): Shelf {
-    const shelf = this.#shelves.get(kind) ?? { entries: [] };
+    const shelf = this.#shelves.get(kind) ?? { entries: [], projectsByName: new Map() };
     this.#shelves.set(kind, shelf);
     return shelf;
   }

@@ -1,7 +1,7 @@
 import { Resource, ResourceKind, ResourceName } from '@atoll/backstage-plugin-atoll-common';
 import { ResourceFilter, ResourceReader } from '@atoll/backstage-plugin-atoll-node';
 import { Knex } from 'knex';
-import { ResourceCache } from './ResourceCache';
+import { ResourceCache, Selection } from './ResourceCache';
 
 /** Resources come from memory. `db` is for the other tables. */
 export class StoreReader implements ResourceReader {
@@ -16,16 +16,16 @@ export class StoreReader implements ResourceReader {
 
   async list<Spec, Status>(
     { kind }: ResourceKind<Spec, Status>,
-    { project, where = () => true }: ResourceFilter<Spec, Status> = {},
+    { where = () => true, ...selection }: ResourceFilter<Spec, Status> = {},
   ) {
-    return (this.all(kind, project) as readonly Resource<Spec, Status>[]).filter(where);
+    return (this.all(kind, selection) as readonly Resource<Spec, Status>[]).filter(where);
   }
 
   protected find(kind: string, name: ResourceName): Resource | undefined {
     return this.cache.get(kind, name);
   }
 
-  protected all(kind: string, project?: string): readonly Resource[] {
-    return this.cache.list(kind, project);
+  protected all(kind: string, selection: Selection): readonly Resource[] {
+    return this.cache.list(kind, selection);
   }
 }

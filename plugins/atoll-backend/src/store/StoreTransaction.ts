@@ -1,7 +1,14 @@
 import { HistoryEntry, Resource, ResourceName } from '@atoll/backstage-plugin-atoll-common';
 import { Knex } from 'knex';
 import { sortedIndexBy } from 'lodash';
-import { parseFrozen, ResourceCache, RowChange, sortKeyOf } from './ResourceCache';
+import {
+  isSelected,
+  parseFrozen,
+  ResourceCache,
+  RowChange,
+  Selection,
+  sortKeyOf,
+} from './ResourceCache';
 import { HistoryRow, keyColumns, ResourceRow } from './rows';
 import { StoreReader } from './StoreReader';
 
@@ -58,13 +65,13 @@ export class StoreTransaction extends StoreReader {
     return change ? change.resource : super.find(kind, name);
   }
 
-  protected override all(kind: string, project?: string): readonly Resource[] {
+  protected override all(kind: string, selection: Selection): readonly Resource[] {
     const own = [...this.changes.values()].filter(
-      each => each.kind === kind && (project ?? each.project) === each.project,
+      each => each.kind === kind && isSelected(each, selection),
     );
-    if (!own.length) return super.all(kind, project);
+    if (!own.length) return super.all(kind, selection);
     const replaced = new Set(own.map(each => super.find(kind, each)));
-    const all = super.all(kind, project).filter(each => !replaced.has(each));
+    const all = super.all(kind, selection).filter(each => !replaced.has(each));
     for (const { resource } of own) {
       if (resource)
         all.splice(

@@ -12,6 +12,8 @@ export interface ReadOptions {
 
 export interface ResourceFilter<Spec = unknown, Status = unknown> extends ReadOptions {
   project?: string;
+  /** Without `project`, those of this name in every project. Unlike `where`, it reads no others. */
+  name?: string;
   /** A reconciler then runs again only for a change of one that this holds for, before or after. */
   where?(resource: Resource<Spec, Status>): boolean;
 }
