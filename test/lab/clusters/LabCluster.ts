@@ -40,11 +40,7 @@ export class LabCluster {
       systemKubeconfigPath: kubeconfigPathOf(dir, 'system'),
     };
     this.#controlPlane = new ControlPlane(this.#context, args => this.kubectl(args));
-    const { network, images, unpacked } = facilities;
-    this.nodes =
-      network && images && unpacked
-        ? plan.nodes.map(node => new LabNode(node, { ...this.#context, network, images, unpacked }))
-        : [];
+    this.nodes = facilities.network ? plan.nodes.map(node => this.#newNode(node)) : [];
   }
 
   /** Of its control plane, if not the usual one. */
@@ -157,10 +153,7 @@ export class LabCluster {
   }
 
   async addNode(plan: NodePlan): Promise<void> {
-    const { network, images, unpacked } = this.#context;
-    if (!network || !images || !unpacked)
-      throw new Error('Nodes need the full lab, which needs root');
-    const node = new LabNode(plan, { ...this.#context, network, images, unpacked });
+    const node = this.#newNode(plan);
     const peers = this.nodes;
     this.#context.plan.nodes.push(plan);
     this.nodes = [...peers, node];
@@ -210,6 +203,13 @@ export class LabCluster {
   connectionOf(identity: Identity): KubeConnection {
     const { credentials } = this.#context;
     return { server: this.server, ca: credentials.ca, token: credentials.token(identity) };
+  }
+
+  #newNode(plan: NodePlan): LabNode {
+    const { network, images, unpacked } = this.#context;
+    if (!network || !images || !unpacked)
+      throw new Error('Nodes need the full lab, which needs root');
+    return new LabNode(plan, { ...this.#context, network, images, unpacked });
   }
 
   #network(): LabNetwork {

@@ -12,7 +12,7 @@ import { mountCommands, podNetworkCommands } from './bootCommands';
 import { cniPluginDir } from './checkHost';
 import { dnsAddress, nodeFiles } from './nodeFiles';
 import { removeCgroups } from './removeCgroups';
-import { importCommand, loadMissing, snapshotterFor } from './UnpackedImages';
+import { importCommand, loadMissing, snapshotterFor } from './importImages';
 
 const RESOLVE = `const resolver = new dns.promises.Resolver({ timeout: 500, tries: 1 });
 resolver.setServers([process.argv[1]]);

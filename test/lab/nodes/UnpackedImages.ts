@@ -1,35 +1,12 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { Image } from '../images/ImageStore';
-import { supportsOverlay } from '../images/supportsOverlay';
 import { DIES_WITH_PARENT } from '../processes/Daemon';
 import { run } from '../processes/run';
 import { Supervisor } from '../processes/Supervisor';
 import { diskOf } from './bootCommands';
-
-const RECORD = 'loaded-images';
-
-export async function snapshotterFor(dir: string) {
-  return (await supportsOverlay(dir)) ? 'overlayfs' : 'native';
-}
-
-/** Imports the images that the node in `dir` has not had yet. */
-export async function loadMissing(
-  dir: string,
-  images: Image[],
-  load: (archive: string) => Promise<unknown>,
-): Promise<void> {
-  const record = join(dir, RECORD);
-  const loaded = existsSync(record) ? (await readFile(record, 'utf8')).split('\n') : [];
-  for (const { archive } of images) if (!loaded.includes(basename(archive))) await load(archive);
-  await writeFile(record, images.map(({ archive }) => basename(archive)).join('\n'));
-}
-
-export async function importCommand(dir: string, archive: string, ctr = ['ctr']) {
-  const snapshotter = `--snapshotter=${await snapshotterFor(dir)}`;
-  return [...ctr, '--namespace=k8s.io', 'images', 'import', snapshotter, archive];
-}
+import { importCommand, loadMissing, RECORD } from './importImages';
 
 /** Unpacking is most of a node's first start, so it is done once, and new nodes get hard links. */
 export class UnpackedImages {
