@@ -110,6 +110,11 @@ test('the whole fleet applies back unchanged, as printed and as exported', async
     );
 });
 
+test("get takes kubectl's -A, but not beside a project", async () => {
+  expect(await atollctl('get projectnamespaces -A -o name')).toContain('web');
+  await expect(atollctl('get projectnamespaces -A -p shop')).rejects.toThrow('cannot be used with');
+});
+
 test('get takes several names, and prints names alone', async () => {
   expect(await atollctl('get projects shop depot -o name')).toBe('project/shop\nproject/depot');
   expect(JSON.parse(await atollctl('get project/shop project/depot -o json')).items).toHaveLength(

@@ -130,6 +130,9 @@ export const getCommand = new Command('get')
   .argument('<kind>', 'in lower case, singular or plural; or all')
   .argument('[names...]')
   .option('-p, --project <project>')
+  .addOption(
+    new Option('-A, --all-projects', 'the default, for hands used to kubectl').conflicts('project'),
+  )
   .option('-l, --selector <labels>', 'such as env=prod,zone!=a')
   .option('--filter <condition...>', 'a column, =, !=, < or >, and a value')
   .option('--sort-by <column>', 'with "-" before it, in falling order')
