@@ -54,6 +54,8 @@ test("an adopter's provider checks, makes and destroys a cluster", async () => {
     identity: (await platform.read('east', 'namespace', 'kube-system')).metadata.uid,
   });
 
+  expect(await platform.hub.atollctl('get clusters')).toMatch(/workload\s+created/);
+
   await platform.hub.atollctl('delete cluster one --yes');
   expect(isDestroyed).toBe(true);
 });

@@ -148,7 +148,7 @@ export const clusterKind = defineKind({
   }),
   summarize: ({ spec, status }) => ({
     role: spec.role,
-    connection: status.connection?.mode,
+    connection: status.placement ? 'created' : status.connection?.mode,
     version: status.version,
     nodes: status.nodes && `${status.nodes.ready}/${status.nodes.total}`,
     set: status.mesh?.clusterSet,
