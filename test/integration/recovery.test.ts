@@ -170,6 +170,9 @@ test('the hold outlasts a restart, and resuming brings no revoked grant back and
     )
     .toBe('Pending');
   expect(await grantedOnBroker()).toBe('kept,later');
+  await expect
+    .poll(() => platform.read('east', 'serviceexport', 'revoked', '-nweb'))
+    .toBeUndefined();
   expect((await platform.read('east', 'namespace', 'later')).status.phase).toBe('Active');
   expect(await held()).toBeUndefined();
 });
