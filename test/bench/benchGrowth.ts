@@ -2,7 +2,7 @@ import { addClusters } from './fleet/fillFleet';
 import { measureIdle, measureRestart, untilCalm } from './fleet/measureRest';
 import { openFleet } from './fleet/openFleet';
 
-const SIZES = [1_000, 2_000, 3_000, 4_000, 5_000];
+const SIZES = [1_000, 2_000, 3_000, 4_000, 5_000, 6_000, 7_000];
 
 /** Grows a fleet without exports, and restarts the hub at each size, until that fails. */
 export async function benchGrowth(parent) {
