@@ -104,7 +104,7 @@ export const recoveryRegistration = (hub: Hub) =>
       for (const { name } of spec.clusters)
         differences.push(...(await findUnknown(hub, name, context)));
       const names = listSome(spec.clusters.map(each => each.name));
-      const message = `Atoll holds its writes, since the database lacks changes that reached ${names}. Review the ${differences.length} differences, and run "atollctl resume"`;
+      const message = `Atoll holds its writes, since the database lacks changes that reached ${names}. Review the differences (${differences.length}), and run "atollctl resume"`;
       return {
         ...notReady('Held', message),
         status: { differences: differences.slice(0, MAX_DIFFERENCES) },

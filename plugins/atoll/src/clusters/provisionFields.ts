@@ -25,7 +25,7 @@ export const workerPools = (classes?: string[]): Field => ({
     blank: { replicas: 1 },
     fields: at => [
       { path: `${at}.name`, label: 'Pool', isRequired: true },
-      { path: `${at}.replicas`, label: 'Number of machines', type: 'number', isRequired: true },
+      { path: `${at}.replicas`, label: 'Machines', type: 'number', isRequired: true },
       { path: `${at}.class`, label: 'Worker class', options: classes, placeholder: 'The default' },
     ],
   },

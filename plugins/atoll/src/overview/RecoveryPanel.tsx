@@ -30,7 +30,7 @@ export function RecoveryPanel() {
         facets={[{ column: 'cluster', label: 'cluster' }]}
         columns={[
           { label: 'Cluster', sort: 'cluster', cell: each => each.cluster },
-          { label: 'Difference', width: 4, cell: each => each.what },
+          { label: 'Difference', width: 2, cell: each => each.what },
           { label: 'On resume', sort: 'onResume', cell: each => inWords(each.onResume) },
         ]}
         empty="None has been found."
