@@ -30,8 +30,8 @@ export function RecoveryPanel() {
         facets={[{ column: 'cluster', label: 'cluster' }]}
         columns={[
           { label: 'Cluster', sort: 'cluster', cell: each => each.cluster },
-          { label: 'Difference', width: 2, cell: each => each.what },
-          { label: 'On resume', sort: 'onResume', cell: each => inWords(each.onResume) },
+          { label: 'Difference', width: 3, cell: each => each.what },
+          { label: 'On resume', sort: 'onResume', width: 2, cell: each => inWords(each.onResume) },
         ]}
         empty="None has been found."
       />
