@@ -18,7 +18,7 @@ test(
     const each = rangeOf => Object.fromEntries(NAMES.map(name => [name, rangeOf(name)]));
     const manifest = {
       packageManager,
-      dependencies: each(() => '^0.1.0'),
+      dependencies: each(() => '^0.2.0'),
       resolutions: each(name => `git+file://127.0.0.1${ROOT}#workspace=${name}`),
     };
     await writeFile(join(cwd, 'package.json'), JSON.stringify(manifest));

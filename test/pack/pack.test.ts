@@ -9,7 +9,7 @@ import { openBrowser } from '../e2e/demo/openBrowser';
 import { freePort, Lab, ROOT, TOOLBOX_IMAGE, waitFor } from '../lab';
 import { writePortal } from './writePortal';
 
-const IMAGE = 'registry.example.com/atoll-agent:0.1.0';
+const IMAGE = 'registry.example.com/atoll-agent:0.2.0';
 const DNS_NAME = 'api.shop-web.svc.clusterset.local';
 /** A stand-in. The lab's nodes have the image from the same Dockerfile and the same bundle. */
 const DOCKER = `#!/bin/sh\n[ "$1" = push ] || for file in Dockerfile dist/atoll-agent.cjs; do cmp "$4/$file" "$ATOLL/packages/agent/$file" || exit 1; done`;

@@ -1,5 +1,5 @@
 # The join command from `atollctl register` sets all of these.
-image: atoll-agent:0.1.0
+image: atoll-agent:0.2.0
 imagePullSecrets: []
 hubUrl: https://portal.example.com
 

@@ -1,9 +1,9 @@
 # The image built from the portal's Dockerfile.
-image: atoll-portal:0.1.0
+image: atoll-portal:0.2.0
 imagePullSecrets: []
 
 # The agents' image, as the clusters pull it.
-agentImage: atoll-agent:0.1.0
+agentImage: atoll-agent:0.2.0
 
 # Where browsers, atollctl and registered clusters reach the portal.
 baseUrl: http://localhost:7007

@@ -1,5 +1,5 @@
 # The full reference of the agent image.
-image: atoll-agent:0.1.0
+image: atoll-agent:0.2.0
 
 # Each has the `name` of a Secret in the release's namespace.
 imagePullSecrets: []

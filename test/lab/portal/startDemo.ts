@@ -25,7 +25,7 @@ export async function startDemo({ dir, lab, log, signal }: StartDemoOptions): Pr
     dir: join(dir, 'portal'),
     port: await freePort(USUAL_PORT),
     labAddress: lab?.mode === 'full' ? lab.hostAddress : undefined,
-    agentImage: lab?.agentImage ?? process.env.ATOLL_AGENT_IMAGE ?? 'atoll-agent:0.1.0',
+    agentImage: lab?.agentImage ?? process.env.ATOLL_AGENT_IMAGE ?? 'atoll-agent:0.2.0',
   });
   try {
     log(`Starting the portal, which logs to ${portal.logPath}`);

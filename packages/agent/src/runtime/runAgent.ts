@@ -10,8 +10,7 @@ import { untilTerminated } from './untilTerminated';
 export async function runAgent(agent: Agent): Promise<void> {
   const terminated = untilTerminated();
   let reported: string | undefined;
-  const server = createServer((request, response) => {
-    if (request.url === '/livez') return void response.end('Alive\n');
+  const server = createServer((_request, response) => {
     const problem = agent.problem();
     const state = problem ? `Not ready: ${problem}` : 'Ready';
     // The kubelet's event leaves out the body, so the log is where a person finds the cause.

@@ -45,19 +45,17 @@ ports:
 {{- end }}
 {{- if .probePort }}
 {{- $host := ternary "127.0.0.1" "" (hasKey . "onNode") }}
+# It has no liveness probe. None can tell a starved agent from a stuck one, and a restart costs
+# more CPU than anything else that an agent does.
 readinessProbe:
   httpGet: { path: /readyz, port: {{ .probePort }}, host: {{ quote $host }} }
   periodSeconds: 2
-  timeoutSeconds: 2
-livenessProbe:
-  httpGet: { path: /livez, port: {{ .probePort }}, host: {{ quote $host }} }
-  periodSeconds: 10
   timeoutSeconds: 5
-  failureThreshold: 6
+# A busy node shares its cores by request, and an agent must still get enough to follow a failover.
 resources:
-  requests: { cpu: 20m, memory: 80Mi }
+  requests: { cpu: 100m, memory: 80Mi }
 {{- else if eq .name "tunnel-device" }}
-# With wireguard-go every packet passes through it, and a busy node shares its cores by request.
+# With wireguard-go every packet passes through it.
 resources:
   requests: { cpu: 200m, memory: 96Mi }
 {{- else }}
@@ -71,7 +69,7 @@ securityContext:
   seccompProfile: { type: RuntimeDefault }
   {{- if .onNode }}
   runAsUser: 0
-  capabilities: { drop: [ALL], add: [NET_ADMIN] }
+  capabilities: { drop: [ALL], add: {{ toJson (.capabilities | default (list "NET_ADMIN")) }} }
   {{- else }}
   runAsNonRoot: true
   runAsUser: 65532

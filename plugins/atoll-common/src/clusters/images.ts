@@ -5,7 +5,7 @@ export const imageReference = z
   .string()
   .regex(
     /^([\w.-]+(:\d+)?\/)?[a-z0-9][a-z0-9._/-]*(:\w[\w.-]*|(:\w[\w.-]*)?@sha256:[0-9a-f]{64})$/,
-    'must be an image with a tag or digest, such as registry.example.com/atoll-agent:0.1.0',
+    'must be an image with a tag or digest, such as registry.example.com/atoll-agent:0.2.0',
   );
 
 /** Where one cluster gets the images of Atoll's charts. */
