@@ -4,7 +4,9 @@ import { isKubeError, KubeClient, KubeConnection, KubeObject } from '@atoll/kube
 import { addressAt } from '../network/cidr';
 import { LabNetwork } from '../network/LabNetwork';
 import { LabNode } from '../nodes/LabNode';
+import { podNetworks } from '../podNetworks/podNetworks';
 import { run } from '../processes/run';
+import { waitFor } from '../processes/waitFor';
 import { ClusterPlan, NodePlan } from '../state/LabState';
 import { ClusterContext, LabFacilities } from './ClusterContext';
 import { kubeProxyConfigMap, nodeObject } from './clusterObjects';
@@ -179,9 +181,19 @@ export class LabCluster {
     const { plan, images } = this.#context;
     const kube = new KubeClient(this.connectionOf('system'));
     try {
-      for (const object of [kubeProxyConfigMap(plan), ...nodes.map(nodeObject)]) {
-        await createOnce(kube, object);
-      }
+      const network = podNetworks[plan.network];
+      const definitions = (await network.definitions?.()) ?? [];
+      for (const object of definitions) await createOnce(kube, object);
+      if (definitions.length)
+        await waitFor('the CRDs', () =>
+          this.kubectl(['wait', '--for=condition=Established', 'crds', '--all']),
+        );
+      const objects = [
+        kubeProxyConfigMap(plan),
+        ...nodes.map(node => nodeObject(node, network)),
+        ...(network.objects?.(plan) ?? []),
+      ];
+      for (const object of objects) await createOnce(kube, object);
       if (!images || nodes.length === 0) return;
       await createOnce(kube, coreDnsConfigMap);
       for (const object of coreDnsObjects(plan, images.coredns.name)) {

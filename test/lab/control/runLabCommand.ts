@@ -1,7 +1,9 @@
 import { messageOf } from '@atoll/kube';
-import { Argument, Command, CommanderError, Option } from 'commander';
+import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { LAB_USERS, LabUser } from '../clusters/labUsers';
 import { Lab } from '../Lab';
+import { POD_NETWORKS } from '../state/LabState';
+import { ClusterSpec, MAX_NODES } from '../state/planCluster';
 import { Reply } from './Reply';
 
 export interface Portal {
@@ -67,16 +69,29 @@ function addPortalCommands(program: Command, { portal }: Controlled, reply: Repl
     });
 }
 
+type AddOptions = Pick<ClusterSpec, 'apiOnly' | 'network'> & { workers?: number };
+
+function toCount(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) < MAX_NODES) return Number(text);
+  throw new InvalidArgumentError(`It must be a number from 0 to ${MAX_NODES - 1}.`);
+}
+
 function addClusterCommands(program: Command, { lab }: Controlled, reply: Reply): void {
   program
     .command('add <name>')
     .description('start a new cluster with one gateway node')
-    .option('--api-only', 'give it no node')
-    .action(async (name: string, { apiOnly }: { apiOnly?: boolean }) => {
+    .addOption(new Option('--api-only', 'give it no node').conflicts(['network', 'workers']))
+    .addOption(new Option('--network <name>', 'its pod network').choices(POD_NETWORKS))
+    .addOption(new Option('--workers <count>', 'nodes besides the gateway').argParser(toCount))
+    .action(async (name: string, { workers = 0, ...spec }: AddOptions) => {
       if (lab().clusters.some(cluster => cluster.name === name)) {
         throw new Error(`The lab already has a cluster ${name}`);
       }
-      await lab().addCluster({ name, apiOnly });
+      const nodes = [
+        { name: `${name}-gateway-1`, gateway: true },
+        ...Array.from({ length: workers }, (_, n) => ({ name: `${name}-worker-${n + 1}` })),
+      ];
+      await lab().addCluster({ name, ...spec, nodes });
     });
   program
     .command('remove <name>')

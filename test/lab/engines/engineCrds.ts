@@ -2,34 +2,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Manifest } from '@atoll/kube';
 import { parse } from 'yaml';
-
-/** Takes any content. With `ATOLL_UPSTREAM_CRDS`, the real schemas judge instead. */
-function looseCrd(
-  apiVersion: string,
-  kind: string,
-  plural: string,
-  scope = 'Namespaced',
-): Manifest {
-  const [group, name] = apiVersion.split('/');
-  const schema = {
-    openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true },
-  };
-  return {
-    apiVersion: 'apiextensions.k8s.io/v1',
-    kind: 'CustomResourceDefinition',
-    metadata: { name: `${plural}.${group}` },
-    spec: {
-      group,
-      scope,
-      names: { kind, plural },
-      versions: [{ name, served: true, storage: true, schema, subresources: { status: {} } }],
-    },
-  };
-}
+import { looseCrd } from '../clusters/looseCrd';
 
 export const CAPI = 'cluster.x-k8s.io/v1beta2';
 export const KAMAJI = 'kamaji.clastix.io/v1alpha1';
 
+/** With `ATOLL_UPSTREAM_CRDS`, the real schemas judge. */
 export function engineCrds(): Manifest[] {
   const upstream = process.env.ATOLL_UPSTREAM_CRDS;
   const crd = (project: string, apiVersion: string, kind: string, plural: string) =>

@@ -12,7 +12,7 @@ const MAIN_BRIDGE = 'lab';
 
 /**
  * A switch in a namespace of its own. Every machine's default route ends there, and it forwards
- * nothing. A machine is known by its slot, which is the last octet of its address.
+ * only to nodes that have an address in another subnet. A machine is known by its slot, which is the last octet of its address.
  */
 export class LabNetwork {
   readonly #islands = new Set<string>();
@@ -62,6 +62,11 @@ export class LabNetwork {
     return machine;
   }
 
+  /** Lets the other machines reach a node at an address outside the lab's subnet. */
+  async routeTo(address: string): Promise<void> {
+    await this.#ip('route', 'replace', address, 'dev', MAIN_BRIDGE);
+  }
+
   /** Comes before a power cut, or the kernel would send resets for the dying connections. */
   async unplug(slot: number): Promise<void> {
     if (this.#plugged.delete(slot)) await this.#ip('link', 'delete', portOf(slot));
@@ -88,7 +93,9 @@ export class LabNetwork {
 
   async #connectHost(): Promise<void> {
     const { name } = this.link;
-    await this.labSwitch.run(['sysctl', '-w', 'net.ipv4.ip_forward=0']);
+    const settings = ['all', 'default'].map(each => `net.ipv4.conf.${each}.send_redirects=0`);
+    await this.labSwitch.run(['sysctl', '-w', 'net.ipv4.ip_forward=1', ...settings]);
+    await this.#ip('route', 'add', 'blackhole', 'default');
     await this.#ip('link', 'add', MAIN_BRIDGE, 'address', '02:a7:00:00:00:02', 'type', 'bridge');
     await this.#ip('address', 'add', `${this.addressOf(DEAD_END)}/24`, 'dev', MAIN_BRIDGE);
     await this.#ip('link', 'set', MAIN_BRIDGE, 'up');

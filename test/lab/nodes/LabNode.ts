@@ -4,12 +4,15 @@ import { KubeNode } from '@atoll/kube';
 import { ClusterContext } from '../clusters/ClusterContext';
 import { Kubectl } from '../clusters/ControlPlane';
 import { kubernetesProgram } from '../clusters/kubernetesVersions';
+import { addressAt } from '../network/cidr';
 import { Machine } from '../network/Machine';
+import { NodeSetting, PodNetwork } from '../podNetworks/PodNetwork';
+import { podNetworks } from '../podNetworks/podNetworks';
 import { Daemon } from '../processes/Daemon';
 import { run } from '../processes/run';
 import { NodePlan } from '../state/LabState';
-import { mountCommands, podNetworkCommands } from './bootCommands';
-import { cniPluginDir } from './checkHost';
+import { FORWARDING_COMMANDS, mountCommands } from './bootCommands';
+import { NodeCni } from './NodeCni';
 import { dnsAddress, nodeFiles } from './nodeFiles';
 import { removeCgroups } from './removeCgroups';
 import { importCommand, loadMissing, snapshotterFor } from './importImages';
@@ -21,12 +24,16 @@ resolver.resolve4('kubernetes.default.svc.cluster.local');`;
 /** A machine with containerd, a kubelet and kube-proxy. */
 export class LabNode {
   readonly name: string;
+  /** Its internal IP. The host cannot dial one that is in the pod range. */
   readonly address: string;
   readonly podCidr: string;
   readonly gateway: boolean;
   readonly version?: string;
   readonly labels?: Record<string, string>;
+  readonly cni: NodeCni;
   readonly #dir: string;
+  readonly #podNetwork: PodNetwork;
+  readonly #setting: NodeSetting;
   #machine?: Machine;
   #proxy?: Daemon;
 
@@ -35,12 +42,27 @@ export class LabNode {
     private readonly context: Required<ClusterContext>,
   ) {
     this.name = plan.name;
-    this.address = context.network.addressOf(plan.slot);
+    this.#podNetwork = podNetworks[context.plan.network];
+    this.address = this.#addressOf(plan);
     this.podCidr = plan.podCidr;
     this.gateway = plan.gateway;
     this.version = plan.version;
     this.labels = plan.labels;
     this.#dir = join(context.dir, 'nodes', plan.name);
+    this.#setting = {
+      ...{ cluster: context.plan, node: plan, address: this.address },
+      labAddress: context.network.addressOf(plan.slot),
+      labSubnet: context.network.link.subnet,
+      hostAddress: context.network.hostAddress,
+      kubeconfigPath: context.systemKubeconfigPath,
+      caPath: context.credentials.path('ca.crt'),
+      apiAddress: context.apiAddress,
+      cniConfigDir: this.#config('cni'),
+    };
+    this.cni = new NodeCni(this.#podNetwork, this.#setting, {
+      enter: command => this.enter(command),
+      start: (name, command) => this.#start(name, command),
+    });
   }
 
   /** The command line that runs `command` on this node, where `kubectl` reaches its cluster. */
@@ -83,8 +105,8 @@ export class LabNode {
   }
 
   /** What the CNI does when another node comes or goes. A stopped node learns of it as it boots. */
-  async route(verb: 'replace' | 'delete', { podCidr, address }: LabNode): Promise<void> {
-    if (this.#machine) await run(this.enter(['ip', 'route', verb, podCidr, 'via', address]));
+  async route(verb: 'replace' | 'delete', peer: LabNode): Promise<void> {
+    await this.#machine?.runAll(this.#routeCommands(verb, peer.plan));
   }
 
   async loadImage(archive: string): Promise<void> {
@@ -95,14 +117,12 @@ export class LabNode {
     const { network, images, unpacked, plan: cluster } = this.context;
     await mkdir(this.#config(), { recursive: true });
     await unpacked.giveTo(this.#dir);
+    await this.cni.install(this.#config('plugins'));
     const files = nodeFiles({
-      cluster,
-      node: this.plan,
+      ...this.#setting,
       configDir: this.#config(),
-      caPath: this.context.credentials.path('ca.crt'),
-      kubeconfigPath: this.context.systemKubeconfigPath,
       pauseImage: images.pause.name,
-      cniPluginDir: cniPluginDir(),
+      cniPluginDir: this.#config('plugins'),
       snapshotter: await snapshotterFor(this.#dir),
     });
     for (const [name, text] of Object.entries(files)) await writeFile(this.#config(name), text);
@@ -111,8 +131,14 @@ export class LabNode {
     await this.#machine.runAll([
       ['sysctl', '-w', `kernel.hostname=${this.name}`],
       ...mountCommands(this.#dir),
-      ...podNetworkCommands(cluster, this.plan, slot => network.addressOf(slot)),
+      ...FORWARDING_COMMANDS,
+      ...(this.#podNetwork.bootCommands?.(this.#setting) ?? []),
+      ...cluster.nodes
+        .filter(peer => peer.name !== this.name)
+        .flatMap(peer => this.#routeCommands('replace', peer)),
     ]);
+    if (this.#podNetwork.sharesSubnet) await network.routeTo(this.address);
+    this.cni.start();
     const containerd = this.#run('containerd', [`--config=${this.#config('containerd.toml')}`]);
     await containerd.until(`containerd on ${this.name}`, () =>
       containerd.output().includes('containerd successfully booted'),
@@ -145,15 +171,28 @@ export class LabNode {
   }
 
   #run(program: string, args: string[]): Daemon {
+    const path = program === 'containerd' ? program : kubernetesProgram(program, this.version);
+    return this.#start(program, [path, ...args]);
+  }
+
+  #start(name: string, command: string[]): Daemon {
     return this.context.supervisor.start({
-      command: this.enter([
-        program === 'containerd' ? program : kubernetesProgram(program, this.version),
-        ...args,
-      ]),
-      logPath: this.#log(program),
+      command: this.enter(command),
+      logPath: this.#log(name),
       // It ends with its machine.
       stopBy: 'end-of-input',
     });
+  }
+
+  #addressOf({ podCidr, slot }: NodePlan): string {
+    return this.#podNetwork.sharesSubnet
+      ? addressAt(podCidr, 2)
+      : this.context.network.addressOf(slot);
+  }
+
+  #routeCommands(verb: string, peer: NodePlan): string[][] {
+    const range = this.#podNetwork.routedRange?.(peer);
+    return range ? [['ip', 'route', verb, range, 'via', this.#addressOf(peer)]] : [];
   }
 
   #config(file = ''): string {

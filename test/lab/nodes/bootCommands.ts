@@ -1,7 +1,4 @@
 import { join } from 'node:path';
-import { addressAt, prefixLength } from '../network/cidr';
-import { ClusterPlan, NodePlan } from '../state/LabState';
-import { POD_BRIDGE } from './nodeFiles';
 
 /** A node has its own of these, so it does not see what the host keeps there. */
 export const PRIVATE_DIRECTORIES = ['/run', '/var/log', '/var/lib'];
@@ -37,23 +34,8 @@ export function mountCommands(nodeDir: string): string[][] {
   ];
 }
 
-/** What a CNI does in its host-gateway mode: direct routes inside, masquerade to the outside. */
-export function podNetworkCommands(
-  cluster: ClusterPlan,
-  node: NodePlan,
-  addressOf: (slot: number) => string,
-): string[][] {
-  const gateway = `${addressAt(node.podCidr, 1)}/${prefixLength(node.podCidr)}`;
-  const leaving = ['--source', node.podCidr, '!', '--destination', cluster.podCidr];
-  return [
-    ['sysctl', '-w', 'net.ipv4.ip_forward=1', 'net.bridge.bridge-nf-call-iptables=1'],
-    // Many distributions filter strictly, and that is the harder case for the mesh.
-    ['sysctl', '-w', 'net.ipv4.conf.all.rp_filter=1', 'net.ipv4.conf.default.rp_filter=1'],
-    ['ip', 'link', 'add', POD_BRIDGE, 'address', '02:a7:00:00:01:01', 'up', 'type', 'bridge'],
-    ['ip', 'address', 'add', gateway, 'dev', POD_BRIDGE],
-    ...cluster.nodes
-      .filter(peer => peer.name !== node.name)
-      .map(peer => ['ip', 'route', 'add', peer.podCidr, 'via', addressOf(peer.slot)]),
-    ['iptables', '--table', 'nat', '--append', 'POSTROUTING', ...leaving, '--jump', 'MASQUERADE'],
-  ];
-}
+export const FORWARDING_COMMANDS = [
+  ['sysctl', '-w', 'net.ipv4.ip_forward=1', 'net.bridge.bridge-nf-call-iptables=1'],
+  // Many distributions filter strictly, and that is the harder case for the mesh.
+  ['sysctl', '-w', 'net.ipv4.conf.all.rp_filter=1', 'net.ipv4.conf.default.rp_filter=1'],
+];

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { addressAt } from '../network/cidr';
+import { podNetworks } from '../podNetworks/podNetworks';
 import { ClusterPlan, NodePlan } from '../state/LabState';
-
-export const POD_BRIDGE = 'cni0';
 
 export interface NodeSettings {
   cluster: ClusterPlan;
@@ -12,6 +11,7 @@ export interface NodeSettings {
   kubeconfigPath: string;
   pauseImage: string;
   cniPluginDir: string;
+  cniConfigDir: string;
   snapshotter: string;
 }
 
@@ -24,7 +24,7 @@ export function kubeProxyConfig(cluster: ClusterPlan) {
     apiVersion: 'kubeproxy.config.k8s.io/v1alpha1',
     kind: 'KubeProxyConfiguration',
     mode: cluster.kubeProxy,
-    clusterCIDR: cluster.podCidr,
+    clusterCIDR: podNetworks[cluster.network].sharesSubnet ? '' : cluster.podCidr,
     // The size of the conntrack table is host-wide.
     conntrack: { maxPerCore: 0 },
   };
@@ -41,12 +41,11 @@ export function nodeFiles(settings: NodeSettings): Record<string, string> {
       hostnameOverride: node.name,
       clientConnection: { kubeconfig: kubeconfigPath },
     }),
-    'pods.conflist': JSON.stringify(cniConfig(node)),
     'resolv.conf': 'nameserver 127.0.0.1\n',
   };
 }
 
-function containerdConfig({ configDir, pauseImage, cniPluginDir, snapshotter }: NodeSettings) {
+function containerdConfig({ cniConfigDir, pauseImage, cniPluginDir, snapshotter }: NodeSettings) {
   return `version = 2
 # The opt plugin would write to the host's /opt.
 disabled_plugins = ["io.containerd.internal.v1.opt"]
@@ -62,7 +61,7 @@ snapshotter = ${JSON.stringify(snapshotter)}
 
 [plugins."io.containerd.grpc.v1.cri".cni]
 bin_dir = ${JSON.stringify(cniPluginDir)}
-conf_dir = ${JSON.stringify(configDir)}
+conf_dir = ${JSON.stringify(cniConfigDir)}
 `;
 }
 
@@ -91,19 +90,5 @@ function kubeletConfig({ cluster, configDir, caPath }: NodeSettings) {
     localStorageCapacityIsolation: false,
     // By default, an edited ConfigMap takes over a minute to reach a pod.
     syncFrequency: '3s',
-  };
-}
-
-function cniConfig(node: NodePlan) {
-  const ipam = {
-    type: 'host-local',
-    ranges: [[{ subnet: node.podCidr }]],
-    routes: [{ dst: '0.0.0.0/0' }],
-    dataDir: '/run/cni-addresses',
-  };
-  return {
-    cniVersion: '0.4.0',
-    name: 'pods',
-    plugins: [{ type: 'bridge', bridge: POD_BRIDGE, isGateway: true, hairpinMode: true, ipam }],
   };
 }

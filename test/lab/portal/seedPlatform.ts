@@ -45,7 +45,8 @@ export async function seedPlatform(admin: AtollClient, lab: Lab): Promise<void> 
     await describeSignIn(admin, lab, name);
   }
   if (lab.mode !== 'full') return;
-  await lab.cluster('edge').shell((await admin.registerCluster({ name: 'edge' })).command);
+  const edge = lab.clusters.find(cluster => cluster.name === 'edge');
+  await edge?.shell((await admin.registerCluster({ name: 'edge' })).command);
   await admin.applyAll([
     {
       apiVersion: API_VERSION,
@@ -54,7 +55,9 @@ export async function seedPlatform(admin: AtollClient, lab: Lab): Promise<void> 
       spec: { clusters: MEMBERS, exports: 'approval', network: 'flat', cable: 'wireguard' },
     },
   ]);
-  await untilReady(admin, clusterKind, { name: 'edge' });
-  await describeSignIn(admin, lab, 'edge');
+  if (edge) {
+    await untilReady(admin, clusterKind, { name: 'edge' });
+    await describeSignIn(admin, lab, 'edge');
+  }
   await untilReady(admin, clusterSetKind, { name: 'lab' });
 }

@@ -4,6 +4,12 @@ import { z } from 'zod';
 import { labModeSchema } from '../labMode';
 import { linkSchema } from '../network/chooseLink';
 
+export const POD_NETWORKS = [
+  ...(['bridge', 'blocks', 'shared-subnet'] as const),
+  // These are the real programs, which the lab does not install.
+  ...(['calico', 'canal', 'flannel', 'kindnet'] as const),
+];
+
 const nodePlanSchema = z.object({
   name: z.string(),
   gateway: z.boolean(),
@@ -22,6 +28,7 @@ const clusterPlanSchema = z.object({
   apiPort: z.number(),
   version: z.string().optional(),
   kubeProxy: z.enum(['iptables', 'nftables']).default('iptables'),
+  network: z.enum(POD_NETWORKS).default('bridge'),
   nodes: z.array(nodePlanSchema),
 });
 

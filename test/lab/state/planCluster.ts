@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { overlaps, partOf, prefixLength } from '../network/cidr';
-import { ClusterPlan, LabState, NodePlan } from './LabState';
+import { ClusterPlan, LabState, NodePlan, POD_NETWORKS } from './LabState';
 
-const MAX_NODES = 8;
+export const MAX_NODES = 8;
 
 const nameSchema = z
   .string()
@@ -21,9 +21,11 @@ const clusterSpecSchema = z.object({
     .regex(/^[\d.]+$/)
     .optional(),
   kubeProxy: z.enum(['iptables', 'nftables']).default('iptables'),
+  network: z.enum(POD_NETWORKS).default('bridge'),
   apiOnly: z.boolean().optional(),
   nodes: z
     .array(z.object({ name: nameSchema, gateway: z.boolean().optional() }))
+    .max(MAX_NODES, `The lab gives a cluster up to ${MAX_NODES} nodes`)
     .refine(nodes => new Set(nodes.map(node => node.name)).size === nodes.length, 'Names repeat')
     .optional(),
 });
@@ -48,6 +50,8 @@ export function planCluster(input: ClusterSpec, state: LabState, apiPort: number
   const podCidr = spec.podCidr ?? freeRange(20, [...taken, spec.serviceCidr]);
   const serviceCidr = spec.serviceCidr ?? freeRange(120, [...taken, podCidr]);
   if (overlaps(podCidr, serviceCidr)) throw new Error(`${podCidr} overlaps ${serviceCidr}`);
+  if (spec.network !== 'bridge' && prefixLength(podCidr) > 21)
+    throw new Error(`The network ${spec.network} needs a pod range of /21 or larger`);
   const subnet = state.link?.subnet;
   if (subnet && [podCidr, serviceCidr].some(range => overlaps(range, subnet))) {
     throw new Error(`The ranges of ${spec.name} overlap the lab's own subnet, ${subnet}`);
@@ -62,6 +66,7 @@ export function planCluster(input: ClusterSpec, state: LabState, apiPort: number
     apiPort,
     version: spec.version,
     kubeProxy: spec.kubeProxy,
+    network: spec.network,
     nodes: nodes.map((node, index) => ({
       ...node,
       slot: takeSlot(),
@@ -98,6 +103,7 @@ function fulfils(plan: ClusterPlan, spec: ClusterSpec): boolean {
   return (
     (spec.podCidr ?? plan.podCidr) === plan.podCidr &&
     (spec.serviceCidr ?? plan.serviceCidr) === plan.serviceCidr &&
+    spec.network === plan.network &&
     describe(spec.nodes) === describe(plan.nodes)
   );
 }
