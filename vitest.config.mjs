@@ -51,6 +51,7 @@ export default defineConfig({
       withClusters('hub', 4, 1),
       withClusters('fullLab', 6, 1),
       withClusters('lifecycle', 7, 1),
+      withClusters('peers', 8, 1),
       { test: { name: 'git', include: ['test/git/*.test.ts'], sequence: { groupOrder: 5 } } },
     ],
   },

@@ -18,13 +18,17 @@ const FOR_BACKENDS = [
 const RULES: { folder: RegExp; mayImport: string[] | 'all'; backstage?: false }[] = [
   { folder: /^packages\/(app|backend|backend-features)$/, mayImport: 'all' },
   { folder: /^packages\/kube$/, mayImport: [], backstage: false },
-  { folder: /^packages\/(broker|onboarding)$/, mayImport: ['@atoll/kube'], backstage: false },
+  { folder: /^packages\/broker$/, mayImport: ['@atoll/kube'], backstage: false },
   {
     folder: /^packages\/diagnosis$/,
     mayImport: ['@atoll/kube', '@atoll/broker', '@atoll/onboarding'],
     backstage: false,
   },
-  { folder: /^packages\/agent$/, mayImport: ['@atoll/kube', '@atoll/broker'], backstage: false },
+  {
+    folder: /^packages\/(agent|onboarding)$/,
+    mayImport: ['@atoll/kube', '@atoll/broker'],
+    backstage: false,
+  },
   {
     folder: /^packages\/cli$/,
     mayImport: [COMMON, '@atoll/kube', '@atoll/broker', '@atoll/onboarding', '@atoll/diagnosis'],

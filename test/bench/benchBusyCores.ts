@@ -1,10 +1,9 @@
-import { availableParallelism } from 'node:os';
 import { execa } from 'execa';
 import { residentMemory } from './benchFailover';
 import { sharedMesh } from './sharedMesh';
 
 const MINUTES = 10;
-const SPINNERS_PER_CORE = 2;
+const SPINNERS = 20;
 
 export async function benchBusyCores(lab, portal) {
   const mesh = await sharedMesh(lab, portal);
@@ -20,17 +19,21 @@ export async function benchBusyCores(lab, portal) {
     return count;
   }
 
-  const before = await switches();
+  async function restarts() {
+    const counts = 'get pods -natoll-mesh -ojsonpath={..restartCount}'.split(' ');
+    const lines = await Promise.all(clusters.map(cluster => cluster.kubectl(counts)));
+    return lines.flatMap(line => line.split(' ')).reduce((sum, each) => sum + Number(each), 0);
+  }
+
+  const [before, restartsBefore] = [await switches(), await restarts()];
   const spin = () =>
     execa('sh', ['-c', 'while :; do :; done'], { timeout: MINUTES * 60_000, reject: false });
   const target = await mesh.podOn(await mesh.standby(mesh.west)).untilReady();
   const { sent, lost } = await mesh
     .podOn('east-worker-1')
-    .during(target.ip, () =>
-      Promise.all(Array.from({ length: availableParallelism() * SPINNERS_PER_CORE }, spin)),
-    );
+    .during(target.ip, () => Promise.all(Array.from({ length: SPINNERS }, spin)));
   return {
-    [`${MINUTES} minutes with every core busy`]: `${(await switches()) - before} changes of gateway, ${lost} of ${sent} probes lost`,
+    [`${MINUTES} minutes beside ${SPINNERS} busy loops`]: `${(await restarts()) - restartsBefore} restarts, ${(await switches()) - before} changes of gateway, ${lost} of ${sent} probes lost`,
     ...(await residentMemory(clusters)),
   };
 }

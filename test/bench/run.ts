@@ -12,6 +12,7 @@ import { benchIngestor } from './benchIngestor';
 import { benchManyServices } from './benchManyServices';
 import { benchNamespaces } from './benchNamespaces';
 import { benchThroughput } from './benchThroughput';
+import { benchTruth } from './benchTruth';
 import { benchBusyCores } from './benchBusyCores';
 import { summarize } from './summarize';
 
@@ -29,6 +30,7 @@ const ON_THE_DEMO = {
   namespaces: benchNamespaces,
   discovery: benchDiscovery,
   health: benchHealth,
+  truth: benchTruth,
   failover: benchFailover,
   busy: benchBusyCores,
   throughput: benchThroughput,

@@ -2,6 +2,7 @@ import { afterAll, beforeAll } from 'vitest';
 import { openDemo } from '../e2e/demo/openDemo';
 import { openMesh } from '../e2e/mesh/openMesh';
 import { testLifecycle } from './testLifecycle';
+import { testRelease } from './testRelease';
 
 const shared = {};
 
@@ -12,3 +13,4 @@ beforeAll(async () => {
 afterAll(() => shared.demo?.close());
 
 testLifecycle(shared);
+testRelease(shared);

@@ -1,6 +1,13 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { cidrContains, cidrsOverlap, isInRanges, normalizeCidr, subtractCidrs } from './cidrs';
+import {
+  cidrContains,
+  cidrsOverlap,
+  isInRanges,
+  normalizeCidr,
+  outermostCidrs,
+  subtractCidrs,
+} from './cidrs';
 
 const settings = { seed: 1, numRuns: 500 };
 const dotted = (value: number) => [24, 16, 8, 0].map(shift => (value >>> shift) & 255).join('.');
@@ -56,5 +63,18 @@ test('a subtraction keeps exactly the addresses that are in no hole', () => {
       );
     }),
     { seed: 1, numRuns: 1000 },
+  );
+});
+
+test('the outermost ranges hold the same addresses, each once', () => {
+  fc.assert(
+    fc.property(fc.array(range), address, (ranges, value) => {
+      const holders = outermostCidrs(ranges.map(each => each.cidr)).filter(cidr =>
+        cidrContains(cidr, dotted(value)),
+      );
+      const isHeld = ranges.some(({ first, last }) => first <= value && value <= last);
+      expect(holders).toHaveLength(isHeld ? 1 : 0);
+    }),
+    settings,
   );
 });

@@ -49,3 +49,12 @@ export function freeCidr(pool: string, size: number, taken: string[]): string | 
     .toSorted((a, b) => sizeOf(a) - sizeOf(b));
   return gap && `${addressAt(gap, 0)}/${32 - Math.log2(size)}`;
 }
+
+/** Sorted, and without those that repeat another or lie inside one. */
+export function outermostCidrs(cidrs: string[]): string[] {
+  const kept: string[] = [];
+  for (const cidr of cidrs.map(normalizeCidr).toSorted((a, b) => bitsOf(a) - bitsOf(b))) {
+    if (!kept.some(other => cidrsOverlap(cidr, other))) kept.push(cidr);
+  }
+  return kept.sort();
+}

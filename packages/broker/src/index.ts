@@ -8,6 +8,7 @@ export {
   isInRanges,
   normalizeCidr,
   offsetIn,
+  outermostCidrs,
   sizeOf,
   subtractCidrs,
 } from './cidrs';
@@ -28,6 +29,8 @@ export {
   BROKER_NAMESPACE_PREFIX,
   GATEWAY_LABEL,
   MESH_NAMESPACE,
+  OVERLAY_PORT,
+  PROBE_PORT,
   PUBLIC_ADDRESS_ANNOTATION,
 } from './names';
 export { isSamePort } from './mergePorts';
@@ -45,6 +48,7 @@ export {
   type ReportSpec,
   type Connection,
   type TunnelReportSpec,
+  type NodeChecks,
   tunnelReportName,
   brokerTypes,
   parseRecord,

@@ -11,7 +11,13 @@ const cidrs = z.array(z.cidrv4());
 const schema = z.object({
   localPods: cidrs,
   localServices: cidrs,
+  /** Other machines than pods have addresses in `localPods`. */
+  sharesSubnet: z.boolean().optional(),
   remote: cidrs,
+  /** Addresses inside `remote` that are reached outside the tunnels. */
+  outside: z.array(z.ipv4()).optional(),
+  /** Remote gateways that answer. Each node probes them, to prove its way through the mesh. */
+  beacons: z.array(z.object({ node: z.string(), address: z.ipv4() })).optional(),
   globalCidrs: z.array(z.object({ local: z.cidrv4(), global: z.cidrv4() })).optional(),
   network: z.enum(['flat', 'exports-only']),
   gateways: z.array(z.object({ node: z.string(), address: z.ipv4(), term: z.int() })),

@@ -6,3 +6,7 @@ export const BROKER_NAMESPACE_PREFIX = 'atoll-broker-';
 /** People put these two on nodes. */
 export const GATEWAY_LABEL = 'atoll.dev/gateway';
 export const PUBLIC_ADDRESS_ANNOTATION = 'atoll.dev/public-address';
+
+/** These UDP ports must be open between the nodes of a cluster. */
+export const OVERLAY_PORT = 4800;
+export const PROBE_PORT = 4803;

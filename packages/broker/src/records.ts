@@ -47,6 +47,13 @@ const member = z.object({
   cluster: label,
   podCidrs: z.array(z.cidrv4()),
   serviceCidrs: z.array(z.cidrv4()),
+  /** Those of its Service ranges that another member had first. They stay inside the cluster. */
+  unroutedCidrs: z.array(z.cidrv4()).optional(),
+  /**
+   * Set where its pods share a subnet with other machines. These are its nodes and API servers in
+   * there, which other members go on reaching outside the tunnels.
+   */
+  hosts: z.array(z.ipv4()).optional(),
   /** Its gateways take their addresses inside the tunnels from here. */
   probeCidr: z.cidrv4().optional(),
   /** With Globalnet: what other members call each of its ranges. */
@@ -94,6 +101,18 @@ const connection = z.object({
   lastHandshake: z.string().optional(),
 });
 
+/** What the route agents have told the active gateway. */
+const nodeChecks = z.object({
+  total: z.int(),
+  /** Those that have not shown lately that they reach another member. It names the first few. */
+  failing: z.int(),
+  faults: z.array(z.object({ node: z.string(), state: z.enum(['Cut', 'Silent', 'Unproven']) })),
+  /** The subnets that the nodes are in, or give their pods addresses from. */
+  subnets: z.array(z.cidrv4()),
+  /** A few addresses of pods that are outside the member's ranges. */
+  strays: z.array(z.ipv4()),
+});
+
 /** Apart from the gateway's record, which every other gateway watches. */
 const tunnelReport = z.object({
   cluster: label,
@@ -103,6 +122,7 @@ const tunnelReport = z.object({
   droppedPackets: z.number(),
   /** Other members' ranges that are not routed, and why. */
   refused: z.array(z.string()).default([]),
+  nodes: nodeChecks.optional(),
 });
 
 const serviceRecord = z
@@ -151,6 +171,7 @@ export type GrantSpec = z.infer<typeof grant>;
 export type GatewaySpec = z.infer<typeof gateway>;
 export type Connection = z.infer<typeof connection>;
 export type TunnelReportSpec = z.infer<typeof tunnelReport>;
+export type NodeChecks = z.infer<typeof nodeChecks>;
 export type ServiceSpec = z.infer<typeof serviceRecord>;
 export type EndpointsSpec = z.infer<typeof endpointsRecord>;
 export type ReportSpec = z.infer<typeof report>;

@@ -11,7 +11,9 @@ export const routedCidr = ({ globalCidrs }: Translating, cidr: string) =>
   globalCidrs?.find(({ local }) => local === cidr)?.global ?? normalizeCidr(cidr);
 
 export const routedCidrs = (member: MemberSpec) =>
-  [...member.podCidrs, ...member.serviceCidrs].map(cidr => routedCidr(member, cidr));
+  [...member.podCidrs, ...member.serviceCidrs]
+    .filter(cidr => !member.unroutedCidrs?.includes(cidr))
+    .map(cidr => routedCidr(member, cidr));
 
 /** One of a member's addresses as the other members see it. */
 export function routedAddress({ globalCidrs }: Translating, address: string): string {

@@ -1,14 +1,14 @@
 import { isIPv4 } from 'node:net';
 import {
   cidrContains,
-  cidrsOverlap,
   GATEWAY_LABEL,
+  isInRanges,
   MESH_NAMESPACE,
   PUBLIC_ADDRESS_ANNOTATION,
 } from '@atoll/broker';
 import { KubeNode, pausedForMs, Pod } from '@atoll/kube';
-import { untestedPart } from '@atoll/onboarding';
 import { fail, Finding, pass, warn } from './Finding';
+import { nodeProblem } from './nodeProblem';
 import { BrokerFacts } from './readBroker';
 import { MemberFacts } from './readMember';
 import { tunnelProblem } from './tunnelProblem';
@@ -18,6 +18,9 @@ const isReady = ({ status }: Pod | KubeNode) =>
 
 const gatewayNodes = ({ nodes }: MemberFacts) =>
   nodes.filter(node => node.metadata.labels?.[GATEWAY_LABEL] === 'true');
+
+const checksOf = (cluster: string, broker?: BrokerFacts) =>
+  broker?.tunnels.find(each => each.cluster === cluster)?.nodes;
 
 /** Of one component, or of all. */
 export function checkAgents(cluster: string, facts: MemberFacts, only?: string): Finding {
@@ -71,7 +74,7 @@ export function checkAgents(cluster: string, facts: MemberFacts, only?: string):
 
 function checkRanges(
   cluster: string,
-  { state, nodes, dataplane }: MemberFacts,
+  { state, dataplane }: MemberFacts,
   broker?: BrokerFacts,
 ): Finding {
   const name = `${cluster}: ranges`;
@@ -95,20 +98,19 @@ function checkRanges(
       );
     }
   }
-  const isInside = (range: string) =>
-    range.includes(':') || pods.some(each => cidrsOverlap(each, range));
-  const stray = nodes.find(node => !(node.spec?.podCIDRs ?? []).every(isInside));
+  const [stray] = (checksOf(cluster, broker)?.strays ?? []).filter(each => !isInRanges(pods, each));
   if (stray) {
     return warn(
       name,
-      `The pods of ${stray.metadata.name} are outside ${pods.join(', ')}`,
-      "Correct the cluster's spec.network.podCidrs",
+      `The pod at ${stray} is outside ${pods.join(', ')}, and reaches no other member`,
+      "Unless that is meant, correct the cluster's spec.network.podCidrs",
     );
   }
+  const unrouted = member?.unroutedCidrs?.map(each => `; ${each} stays inside the cluster`) ?? [];
   const global = member?.globalCidrs?.map(each => `${each.local} as ${each.global}`);
   return pass(
     name,
-    `${(global ?? [...pods, ...(member?.serviceCidrs ?? [])]).join(', ')}${dataplane.isDualStack ? '; its IPv6 ranges are not used' : ''}`,
+    `${(global ?? [...pods, ...(member?.serviceCidrs ?? [])]).join(', ')}${unrouted.join('')}${dataplane.isDualStack ? '; its IPv6 ranges are not used' : ''}`,
   );
 }
 
@@ -158,6 +160,26 @@ export function checkTunnels(
   return pass(name, `Up through ${active}${times.join('')}`);
 }
 
+/** Whether each node's own probes get through the mesh. */
+export function checkNodes(cluster: string, facts: MemberFacts, broker?: BrokerFacts): Finding {
+  const name = `${cluster}: nodes`;
+  if (!facts.hasGateways) return pass(name, 'The mesh does not touch them');
+  if (!broker) return warn(name, 'Their way through the mesh is not known without the broker');
+  const report = broker.tunnels.find(each => each.cluster === cluster);
+  if (!report?.nodes) {
+    return warn(
+      name,
+      'No gateway has reported on them',
+      'Agents before 0.2.0 do not. See "atollctl upgrade --set"',
+    );
+  }
+  const problem = nodeProblem(report);
+  if (problem) return fail(name, problem);
+  return report.connections.some(each => each.state === 'Connected')
+    ? pass(name, `${report.nodes.total} of ${report.nodes.total} reach another member`)
+    : pass(name, 'They report to the gateway, and have no other member to reach');
+}
+
 export function checkDnsWiring(cluster: string, facts: MemberFacts, broker?: BrokerFacts): Finding {
   const name = `${cluster}: DNS wiring`;
   if (facts.isClusterDnsDown)
@@ -180,16 +202,14 @@ export function checkDnsWiring(cluster: string, facts: MemberFacts, broker?: Bro
 }
 
 export function checkMember(cluster: string, facts: MemberFacts, broker?: BrokerFacts): Finding[] {
-  const { cni = 'none', kubeProxy = 'none' } = facts.dataplane;
+  const { cni = 'none', kubeProxy = 'none', obstacle } = facts.dataplane;
   const name = `${cluster}: CNI and kube-proxy`;
-  const untested = facts.hasGateways && untestedPart(facts.dataplane);
   return [
     checkAgents(cluster, facts),
     checkRanges(cluster, facts, broker),
     checkTunnels(cluster, facts, broker),
+    checkNodes(cluster, facts, broker),
     checkDnsWiring(cluster, facts, broker),
-    untested
-      ? warn(name, untested, 'Try it with "atollctl verify"')
-      : pass(name, `${cni}, ${kubeProxy}`),
+    facts.hasGateways && obstacle ? warn(name, obstacle) : pass(name, `${cni}, ${kubeProxy}`),
   ];
 }

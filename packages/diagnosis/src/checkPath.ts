@@ -1,5 +1,5 @@
 import { grantsFor } from '@atoll/broker';
-import { checkAgents, checkDnsWiring, checkTunnels } from './checkMember';
+import { checkAgents, checkDnsWiring, checkNodes, checkTunnels } from './checkMember';
 import { fail, Finding, pass, warn } from './Finding';
 import { Question } from './parseQuestion';
 import { BrokerFacts } from './readBroker';
@@ -57,6 +57,7 @@ function* exportSteps(cluster: string, facts: PathFacts, question: Question, bro
   if (cluster !== from && facts.hasGateways) {
     yield checkAgents(cluster, facts, 'gateway');
     yield checkAgents(cluster, facts, 'route-agent');
+    yield checkNodes(cluster, facts, broker);
   }
 }
 
@@ -79,6 +80,7 @@ function* importSteps(
       yield* ['gateway', 'route-agent'].map(each => checkAgents(from, facts, each));
     const tunnels = sources.map(source => checkTunnels(from, facts, broker, [source]));
     yield* tunnels.some(each => each.status === 'passed') ? tunnels.map(soften) : tunnels;
+    if (facts.hasGateways) yield checkNodes(from, facts, broker);
   }
   yield checkAgents(from, facts, 'discovery');
   const readLog = 'The log of atoll-discovery there says why';

@@ -1,6 +1,6 @@
 import { LOCAL_STATE, MESH_NAMESPACE, parseLocalState } from '@atoll/broker';
 import { builtinTypes, KubeClient, readSecretKey } from '@atoll/kube';
-import { detectDataplane, KUBE_PROXY } from '@atoll/onboarding';
+import { describeNetwork, KUBE_PROXY, readNetworkSettings } from '@atoll/onboarding';
 
 const namespace = MESH_NAMESPACE;
 
@@ -35,6 +35,8 @@ export async function readMember(client: KubeClient) {
       labelSelector: 'k8s-app=kube-dns',
     }),
   ]);
+  const signs = { kubeProxy, nodes: nodes.items, daemonSets: daemonSets.items };
+  const settings = await readNetworkSettings(client, signs);
   const own = daemonSets.items.filter(each => each.metadata.namespace === namespace);
   const has = (name: string) => own.some(each => each.metadata.name === name);
   return {
@@ -49,12 +51,7 @@ export async function readMember(client: KubeClient) {
       !dnsSlices.items.some(slice =>
         slice.endpoints?.some(each => each.conditions?.ready !== false),
       ),
-    dataplane: detectDataplane({
-      kubeProxy,
-      nodes: nodes.items,
-      daemonSets: daemonSets.items,
-      apiServers: [],
-    }),
+    dataplane: describeNetwork({ ...signs, ...settings }).dataplane,
   };
 }
 

@@ -1,12 +1,7 @@
 export { certificateExpiry, credentialExpiry } from './credentialExpiry';
-export {
-  CNI_ANNOTATION,
-  type Dataplane,
-  detectDataplane,
-  KUBE_PROXY,
-  untestedPart,
-} from './detectDataplane';
-export { detectNetwork } from './detectNetwork';
+export { type Dataplane, describeNetwork } from './network/describeNetwork';
+export { KUBE_PROXY } from './network/NetworkSigns';
+export { readNetworkSettings } from './network/readNetworkSettings';
 export { type Diagnosis, diagnoseConnection } from './diagnoseConnection';
 export {
   createHubAccount,

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { DEFAULT_CLUSTERS, Lab, runAtollctl, startDemo, TOOLBOX_IMAGE } from '../../lab';
 
 /** What a first `npm start` makes, in a folder of its own. */
-export async function openDemo({ beforePortal } = {}) {
+export async function openDemo({ beforePortal, clusters = DEFAULT_CLUSTERS } = {}) {
   const dir = await mkdtemp(join(tmpdir(), 'atoll-e2e-'));
   const lab = await Lab.open({ dir: join(dir, 'lab') });
   let portal;
@@ -14,7 +14,7 @@ export async function openDemo({ beforePortal } = {}) {
     await rm(dir, { recursive: true, force: true });
   };
   try {
-    await Promise.all(DEFAULT_CLUSTERS.map(spec => lab.addCluster(spec)));
+    await Promise.all(clusters.map(spec => lab.addCluster(spec)));
     await beforePortal?.(lab);
     portal = await startDemo({ dir, lab, log: () => {} });
   } catch (error) {

@@ -43,8 +43,11 @@ export async function openMesh(demo) {
       const active = await waitFor('an active gateway', () => mesh.active(cluster));
       return mesh.gatewaysOf(cluster).find(node => node !== active);
     },
-    metrics: async (cluster, node) =>
-      (await fetch(`http://${cluster.node(node).address}:4805/metrics`)).text(),
+    metrics: (cluster, node) =>
+      cluster.exec(node, [
+        ...['curl', '--silent', '--show-error', '--noproxy', '*'],
+        `http://${cluster.node(node).address}:4805/metrics`,
+      ]),
 
     /** Until every gateway, active or not, has its tunnels. */
     async untilWarm(clusters = [east, west]) {

@@ -17,6 +17,7 @@ import { Election } from './election/Election';
 import { Firewall } from './firewall/Firewall';
 import { gatewayMetrics } from './gatewayMetrics';
 import { MeshView, MeshWatch } from './MeshWatch';
+import { NodeReports } from './nodes/NodeReports';
 import { Paths } from './Paths';
 import { planTunnels, TunnelPlan } from './planTunnels';
 import { GatewayNews, Publisher } from './Publisher';
@@ -26,11 +27,14 @@ import { Tunnels } from './Tunnels';
 const RETIREMENT_MS = 4_000;
 // A sibling that never takes over must not keep an old key in use.
 const ROTATION_PATIENCE_MS = 30_000;
+// The cables' packets may be fragmented on the way, so probes cannot tell that a path is any wider.
+const WIDEST_PATH = 1500;
 
 /** Keeps a warm tunnel to every remote gateway, and forwards whatever it is sent. */
 export class Gateway implements Agent {
   readonly #caches = new CacheGroup();
   readonly #key = new WireGuardKey();
+  readonly #reports = new NodeReports();
   readonly #cable: Cable;
   readonly #tunnels: Tunnels;
   readonly #routine: Routine;
@@ -80,6 +84,7 @@ export class Gateway implements Agent {
         return Math.max(0, ...(siblings ?? []).map(each => each.term ?? 0));
       },
       onChange: () => this.#publisher.wake(),
+      onReport: (from, report) => this.#reports.hear(from, report) && this.#publisher.wake(),
     });
     this.#devicePods = this.#caches.watch(local, builtinTypes.pod, {
       namespace,
@@ -145,6 +150,8 @@ export class Gateway implements Agent {
   }
 
   #tell(): void {
+    const canCheck = this.#paths.beacons(this.context.cluster).length > 0;
+    this.#reports.expect(this.#mesh.view?.nodes ?? [], canCheck);
     this.#election.update();
     this.#publisher.wake();
   }
@@ -169,7 +176,7 @@ export class Gateway implements Agent {
     if (!isPaused) await this.#tunnels.followLeaders(this.#paths.current());
     if (this.context.cable === 'wireguard') await this.#ensureKey(view);
     const network = await readNetwork();
-    const mtu = mtuAt(network, address) - this.#cable.layout.overhead;
+    const mtu = Math.min(mtuAt(network, address), WIDEST_PATH) - this.#cable.layout.overhead;
     this.#paths.setRemotes(plan.remotes, { ownKey: this.#cable.publicKey, mtu });
     this.#election.setSiblings(view.nodes);
     // After a restart, the tunnels that are in place know better than the records who leads.
@@ -220,7 +227,8 @@ export class Gateway implements Agent {
     if (!view || !this.#applied || !this.#election.isSettled) return undefined;
     const { cluster, node, address } = this.context;
     const plan = this.#applied;
-    const { probeAddress, localPods, localServices, globalCidrs, refused } = plan;
+    const { probeAddress, localPods, localServices, globalCidrs, sharesSubnet, outside, refused } =
+      plan;
     const { term } = this.#election;
     return {
       record: {
@@ -231,7 +239,8 @@ export class Gateway implements Agent {
         connectedTo: this.#paths.connected(),
       },
       state: {
-        ...{ localPods, localServices, globalCidrs },
+        ...{ localPods, localServices, globalCidrs, sharesSubnet, outside },
+        beacons: this.#paths.beacons(cluster),
         remote: plan.remotes.flatMap(remote => remote.ranges),
         network: view.policy.network ?? 'flat',
         gateways: view.nodes
@@ -249,6 +258,7 @@ export class Gateway implements Agent {
           this.#tunnels.traffic,
           this.#publicAddress() !== undefined,
         ),
+        nodes: this.#reports.checks(),
         droppedPackets: this.#tunnels.droppedPackets + this.#firewall.droppedPackets,
       },
     };

@@ -73,6 +73,21 @@ export class Paths {
       .map(path => path.cluster);
   }
 
+  /**
+   * The gateways that this cluster's nodes probe. They are those of the next member that answers,
+   * so that each member bears the probes of one other.
+   */
+  beacons(ownCluster: string): { node: string; address: string }[] {
+    const answering = this.#remotes
+      .toSorted((a, b) => (a.cluster < b.cluster ? -1 : 1))
+      .map(({ cluster, peers }) => ({ cluster, peers: peers.filter(peer => this.isAlive(peer)) }))
+      .filter(({ peers }) => peers.length);
+    const next = answering.find(each => each.cluster > ownCluster) ?? answering[0];
+    return (next?.peers ?? [])
+      .slice(0, 2)
+      .map(peer => ({ node: peer.node, address: peer.probeAddress }));
+  }
+
   describe(traffic: Map<string, Traffic>, isBehindNat: boolean): Connection[] {
     return this.current().map(({ cluster, peers, leader, liveness }) => {
       const sum = (field: 'sentBytes' | 'receivedBytes') =>

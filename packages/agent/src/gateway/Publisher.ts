@@ -10,6 +10,7 @@ import {
   TunnelReportSpec,
 } from '@atoll/broker';
 import { Applier, builtinTypes, ConfigMap, hashOf, WatchCache } from '@atoll/kube';
+import { ROUND_MS } from '../probes/Liveness';
 import { MemberContext, NodeContext } from '../runtime/Agent';
 import { CacheGroup } from '../runtime/CacheGroup';
 import { Outcome, Routine } from '../runtime/Routine';
@@ -93,12 +94,15 @@ export class Publisher {
   }
 
   /** A change of state goes at once, and mere figures can wait. */
-  async #publishReport({ record, report }: GatewayNews): Promise<void> {
+  async #publishReport({ record, report }: GatewayNews): Promise<Outcome | void> {
     if (record.term === undefined) return;
+    // The last report stands until this agent has heard the nodes for itself.
+    if (!report.nodes) return { requeueAfterMs: ROUND_MS };
     const { cluster, broker } = this.context;
     const states = hashOf([
       record.term,
       report.refused,
+      report.nodes,
       report.connections.map(each => [
         each.cluster,
         each.state,

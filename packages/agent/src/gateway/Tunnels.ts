@@ -1,10 +1,11 @@
 import { hashOf } from '@atoll/kube';
+import { localAddressCommands, removeAddresses } from '../kernel/addresses';
 import { CABLES, NFT_TABLES, OVERLAY, ROUTE_TABLES, RULE_PRIORITIES } from '../kernel/layout';
 import { NftTable } from '../kernel/NftTable';
 import { linkNamed, Network } from '../kernel/readNetwork';
 import { removeFromNode } from '../kernel/removeFromNode';
-import { Route, routingCommands } from '../kernel/routingCommands';
-import { Command, runBatch } from '../kernel/run';
+import { passOver, Route, routingCommands, Rule } from '../kernel/routingCommands';
+import { runBatch } from '../kernel/run';
 import { Cable, Traffic } from './cables/Cable';
 import { gatewayRules } from './gatewayRules';
 import { Path } from './Paths';
@@ -18,10 +19,14 @@ export interface WantedTunnels {
   mtu: number;
 }
 
-const RULES = [
-  { priority: RULE_PRIORITIES.fromOverlay, incoming: OVERLAY.device },
-  { priority: RULE_PRIORITIES.toTunnel },
-];
+/** Ahead of the route agent's rule, wherever that is, a standby would use its own tunnels. */
+function rulesFor({ rules }: Network): Rule[] {
+  const toGateway = rules.find(each => each.table === `${ROUTE_TABLES.toGateway}`)?.priority ?? 0;
+  return [
+    { priority: RULE_PRIORITIES.fromOverlay, incoming: OVERLAY.device },
+    { priority: Math.max(RULE_PRIORITIES.toTunnel, toGateway + 1) },
+  ];
+}
 
 const shapeOf = (paths: Path[]) => hashOf(paths.map(({ peers, mtu }) => [peers, mtu]));
 
@@ -66,7 +71,11 @@ export class Tunnels {
     );
     // The filter goes first, so that no peer is ever without it.
     await this.#table.sync(gatewayRules({ plan, device, nodeAddresses, rangesByMtu }), ['dropped']);
-    const network = await cable.ensureDevice(before, { probeAddress: plan.probeAddress, mtu });
+    const { probeAddress } = plan;
+    const network = await removeAddresses(
+      await cable.ensureDevice(before, { probeAddress, mtu }),
+      device,
+    );
     this.traffic = await cable.setPeers(
       paths.flatMap(path => path.peers),
       network,
@@ -77,6 +86,7 @@ export class Tunnels {
         cidr: `${peer.probeAddress}/32`,
         device,
         via: cable.nextHop(peer),
+        source: probeAddress,
       })),
       ...path.ranges.map(cidr => ({
         cidr,
@@ -86,8 +96,15 @@ export class Tunnels {
       })),
     ]);
     await runBatch('ip', [
-      ...addressCommands(network, device, plan.probeAddress),
-      ...routingCommands({ id: ROUTE_TABLES.toTunnel, routes, rules: RULES }, network),
+      ...localAddressCommands(network, device, probeAddress),
+      ...routingCommands(
+        {
+          id: ROUTE_TABLES.toTunnel,
+          routes: [...plan.outside.map(passOver), ...routes],
+          rules: rulesFor(network),
+        },
+        network,
+      ),
     ]);
     this.#applied = paths;
     await this.#removeOtherCable(network);
@@ -110,17 +127,4 @@ export class Tunnels {
     const nftTables = other === CABLES.vxlan ? [NFT_TABLES.cable] : [];
     await removeFromNode({ tables: [], devices: [other.device], nftTables });
   }
-}
-
-/** A device that loses its last address loses its routes, so the new one goes on first. */
-function addressCommands(network: Network, device: string, address: string): Command[] {
-  const live = linkNamed(network, device)?.addr_info.filter(each => each.family === 'inet') ?? [];
-  return [
-    ...(live.some(each => each.local === address)
-      ? []
-      : [['address', 'add', `${address}/32`, 'dev', device]]),
-    ...live
-      .filter(each => each.local !== address)
-      .map(each => ['address', 'delete', `${each.local}/${each.prefixlen}`, 'dev', device]),
-  ];
 }

@@ -1,5 +1,5 @@
-import { addressAt, PROBE_RANGE, sizeOf } from '@atoll/broker';
-import { PROBE_PORT } from '../kernel/layout';
+import { addressAt, PROBE_PORT, PROBE_RANGE, sizeOf } from '@atoll/broker';
+import { OVERLAY, SNAT_PRIORITY } from '../kernel/layout';
 import { addressSet } from '../kernel/NftTable';
 import { TunnelPlan } from './planTunnels';
 
@@ -35,6 +35,7 @@ function clamp(field: string, rangesByMtu: Map<number, string[]>): string {
  * The gateway's nftables table. Globalnet translates before conntrack sees a packet come and after
  * it has seen one go, so the rest of the node knows only local addresses. A member may send to this
  * cluster's pods and Services, and not through it to its nodes' network or to a third member.
+ * The nodes' checks leave under the gateway's own address, the only one that remote gateways answer.
  */
 export function gatewayRules({
   plan,
@@ -61,13 +62,14 @@ export function gatewayRules({
       plan.remotes.flatMap(remote => remote.ranges),
     )}
     ${addressSet('own', [...plan.localPods, ...plan.localServices])}
+    ${addressSet('nodes', nodeAddresses)}
     ${addressSet('probers', [...nodeAddresses, ...peerAddresses, ...plan.localPods, PROBE_RANGE])}
     ${pairs.length ? globalnet : ''}
     chain arriving {
       type filter hook prerouting priority mangle;
       iifname != "${device}" accept
       ${clamp('saddr', rangesByMtu)}
-      ip saddr @remote ip daddr @own accept
+      ip saddr @remote ip daddr @own ip daddr != @nodes accept
       ip daddr ${plan.probeAddress} meta l4proto { tcp, udp } th dport ${PROBE_PORT} accept
       ip daddr ${plan.probeAddress} ct direction reply accept
       ip daddr ${plan.probeAddress} drop
@@ -75,9 +77,13 @@ export function gatewayRules({
     }
     chain leaving {
       type filter hook postrouting priority 200;
-      ip daddr ${PROBE_RANGE} oifname != "${device}" drop
+      ip daddr ${PROBE_RANGE} oifname != { "${device}", "${OVERLAY.device}" } drop
       oifname != "${device}" accept
       ${clamp('daddr', rangesByMtu)}
+    }
+    chain checks {
+      type nat hook postrouting priority ${SNAT_PRIORITY};
+      oifname "${device}" ip saddr @nodes ip daddr ${PROBE_RANGE} meta l4proto { tcp, udp } th dport ${PROBE_PORT} snat to ${plan.probeAddress}
     }
     chain probes {
       type filter hook input priority filter;

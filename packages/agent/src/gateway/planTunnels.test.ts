@@ -64,3 +64,19 @@ test('of two siblings with one probe address, the later moves', () => {
 test('a member list without this cluster is unknown, not empty', () => {
   expect(plan([west])).toBeUndefined();
 });
+
+test("a member's hosts and gateways among its pods stay outside the tunnel, and the broker too", () => {
+  const vpc = { ...west, podCidrs: ['192.0.2.0/24'], hosts: ['192.0.2.1', '198.51.100.1'] };
+  const planned = plan([east, vpc], [gateway('west', 'a', '241.255.2.1')]);
+  expect(planned).toMatchObject({ outside: ['192.0.2.1', '192.0.2.2'], refused: [] });
+  expect(peersOf(planned)).toEqual(['a']);
+});
+
+test('a Service range that two members have is routed by neither of them', () => {
+  const { serviceCidrs } = west;
+  const twin = member => ({ ...member, serviceCidrs, unroutedCidrs: serviceCidrs });
+  expect(plan([twin(east), west, twin(north)])).toMatchObject({
+    remotes: [{ ranges: ['10.2.0.0/16'] }, { ranges: ['10.3.0.0/16'] }],
+    refused: [],
+  });
+});

@@ -39,7 +39,10 @@ export interface TunnelPlan {
   localPods: string[];
   localServices: string[];
   globalCidrs?: MemberSpec['globalCidrs'];
+  sharesSubnet: boolean;
   remotes: RemoteMember[];
+  /** Machines inside the remote ranges that are not pods, and are reached outside the tunnels. */
+  outside: string[];
   /** Other members' ranges and gateways that are left out, because they would cut something off. */
   refused: string[];
 }
@@ -72,8 +75,13 @@ export function planTunnels({
   const localServices = self.serviceCidrs.map(normalizeCidr);
   const refused: string[] = [];
   const taken = [...localPods, ...localServices];
-  function claimRange(range: string, owner: string): boolean {
-    const covered = [...spared].find(([address]) => cidrContains(range, address));
+  function claimRange(range: string, { cluster: owner, serviceCidrs, hosts }: MemberSpec): boolean {
+    // The hub lets two members have one Service range. Each then means its own by it.
+    const isAlsoOwn = self?.unroutedCidrs?.some(own => cidrsOverlap(range, own));
+    if (isAlsoOwn && serviceCidrs.map(normalizeCidr).includes(range)) return false;
+    const covered = [...spared].find(
+      ([address]) => cidrContains(range, address) && !hosts?.includes(address),
+    );
     const clash = taken.find(other => cidrsOverlap(range, other));
     if (covered) refused.push(`${range} of ${owner} covers ${covered[1]} at ${covered[0]}`);
     else if (clash) refused.push(`${range} of ${owner} overlaps ${clash}`);
@@ -83,23 +91,31 @@ export function planTunnels({
   const others = members.filter(each => each !== self);
   const remotes = others.map(member => ({
     cluster: member.cluster,
-    ranges: routedCidrs(member).filter(range => claimRange(range, member.cluster)),
+    ranges: routedCidrs(member).filter(range => claimRange(range, member)),
     peers: new Array<Peer>(),
   }));
 
   const routed = remotes.flatMap(remote => remote.ranges);
+  const isInOwnRange = (owner: string, address: string) =>
+    isInRanges(remotes.find(remote => remote.cluster === owner)?.ranges ?? [], address);
+  const outside = others.flatMap(({ cluster: owner, hosts = [] }) =>
+    hosts.filter(address => isInOwnRange(owner, address)),
+  );
   const claimed = new Set(own.map(each => each.publicKey));
   for (const gateway of gateways) {
     const { probeAddress: inner, publicKey, address } = gateway;
     const range = others.find(member => member.cluster === gateway.cluster)?.probeCidr;
     if (!range || !inner || !cidrContains(range, inner) || claimed.has(inner)) continue;
     const name = `The gateway ${gateway.node} of ${gateway.cluster}`;
+    const isAmongItsPods = isInOwnRange(gateway.cluster, address);
     if (publicKey && claimed.has(publicKey)) {
       refused.push(`${name} has the key of another gateway`);
-    } else if (isInRanges(routed, address) && !gateway.publicAddress) {
+    } else if (isInRanges(routed, address) && !isAmongItsPods && !gateway.publicAddress) {
       refused.push(`${name} is at ${address}, inside a routed range`);
     } else {
       claimed.add(inner).add(publicKey);
+      // A new node's record may come before the hub has listed it.
+      if (isAmongItsPods) outside.push(address);
       remotes
         .find(remote => remote.cluster === gateway.cluster)
         ?.peers.push({ ...gateway, probeAddress: inner });
@@ -110,7 +126,9 @@ export function planTunnels({
     localPods,
     localServices,
     globalCidrs: self.globalCidrs,
+    sharesSubnet: self.hosts !== undefined,
     remotes,
+    outside: [...new Set(outside)].sort(),
     refused,
   };
 }

@@ -55,7 +55,11 @@ export class NftTable {
   }
 
   async #list(): Promise<string | undefined> {
-    const listing = await run('nft', ['list', 'table', 'ip', this.name]).catch(() => undefined);
+    const listing = await run('nft', ['list', 'table', 'ip', this.name]).catch((error: Error) => {
+      // Any other failure says nothing of the table, and must not have it replaced.
+      if (!error.message.includes('No such file or directory')) throw error;
+      return undefined;
+    });
     for (const [, name = '', packets, bytes] of listing?.matchAll(
       /counter (\S+) \{\s+packets (\d+) bytes (\d+)/g,
     ) ?? []) {

@@ -1,20 +1,35 @@
-/** Everything that the agents own on a node. They touch nothing else. */
+import { OVERLAY_PORT } from '@atoll/broker';
+
+/** Everything that the agents own on a node. Besides, they add two rules to a chain that drops forwarded packets. */
 export const CABLES = {
   wireguard: { device: 'atoll-wg', port: 51840, overhead: 80 },
   vxlan: { device: 'atoll-cable', port: 4804, overhead: 50 },
 };
 export type CableName = keyof typeof CABLES;
 
-export const OVERLAY = { device: 'atoll-vx', port: 4800, overhead: 50 };
-export const PROBE_PORT = 4803;
+export const OVERLAY = { device: 'atoll-vx', port: OVERLAY_PORT, overhead: 50 };
+/** All of the devices' names begin so. */
+export const DEVICE_PREFIX = 'atoll-';
 
-export const ROUTE_TABLES = { fromTunnel: 4800, toGateway: 4801, toTunnel: 4802 };
+export const ROUTE_TABLES = { fromTunnel: 4800, toGateway: 4801, toTunnel: 4802, checks: 4803 };
 
 /**
  * `toGateway` comes before `toTunnel` and is empty on the active gateway, so a failover changes
  * only that table. What workers send goes straight to the tunnel: they may have switched first.
+ *
+ * All lie between Cilium's rule for the local table, 100, and its rules for pods' egress, from 109.
  */
-export const RULE_PRIORITIES = { fromOverlay: 147, fromTunnel: 148, toGateway: 149, toTunnel: 150 };
+export const RULE_PRIORITIES = {
+  fromOverlay: 101,
+  checksOut: 102,
+  checksBack: 103,
+  fromTunnel: 104,
+  toGateway: 105,
+  toTunnel: 106,
+};
+
+/** Of source translation. Only a connection's first counts, and kindnet's comes at 90. */
+export const SNAT_PRIORITY = 80;
 
 export const NFT_TABLES = {
   routes: 'atoll-routes',

@@ -15,15 +15,27 @@ export interface LiveRoute {
   type?: string;
   dev?: string;
   gateway?: string;
+  prefsrc?: string;
+  protocol?: string;
   metric?: number;
   metrics?: { mtu?: number }[];
+}
+
+export interface LiveRule {
+  priority: number;
+  table?: string;
+  iif?: string;
+  src?: string;
+  srclen?: number;
+  dst?: string;
+  dstlen?: number;
 }
 
 /** A node's network, in the words of `ip -json`. */
 export interface Network {
   links: Link[];
   routes: LiveRoute[];
-  rules: { priority: number; table?: string; iif?: string }[];
+  rules: LiveRule[];
   neighbours: { dst: string; dev: string; lladdr?: string }[];
 }
 

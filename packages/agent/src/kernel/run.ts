@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 
-const TIMEOUT_MS = 10_000;
+// On a node that is short of CPU, even the start of a program takes seconds.
+const TIMEOUT_MS = 60_000;
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 
 export type Command = (string | number)[];

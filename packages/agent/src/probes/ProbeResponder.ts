@@ -1,8 +1,15 @@
 import { createSocket, RemoteInfo } from 'node:dgram';
+import { PROBE_PORT } from '@atoll/broker';
 import { hashOf, isSame } from '@atoll/kube';
-import { Claim, decode, encode, Message } from './messages';
+import { Claim, decode, encode, Message, NodeReport, REPORT_BYTES } from './messages';
 
 const FORGET_MS = 2_000;
+
+export interface ResponderOptions {
+  node: string;
+  onReport: (address: string, report: NodeReport) => void;
+  onError: (error: Error) => void;
+}
 
 /** Answers probes for one gateway. */
 export class ProbeResponder {
@@ -13,7 +20,7 @@ export class ProbeResponder {
 
   constructor(
     private claim: Claim,
-    { node, port, onError }: { node: string; port: number; onError: (error: Error) => void },
+    { node, onReport, onError }: ResponderOptions,
   ) {
     const name = hashOf(node);
     this.#socket.on('error', onError).on('message', (datagram, from) => {
@@ -21,8 +28,9 @@ export class ProbeResponder {
       if (probe?.to !== name || probe.claim || !from.port) return;
       this.#askers.set(`${from.address}:${from.port}`, { probe, from });
       this.#answer(probe, from, datagram.length);
+      if (probe.report && datagram.length >= REPORT_BYTES) onReport(from.address, probe.report);
     });
-    this.#socket.bind(port);
+    this.#socket.bind(PROBE_PORT);
   }
 
   /** Those who asked lately hear of a change at once, which is what makes a handover quick. */
@@ -39,8 +47,8 @@ export class ProbeResponder {
     this.#socket.close();
   }
 
-  #answer(probe: Message, { port, address }: RemoteInfo, bytes?: number): void {
-    this.#socket.send(encode({ ...probe, claim: this.claim }, bytes), port, address, () => {});
+  #answer({ nonce, to }: Message, { port, address }: RemoteInfo, bytes?: number): void {
+    this.#socket.send(encode({ nonce, to, claim: this.claim }, bytes), port, address, () => {});
   }
 
   #forget(): void {

@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { createSocket } from 'node:dgram';
 import { connect } from 'node:net';
+import { PROBE_PORT } from '@atoll/broker';
 import { hashOf } from '@atoll/kube';
-import { PROBE_PORT } from '../kernel/layout';
 import { Liveness, ROUND_MS } from './Liveness';
-import { decode, encode, UDP_IP_HEADER_BYTES } from './messages';
+import { decode, encode, NodeReport, REPORT_BYTES, UDP_IP_HEADER_BYTES } from './messages';
 
 const ANSWER_ROUNDS = 12;
 const KNOCK_TIMEOUT_MS = 1_000;
@@ -28,11 +28,19 @@ interface Sent {
   at?: number;
 }
 
-/** Probes gateways four times a second. */
+export interface ProberOptions {
+  /** The address to send from, where the routes' own choice will not do. */
+  localAddress?: string;
+  roundMs?: number;
+  /** Goes along with every probe. */
+  report?: () => NodeReport;
+}
+
+/** Probes gateways, by default four times a second. */
 export class Prober {
   readonly #socket = createSocket('udp4');
   readonly #sent = new Map<string, Sent>();
-  readonly #timer = setInterval(() => this.#round(), ROUND_MS);
+  readonly #timer: NodeJS.Timeout;
   #targets = new Map<string, ProbeTarget & { liveness: Liveness }>();
   #reported = '';
   #isStopped = false;
@@ -40,10 +48,11 @@ export class Prober {
   /** @param onChange Called when any reachability, claim or MTU has changed. */
   constructor(
     private readonly onChange: () => void,
-    private readonly port = PROBE_PORT,
+    private readonly options: ProberOptions = {},
   ) {
     this.#socket.on('message', datagram => this.#receive(datagram)).unref();
-    this.#timer.unref();
+    if (options.localAddress) this.#socket.bind({ address: options.localAddress });
+    this.#timer = setInterval(() => this.#round(), options.roundMs ?? ROUND_MS).unref();
   }
 
   setTargets(targets: ProbeTarget[]): void {
@@ -91,13 +100,25 @@ export class Prober {
   #send({ node, address, liveness }: ProbeTarget & { liveness: Liveness }, size?: number): void {
     const nonce = randomBytes(12).toString('hex');
     this.#sent.set(nonce, { liveness, round: liveness.round, size, at: performance.now() });
-    const datagram = encode({ nonce, to: hashOf(node) }, size && size - UDP_IP_HEADER_BYTES);
-    this.#socket.send(datagram, this.port, address, () => {});
+    const report = this.options.report?.();
+    const bytes = size ? size - UDP_IP_HEADER_BYTES : report && REPORT_BYTES;
+    this.#socket.send(
+      encode({ nonce, to: hashOf(node), report }, bytes),
+      PROBE_PORT,
+      address,
+      () => {},
+    );
   }
 
   /** Nothing listens there for TCP, so a refusal is the kernel's own answer. */
   #knock(host: string, liveness: Liveness): void {
-    const socket = connect({ host, port: this.port, timeout: KNOCK_TIMEOUT_MS }).unref();
+    const { localAddress } = this.options;
+    const socket = connect({
+      host,
+      port: PROBE_PORT,
+      localAddress,
+      timeout: KNOCK_TIMEOUT_MS,
+    }).unref();
     socket.on('timeout', () => socket.destroy()).on('connect', () => socket.destroy());
     socket.on('error', (error: NodeJS.ErrnoException) => {
       if (error.code === 'ECONNREFUSED') liveness.onKnock();

@@ -1,7 +1,10 @@
 import { z } from 'zod';
 
 /** An answer is no longer than its probe, so nobody gains by forging one. */
-const MIN_PROBE_BYTES = 192;
+export const MIN_PROBE_BYTES = 192;
+/** Nodes forward no probe longer than the shortest, so no pod can report in its node's name. */
+export const REPORT_BYTES = 256;
+export const MAX_LISTED = 8;
 export const UDP_IP_HEADER_BYTES = 28;
 
 /** What a gateway says of itself. */
@@ -20,11 +23,23 @@ const claim = z.object({
 
 export type Claim = z.infer<typeof claim>;
 
+/** What a route agent says of its node. */
+const report = z.object({
+  /** A remote gateway has answered it lately, by the way that pods' packets take. */
+  isOpen: z.boolean(),
+  subnets: z.array(z.cidrv4()).max(MAX_LISTED),
+  /** Pods' addresses outside the member's ranges. Only a gateway's route agent knows them. */
+  strays: z.array(z.ipv4()).max(MAX_LISTED),
+});
+
+export type NodeReport = z.infer<typeof report>;
+
 /** Only someone who saw the probe knows its nonce. An answer adds the claim. */
 const message = z.object({
   nonce: z.string().max(32),
   to: z.string().max(32),
   claim: claim.optional(),
+  report: report.optional(),
 });
 
 export type Message = z.infer<typeof message>;

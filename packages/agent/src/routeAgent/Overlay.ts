@@ -1,4 +1,6 @@
+import { PROBE_RANGE } from '@atoll/broker';
 import { isSame } from '@atoll/kube';
+import { removeAddresses } from '../kernel/addresses';
 import { NFT_TABLES, OVERLAY, ROUTE_TABLES, RULE_PRIORITIES } from '../kernel/layout';
 import { NftTable } from '../kernel/NftTable';
 import { mtuAt, Network } from '../kernel/readNetwork';
@@ -9,7 +11,7 @@ import { VxlanDevice } from '../kernel/VxlanDevice';
 import { RoutePlan } from './planRoutes';
 import { routeRules } from './routeRules';
 
-const { fromTunnel, toGateway } = ROUTE_TABLES;
+const { fromTunnel, toGateway, checks } = ROUTE_TABLES;
 
 /** The route agent's share of the node's network state. */
 export class Overlay {
@@ -39,7 +41,10 @@ export class Overlay {
     // The rules go first, or the first connections would be masqueraded for their whole life.
     await this.#table.sync(routeRules(plan, address, tunnelDevice));
     const mtu = mtuAt(before, address) - OVERLAY.overhead;
-    const network = await this.#device.ensure(before, { address, local: address, mtu });
+    const network = await removeAddresses(
+      await this.#device.ensure(before, { address, local: address, mtu }),
+      OVERLAY.device,
+    );
     await this.#device.setNeighbours(
       plan.neighbours.map(each => ({ address: each, endpoint: each })),
       network,
@@ -52,6 +57,14 @@ export class Overlay {
         rules: [{ priority: RULE_PRIORITIES.fromTunnel, incoming: tunnelDevice }],
       },
       { id: toGateway, routes: plan.toGateway, rules: [{ priority: RULE_PRIORITIES.toGateway }] },
+      {
+        id: checks,
+        routes: plan.checks,
+        rules: [
+          { priority: RULE_PRIORITIES.checksOut, from: `${address}/32`, to: PROBE_RANGE },
+          { priority: RULE_PRIORITIES.checksBack, incoming: tunnelDevice, from: PROBE_RANGE },
+        ],
+      },
     ];
     await runBatch(
       'ip',
@@ -62,7 +75,7 @@ export class Overlay {
 
   remove(): Promise<void> {
     return removeFromNode({
-      tables: [fromTunnel, toGateway],
+      tables: [fromTunnel, toGateway, checks],
       devices: [OVERLAY.device],
       nftTables: [NFT_TABLES.routes],
     });

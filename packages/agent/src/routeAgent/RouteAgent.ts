@@ -5,6 +5,7 @@ import { CABLES, DIRECTORIES, REPAIR_INTERVAL_MS } from '../kernel/layout';
 import { addressesOf, readNetwork } from '../kernel/readNetwork';
 import { chooseLeader } from '../probes/chooseLeader';
 import { ROUND_MS } from '../probes/Liveness';
+import { MAX_LISTED } from '../probes/messages';
 import { Prober } from '../probes/Prober';
 import { Agent, ClusterContext, NodeContext } from '../runtime/Agent';
 import { CacheGroup } from '../runtime/CacheGroup';
@@ -12,50 +13,81 @@ import { isRemoved } from '../runtime/isRemoved';
 import { NodeFacts, NodeWatch } from '../runtime/NodeWatch';
 import { Outcome, Routine } from '../runtime/Routine';
 import { Saved } from '../runtime/Saved';
+import { ForwardPolicy } from './forwarding/ForwardPolicy';
+import { nodeSubnets } from './nodeSubnets';
 import { Overlay } from './Overlay';
-import { planRoutes, RoutePlan } from './planRoutes';
+import { PathCheck } from './PathCheck';
+import { isGateway, planRoutes, RouteInputs, RoutePlan } from './planRoutes';
+import { locatePods, PodMap } from './pods/locatePods';
+import { PodWatch } from './pods/PodWatch';
+
+// It takes a listing of all chains, and kube-proxy has one for each endpoint.
+const FORWARD_POLICY_INTERVAL_MS = 10_000;
+
+interface Known {
+  nodes: NodeFacts[];
+  state: LocalState;
+  /** Only on a gateway, and once it has read them. */
+  pods?: PodMap;
+}
+
+const nodeRangesOf = (nodes: NodeFacts[]) =>
+  nodes.flatMap(({ name, podCidrs }) => podCidrs.map(cidr => ({ cidr, node: name })));
 
 /** Sends the node's remote traffic to the gateway that the probes point to. */
 export class RouteAgent implements Agent {
   readonly #caches = new CacheGroup();
-  readonly #known = new Saved<{ nodes: NodeFacts[]; state: LocalState }>(
-    `${DIRECTORIES.untilReboot}/route-agent.json`,
-  );
+  readonly #known = new Saved<Known>(`${DIRECTORIES.untilReboot}/route-agent.json`);
   readonly #nodes: NodeWatch;
   readonly #state: WatchCache<ConfigMap>;
-  readonly #prober = new Prober(() => this.#follow());
+  readonly #prober: Prober;
+  readonly #check: PathCheck;
+  readonly #forwardPolicy = new ForwardPolicy();
   readonly #overlay: Overlay;
-  readonly #routines: Record<'inputs' | 'routes', Routine>;
+  readonly #routines: Record<'inputs' | 'routes' | 'forwarding', Routine>;
   // What was saved may be behind, so the first probes and lists get a moment.
   readonly #firstAnswers = delay(2 * ROUND_MS);
+  #pods?: PodWatch;
+  #own: RouteInputs['own'] = { addresses: [], subnets: [] };
   #leader?: LocalState['gateways'][number];
 
   constructor(private readonly context: ClusterContext & NodeContext) {
     const { local, namespace, address, cable, log } = context;
     this.#overlay = new Overlay(address, CABLES[cable].device);
+    this.#check = new PathCheck(address);
+    this.#prober = new Prober(() => this.#follow(), {
+      localAddress: address,
+      report: () => ({
+        isOpen: this.#check.isOpen,
+        subnets: this.#own.subnets.slice(0, MAX_LISTED),
+        strays: this.#known.value?.pods?.strays ?? [],
+      }),
+    });
     this.#routines = {
       inputs: new Routine('Inputs', log, async () => this.#readInputs()),
       routes: new Routine('Routes', log, () => this.#sync()),
+      forwarding: new Routine('Forwarding', log, () => this.#syncForwarding()),
     };
     const { wake } = this.#routines.inputs;
     this.#nodes = new NodeWatch(context, this.#caches, wake);
     const fieldSelector = `metadata.name=${LOCAL_STATE}`;
     this.#state = this.#caches.watch(local, builtinTypes.configMap, { namespace, fieldSelector });
     this.#state.onChange(wake);
-    wake();
-    this.#routines.routes.wake();
+    for (const routine of Object.values(this.#routines)) routine.wake();
   }
 
   problem(): string | undefined {
-    return this.#caches.problem() ?? this.#routines.routes.problem;
+    const { routes, forwarding } = this.#routines;
+    return this.#caches.problem() ?? this.#pods?.problem ?? routes.problem ?? forwarding.problem;
   }
 
   async stop(): Promise<void> {
     this.#caches.stop();
     await Promise.all(Object.values(this.#routines).map(routine => routine.stop()));
-    this.#prober.stop();
+    for (const part of [this.#prober, this.#check, this.#pods]) part?.stop();
     if (this.#nodes.isPaused || !(await isRemoved(this.context, 'atoll-route-agent'))) return;
     await this.#overlay.remove();
+    await this.#forwardPolicy.sync({ isLeaving: true });
     await this.#known.remove();
     this.context.log.info('Removed the routes from the node');
   }
@@ -63,9 +95,22 @@ export class RouteAgent implements Agent {
   #readInputs(): void {
     const nodes = this.#nodes.facts();
     const state = parseLocalState(this.#state.items()[0]) ?? this.#known.value?.state;
-    if (nodes && state && this.#known.set({ nodes, state })) this.#routines.routes.wake();
+    if (nodes && state && this.#known.set({ nodes, state, pods: this.#locatePods(nodes, state) }))
+      this.#routines.routes.wake();
     this.#prober.setTargets((state?.gateways ?? []).map(each => ({ ...each, key: each.node })));
     this.#follow();
+  }
+
+  #locatePods(nodes: NodeFacts[], state: LocalState): PodMap | undefined {
+    if (!isGateway(this.context.node, { nodes, state })) {
+      this.#pods?.stop();
+      return (this.#pods = undefined);
+    }
+    this.#pods ??= new PodWatch(this.context.local, this.#routines.inputs.wake);
+    const published = this.#pods.read();
+    return published
+      ? locatePods({ ...published, nodeRanges: nodeRangesOf(nodes), localPods: state.localPods })
+      : this.#known.value?.pods;
   }
 
   #follow(): void {
@@ -79,20 +124,30 @@ export class RouteAgent implements Agent {
 
   async #sync(): Promise<Outcome> {
     await this.#firstAnswers;
-    const early = this.#plan([]);
+    const early = this.#plan();
     if (!early) return { waitingFor: 'a gateway; label a node atoll.dev/gateway=true' };
     if (!this.#nodes.isPaused) {
       await this.#overlay.followLeader(early);
       const network = await readNetwork();
-      await this.#overlay.apply(this.#plan(addressesOf(network.links)) ?? early, network);
+      const subnets = nodeSubnets(network, this.context.address);
+      this.#own = { addresses: addressesOf(network.links), subnets };
+      await this.#overlay.apply(this.#plan() ?? early, network);
     }
+    this.#check.setBeacons(this.#known.value?.state.beacons);
     return { requeueAfterMs: REPAIR_INTERVAL_MS };
   }
 
-  #plan(ownAddresses: string[]): RoutePlan | undefined {
+  async #syncForwarding(): Promise<Outcome> {
+    // By then it knows whether the node is paused.
+    await this.#firstAnswers;
+    if (!this.#nodes.isPaused) await this.#forwardPolicy.sync();
+    return { requeueAfterMs: FORWARD_POLICY_INTERVAL_MS };
+  }
+
+  #plan(): RoutePlan | undefined {
     const [known, leader] = [this.#known.value, this.#leader];
-    return (
-      known && leader && planRoutes({ ...known, node: this.context.node, ownAddresses, leader })
-    );
+    if (!known || !leader) return undefined;
+    const places = known.pods?.places ?? nodeRangesOf(known.nodes);
+    return planRoutes({ ...known, node: this.context.node, own: this.#own, leader, places });
   }
 }

@@ -1,27 +1,32 @@
-import { OVERLAY } from '../kernel/layout';
+import { PROBE_PORT, PROBE_RANGE } from '@atoll/broker';
+import { OVERLAY, SNAT_PRIORITY } from '../kernel/layout';
 import { addressSet, nftSet } from '../kernel/NftTable';
+import { MIN_PROBE_BYTES } from '../probes/messages';
 import { RoutePlan } from './planRoutes';
 
 // Left on a packet, kube-proxy's masquerade mark would pass to the VXLAN packet around it.
 const CLEAR_MASQUERADE_MARK = 'meta mark set meta mark & 0xffffbfff';
+const UDP_HEADER_BYTES = 8;
 
 /**
  * The route agent's nftables table.
  *
  * - keep-source: only a connection's first source translation counts, so one to the same address,
  *   just ahead of the CNI's and kube-proxy's, keeps them from masquerading.
- * - forwarded, first drop: DNS may give out a ClusterSet IP before kube-proxy knows it. A first
+ * - forwarded, UDP drops: masqueraded, a pod's packet would pass for its node's.
+ * - forwarded, Service drop: DNS may give out a ClusterSet IP before kube-proxy knows it. A first
  *   packet that left untranslated would settle that for the whole connection; one that is dropped
- *   is sent again. Second drop: masqueraded, a pod's packet would pass for its node's.
+ *   is sent again.
  * - forwarded, notrack: a gateway that takes a connection back finds its packets outside the
  *   window that it remembers, and kube-proxy drops what is invalid.
  * - overlay-in and overlay-out: VXLAN flows get no reply, so tracked they stay new for good, and
  *   each packet walks kube-proxy's rules for new connections.
+ * - not-for-the-node: where pods share its subnet, the node's own addresses are in their range.
  *
  * Every packet of the node passes these hooks, so each chain lets the usual ones go first.
  */
 export function routeRules(
-  { ranges, nodeAddresses, hostSource }: RoutePlan,
+  { ranges, nodeAddresses, subnets, hostSource }: RoutePlan,
   address: string,
   tunnel: string,
 ): string {
@@ -29,17 +34,23 @@ export function routeRules(
   const devices = `{ "${tunnel}", "${OVERLAY.device}" }`;
   return `
     ${addressSet('remote', ranges.remote)}
+    ${nftSet('outside', 'ipv4_addr', ranges.outside)}
+    ${addressSet('subnets', subnets)}
     ${addressSet('pods', ranges.localPods)}
     ${addressSet('services', ranges.localServices)}
     ${nftSet('nodes', 'ipv4_addr', [...new Set(nodeAddresses)])}
     chain keep-source {
-      type nat hook postrouting priority 90;
+      type nat hook postrouting priority ${SNAT_PRIORITY};
+      ip daddr @outside accept
+      ip saddr @outside accept
+      ${snat(`ip saddr ${address} ip daddr ${PROBE_RANGE} oifname "${OVERLAY.device}"`, 'ip saddr')}
       ${snat('ip saddr @pods ip daddr @remote', 'ip saddr')}
       ${snat('ip saddr @remote ip daddr @pods', 'ip saddr')}
       ${hostSource ? snat('ip daddr @remote fib saddr type local', hostSource) : ''}
     }
     chain forwarded {
       type filter hook forward priority -160;
+      udp dport ${PROBE_PORT} ip daddr @nodes udp length > ${MIN_PROBE_BYTES + UDP_HEADER_BYTES} drop
       ct state established accept
       ip daddr @services ct state new counter drop
       udp dport ${OVERLAY.port} ip daddr @nodes counter drop
@@ -49,7 +60,8 @@ export function routeRules(
       type filter hook postrouting priority filter;
       oifname "${OVERLAY.device}" accept
       oifname "${tunnel}" accept
-      ip daddr @remote counter drop
+      ip daddr @remote ip daddr != @outside counter drop
+      ip daddr ${PROBE_RANGE} drop
     }
     chain overlay-in {
       type filter hook prerouting priority raw;
@@ -62,5 +74,9 @@ export function routeRules(
     chain overlay-from-nodes {
       type filter hook input priority filter;
       udp dport ${OVERLAY.port} ip saddr != @nodes counter drop
+    }
+    chain not-for-the-node {
+      type filter hook input priority filter;
+      iifname ${devices} ip saddr @remote ip daddr @subnets ct status & dnat == 0 counter drop
     }`;
 }

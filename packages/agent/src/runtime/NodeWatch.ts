@@ -1,5 +1,12 @@
 import { GATEWAY_LABEL, normalizeCidr, PUBLIC_ADDRESS_ANNOTATION } from '@atoll/broker';
-import { addressOfNode, builtinTypes, KubeNode, pausedForMs, WatchCache } from '@atoll/kube';
+import {
+  addressOfNode,
+  builtinTypes,
+  isNodeReady,
+  KubeNode,
+  pausedForMs,
+  WatchCache,
+} from '@atoll/kube';
 import { z } from 'zod';
 import { ClusterContext, NodeContext } from './Agent';
 import { CacheGroup } from './CacheGroup';
@@ -10,11 +17,18 @@ export interface NodeFacts {
   podCidrs: string[];
   isGateway: boolean;
   isCordoned: boolean;
+  /** It is up, and of a kind that runs a route agent. */
+  isChecked?: boolean;
   /** As a person typed it. */
   publicAddress?: string;
 }
 
 const cidr = z.cidrv4();
+
+const runsDaemonSets = ({ metadata: { labels = {} } }: KubeNode) =>
+  labels['kubernetes.io/os'] === 'linux' &&
+  labels['eks.amazonaws.com/compute-type'] !== 'fargate' &&
+  labels.type !== 'virtual-kubelet';
 
 function factsOfNode(node: KubeNode): NodeFacts[] {
   const { metadata, spec } = node;
@@ -29,6 +43,7 @@ function factsOfNode(node: KubeNode): NodeFacts[] {
         .map(normalizeCidr),
       isGateway: metadata.labels?.[GATEWAY_LABEL] === 'true',
       isCordoned: Boolean(spec?.unschedulable),
+      isChecked: isNodeReady(node) && runsDaemonSets(node),
       publicAddress: metadata.annotations?.[PUBLIC_ADDRESS_ANNOTATION]?.trim(),
     },
   ];

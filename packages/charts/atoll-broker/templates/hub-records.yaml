@@ -14,6 +14,8 @@
                 cluster: {{ $label }}
                 podCidrs: { type: array, items: { type: string, format: cidr } }
                 serviceCidrs: { type: array, items: { type: string, format: cidr } }
+                unroutedCidrs: { type: array, items: { type: string, format: cidr } }
+                hosts: { type: array, items: { type: string, format: ipv4 } }
                 probeCidr: { type: string, format: cidr }
                 globalCidrs:
                   type: array

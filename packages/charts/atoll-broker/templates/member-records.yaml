@@ -19,6 +19,23 @@
                 node: { type: string, maxLength: 253 }
                 droppedPackets: { type: integer }
                 refused: { type: array, items: { type: string, maxLength: 512 } }
+                nodes:
+                  type: object
+                  required: [total, failing, faults, subnets, strays]
+                  properties:
+                    total: { type: integer }
+                    failing: { type: integer }
+                    faults:
+                      type: array
+                      maxItems: 16
+                      items:
+                        type: object
+                        required: [node, state]
+                        properties:
+                          node: { type: string, maxLength: 253 }
+                          state: { type: string, enum: [Cut, Silent, Unproven] }
+                    subnets: { type: array, maxItems: 256, items: { type: string, format: cidr } }
+                    strays: { type: array, maxItems: 16, items: { type: string, format: ipv4 } }
                 connections:
                   type: array
                   maxItems: 4096

@@ -1,4 +1,6 @@
 {{- $agent := dict "root" . "name" "route-agent" "onNode" true "probePort" 4802 "metricsPort" 4806 }}
+{{- /* The legacy iptables talks to the kernel through a raw socket. */}}
+{{- $_ := set $agent "capabilities" (list "NET_ADMIN" "NET_RAW") }}
 {{- if ne .Values.cable "none" }}
 apiVersion: apps/v1
 kind: DaemonSet
@@ -22,9 +24,11 @@ spec:
         - {{- include "atoll-mesh.container" $agent | nindent 10 }}
           volumeMounts:
             - { name: until-reboot, mountPath: /run/atoll }
+            - { name: xtables-lock, mountPath: /run/xtables.lock }
             - { name: scratch, mountPath: /tmp }
       volumes:
         - { name: until-reboot, hostPath: { path: /run/atoll-routes, type: DirectoryOrCreate } }
+        - { name: xtables-lock, hostPath: { path: /run/xtables.lock, type: FileOrCreate } }
         - { name: scratch, emptyDir: { medium: Memory } }
 ---
 {{- end }}
@@ -34,7 +38,13 @@ spec:
 {{ include "atoll-mesh.role" $agent }}
 rules:
   - apiGroups: ['']
-    resources: [nodes]
+    resources: [nodes, pods]
+    verbs: [list, watch]
+  - apiGroups: [crd.projectcalico.org, projectcalico.org]
+    resources: [blockaffinities]
+    verbs: [list, watch]
+  - apiGroups: [cilium.io]
+    resources: [ciliumnodes]
     verbs: [list, watch]
 ---
 {{ include "atoll-mesh.role" (merge (dict "namespace" .Release.Namespace) $agent) }}

@@ -15,6 +15,10 @@ export interface WatchOptions<T> extends Selection {
   indexBy?: (object: T) => string | undefined;
   /** It reads nothing until the first `refresh`. */
   isLazy?: boolean;
+  /** What to keep of each object. It must keep the name and `resourceVersion`. */
+  trim?: (object: T) => T;
+  /** The longest wait after a failure, for a kind that the cluster may well lack. */
+  maxRetryMs?: number;
 }
 
 /**
@@ -86,6 +90,7 @@ export class WatchCache<T extends KubeObject = KubeObject> {
 
   async #run(): Promise<void> {
     const { signal } = this.#stopped;
+    const { trim = (object: T) => object, maxRetryMs = MAX_RETRY_MS } = this.options;
     let resourceVersion: string | undefined;
     let failures = 0;
     while (!signal.aborted) {
@@ -104,7 +109,7 @@ export class WatchCache<T extends KubeObject = KubeObject> {
           signal: AbortSignal.any([ended, watchdog]),
         })) {
           if (type !== 'BOOKMARK') {
-            this.#store(keyOf(object.metadata), type === 'DELETED' ? undefined : object);
+            this.#store(keyOf(object.metadata), type === 'DELETED' ? undefined : trim(object));
           }
           resourceVersion = object.metadata.resourceVersion;
         }
@@ -116,13 +121,17 @@ export class WatchCache<T extends KubeObject = KubeObject> {
           this.#setState(this.synced, messageOf(error));
       }
       failures = Date.now() - started > MAX_RETRY_MS ? 1 : failures + 1;
-      await delay(backoffMs(failures, MAX_RETRY_MS), undefined, { signal: ended }).catch(() => {});
+      await delay(backoffMs(failures, maxRetryMs), undefined, { signal: ended }).catch(() => {});
     }
   }
 
   async #relist(): Promise<string> {
     const served = this.#awaitingList.length;
-    const { items, resourceVersion } = await this.client.list(this.type, this.options);
+    const { items, resourceVersion } = await this.client.list(
+      this.type,
+      this.options,
+      this.options.trim,
+    );
     const listed = new Map(items.map(item => [keyOf(item.metadata), item]));
     for (const key of new Set([...this.#objects.keys(), ...listed.keys()])) {
       this.#store(key, listed.get(key));

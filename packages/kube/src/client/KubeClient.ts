@@ -85,6 +85,7 @@ export class KubeClient {
   async list<T extends KubeObject>(
     type: KubeType<T>,
     { namespace, labelSelector, fieldSelector, metadataOnly }: Selection = {},
+    trim = (object: T) => object,
   ): Promise<{ items: T[]; resourceVersion: string }> {
     // An empty list of metadata has `items: null`.
     type Page = { items: T[] | null; metadata: { resourceVersion: string; continue?: string } };
@@ -100,7 +101,7 @@ export class KubeClient {
         },
         headers: metadataOnly ? { accept: `${METADATA_ONLY}List` } : {},
       });
-      items.push(...(page.items ?? []).map(item => normalize(type, item)));
+      items.push(...(page.items ?? []).map(item => trim(normalize(type, item))));
     } while (page.metadata.continue);
     return { items, resourceVersion: page.metadata.resourceVersion };
   }

@@ -79,10 +79,16 @@ export async function admitClusterSet(
   }
 
   const clusters = await resources.list(clusterKind);
-  const before = previous && planSet(previous.spec, previous.status.ranges, clusters, config);
+  const before = previous && planSet(previous.spec, previous.status, clusters, config);
   // Members that joined without a cable have had no preflight.
   const joined = previous?.spec.cable === 'none' ? undefined : before?.members;
-  for (const [name, problem] of newProblems(before, planSet(spec, joined, clusters, config))) {
+  const after = planSet(
+    spec,
+    { ranges: joined, agents: previous?.status.agents },
+    clusters,
+    config,
+  );
+  for (const [name, problem] of newProblems(before, after)) {
     refuse(`spec.clusters[${spec.clusters.indexOf(name)}]`, problem);
   }
 }
@@ -99,6 +105,6 @@ export async function admitMemberRanges(
   const changed = clusters.map(each =>
     each.metadata.name === input.metadata.name ? { ...each, spec: input.spec } : each,
   );
-  const plan = (all: Cluster[]) => planSet(set.spec, set.status.ranges, all, config);
+  const plan = (all: Cluster[]) => planSet(set.spec, set.status, all, config);
   for (const [, problem] of newProblems(plan(clusters), plan(changed))) refuse('spec', problem);
 }

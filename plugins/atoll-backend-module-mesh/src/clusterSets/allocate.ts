@@ -9,7 +9,7 @@ const GATEWAYS_PER_MEMBER = 16;
  * @param allocated It keeps what it has in here, and gets nothing that another has.
  */
 export function allocate(
-  { cluster, podCidrs, serviceCidrs }: MemberSpec,
+  { cluster, podCidrs, serviceCidrs }: Pick<MemberSpec, 'cluster' | 'podCidrs' | 'serviceCidrs'>,
   allocated: MemberSpec[],
   {
     globalnet,

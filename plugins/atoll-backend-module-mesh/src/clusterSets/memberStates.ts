@@ -1,6 +1,6 @@
 import { Cluster, ClusterSet } from '@atoll/backstage-plugin-atoll-common';
-import { GatewaySpec, ReportSpec, TunnelReportSpec } from '@atoll/broker';
-import { tunnelProblem } from '@atoll/diagnosis';
+import { GatewaySpec, isInRanges, ReportSpec, TunnelReportSpec } from '@atoll/broker';
+import { nodeProblem, tunnelProblem } from '@atoll/diagnosis';
 import { MemberPlan } from './planMembers';
 
 export interface MemberFacts {
@@ -14,23 +14,70 @@ export interface MemberFacts {
   epoch: string;
 }
 
+type Member = NonNullable<ClusterSet['status']['members']>[number];
+
+function rangeProblem(
+  name: string,
+  { plan }: MemberFacts,
+  cluster?: Cluster,
+  tunnels?: TunnelReportSpec,
+) {
+  const member = plan.members.find(each => each.cluster === name);
+  if (plan.unaddressed.has(name)) {
+    return member
+      ? "Its agents have not reported the nodes' subnets yet"
+      : 'Its pod range is not known. Set spec.network.podCidrs';
+  }
+  const meant = [...(member?.podCidrs ?? []), ...(cluster?.spec.mesh?.excludeCidrs ?? [])];
+  const stray = tunnels?.nodes?.strays.find(address => !isInRanges(meant, address));
+  return (
+    stray &&
+    `The pod at ${stray} is outside its pod ranges, and reaches no other member. Name all of them in spec.network.podCidrs, or that one in spec.mesh.excludeCidrs`
+  );
+}
+
+function joinedMessage(name: string, { plan }: MemberFacts, cluster?: Cluster): string {
+  const unrouted = plan.members.find(each => each.cluster === name)?.unroutedCidrs;
+  return [
+    cluster?.status.dataplane?.isDualStack
+      ? 'Joined with its IPv4 ranges. The mesh carries no IPv6'
+      : 'Joined',
+    ...(unrouted
+      ? [`Its Service range ${unrouted.join(', ')} is not routed, which exports do not need`]
+      : []),
+  ].join('. ');
+}
+
 /** Each member, and each cluster that is still leaving, with the first thing that it lacks. */
-export function memberStates({ spec }: ClusterSet, facts: MemberFacts) {
+export function memberStates({ spec }: ClusterSet, facts: MemberFacts): Member[] {
   const { plan, waiting, clusters, reports, epoch } = facts;
   const routed = plan.members.map(member => member.cluster);
+  const hasCable = spec.cable !== 'none';
   return [...new Set([...spec.clusters, ...waiting.keys()])].map(name => {
+    const cluster = clusters.find(each => each.metadata.name === name);
     const report = reports.find(each => each.cluster === name);
+    const tunnels = hasCable ? facts.tunnels.find(each => each.cluster === name) : undefined;
+    const dns = report?.dns.problem;
     const problem = [
       plan.refused.get(name) ?? plan.warnings.get(name),
-      plan.unaddressed.has(name) && 'Its pod range is not known. Set spec.network.podCidrs',
+      !routed.includes(name) && rangeProblem(name, facts, cluster),
       waiting.get(name),
-      spec.cable !== 'none' && tunnelProblem(name, routed, facts),
+      hasCable && tunnelProblem(name, routed, facts),
+      rangeProblem(name, facts, cluster, tunnels),
+      nodeProblem(tunnels),
       report?.epoch !== epoch && 'Its discovery agent has not published its exports yet',
-      report?.dns.problem && `DNS: ${report.dns.problem}`,
+      dns && `DNS: ${dns}`,
     ].find(Boolean);
-    const isDualStack = clusters.find(each => each.metadata.name === name)?.status.dataplane
-      ?.isDualStack;
-    const joined = isDualStack ? 'Joined with its IPv4 ranges. The mesh carries no IPv6' : 'Joined';
-    return { name, ready: !problem, message: problem || joined };
+
+    // A node that is merely silent goes on forwarding.
+    const nodes = nodeProblem(tunnels, ['Cut']);
+    const down = (tunnels?.connections ?? [])
+      .filter(({ state }) => state !== 'Connected' && state !== 'Connecting')
+      .map(each => each.cluster);
+    const faults = { dns, nodes, tunnels: down.length ? down : undefined };
+    return {
+      ...{ name, ready: !problem, message: problem || joinedMessage(name, facts, cluster) },
+      ...(Object.values(faults).some(Boolean) && { faults }),
+    };
   });
 }

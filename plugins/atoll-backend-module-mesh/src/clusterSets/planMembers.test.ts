@@ -1,4 +1,4 @@
-import { cidrContains, cidrsOverlap, sizeOf } from '@atoll/broker';
+import { cidrContains, cidrsOverlap, routedCidrs, sizeOf } from '@atoll/broker';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { planMembers } from './planMembers';
@@ -35,16 +35,44 @@ test('a cluster is a member exactly when no earlier member has one of its addres
   );
 });
 
-test('service ranges may overlap only where there are no tunnels', () => {
-  const clusters = [1, 2].map(n => ({
+test('of two members with one Service range, the first to join keeps its route', () => {
+  const [first, second] = [1, 2].map(n => ({
     cluster: `c${n}`,
     podCidrs: [`10.${n}.0.0/16`],
     serviceCidrs: ['10.96.0.0/12'],
   }));
-  expect(planMembers({ cable: 'none', candidates: clusters }).members).toHaveLength(2);
-  expect(planMembers({ cable: 'wireguard', candidates: clusters }).refused.get('c2')).toContain(
-    '10.96.0.0/12 of c2 overlaps 10.96.0.0/12 of c1. Make the set with globalnet: true',
-  );
+  const plan = (candidates, joined) => planMembers({ cable: 'wireguard', candidates, joined });
+  const { members } = plan([first, second]);
+  expect(members.map(routedCidrs)).toEqual([['10.1.0.0/16', '10.96.0.0/12'], ['10.2.0.0/16']]);
+  expect(plan([second, first], members).members).toEqual(members);
+
+  const onServices = { cluster: 'c3', podCidrs: ['10.100.0.0/16'], serviceCidrs: [] };
+  expect(plan([first, onServices]).refused.get('c3')).toContain('overlaps 10.96.0.0/12 of c1');
+  expect(plan([onServices, first]).refused.get('c1')).toContain('overlaps 10.100.0.0/16 of c3');
+});
+
+test('a member whose subnet turns out to be taken displaces nobody', () => {
+  const vpc = { cluster: 'vpc', podCidrs: [], serviceCidrs: [], sharesSubnet: true };
+  const other = { cluster: 'other', podCidrs: ['10.1.0.0/16'], serviceCidrs: [] };
+  const { members: joined, unaddressed } = planMembers({
+    cable: 'wireguard',
+    candidates: [vpc, other],
+  });
+  expect([joined.length, [...unaddressed]]).toEqual([2, ['vpc']]);
+  const candidates = [{ ...vpc, podCidrs: ['10.1.16.0/20'] }, other];
+  expect([...planMembers({ cable: 'wireguard', candidates, joined }).refused.keys()]).toEqual([
+    'vpc',
+  ]);
+});
+
+test("a member's own nodes and the broker may be among its pods", () => {
+  const hosts = new Map([
+    ['10.0.3.4', 'a node'],
+    ['192.0.2.1', 'its API server'],
+  ]);
+  const candidates = [{ cluster: 'vpc', podCidrs: ['10.0.0.0/16'], serviceCidrs: [], hosts }];
+  const plan = planMembers({ cable: 'wireguard', candidates, brokerAddresses: ['10.0.9.9'] });
+  expect(plan.members).toMatchObject([{ hosts: ['10.0.3.4', '10.0.9.9'] }]);
 });
 
 test('global ranges fit their local ones, never overlap, and stay while members come and go', () => {

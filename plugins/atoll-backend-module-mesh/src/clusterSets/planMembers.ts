@@ -1,11 +1,22 @@
 import { ClusterSet } from '@atoll/backstage-plugin-atoll-common';
-import { cidrContains, cidrsOverlap, MemberSpec, PROBE_RANGE, routedCidrs } from '@atoll/broker';
+import {
+  cidrContains,
+  cidrsOverlap,
+  isInRanges,
+  MemberSpec,
+  PROBE_RANGE,
+  routedCidrs,
+} from '@atoll/broker';
 import { allocate, DEFAULT_GLOBAL_POOL } from './allocate';
 
 export interface Candidate extends Pick<MemberSpec, 'cluster' | 'podCidrs' | 'serviceCidrs'> {
-  /** What no route may cover: its nodes and API servers, by address. */
+  /** Its nodes and API servers, by address. No other member's range may cover one. */
   hosts?: Map<string, string>;
-  /** Why it may not join, unless it has already. */
+  /** Its pods take their addresses from the nodes' subnets, which only its agents can find. */
+  sharesSubnet?: boolean;
+  /** Its gateways cannot pass a call on to a Service IP. */
+  keepsServices?: boolean;
+  /** Why the mesh cannot work there. */
   objection?: string;
 }
 
@@ -17,6 +28,8 @@ export interface MemberInputs extends Pick<
   /** Those that have joined, with what they were allocated. */
   joined?: MemberSpec[];
   brokerAddresses?: string[];
+  /** Why the set's agents cannot serve that member. */
+  agentsLack?: (member: MemberSpec) => string | undefined;
 }
 
 export interface MemberPlan {
@@ -29,7 +42,9 @@ export interface MemberPlan {
   unaddressed: Set<string>;
 }
 
-const ownCidrs = (each: Candidate) => [...each.podCidrs, ...each.serviceCidrs];
+type Ranges = Pick<MemberSpec, 'podCidrs' | 'serviceCidrs'>;
+
+const ownCidrs = (each: Ranges) => [...each.podCidrs, ...each.serviceCidrs];
 
 function overlapOf(
   candidate: Candidate,
@@ -38,24 +53,54 @@ function overlapOf(
 ): string | undefined {
   const { cable, globalnet, globalPool = DEFAULT_GLOBAL_POOL } = inputs;
   // Without tunnels, nothing is sent to another cluster's service addresses.
-  const routed = cable === 'none' ? (each: Candidate) => each.podCidrs : ownCidrs;
+  const routed = cable === 'none' ? (each: Ranges) => each.podCidrs : ownCidrs;
   const remedy =
     cable === 'none'
       ? 'Give them ranges of their own, or use a cable and Globalnet'
       : 'Make the set with globalnet: true, or leave the range out with spec.mesh.excludeCidrs on one of them';
-  const taken = [
-    ...(cable === 'none' ? [] : [[PROBE_RANGE, ', which the gateways use']]),
+  const clashes = (ours: string[], theirs: string[], whose: string) =>
+    theirs.flatMap(other =>
+      ours
+        .filter(cidr => cidrsOverlap(cidr, other))
+        .map(cidr => `${cidr} of ${candidate.cluster} overlaps ${other}${whose}`),
+    );
+  const all = routed(candidate);
+  return [
+    ...(cable === 'none' ? [] : clashes(all, [PROBE_RANGE], ', which the gateways use')),
     ...(globalnet
-      ? [[globalPool, ", Globalnet's pool. Make the set with another spec.globalPool"]]
-      : members.flatMap(member =>
-          routed(member).map(cidr => [cidr, ` of ${member.cluster}. ${remedy}`]),
-        )),
-  ];
-  return taken.flatMap(([other = '', whose]) =>
-    routed(candidate)
-      .filter(cidr => cidrsOverlap(cidr, other))
-      .map(cidr => `${cidr} of ${candidate.cluster} overlaps ${other}${whose}`),
-  )[0];
+      ? clashes(all, [globalPool], ", Globalnet's pool. Make the set with another spec.globalPool")
+      : members.flatMap(member => [
+          ...clashes(candidate.podCidrs, routed(member), ` of ${member.cluster}. ${remedy}`),
+          ...clashes(all, member.podCidrs, ` of ${member.cluster}. ${remedy}`),
+        ])),
+  ][0];
+}
+
+/** What the tunnels leave out of a member's ranges. Exports need neither. */
+function exceptionsOf(
+  {
+    podCidrs,
+    serviceCidrs,
+    hosts = new Map<string, string>(),
+    sharesSubnet,
+    keepsServices,
+  }: Candidate,
+  members: MemberSpec[],
+  { cable, globalnet, brokerAddresses = [] }: MemberInputs,
+): Pick<MemberSpec, 'unroutedCidrs' | 'hosts'> {
+  if (cable === 'none') return {};
+  const taken = globalnet ? [] : members.flatMap(member => member.serviceCidrs);
+  const unroutedCidrs = serviceCidrs.filter(
+    cidr => keepsServices ?? taken.some(other => cidrsOverlap(cidr, other)),
+  );
+  const amongPods = (addresses: string[]) => addresses.filter(each => isInRanges(podCidrs, each));
+  const own = amongPods([...hosts.keys()]);
+  return {
+    ...(unroutedCidrs.length && { unroutedCidrs }),
+    ...((sharesSubnet ?? own.length) && {
+      hosts: [...new Set([...own, ...amongPods(brokerAddresses)])].sort(),
+    }),
+  };
 }
 
 function coveredHost(member: MemberSpec, hosts: [string, string][]): string | undefined {
@@ -63,7 +108,8 @@ function coveredHost(member: MemberSpec, hosts: [string, string][]): string | un
     ? 'Make the set with another spec.globalPool'
     : `Leave its subnet out with spec.mesh.excludeCidrs on ${member.cluster}`;
   for (const cidr of routedCidrs(member)) {
-    const [address, what] = hosts.find(([each]) => cidrContains(cidr, each)) ?? [];
+    const [address, what] =
+      hosts.find(([each]) => cidrContains(cidr, each) && !member.hosts?.includes(each)) ?? [];
     if (what)
       return `A route to ${cidr} of ${member.cluster} would cover ${what} at ${address}. ${remedy}`;
   }
@@ -85,17 +131,25 @@ export function planMembers(inputs: MemberInputs): MemberPlan {
   };
   const hosts = brokerAddresses.map((address): [string, string] => [address, 'the broker']);
 
-  for (const candidate of candidates.toSorted(
-    (a, b) => Number(hasJoined(b)) - Number(hasJoined(a)),
-  )) {
+  // Whoever keeps its ranges goes first, then whoever has gained one, each in the order of joining.
+  function rankOf(candidate: Candidate): number {
+    const at = joined.findIndex(each => each.cluster === candidate.cluster);
+    const before = joined[at];
+    if (!before) return 2 * joined.length;
+    const hasGained = ownCidrs(candidate).some(cidr => !ownCidrs(before).includes(cidr));
+    return at + (hasGained ? joined.length : 0);
+  }
+
+  for (const candidate of candidates.toSorted((a, b) => rankOf(a) - rankOf(b))) {
     const { cluster } = candidate;
-    const member =
+    const allocated =
       overlapOf(candidate, plan.members, inputs) ??
       allocate(candidate, [...joined, ...plan.members], inputs);
-    if (typeof member === 'string') {
-      plan.refused.set(cluster, member);
+    if (typeof allocated === 'string') {
+      plan.refused.set(cluster, allocated);
       continue;
     }
+    const member = { ...allocated, ...exceptionsOf(candidate, plan.members, inputs) };
     const own = [...(candidate.hosts ?? [])];
     const harm = [
       coveredHost(member, [...hosts, ...own]),
@@ -104,14 +158,14 @@ export function planMembers(inputs: MemberInputs): MemberPlan {
     const objection =
       cable === 'none'
         ? undefined
-        : (harm.find(Boolean) ?? (hasJoined(candidate) ? undefined : candidate.objection));
+        : (harm.find(Boolean) ?? candidate.objection ?? inputs.agentsLack?.(member));
     if (objection) (hasJoined(candidate) ? plan.warnings : plan.refused).set(cluster, objection);
     if (plan.refused.has(cluster)) continue;
-    if (candidate.podCidrs.length) {
+    if (!candidate.podCidrs.length) plan.unaddressed.add(cluster);
+    // Its gateways must run before they can tell its subnets.
+    if (candidate.podCidrs.length || member.hosts) {
       plan.members.push(member);
       hosts.push(...own);
-    } else {
-      plan.unaddressed.add(cluster);
     }
   }
   return plan;

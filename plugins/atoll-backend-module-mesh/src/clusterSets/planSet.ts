@@ -1,7 +1,7 @@
 import { isIPv4 } from 'node:net';
 import { Cluster, ClusterSet, networkOf } from '@atoll/backstage-plugin-atoll-common';
 import { MemberSpec, subtractCidrs } from '@atoll/broker';
-import { untestedPart } from '@atoll/onboarding';
+import { lt } from 'semver';
 import { MeshConfig } from '../readMeshConfig';
 import { Candidate, MemberPlan, planMembers } from './planMembers';
 
@@ -10,7 +10,7 @@ function toCandidate(cluster: Cluster, cable: ClusterSet['spec']['cable']): Cand
   const { dataplane } = cluster.status;
   const { excludeCidrs = [], allowUntested } = cluster.spec.mesh ?? {};
   const { podCidrs, serviceCidrs } = networkOf(cluster);
-  const untested = dataplane && !allowUntested && untestedPart(dataplane);
+  const obstacle = !allowUntested && dataplane?.obstacle;
   return {
     cluster: name,
     // One that has not been inspected yet waits, so that it cannot slip past the checks.
@@ -20,16 +20,30 @@ function toCandidate(cluster: Cluster, cable: ClusterSet['spec']['cable']): Cand
       ...(dataplane?.nodeAddresses ?? []).map(each => [each, `a node of ${name}`] as const),
       ...(dataplane?.apiAddresses ?? []).map(each => [each, `the API server of ${name}`] as const),
     ]),
-    objection: untested
-      ? `${untested}. To let ${name} join anyway, set its spec.mesh.allowUntested`
+    sharesSubnet: dataplane?.sharesSubnet,
+    keepsServices: dataplane?.kubeProxy === 'replaced' || undefined,
+    objection: obstacle
+      ? `${obstacle}. To let ${name} join anyway, set its spec.mesh.allowUntested`
       : undefined,
   };
+}
+
+/** Earlier agents go by `podCIDR`, and have a device that Calico takes for the node's own. */
+const KNOWS_ALL_NETWORKS = '0.2.0';
+
+function agentsLack(member: MemberSpec, clusters: Cluster[], version?: string): string | undefined {
+  if (!version || !lt(version, KNOWS_ALL_NETWORKS)) return undefined;
+  const cluster = clusters.find(each => each.metadata.name === member.cluster);
+  const { cni = 'bridge' } = cluster?.status.dataplane ?? {};
+  const isPlain = cni === 'bridge' || cluster?.spec.mesh?.allowUntested;
+  if (isPlain && !member.hosts?.length && !member.unroutedCidrs) return undefined;
+  return `The set's agents are ${version}, and the network of ${member.cluster} needs ${KNOWS_ALL_NETWORKS}. Run "atollctl upgrade --set" first`;
 }
 
 /** Plans a set from what the hub knows of all clusters. */
 export function planSet(
   spec: ClusterSet['spec'],
-  joined: MemberSpec[] | undefined,
+  { ranges: joined, agents }: Pick<ClusterSet['status'], 'ranges' | 'agents'>,
   clusters: Cluster[],
   { brokerUrl }: MeshConfig,
 ): MemberPlan {
@@ -38,6 +52,7 @@ export function planSet(
   return planMembers({
     ...spec,
     joined,
+    agentsLack: member => agentsLack(member, clusters, agents?.version),
     candidates: spec.clusters
       .flatMap(name => clusters.find(each => each.metadata.name === name) ?? [])
       .map(cluster => toCandidate(cluster, spec.cable)),

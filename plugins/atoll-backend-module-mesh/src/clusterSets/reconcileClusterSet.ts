@@ -50,7 +50,7 @@ export async function reconcileClusterSet(
     return notReady('InstallingBroker', `Broker: ${readyCondition(brokerInstall)?.message}`);
   }
 
-  const plan = planSet(spec, set.status.ranges, clusters, config);
+  const plan = planSet(spec, set.status, clusters, config);
   // What is allocated is stored before any agent hears of it.
   await resources.patchStatus(clusterSetKind, metadata, { ranges: plan.members });
   const broker = await observeBroker(metadata.name, global, context);

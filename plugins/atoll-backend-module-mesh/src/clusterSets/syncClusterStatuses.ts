@@ -1,6 +1,6 @@
 import { clusterKind, ClusterSet } from '@atoll/backstage-plugin-atoll-common';
 import { ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
-import { activeGateway } from '@atoll/broker';
+import { activeGateway, outermostCidrs } from '@atoll/broker';
 import { MemberFacts } from './memberStates';
 
 /** Keeps `status.mesh` on the set's members, and takes it from former ones. */
@@ -13,12 +13,18 @@ export async function syncClusterStatuses(
     if (spec.clusters.includes(cluster.name)) {
       const active = spec.cable === 'none' ? undefined : activeGateway(gateways, cluster.name);
       const report = active && tunnels.find(each => each.cluster === cluster.name);
+      // A subnet stays though its last node goes, so that no report can take a route away.
+      const subnets = outermostCidrs([
+        ...(status.mesh?.subnets ?? []),
+        ...(report?.nodes?.subnets ?? []),
+      ]);
       const mesh = {
         clusterSet: metadata.name,
         activeGateway: active?.node,
         connectedTo: active?.connectedTo ?? [],
         connections: report?.connections,
         droppedPackets: report?.droppedPackets,
+        subnets: status.dataplane?.sharesSubnet && subnets.length ? subnets : undefined,
         dns: reports.find(each => each.cluster === cluster.name)?.dns,
       };
       await resources.patchStatus(clusterKind, cluster, { mesh });

@@ -9,6 +9,7 @@ import { serviceKey } from '@atoll/broker';
 import { MANAGED_LABEL, multiClusterTypes } from '@atoll/kube';
 import { findGlobalCluster } from '../broker/findGlobalCluster';
 import { observeBroker } from '../broker/observeBroker';
+import { brokenCalls } from './brokenCalls';
 import { describeExports } from './describeExports';
 
 /** The consumers that have the ServiceImport. One that cannot be asked stays as last seen. */
@@ -33,11 +34,7 @@ export async function reconcileExportedService(
 ): Promise<ReconcileResult<ExportedService['status']>> {
   const { spec } = service;
   const known = { dnsName: dnsNameOf(spec), importers: await importersOf(service, context) };
-  const set = await context.resources.get(
-    clusterSetKind,
-    { name: spec.clusterSet },
-    { ignoreStatus: true },
-  );
+  const set = await context.resources.get(clusterSetKind, { name: spec.clusterSet });
   const global = await findGlobalCluster(context.resources);
   const broker = global && (await observeBroker(spec.clusterSet, global.metadata.name, context));
   if (!set || !broker || broker.unknown) {
@@ -47,10 +44,17 @@ export async function reconcileExportedService(
   const described = describeExports(serviceKey(spec), spec.clusters, set.spec.exports, broker);
   const conflicts = [...new Set(described.conflicts.map(each => each.reason))].join(', ');
   const origin = `Exported from ${spec.clusters.join(', ')}`;
+  const status = { ...known, ...described };
+  const exporters = described.exporters
+    .filter(each => each.readyEndpoints)
+    .map(each => each.cluster);
+  if (!exporters.length)
+    return { ...notReady('NoEndpoints', `${origin}, but no endpoint is ready`), status };
+  const broken = brokenCalls(set.status.members ?? [], { exporters, importers: known.importers });
   return {
-    ...(described.exporters.some(each => each.readyEndpoints)
-      ? ready(conflicts ? `${origin}, with ${conflicts}` : origin)
-      : notReady('NoEndpoints', `${origin}, but no endpoint is ready`)),
-    status: { ...known, ...described },
+    ...(broken.length
+      ? notReady('CallsFail', `${origin}, but calls fail. ${broken.join('; ')}`)
+      : ready(conflicts ? `${origin}, with ${conflicts}` : origin)),
+    status,
   };
 }

@@ -76,7 +76,7 @@ export const clusterKind = defineKind({
         dns: z.enum(['auto', 'corefile', 'coredns-custom', 'kube-dns', 'manual']).optional(),
         /** Parts of its ranges that other members must not route to it, such as its nodes' subnet. */
         excludeCidrs: cidrs.optional(),
-        /** Lets it join with a CNI or a kube-proxy mode that Atoll is not tested with. */
+        /** Lets it join although `status.dataplane.obstacle` says that the mesh cannot work there. */
         allowUntested: z.boolean().optional(),
         /** Someone else installs the agents' chart there. */
         managedElsewhere: z.boolean().optional(),
@@ -112,6 +112,10 @@ export const clusterKind = defineKind({
     dataplane: z.object({
       cni: z.string().optional(),
       kubeProxy: z.string().optional(),
+      /** Its pods take their addresses from the nodes' subnets. */
+      sharesSubnet: z.boolean().optional(),
+      /** Why the mesh cannot work there, with the setting that would make it work. */
+      obstacle: z.string().optional(),
       isDualStack: z.boolean(),
       nodeAddresses: z.array(z.string()),
       apiAddresses: z.array(z.string()),
@@ -142,6 +146,8 @@ export const clusterKind = defineKind({
       connections: z.array(connection).optional(),
       /** Packets from other members that the active gateway did not admit. */
       droppedPackets: z.number().optional(),
+      /** Where pods share the nodes' subnets: those that its agents have found since it joined. */
+      subnets: z.array(z.string()).optional(),
       /** How the zone is wired, and what is wrong or must be added by hand. */
       dns: z.object({ wiring: z.string(), problem: z.string().optional() }).optional(),
     }),
@@ -162,7 +168,11 @@ export type Cluster = ResourceOf<typeof clusterKind>;
 export function networkOf({ spec, status }: Cluster) {
   return {
     podCidrs:
-      spec.network?.podCidrs ?? status.allocated?.podCidrs ?? status.network?.podCidrs ?? [],
+      spec.network?.podCidrs ??
+      status.mesh?.subnets ??
+      status.allocated?.podCidrs ??
+      status.network?.podCidrs ??
+      [],
     serviceCidrs:
       spec.network?.serviceCidrs ??
       status.allocated?.serviceCidrs ??

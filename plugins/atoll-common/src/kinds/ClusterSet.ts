@@ -54,12 +54,31 @@ export const clusterSetKind = defineKind({
         cluster: z.string(),
         podCidrs: z.array(z.string()),
         serviceCidrs: z.array(z.string()),
+        /** Service ranges that stay inside the cluster. */
+        unroutedCidrs: z.array(z.string()).optional(),
+        /** Machines in its pod ranges that are reached outside the tunnels. */
+        hosts: z.array(z.string()).optional(),
         probeCidr: z.string().optional(),
         /** With Globalnet: what other members call each of its ranges. */
         globalCidrs: z.array(z.object({ local: z.string(), global: z.string() })).optional(),
       }),
     ),
-    members: z.array(z.object({ name: z.string(), ready: z.boolean(), message: z.string() })),
+    members: z.array(
+      z.object({
+        name: z.string(),
+        ready: z.boolean(),
+        message: z.string(),
+        /** What is known to break calls there. */
+        faults: z
+          .object({
+            dns: z.string().optional(),
+            nodes: z.string().optional(),
+            /** The members that it has no tunnel to. */
+            tunnels: z.array(z.string()).optional(),
+          })
+          .optional(),
+      }),
+    ),
     /** Grants in force that the database lacks, as after a restore. */
     strayGrants: z.array(
       z.object({

@@ -1,6 +1,6 @@
 import { LeaderLease, messageOf } from '@atoll/kube';
-import { DIRECTORIES, PROBE_PORT } from '../../kernel/layout';
-import { Claim } from '../../probes/messages';
+import { DIRECTORIES } from '../../kernel/layout';
+import { Claim, NodeReport } from '../../probes/messages';
 import { Prober } from '../../probes/Prober';
 import { ProbeResponder } from '../../probes/ProbeResponder';
 import { ClusterContext, NodeContext } from '../../runtime/Agent';
@@ -15,6 +15,7 @@ export interface ElectionHooks {
   /** The highest term in the broker's records of this cluster's other gateways. */
   publishedTerm(): number;
   onChange(): void;
+  onReport: (address: string, report: NodeReport) => void;
 }
 
 /**
@@ -63,7 +64,7 @@ export class Election {
     const { local, namespace, node, log } = this.context;
     const responder = new ProbeResponder(this.#claim(), {
       node,
-      port: PROBE_PORT,
+      onReport: this.hooks.onReport,
       onError: error => log.error(`Cannot answer probes: ${error.message}`),
     });
     const lease = new LeaderLease(local, {

@@ -9,10 +9,10 @@ import {
 import { builtinTypes, KubeClient, messageOf } from '@atoll/kube';
 import {
   certificateExpiry,
-  detectDataplane,
-  detectNetwork,
+  describeNetwork,
   diagnoseConnection,
   KUBE_PROXY,
+  readNetworkSettings,
   readVersion,
 } from '@atoll/onboarding';
 import { Hub } from '../../Hub';
@@ -89,20 +89,32 @@ async function probe(hub: Hub, cluster: Cluster, context: ReconcileContext): Pro
       ? connected
       : notReady('Connecting', unread.error ?? 'Reading its nodes');
   }
+  const signs = {
+    nodes: nodes.items(),
+    daemonSets: daemonSets.items(),
+    kubeProxy: proxy.get(KUBE_PROXY),
+  };
+  const apiHosts = [
+    ...apiServers
+      .items()
+      .flatMap(slice => slice.endpoints ?? [])
+      .flatMap(each => each.addresses),
+    URL.parse(cluster.status.connection?.server ?? '')?.hostname ?? '',
+  ];
   const status = {
     version,
     certificateExpiresAt: earliestExpiry(client),
     ...describeNodes(version, nodes.items()),
-    network: detectNetwork(proxy.get(KUBE_PROXY), nodes.items(), serviceCidrs),
-    dataplane: detectDataplane({
-      kubeProxy: proxy.get(KUBE_PROXY),
-      nodes: nodes.items(),
-      daemonSets: daemonSets.items(),
-      apiServers: apiServers.items(),
-      server: cluster.status.connection?.server,
-    }),
   };
-  return { ...connected, status };
+  try {
+    const facts = { ...signs, ...(await readNetworkSettings(client, signs)) };
+    const network = describeNetwork(facts, { serviceCidrs, apiHosts });
+    return { ...connected, status: { ...status, ...network } };
+  } catch (error) {
+    // What was last known of its network stands.
+    const message = `${connected.message}. Its CNI's settings cannot be read: ${messageOf(error)}`;
+    return { ...connected, message, status };
+  }
 }
 
 /** A cluster that does not answer keeps the status that it last had. */

@@ -1,0 +1,26 @@
+import { NodeChecks, OVERLAY_PORT, PROBE_PORT, TunnelReportSpec } from '@atoll/broker';
+
+type State = NodeChecks['faults'][number]['state'];
+
+const CAUSES: Record<State, (nodes: string, gateway: string) => string> = {
+  Cut: (nodes, gateway) =>
+    `No other member answers ${nodes}. UDP ${OVERLAY_PORT} must be open both ways between there and the gateway ${gateway}, whose firewall must let it forward`,
+  Silent: (nodes, gateway) =>
+    `The gateway ${gateway} hears nothing from ${nodes}. The route agent must be running there, and UDP ${PROBE_PORT} open to the gateway`,
+  Unproven: nodes => `The way from ${nodes} is still being checked`,
+};
+
+/** Says which of a member's nodes do not get through the mesh and why, or nothing if all do. */
+export function nodeProblem(
+  report: TunnelReportSpec | undefined,
+  states: State[] = ['Cut', 'Silent', 'Unproven'],
+): string | undefined {
+  if (!report?.nodes) return undefined;
+  const { faults, failing } = report.nodes;
+  const causes = states.flatMap(state => {
+    const nodes = faults.filter(each => each.state === state).map(each => each.node);
+    return nodes.length ? CAUSES[state](nodes.join(', '), report.node) : [];
+  });
+  if (causes.length && failing > faults.length) causes.push(`${failing} nodes fail in all`);
+  return causes.join('. ') || undefined;
+}

@@ -1,0 +1,73 @@
+import { clusterSetKind } from '@atoll/backstage-plugin-atoll-common';
+import { describe, expect, test } from 'vitest';
+import { PORTS } from './mesh/TestPod';
+import { openNetworks } from './networks/openNetworks';
+import { testCalls, testHostCalls, testPowerCut } from './networks/testCalls';
+import { testModes } from './networks/testModes';
+import { testTruth } from './networks/testTruth';
+
+// Both have one Service range, as GKE's clusters do.
+const serviceCidr = '10.111.0.0/16';
+const shared = openNetworks({
+  east: { network: 'blocks', serviceCidr, gateways: 1 },
+  west: { network: 'shared-subnet', serviceCidr },
+});
+
+describe('calls', () => {
+  testCalls(shared, { east: 'blocks', west: 'aws-vpc' });
+  testHostCalls(shared, 'east');
+
+  test('the subnet is found, and the Service range that both have stays inside', async () => {
+    const { hub, west } = shared.mesh;
+    const { status } = await hub.get(clusterSetKind, { name: 'lab' });
+    expect(status.ranges[1]).toMatchObject({
+      podCidrs: [west.podCidr],
+      hosts: west.nodes.map(node => node.address),
+      unroutedCidrs: [serviceCidr],
+    });
+    expect(status.members[1].message).toContain(`${serviceCidr} is not routed`);
+  });
+
+  test('of a shared subnet, the mesh reaches only the pods, and the nodes stay in reach outside it', async () => {
+    const { west, podOn, active } = shared.mesh;
+    const [caller, server] = ['east-worker-1', 'west-worker-1'].map(podOn);
+    const gateway = await active(west);
+    const [database, ownAddress] = [server.node, gateway].map(node =>
+      west.node(node).address.replace(/\d+$/, '3'),
+    );
+    const watch = async (node, address) => {
+      await west.exec(node, ['ip', 'address', 'add', `${address}/32`, 'dev', 'eth0']);
+      await west.exec(node, [
+        'nft',
+        `table ip seen { chain in { type filter hook input priority 500; ip daddr ${address} counter; }; }`,
+      ]);
+    };
+    await watch(server.node, database);
+    await watch(gateway, ownAddress);
+    for (const address of [database, ownAddress])
+      await caller.sh(`echo | socat -u - UDP:${address}:${PORTS.whoAmI}`);
+    // This call comes after them on the same way.
+    expect(await caller.seenBy(server.ip, 'UDP')).toBe(caller.ip);
+    for (const node of [server.node, gateway])
+      expect(await west.exec(node, ['nft', 'list', 'table', 'ip', 'seen'])).toContain('packets 0 ');
+    await caller.sh(`ping -c1 -W5 ${west.node(server.node).address}`);
+  });
+
+  test("calls pass the legacy iptables' policy of DROP, and not its rules", async () => {
+    const { east, podOn } = shared.mesh;
+    const [caller, server] = ['west-worker-1', 'east-worker-1'].map(podOn);
+    const legacy = line => east.exec(server.node, ['iptables-legacy', ...line.split(' ')]);
+    await legacy('-P FORWARD DROP');
+    await expect.poll(() => caller.seenBy(server.ip)).toBe(caller.ip);
+    await legacy('-N POLICY');
+    await legacy(`-A POLICY -s ${caller.ip} -j DROP`);
+    await legacy('-A FORWARD -j POLICY');
+    await expect.poll(() => caller.seenBy(server.ip)).toBe('');
+    await legacy('-D FORWARD -j POLICY');
+    await legacy('-P FORWARD ACCEPT');
+    await expect.poll(() => legacy('-S FORWARD')).toBe('-P FORWARD ACCEPT');
+  });
+});
+describe('health', () => testTruth(shared));
+describe('failover', () => testPowerCut(shared, 'west'));
+describe('modes', () => testModes(shared));
