@@ -1,4 +1,5 @@
 {{- $existing := lookup "v1" "Secret" .Release.Namespace "atoll-connector" }}
+{{- $isOpenShift := .Capabilities.APIVersions.Has "security.openshift.io/v1" }}
 apiVersion: v1
 kind: Secret
 metadata:
@@ -29,6 +30,10 @@ spec:
         atoll.dev/revision: {{ .Release.Revision | quote }}
         prometheus.io/scrape: 'true'
         prometheus.io/port: '9464'
+        {{- if $isOpenShift }}
+        # While it joins, its account may use any constraints, also those that assign no user.
+        openshift.io/required-scc: restricted-v2
+        {{- end }}
     spec:
       imagePullSecrets: {{ toJson .Values.imagePullSecrets }}
       serviceAccountName: atoll-connector
@@ -60,8 +65,10 @@ spec:
             allowPrivilegeEscalation: false
             seccompProfile: { type: RuntimeDefault }
             runAsNonRoot: true
+            {{- if not $isOpenShift }}
             runAsUser: 65532
             runAsGroup: 65532
+            {{- end }}
             capabilities: { drop: [ALL] }
           volumeMounts:
             - { name: settings, mountPath: /var/run/atoll/connector, readOnly: true }

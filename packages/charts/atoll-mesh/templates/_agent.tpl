@@ -69,11 +69,16 @@ securityContext:
   seccompProfile: { type: RuntimeDefault }
   {{- if .onNode }}
   runAsUser: 0
+  # SELinux keeps the usual container type from writing to a hostPath. A node without it ignores this.
+  seLinuxOptions: { type: spc_t }
   capabilities: { drop: [ALL], add: {{ toJson (.capabilities | default (list "NET_ADMIN")) }} }
   {{- else }}
   runAsNonRoot: true
+  {{- /* OpenShift gives each namespace a range of users, and refuses any other. */}}
+  {{- if not (.root.Capabilities.APIVersions.Has "security.openshift.io/v1") }}
   runAsUser: 65532
   runAsGroup: 65532
+  {{- end }}
   capabilities: { drop: [ALL] }
   {{- end }}
 {{- end }}

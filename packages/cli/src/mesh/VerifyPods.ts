@@ -1,11 +1,21 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { GATEWAY_LABEL, MESH_NAMESPACE } from '@atoll/broker';
-import { builtinTypes, KubeClient, objectPath, Pod } from '@atoll/kube';
+import { builtinTypes, isKubeError, KubeClient, objectPath, Pod } from '@atoll/kube';
 import { Member } from './findMembers';
 
 const POLL_MS = 250;
 // A pod that this program could not delete ends by itself.
 const LIFETIME_SECONDS = 3_600;
+
+async function isOpenShift(client: KubeClient): Promise<boolean> {
+  try {
+    await client.request('GET', '/apis/security.openshift.io/v1');
+    return true;
+  } catch (error) {
+    if (isKubeError(error, 404)) return false;
+    throw error;
+  }
+}
 
 /** The pods of one `atollctl verify`. They run the agents' image, which every member can pull. */
 export class VerifyPods {
@@ -34,6 +44,7 @@ export class VerifyPods {
   }
 
   async #start({ client, image, imagePullSecrets }: Member, addresses: string[]): Promise<Pod> {
+    const assignsUser = await isOpenShift(client);
     const notGateway = {
       matchExpressions: [{ key: GATEWAY_LABEL, operator: 'NotIn', values: ['true'] }],
     };
@@ -46,7 +57,9 @@ export class VerifyPods {
         ? undefined
         : { tcpSocket: { port: 8080 }, periodSeconds: 1 },
       securityContext: {
-        runAsUser: 65532,
+        runAsNonRoot: true,
+        runAsUser: assignsUser ? undefined : 65532,
+        seccompProfile: { type: 'RuntimeDefault' },
         readOnlyRootFilesystem: true,
         allowPrivilegeEscalation: false,
         capabilities: { drop: ['ALL'] },
@@ -57,6 +70,8 @@ export class VerifyPods {
       metadata: {
         namespace: MESH_NAMESPACE,
         name: `atoll-verify-${crypto.randomUUID().slice(0, 8)}`,
+        // An administrator's pod could otherwise get constraints that assign no user.
+        annotations: assignsUser ? { 'openshift.io/required-scc': 'restricted-v2' } : undefined,
       },
       spec: {
         containers: [container],
