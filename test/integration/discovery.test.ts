@@ -188,7 +188,7 @@ describe("the cluster's DNS", () => {
   it('is left alone in manual mode, where the report says what to add', async () => {
     await east.stop();
     await east.write(configMap('coredns', { Corefile: COREFILE }));
-    east.start({ wiring: 'manual', zoneResolves: async () => false });
+    east.start({ wiring: 'manual', zoneResolves: async server => server === address });
     const name = { namespace: broker.namespace, name: 'east.discovery' };
     await expect
       .poll(async () => (await broker.admin.get(brokerTypes.report, name)).spec.dns)

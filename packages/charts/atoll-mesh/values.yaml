@@ -10,7 +10,7 @@ clusterName: member
 # wireguard, vxlan (unencrypted), or none when the pod networks are routed already. With none, no node is touched.
 cable: wireguard
 
-# How clusterset.local gets into the cluster's DNS: auto, corefile, coredns-custom, kube-dns or manual.
+# How clusterset.local gets into the cluster's DNS: auto, corefile, coredns-custom, kube-dns, rke2, openshift or manual.
 dnsWiring: auto
 
 # Any change restarts the agents that read the Secret atoll-broker. A new token needs no restart.

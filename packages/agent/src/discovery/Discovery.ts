@@ -24,7 +24,7 @@ export class Discovery implements Agent {
     this.#caches = new DiscoveryCaches(context);
     this.#exporter = new Exporter(context, this.#caches, wake);
     this.#importer = new Importer(context, this.#caches);
-    this.#wiring = new WiringKeeper(context, wiring, this.#caches.local.services, wake);
+    this.#wiring = new WiringKeeper(context, wiring, this.#caches.local, wake);
     this.#caches.mirror.reports.onChange(wake);
     this.#caches.onRules(wake);
   }

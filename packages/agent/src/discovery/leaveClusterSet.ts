@@ -1,9 +1,18 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { builtinTypes, KubeType, MANAGED_LABEL, multiClusterTypes } from '@atoll/kube';
+import {
+  builtinTypes,
+  describeObject,
+  KubeObject,
+  KubeType,
+  MANAGED_LABEL,
+  multiClusterTypes,
+  pausedForMs,
+} from '@atoll/kube';
 import { ClusterContext } from '../runtime/Agent';
 import { importKeyOf } from './names';
-import { applyWiringEdit, DNS_NAMESPACE, DNS_SERVICE } from './wiring/applyWiringEdit';
-import { DNS_CONFIG_MAPS, DnsConfig, planWiring } from './wiring/planWiring';
+import { applyWiringEdit } from './wiring/applyWiringEdit';
+import { DNS_PLACES, DNS_SERVICE, DnsConfig, WRITTEN_PLACES } from './wiring/DnsConfig';
+import { planUnwiring } from './wiring/planWiring';
 
 const POLL_MS = 250;
 // The pods of a node that is down never end.
@@ -30,14 +39,23 @@ export async function leaveClusterSet(context: ClusterContext): Promise<void> {
   log.info("Removed the imports, the DNS wiring and the nodes' agents");
 }
 
-async function unwireDns({ local, namespace }: ClusterContext): Promise<void> {
-  const config: DnsConfig = {};
-  for (const name of DNS_CONFIG_MAPS) {
-    config[name] = await local.get(builtinTypes.configMap, { namespace: DNS_NAMESPACE, name });
-  }
+async function unwireDns({ local, namespace, log }: ClusterContext): Promise<void> {
+  const live = await Promise.all(
+    WRITTEN_PLACES.map(async place => {
+      const { type, name } = DNS_PLACES[place];
+      return [place, await local.get<KubeObject>(type, name)];
+    }),
+  );
+  const config = Object.fromEntries(live) as DnsConfig;
   const service = await local.get(builtinTypes.service, { namespace, name: DNS_SERVICE });
-  const { edits } = planWiring('auto', config, service?.spec?.clusterIP ?? '', { isLeaving: true });
-  for (const edit of edits) await applyWiringEdit(local, edit, config[edit.name]);
+  for (const edit of planUnwiring(config, service?.spec?.clusterIP ?? '')) {
+    const object = config[edit.place];
+    if (object && pausedForMs(object)) {
+      log.warn(`${describeObject(object)} is paused, and keeps Atoll's entry`);
+    } else {
+      await applyWiringEdit(local, edit, object);
+    }
+  }
 }
 
 async function remove(

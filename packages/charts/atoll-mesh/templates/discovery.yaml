@@ -48,12 +48,28 @@ rules:
   - apiGroups: [multicluster.x-k8s.io]
     resources: [serviceexports/status, serviceimports/status]
     verbs: [patch]
+  - apiGroups: [operator.openshift.io]
+    resources: [dnses]
+    resourceNames: [default]
+    verbs: [list, watch, patch]
 ---
 {{ include "atoll-mesh.role" (merge (dict "namespace" "kube-system") $agent) }}
 rules:
   - apiGroups: ['']
     resources: [configmaps]
     resourceNames: [coredns, coredns-custom, kube-dns]
+    verbs: [list, watch, create, patch]
+  - apiGroups: ['']
+    resources: [configmaps]
+    resourceNames: [node-local-dns, rke2-coredns-rke2-coredns]
+    verbs: [list, watch]
+  - apiGroups: [helm.cattle.io]
+    resources: [helmcharts]
+    resourceNames: [rke2-coredns]
+    verbs: [list, watch]
+  - apiGroups: [helm.cattle.io]
+    resources: [helmchartconfigs]
+    resourceNames: [rke2-coredns]
     verbs: [list, watch, create, patch]
 ---
 {{ include "atoll-mesh.role" (merge (dict "namespace" .Release.Namespace) $agent) }}

@@ -33,6 +33,10 @@ rules:
   - apiGroups: [multicluster.x-k8s.io]
     resources: [serviceimports]
     verbs: [list, delete]
+  - apiGroups: [operator.openshift.io]
+    resources: [dnses]
+    resourceNames: [default]
+    verbs: [get, patch]
 ---
 {{ include "atoll-mesh.role" (merge (dict "namespace" .Release.Namespace) $agent) }}
 rules:
@@ -53,4 +57,8 @@ rules:
   - apiGroups: ['']
     resources: [configmaps]
     resourceNames: [coredns, coredns-custom, kube-dns]
+    verbs: [get, patch]
+  - apiGroups: [helm.cattle.io]
+    resources: [helmchartconfigs]
+    resourceNames: [rke2-coredns]
     verbs: [get, patch]

@@ -73,7 +73,9 @@ export const clusterKind = defineKind({
     mesh: z
       .strictObject({
         /** How `clusterset.local` gets into the cluster's DNS. Default: `auto`. */
-        dns: z.enum(['auto', 'corefile', 'coredns-custom', 'kube-dns', 'manual']).optional(),
+        dns: z
+          .enum(['auto', 'corefile', 'coredns-custom', 'kube-dns', 'rke2', 'openshift', 'manual'])
+          .optional(),
         /** Parts of its ranges that other members must not route to it, such as its nodes' subnet. */
         excludeCidrs: cidrs.optional(),
         /** Lets it join with a CNI or a kube-proxy mode that Atoll is not tested with. */

@@ -1,20 +1,23 @@
-import { builtinTypes, ConfigMap, KubeClient } from '@atoll/kube';
+import { describeObject, KubeClient, KubeObject, Manifest } from '@atoll/kube';
 import { DISCOVERY_MANAGER } from '../labels';
+import { DNS_PLACES } from './DnsConfig';
 import { WiringEdit } from './planWiring';
 
-export const DNS_NAMESPACE = 'kube-system';
-export const DNS_SERVICE = 'atoll-dns';
-
-/** Changes one key alone, and fails if someone else wrote the ConfigMap meanwhile. */
+/** Changes one field alone, and fails if someone else wrote the object meanwhile. */
 export async function applyWiringEdit(
   client: KubeClient,
-  { name, key, value }: WiringEdit,
-  live: ConfigMap | undefined,
+  { place, patch }: WiringEdit,
+  live: KubeObject | undefined,
 ): Promise<void> {
-  // RBAC can narrow an apply to one name, but not a POST.
-  const empty = { ...builtinTypes.configMap, metadata: { namespace: DNS_NAMESPACE, name } };
-  const target = live ?? (await client.apply<ConfigMap>(empty, DISCOVERY_MANAGER));
-  if (!live && target.data) throw new Error(`${DNS_NAMESPACE}/${name} appeared meanwhile`);
+  const target = live ?? (await createEmpty(client, place));
   const { resourceVersion } = target.metadata;
-  await client.mergePatch(target, { metadata: { resourceVersion }, data: { [key]: value } });
+  await client.mergePatch(target, { metadata: { resourceVersion }, ...patch });
+}
+
+async function createEmpty(client: KubeClient, place: WiringEdit['place']): Promise<KubeObject> {
+  const { type, name } = DNS_PLACES[place];
+  // RBAC can narrow an apply to one name, but not a POST.
+  const made = await client.apply<Manifest>({ ...type, metadata: name }, DISCOVERY_MANAGER);
+  if (made.data ?? made.spec) throw new Error(`${describeObject(made)} appeared meanwhile`);
+  return made;
 }

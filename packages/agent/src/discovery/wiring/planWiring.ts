@@ -1,119 +1,118 @@
-import { ConfigMap } from '@atoll/kube';
-import { z } from 'zod';
 import { ZONE } from '../../dns/zone';
-import { definesZone, serverBlock, unwireCorefile, wireCorefile } from './wireCorefile';
+import { corefileEntry, customEntry } from './coreDnsEntries';
+import { DnsConfig, WRITTEN_PLACES, WrittenPlace } from './DnsConfig';
+import { Entry, Patch } from './Entry';
+import { openShiftEntry } from './openShiftEntry';
+import { rke2Entry } from './rke2Entry';
+import { nodeLocalObstacle, stubDomainEntry } from './stubDomainEntry';
+import { serverBlock } from './wireCorefile';
 
-export const WIRINGS = ['auto', 'corefile', 'coredns-custom', 'kube-dns', 'manual'] as const;
+export const WIRINGS = [
+  'auto',
+  'corefile',
+  'coredns-custom',
+  'kube-dns',
+  'rke2',
+  'openshift',
+  'manual',
+] as const;
 export type Wiring = (typeof WIRINGS)[number];
 
-/** The ConfigMaps in `kube-system` through which a zone can be added. */
-export const DNS_CONFIG_MAPS = ['coredns', 'coredns-custom', 'kube-dns'] as const;
-export type DnsConfig = Partial<Record<(typeof DNS_CONFIG_MAPS)[number], ConfigMap>>;
-
-/** One key of one ConfigMap. `null` takes the key out. */
 export interface WiringEdit {
-  name: keyof DnsConfig;
-  key: string;
-  value: string | null;
+  place: WrittenPlace;
+  patch: Patch;
 }
 
 export interface WiringPlan {
-  wiring: Exclude<Wiring, 'auto'>;
+  /** For the report. */
+  wiring: string;
+  /** To be made in order. Removals go first, so that CoreDNS does not meet the zone twice. */
   edits: WiringEdit[];
-  /** What a person must do, if the zone does not resolve. */
-  advice: string;
+  /** What Atoll leaves to a person, and why. */
+  todo?: string;
 }
 
-const CUSTOM_KEY = 'atoll.server';
-const stubDomainsSchema = z.record(z.string(), z.array(z.string()));
+const ENTRIES: Record<WrittenPlace, Entry> = {
+  coredns: corefileEntry,
+  corednsCustom: customEntry,
+  kubeDns: stubDomainEntry,
+  rke2Values: rke2Entry,
+  openShift: openShiftEntry,
+};
 
-function parseStubDomains(text = '') {
-  try {
-    return stubDomainsSchema.parse(JSON.parse(text.trim() || '{}'));
-  } catch {
-    return undefined;
-  }
-}
+const PLACE_OF = {
+  corefile: 'coredns',
+  'coredns-custom': 'corednsCustom',
+  'kube-dns': 'kubeDns',
+  rke2: 'rke2Values',
+  openshift: 'openShift',
+} as const;
 
-/** k3s and AKS put their Corefile back, and import other zones from `coredns-custom`. */
-function detect(config: DnsConfig): WiringPlan['wiring'] {
+function detect(config: DnsConfig): Exclude<Wiring, 'auto'> {
+  if (config.openShift) return 'openshift';
   const corefile = config.coredns?.data?.Corefile;
-  if (!corefile) return config['kube-dns'] ? 'kube-dns' : 'manual';
-  return /^\s*import\s+\S*custom\/\*\.server/m.test(corefile) ? 'coredns-custom' : 'corefile';
-}
-
-/** Why that wiring would do harm, or nothing if it is safe. */
-function obstacle(wiring: Wiring, config: DnsConfig): string | undefined {
-  if (wiring === 'kube-dns') {
-    const isValid = parseStubDomains(config['kube-dns']?.data?.stubDomains);
-    return isValid ? undefined : 'stubDomains in kube-system/kube-dns is not valid JSON';
+  if (config.rke2Coredns || (config.rke2Values && !corefile)) return 'rke2';
+  if (corefile) {
+    // k3s and AKS put their Corefile back, and import other zones from `coredns-custom`.
+    return /^\s*import\s+\S*custom\/\*\.server/m.test(corefile) ? 'coredns-custom' : 'corefile';
   }
-  const corefile = config.coredns?.data?.Corefile;
-  if (wiring === 'corefile' && !corefile) return 'kube-system/coredns has no Corefile';
-  const imported = Object.entries(config['coredns-custom']?.data ?? {})
-    .filter(([key]) => key !== CUSTOM_KEY && key.endsWith('.server'))
-    .map(([, text]) => text);
-  // CoreDNS does not start with a zone defined twice, which would take the cluster's DNS down.
-  return [unwireCorefile(corefile ?? ''), ...imported].some(definesZone)
-    ? `CoreDNS has an entry for ${ZONE} that is not Atoll's`
-    : undefined;
+  // Every pod asks the cache first, so it is enough where the DNS behind it is unknown.
+  const isCacheEnough = config.nodeLocalDns && !nodeLocalObstacle(config);
+  return config.kubeDns || isCacheEnough ? 'kube-dns' : 'manual';
 }
 
-function stubDomainsValue(config: DnsConfig, address: string, isWanted: boolean) {
-  const live = config['kube-dns']?.data?.stubDomains;
-  const { [ZONE]: servers, ...others } = parseStubDomains(live) ?? {};
-  const isOurs = servers?.join() === address;
-  if (isWanted === isOurs) return live;
-  if (isWanted) return JSON.stringify({ ...others, [ZONE]: [address] });
-  return Object.keys(others).length ? JSON.stringify(others) : undefined;
-}
-
-/**
- * The edits that send the zone to `address` in one way, and take Atoll's entry out of all other
- * places. With `isLeaving`, none is wanted.
- */
-export function planWiring(
-  asked: Wiring,
+function editsFor(
+  action: 'add' | 'remove',
+  places: readonly WrittenPlace[],
   config: DnsConfig,
   address: string,
-  { isLeaving = false } = {},
-): WiringPlan {
-  const wiring = asked === 'auto' ? detect(config) : asked;
-  const problem = wiring === 'manual' ? undefined : obstacle(wiring, config);
-  const wants = (each: Wiring) => each === wiring && !problem && !isLeaving;
-  const corefile = config.coredns?.data?.Corefile;
-  const block = serverBlock(corefile ?? '', address);
-  // In manual mode, a stub domain that names Atoll's DNS is a person's own.
-  const keepsStub = wiring === 'manual' && !isLeaving;
-
-  const values: [keyof DnsConfig, string, string | undefined][] = [
-    [
-      'coredns',
-      'Corefile',
-      corefile && (wants('corefile') ? wireCorefile(corefile, address) : unwireCorefile(corefile)),
-    ],
-    ['coredns-custom', CUSTOM_KEY, wants('coredns-custom') ? `${block}\n` : undefined],
-    [
-      'kube-dns',
-      'stubDomains',
-      keepsStub
-        ? config['kube-dns']?.data?.stubDomains
-        : stubDomainsValue(config, address, wants('kube-dns')),
-    ],
-  ];
-  const edits = values
-    .filter(([name, key, value]) => config[name]?.data?.[key] !== value)
-    .map(([name, key, value]) => ({ name, key, value: value ?? null }));
-
-  const byHand = `Make the cluster's DNS forward ${ZONE} to ${address}. For CoreDNS, add this server block:\n${block}`;
-  const slow = `The cluster's DNS does not answer for ${ZONE} yet. It can take two minutes to load a change, and CoreDNS without its reload plugin needs a restart. A node-local DNS cache must forward the zone to ${address} too`;
-  return {
-    wiring,
-    // Removals go first, so that CoreDNS does not meet the zone twice.
-    edits: edits.toSorted((a, b) => Number(isFor(a, wiring)) - Number(isFor(b, wiring))),
-    advice: problem ? `${problem}. ${byHand}` : wiring === 'manual' ? byHand : slow,
-  };
+) {
+  return places.flatMap((place): WiringEdit[] => {
+    const patch = ENTRIES[place][action](config, address);
+    return patch ? [{ place, patch }] : [];
+  });
 }
 
-const isFor = ({ name }: WiringEdit, wiring: Wiring) =>
-  name === (wiring === 'corefile' ? 'coredns' : wiring);
+const allBut = (kept: WrittenPlace[]) => WRITTEN_PLACES.filter(place => !kept.includes(place));
+
+/** The edits that take Atoll's entry out of every place. */
+export const planUnwiring = (config: DnsConfig, address: string) =>
+  editsFor('remove', WRITTEN_PLACES, config, address);
+
+/** The edits that send the zone to `address` in one way, and take Atoll's entry out of all other places. */
+export function planWiring(asked: Wiring, config: DnsConfig, address: string): WiringPlan {
+  const wiring = asked === 'auto' ? detect(config) : asked;
+  const block = serverBlock((config.rke2Coredns ?? config.coredns)?.data?.Corefile ?? '', address);
+  const who = config.nodeLocalDns
+    ? "the cluster's DNS and NodeLocal DNSCache"
+    : "the cluster's DNS";
+  const byHand = `Make ${who} forward ${ZONE} to ${address}. For CoreDNS, add this server block:\n${block}`;
+  if (wiring === 'manual') {
+    // In manual mode, a stub domain that names Atoll's DNS is a person's own.
+    return {
+      wiring,
+      edits: editsFor('remove', allBut(['kubeDns']), config, address),
+      todo: byHand,
+    };
+  }
+
+  const place = PLACE_OF[wiring];
+  const obstacle = ENTRIES[place].obstacle(config);
+  if (obstacle)
+    return { wiring, edits: planUnwiring(config, address), todo: `${obstacle}. ${byHand}` };
+
+  // The cache sends only the cluster's own domain to the cluster's DNS.
+  const needsStub = config.nodeLocalDns && place !== 'kubeDns';
+  const stubObstacle = needsStub && nodeLocalObstacle(config);
+  const wanted: WrittenPlace[] = needsStub && !stubObstacle ? [place, 'kubeDns'] : [place];
+  return {
+    wiring: wanted.length > 1 ? `${wiring} and kube-dns` : wiring,
+    edits: [
+      ...editsFor('remove', allBut(wanted), config, address),
+      ...editsFor('add', wanted, config, address),
+    ],
+    todo: stubObstacle
+      ? `${stubObstacle}. Make the cache forward ${ZONE} to ${address}`
+      : undefined,
+  };
+}

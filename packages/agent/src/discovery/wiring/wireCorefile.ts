@@ -14,11 +14,17 @@ export function unwireCorefile(corefile: string): string {
 export const definesZone = (corefile: string) =>
   corefile.replace(/#.*/g, '').toLowerCase().includes(ZONE);
 
-/** It has no cache, so an earlier NXDOMAIN does not outlive an approval. */
-export function serverBlock(corefile: string, address: string): string {
-  const port = /^\s*(?:dns:\/\/)?\.:(\d+)/m.exec(corefile)?.[1] ?? '53';
-  return `${ZONE}:${port} {\n    errors\n    loadbalance\n    forward . ${address}\n}`;
+/** The zone, with the port on which the root zone is served. */
+export function serverName(corefile: string): string {
+  return `${ZONE}:${/^\s*(?:dns:\/\/)?\.:(\d+)/m.exec(corefile)?.[1] ?? '53'}`;
 }
+
+/** It has no cache, so an earlier NXDOMAIN does not outlive an approval. */
+export const serverBody = (address: string) =>
+  `{\n    errors\n    loadbalance\n    forward . ${address}\n}`;
+
+export const serverBlock = (corefile: string, address: string) =>
+  `${serverName(corefile)} ${serverBody(address)}`;
 
 /** Adds a server block that sends the zone to `address`. */
 export function wireCorefile(corefile: string, address: string): string {
