@@ -39,6 +39,7 @@ export function controlPlaneCommands(context: ClusterContext, ports: EtcdPorts) 
       '--enable-bootstrap-token-auth',
       '--authorization-mode=RBAC',
       '--allow-privileged',
+      ...(plan.admissionConfig ? [`--admission-control-config-file=${plan.admissionConfig}`] : []),
       '--service-account-issuer=https://kubernetes.default.svc.cluster.local',
       `--service-account-key-file=${credentials.path('signing.key')}`,
       `--service-account-signing-key-file=${credentials.path('signing.key')}`,

@@ -22,6 +22,7 @@ const clusterPlanSchema = z.object({
   apiPort: z.number(),
   version: z.string().optional(),
   kubeProxy: z.enum(['iptables', 'nftables']).default('iptables'),
+  admissionConfig: z.string().optional(),
   nodes: z.array(nodePlanSchema),
 });
 

@@ -21,6 +21,8 @@ const clusterSpecSchema = z.object({
     .regex(/^[\d.]+$/)
     .optional(),
   kubeProxy: z.enum(['iptables', 'nftables']).default('iptables'),
+  /** The path of an AdmissionConfiguration for the API server. */
+  admissionConfig: z.string().optional(),
   apiOnly: z.boolean().optional(),
   nodes: z
     .array(z.object({ name: nameSchema, gateway: z.boolean().optional() }))
@@ -62,6 +64,7 @@ export function planCluster(input: ClusterSpec, state: LabState, apiPort: number
     apiPort,
     version: spec.version,
     kubeProxy: spec.kubeProxy,
+    admissionConfig: spec.admissionConfig,
     nodes: nodes.map((node, index) => ({
       ...node,
       slot: takeSlot(),
