@@ -29,6 +29,7 @@ const clusterPlanSchema = z.object({
   version: z.string().optional(),
   kubeProxy: z.enum(['iptables', 'nftables']).default('iptables'),
   network: z.enum(POD_NETWORKS).default('bridge'),
+  admissionConfig: z.string().optional(),
   nodes: z.array(nodePlanSchema),
 });
 

@@ -22,6 +22,8 @@ const clusterSpecSchema = z.object({
     .optional(),
   kubeProxy: z.enum(['iptables', 'nftables']).default('iptables'),
   network: z.enum(POD_NETWORKS).default('bridge'),
+  /** The path of an AdmissionConfiguration for the API server. */
+  admissionConfig: z.string().optional(),
   apiOnly: z.boolean().optional(),
   nodes: z
     .array(z.object({ name: nameSchema, gateway: z.boolean().optional() }))
@@ -67,6 +69,7 @@ export function planCluster(input: ClusterSpec, state: LabState, apiPort: number
     version: spec.version,
     kubeProxy: spec.kubeProxy,
     network: spec.network,
+    admissionConfig: spec.admissionConfig,
     nodes: nodes.map((node, index) => ({
       ...node,
       slot: takeSlot(),
