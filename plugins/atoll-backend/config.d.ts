@@ -25,7 +25,10 @@ export interface Config {
     agentImage?: string;
 
     clusters?: {
-      /** The Kubernetes minor versions that may be added, in quotes. Default: `1.30` to `1.34`. */
+      /**
+       * The Kubernetes minor versions that may be added, in quotes. Default: `1.30` or later.
+       * One that is newer than Atoll is tested with is accepted with a warning, unless `max` excludes it.
+       */
       versions?: { min?: string; max?: string };
       /** How often Atoll replaces its token on each cluster. Default: 30 days. */
       tokenRotation?: HumanDuration | string;

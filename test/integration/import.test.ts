@@ -162,7 +162,7 @@ test('the oldest supported Kubernetes works, and a range that excludes it refuse
   const old = await platform.lab.addCluster({ name: 'old', version: '1.30.3' });
   await platform.hub.restart({ clusters: { versions: { min: '1.31' } } });
   expect(await refusalOf({ name: 'old', connection: old.connection })).toEqual(
-    failed('version', '1.30.3 is outside 1.31 to 1.34'),
+    failed('version', '1.30.3 is outside the accepted 1.31 or later'),
   );
 
   await platform.hub.restart({});

@@ -2,6 +2,8 @@ import { compareMinors, dnsLabel, VersionRange } from '@atoll/backstage-plugin-a
 import { readAgentImage, readDurationMs } from '@atoll/backstage-plugin-atoll-node';
 import { RootConfigService } from '@backstage/backend-plugin-api';
 
+const OLDEST_TESTED = '1.30';
+
 export interface ClusterConfig {
   isSingleCluster: boolean;
   agentImage: string;
@@ -16,16 +18,17 @@ export interface ClusterConfig {
 }
 
 function readVersions(config: RootConfigService): VersionRange {
-  const read = (end: string, usual: string) => {
+  const read = (end: keyof VersionRange) => {
     const key = `atoll.clusters.versions.${end}`;
-    const value = config.getOptional(key) ?? usual;
+    const value = config.getOptional(key);
+    if (value === undefined) return undefined;
     // Unquoted, YAML reads 1.30 as 1.3.
     if (typeof value === 'string' && /^\d+\.\d+$/.test(value)) return value;
-    throw new Error(`${key} must be a minor version in quotes, such as '${usual}'`);
+    throw new Error(`${key} must be a minor version in quotes, such as '${OLDEST_TESTED}'`);
   };
-  const versions = { min: read('min', '1.30'), max: read('max', '1.34') };
-  if (compareMinors(versions.min, versions.max) <= 0) return versions;
-  throw new Error(`atoll.clusters.versions: min ${versions.min} is above max ${versions.max}`);
+  const [min, max] = [read('min') ?? OLDEST_TESTED, read('max')];
+  if (!max || compareMinors(min, max) <= 0) return { min, max };
+  throw new Error(`atoll.clusters.versions: min ${min} is above max ${max}`);
 }
 
 function readUrl(config: RootConfigService, key: string): string | undefined {

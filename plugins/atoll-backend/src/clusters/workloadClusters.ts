@@ -1,4 +1,4 @@
-import { Cluster, isWithin, refuse, WorkerJoin } from '@atoll/backstage-plugin-atoll-common';
+import { Cluster, refuse, WorkerJoin } from '@atoll/backstage-plugin-atoll-common';
 import {
   ActionContext,
   notReady,
@@ -11,6 +11,7 @@ import {
 import { ConflictError } from '@backstage/errors';
 import { Hub } from '../Hub';
 import { HUB_ACTOR } from '../reconcile/TrackedResources';
+import { judgeVersion } from './judgeVersion';
 import { onboardCluster } from './onboarding/onboardCluster';
 import { Preflight } from './onboarding/Preflight';
 import { readKubeconfig } from './onboarding/readKubeconfig';
@@ -25,15 +26,15 @@ export async function precheckWorkload(
 ): Promise<Precheck<Cluster['status']>> {
   if (!provisioner) refuse('spec.role', `this ${NO_MODULE}`);
   const version = write.input.spec.provision?.version;
-  const { min, max } = config.versions;
+  const verdict = version ? judgeVersion(version, config.versions) : undefined;
   const isNew = version !== write.previous?.spec.provision?.version;
-  if (version && isNew && !isWithin(version, { min, max })) {
-    refuse(
-      'spec.provision.version',
-      `${version} is outside ${min} to ${max}, which atoll.clusters.versions allows`,
-    );
+  if (isNew && verdict?.standing === 'outside') {
+    refuse('spec.provision.version', `${verdict.message}, which atoll.clusters.versions sets`);
   }
-  return provisioner.precheck(write, context);
+  const precheck = await provisioner.precheck(write, context);
+  return verdict?.standing === 'untested'
+    ? { ...precheck, warnings: [verdict.message, ...(precheck.warnings ?? [])] }
+    : precheck;
 }
 
 export async function reconcileWorkload(

@@ -1,6 +1,7 @@
 export interface VersionRange {
   min: string;
-  max: string;
+  /** Without it, no version is too new. */
+  max?: string;
 }
 
 /** Major, minor and patch. What a distribution appends is no pre-release, and does not count. */
@@ -16,7 +17,7 @@ export function compareMinors(a: string, b: string): number {
 }
 
 export const isWithin = (version: string, { min, max }: VersionRange) =>
-  compareMinors(version, min) >= 0 && compareMinors(version, max) <= 0;
+  compareMinors(version, min) >= 0 && (!max || compareMinors(version, max) <= 0);
 
 /** NaN if either is no version. */
 export function compareVersions(a: string, b: string): number {

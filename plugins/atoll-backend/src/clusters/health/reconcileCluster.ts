@@ -1,4 +1,4 @@
-import { Cluster, clusterKind, isWithin } from '@atoll/backstage-plugin-atoll-common';
+import { Cluster, clusterKind } from '@atoll/backstage-plugin-atoll-common';
 import {
   notReady,
   Readiness,
@@ -18,6 +18,7 @@ import {
 import { Hub } from '../../Hub';
 import { HUB_ACTOR } from '../../reconcile/TrackedResources';
 import { capabilitiesOf } from '../capabilitiesOf';
+import { judgeVersion } from '../judgeVersion';
 import { CONNECTOR } from '../registration/joinCommand';
 import { rotateToken } from '../rotateToken';
 import { reconcileWorkload } from '../workloadClusters';
@@ -77,12 +78,8 @@ async function probe(hub: Hub, cluster: Cluster, context: ReconcileContext): Pro
   } catch (error) {
     return failure(error, cluster);
   }
-  const { min, max } = hub.config.versions;
-  const connected = ready(
-    isWithin(version, { min, max })
-      ? 'Connected'
-      : `Connected, but ${version} is outside the supported ${min} to ${max}`,
-  );
+  const { standing, message } = judgeVersion(version, hub.config.versions);
+  const connected = ready(standing === 'tested' ? 'Connected' : `Connected, but ${message}`);
   const unread = [nodes, proxy, daemonSets, apiServers].find(each => !each.synced);
   if (unread) {
     return cluster.status.nodes

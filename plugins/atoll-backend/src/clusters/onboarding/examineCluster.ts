@@ -1,9 +1,4 @@
-import {
-  ClusterFacts,
-  isWithin,
-  parseVersion,
-  VersionRange,
-} from '@atoll/backstage-plugin-atoll-common';
+import { ClusterFacts, VersionRange } from '@atoll/backstage-plugin-atoll-common';
 import { isKubeError, KubeClient } from '@atoll/kube';
 import {
   credentialExpiry,
@@ -11,6 +6,7 @@ import {
   inspectCluster,
   readVersion,
 } from '@atoll/onboarding';
+import { judgeVersion } from '../judgeVersion';
 import { Preflight } from './Preflight';
 
 async function gatherFacts(
@@ -61,15 +57,20 @@ export async function examineCluster(
     `The credential is accepted, and ${expiry ? `expires at ${expiry}` : 'states no expiry'}. Atoll uses it once`,
   );
 
-  const { min, max } = options.versions;
-  const version = parseVersion(facts.version)?.join('.') ?? facts.version;
-  if (isWithin(facts.version, options.versions)) {
-    preflight.pass('version', `${version} is within ${min} to ${max}`);
+  const { standing, message } = judgeVersion(facts.version, options.versions);
+  if (standing === 'tested') {
+    preflight.pass('version', message);
+  } else if (standing === 'untested') {
+    preflight.warn(
+      'version',
+      message,
+      'It is accepted. To refuse such versions, set atoll.clusters.versions.max',
+    );
   } else {
     // A cluster that was upgraded past the range must still be able to get a new credential.
     preflight[options.isKnown ? 'warn' : 'fail'](
       'version',
-      `${version} is outside ${min} to ${max}`,
+      message,
       'Use a version in that range, or change atoll.clusters.versions',
     );
   }
