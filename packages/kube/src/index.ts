@@ -9,6 +9,7 @@ export { isSubset } from './apply/isSubset';
 export { PAUSED_UNTIL_ANNOTATION, pausedForMs } from './apply/pausedForMs';
 export { WatchCache, type WatchOptions } from './cache/WatchCache';
 export { endWhenSilent } from './client/endWhenSilent';
+export { execInPod, type ExecResult } from './client/execInPod';
 export { KubeClient, type ObjectName, type Selection, type WatchEvent } from './client/KubeClient';
 export { toSocket } from './client/toSocket';
 export { objectPath } from './client/objectPath';
