@@ -20,6 +20,7 @@ export const EXAMPLES: Record<string, string[]> = {
   resume: ['describe recovery hub', 'resume'],
   diagnose: ['diagnose prod', 'diagnose --service api.shop-web --from east'],
   verify: ['verify prod'],
+  gather: ['gather', 'gather prod --context global,east,west --output prod.tar.gz'],
   scale: ['scale north 3 --pool default --wait'],
   upgrade: ['upgrade north v1.34.3 --wait', 'upgrade --set prod'],
   'join-command': ['join-command tenant'],

@@ -8,6 +8,7 @@ import { deleteCommand } from './commands/deleteCommand';
 import { describeCommand } from './commands/describeCommand';
 import { diagnoseCommand } from './commands/diagnoseCommand';
 import { extensionCommands } from './commands/extensionCommands';
+import { gatherCommand } from './commands/gatherCommand';
 import { getCommand } from './commands/getCommand';
 import { historyCommand } from './commands/historyCommand';
 import { importCommand } from './commands/importCommand';
@@ -42,7 +43,7 @@ const GROUPS = {
   Exports: [submitCommand, ...decisionCommands],
   Clusters: [importCommand, registerCommand, rotateCommand, resumeCommand, ...lifecycleCommands],
   Extensions: extensionCommands,
-  'The mesh': [diagnoseCommand, verifyCommand],
+  'The mesh': [diagnoseCommand, verifyCommand, gatherCommand],
 };
 for (const [group, commands] of Object.entries(GROUPS)) {
   for (const command of commands) {

@@ -39,16 +39,16 @@ async function listContexts({ kubeconfig, context: asked }: KubeconfigOptions) {
 }
 
 /** Asks each context which set it is in, so that no portal is needed. */
-export async function findMembers(
-  set: string | undefined,
+export async function surveyContexts(
   options: KubeconfigOptions,
   cleanUp: DisposableStack,
+  load = loadKubeconfig,
 ) {
   const unreachable: Finding[] = [];
   const results = await Promise.all(
     (await listContexts(options)).map(async ({ file, context }) => {
       try {
-        const client = new KubeClient((await loadKubeconfig(file, context)).connection, TIMEOUT_MS);
+        const client = new KubeClient((await load(file, context)).connection, TIMEOUT_MS);
         cleanUp.defer(() => client.close());
         return [{ client, identity: await readIdentity(client) }];
       } catch (error) {
@@ -69,17 +69,14 @@ export async function findMembers(
       ),
     ),
   ];
-  const chosen = set ?? (sets.length === 1 ? sets[0] : undefined);
-  if (!chosen || !sets.includes(chosen)) {
-    const found = sets.length
-      ? `${set ? `No context leads to a set "${set}". ` : ''}Name one of these cluster sets: ${sets.join(', ')}`
-      : 'No context leads to a member of a cluster set';
-    throw new Error(
-      [found, ...unreachable.map(each => `${each.name}: ${each.message}`)].join('. '),
-    );
-  }
+  return { clusters, sets, unreachable };
+}
 
-  const brokerNamespace = `${BROKER_NAMESPACE_PREFIX}${chosen}`;
+export type Survey = Awaited<ReturnType<typeof surveyContexts>>;
+
+/** The members and the broker of one set, as far as the contexts lead to them. */
+export async function accessTo(set: string, { clusters }: Survey) {
+  const brokerNamespace = `${BROKER_NAMESPACE_PREFIX}${set}`;
   const members = new Map(
     clusters.flatMap(({ client, identity }) =>
       identity?.brokerNamespace === brokerNamespace
@@ -98,7 +95,26 @@ export async function findMembers(
     broker: global && (async () => global),
     brokerNamespace,
   };
-  return { access, members: [...members.values()], unreachable };
+  return { access, members: [...members.values()] };
+}
+
+export async function findMembers(
+  set: string | undefined,
+  options: KubeconfigOptions,
+  cleanUp: DisposableStack,
+) {
+  const survey = await surveyContexts(options, cleanUp);
+  const { sets, unreachable } = survey;
+  const chosen = set ?? (sets.length === 1 ? sets[0] : undefined);
+  if (!chosen || !sets.includes(chosen)) {
+    const found = sets.length
+      ? `${set ? `No context leads to a set "${set}". ` : ''}Name one of these cluster sets: ${sets.join(', ')}`
+      : 'No context leads to a member of a cluster set';
+    throw new Error(
+      [found, ...unreachable.map(each => `${each.name}: ${each.message}`)].join('. '),
+    );
+  }
+  return { ...(await accessTo(chosen, survey)), unreachable };
 }
 
 export type Member = Awaited<ReturnType<typeof findMembers>>['members'][number];
