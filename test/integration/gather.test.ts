@@ -91,7 +91,9 @@ async function hangingPortal() {
 
 test('it gathers the hub, the broker and a member, and records a dead node', async () => {
   const { exitCode, stderr, written, files } = await gather([global, east], portal);
-  expect(stderr).toMatch(/^(warning: east: dead: (network state|logs): .*refused\n?){2}$/);
+  expect(stderr).toMatch(
+    /^(warning: east: dead: (network state|logs from its kubelet): .*refused\n?){2}$/,
+  );
   expect(exitCode).toBe(0);
   expect(written).toEqual([expect.stringMatching(/^atoll-gather-\d{8}T\d{6}Z\.tar\.gz$/)]);
   expect(files['problems.txt'].trim()).toBe(stderr.replaceAll('warning: ', ''));

@@ -52,6 +52,6 @@ export async function gatherNode(member: Member, plan: NodePlan, report: Report)
   const where = `${member.cluster}: ${plan.node}`;
   await Promise.all([
     report.attempt(`${where}: network state`, () => runCommands(member, plan, report)),
-    report.attempt(`${where}: logs`, () => copyLogs(member, plan, report)),
+    report.attempt(`${where}: logs from its kubelet`, () => copyLogs(member, plan, report)),
   ]);
 }

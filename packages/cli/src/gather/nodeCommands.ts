@@ -36,5 +36,5 @@ const PUBLIC_FIELDS =
 
 export const WIREGUARD_COMMAND: NodeCommand = {
   file: 'wireguard.txt',
-  script: `for field in ${PUBLIC_FIELDS}; do echo "# $field"; wg show all $field || exit; done`,
+  script: `for field in ${PUBLIC_FIELDS}; do echo "# $field"; wg show all $field || exit; echo; done`,
 };
