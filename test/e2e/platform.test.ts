@@ -6,6 +6,7 @@ import { testClusters } from './suites/testClusters';
 import { testConnectivity } from './suites/testConnectivity';
 import { testExportsOnly } from './suites/testExportsOnly';
 import { testFailover } from './suites/testFailover';
+import { testGather } from './suites/testGather';
 import { testPortal } from './suites/testPortal';
 import { testSetModes } from './suites/testSetModes';
 import { testDiscovery } from './suites/testDiscovery';
@@ -35,6 +36,7 @@ describe('the mesh', () => {
     shared.mesh = await openMesh(shared.demo);
   });
   describe('connectivity', () => testConnectivity(shared));
+  describe('gather', () => testGather(shared));
   if (runsAll) describe('failover', () => testFailover(shared));
   describe('exports-only', () => testExportsOnly(shared));
   // It ends by replacing the cluster set, so it comes last.

@@ -1,6 +1,7 @@
 import { clusterKind, clusterSetKind } from '@atoll/backstage-plugin-atoll-common';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { waitFor } from '../../lab';
+import { looseCrd } from '../../lab/clusters/looseCrd';
 
 /** Dry runs against the set `lab`, which has no cable. Its clusters have no nodes, so the test writes one. */
 export function testJoining(platformOf) {
@@ -25,7 +26,12 @@ export function testJoining(platformOf) {
       ...{ apiVersion: 'v1', kind: 'Node' },
       metadata: { name: 'vpc', annotations: { 'projectcalico.org/IPv4Address': '' } },
       status: {
-        addresses: [{ type: 'InternalIP', address: west.podCidr.replace('0.0/16', '128.4') }],
+        addresses: [
+          {
+            type: 'InternalIP',
+            address: platformOf().lab.cluster('east').podCidr.replace('0.0/16', '128.4'),
+          },
+        ],
       },
     };
     await west.kubectl(['create', '-f-'], { input: JSON.stringify(node) });
@@ -36,15 +42,36 @@ export function testJoining(platformOf) {
     await changeWest({});
   });
 
-  test('a pod range over a node is refused until it is excluded, and an untested CNI until it is allowed', async () => {
+  test("a range over another member's node is refused until it is excluded, and eBPF until it is off", async () => {
     await expect(changeSet()).rejects.toThrow(
-      /would cover a node of west at .*excludeCidrs on west/,
+      /would cover a node of west at .*excludeCidrs on east/,
     );
-    const excludeCidrs = [west.podCidr.replace('0.0/16', '128.0/24')];
-    await changeWest({ mesh: { excludeCidrs } });
-    await expect(changeSet()).rejects.toThrow(/Its CNI is calico.*allowUntested/);
-    await changeWest({ mesh: { excludeCidrs, allowUntested: true } });
+    const { metadata, spec } = await admin.get(clusterKind, { name: 'east' });
+    const excludeCidrs = [platformOf().lab.cluster('east').podCidr.replace('0.0/16', '128.0/24')];
+    await admin.apply(clusterKind, {
+      metadata,
+      spec: { ...spec, mesh: { ...spec.mesh, excludeCidrs } },
+    });
+    onTestFinished(() => admin.apply(clusterKind, { metadata: { name: 'east' }, spec }));
     await changeSet();
+
+    const apiVersion = 'crd.projectcalico.org/v1';
+    const apply = object => west.kubectl(['apply', '-f-'], { input: JSON.stringify(object) });
+    const felix = bpfEnabled => ({
+      apiVersion,
+      kind: 'FelixConfiguration',
+      metadata: { name: 'default' },
+      spec: { bpfEnabled },
+    });
+    await apply(looseCrd(apiVersion, 'FelixConfiguration', 'felixconfigurations', 'Cluster'));
+    await waitFor('the kind', () => apply(felix(true)));
+    await waitFor('the obstacle', async () => (await dataplane()).obstacle);
+    await expect(changeSet()).rejects.toThrow(/eBPF.*bpfEnabled: false.*allowUntested/);
+    await changeWest({ mesh: { allowUntested: true } });
+    await changeSet();
+    await changeWest({});
+    await apply(felix(false));
+    await waitFor('the set to take it', changeSet);
   });
 
   test("a member's range cannot be changed into another's", async () => {

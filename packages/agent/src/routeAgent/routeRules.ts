@@ -77,6 +77,8 @@ export function routeRules(
     }
     chain not-for-the-node {
       type filter hook input priority filter;
-      iifname ${devices} ip saddr @remote ip daddr @subnets ct status & dnat == 0 counter drop
+      iifname != ${devices} accept
+      ct status & (snat | dnat) != 0 accept
+      ip saddr @remote ip daddr @subnets counter drop
     }`;
 }
