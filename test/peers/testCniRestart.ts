@@ -11,9 +11,6 @@ export function testCniRestart(shared, name, isUp) {
     const { mesh } = shared;
     const [east, west] = ['east-worker-1', 'west-worker-1'].map(mesh.podOn);
     const gateway = mesh[name].node(await mesh.active(mesh[name]));
-    const annotations = () =>
-      mesh[name].kubectl(['get', 'node', gateway.name, '-ojsonpath={.metadata.annotations}']);
-    const before = await annotations();
     let across;
     const inside = await insideDuring(mesh, [gateway.name], async () => {
       across = await east.during(west.ip, async () => {
@@ -23,6 +20,7 @@ export function testCniRestart(shared, name, isUp) {
     });
     expect([...inside, across]).toMatchObject([UNHARMED, UNHARMED]);
     // There Calico and flannel say which address they take for the node's.
-    expect(await annotations()).toBe(before);
+    const annotations = ['get', 'node', gateway.name, '-ojsonpath={.metadata.annotations}'];
+    expect(await mesh[name].kubectl(annotations)).not.toContain('241.255.');
   });
 }

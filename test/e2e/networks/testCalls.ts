@@ -70,7 +70,7 @@ export function testCalls(shared, cnis) {
     for (const { cluster, node } of shared.mesh.pods) {
       const links = JSON.parse(await cluster.exec(node, ['ip', '-json', 'address']));
       const ours = links.filter(link => link.ifname.startsWith('atoll-'));
-      expect(ours).toHaveLength(cluster.node(node).gateway ? 2 : 1);
+      expect(ours).toHaveLength(cluster.node(node).gateway ? 4 : 3);
       expect(ours.flatMap(link => link.addr_info)).toEqual([]);
     }
   });

@@ -38,6 +38,19 @@ export function testTruth(shared) {
     await untilAllReady();
   });
 
+  test("a worker's firewall forwards nothing into the mesh", async () => {
+    const nft = script => shared.mesh.east.exec('east-worker-1', ['nft', script]);
+    await nft(
+      'table inet wall { chain out { type filter hook forward priority 10; oifname "atoll-vx" reject; }; }',
+    );
+    try {
+      await expect.poll(() => complaint(SET)).toMatch(/answers east-worker-1.*must forward/);
+    } finally {
+      await nft('delete table inet wall');
+    }
+    await untilAllReady();
+  });
+
   test('UDP 4803 is closed on a worker', async () => {
     const open = await closePort(shared.mesh.east, 'east-worker-1', 4803);
     try {

@@ -1,5 +1,5 @@
 import { addressAt, PROBE_PORT, PROBE_RANGE, sizeOf } from '@atoll/broker';
-import { OVERLAY, SNAT_PRIORITY } from '../kernel/layout';
+import { DEVICE_PREFIX, LOOP, SNAT_PRIORITY } from '../kernel/layout';
 import { addressSet } from '../kernel/NftTable';
 import { TunnelPlan } from './planTunnels';
 
@@ -62,7 +62,7 @@ export function gatewayRules({
       plan.remotes.flatMap(remote => remote.ranges),
     )}
     ${addressSet('own', [...plan.localPods, ...plan.localServices])}
-    ${addressSet('nodes', nodeAddresses)}
+    ${addressSet('nodes', [...nodeAddresses, LOOP.address])}
     ${addressSet('probers', [...nodeAddresses, ...peerAddresses, ...plan.localPods, PROBE_RANGE])}
     ${pairs.length ? globalnet : ''}
     chain arriving {
@@ -77,7 +77,7 @@ export function gatewayRules({
     }
     chain leaving {
       type filter hook postrouting priority 200;
-      ip daddr ${PROBE_RANGE} oifname != { "${device}", "${OVERLAY.device}" } drop
+      ip daddr ${PROBE_RANGE} oifname != "${DEVICE_PREFIX}*" drop
       oifname != "${device}" accept
       ${clamp('daddr', rangesByMtu)}
     }

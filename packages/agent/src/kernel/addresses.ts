@@ -5,9 +5,13 @@ import { Command, runBatch } from './run';
  * Calico and Cilium may take any device that has an address for the node's own, so ours have none.
  * A device loses its routes with its last address. Returns the network as it is afterwards.
  */
-export async function removeAddresses(network: Network, device: string): Promise<Network> {
-  if (!linkNamed(network, device)?.addr_info.length) return network;
-  await runBatch('ip', [['address', 'flush', 'dev', device]]);
+export async function removeAddresses(network: Network, ...devices: string[]): Promise<Network> {
+  const addressed = devices.filter(device => linkNamed(network, device)?.addr_info.length);
+  if (!addressed.length) return network;
+  await runBatch(
+    'ip',
+    addressed.map(device => ['address', 'flush', 'dev', device]),
+  );
   return readNetwork();
 }
 

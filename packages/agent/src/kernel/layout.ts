@@ -8,10 +8,21 @@ export const CABLES = {
 export type CableName = keyof typeof CABLES;
 
 export const OVERLAY = { device: 'atoll-vx', port: OVERLAY_PORT, overhead: 50 };
+/**
+ * A node's probes leave by `podEnd` under `address`, and come in again at `nodeEnd`. From there the
+ * node forwards them, as it does a pod's packets.
+ */
+export const LOOP = { podEnd: 'atoll-probe', nodeEnd: 'atoll-probe-in', address: '169.254.48.3' };
 /** All of the devices' names begin so. */
 export const DEVICE_PREFIX = 'atoll-';
 
-export const ROUTE_TABLES = { fromTunnel: 4800, toGateway: 4801, toTunnel: 4802, checks: 4803 };
+export const ROUTE_TABLES = {
+  fromTunnel: 4800,
+  toGateway: 4801,
+  toTunnel: 4802,
+  checks: 4803,
+  loop: 4804,
+};
 
 /**
  * `toGateway` comes before `toTunnel` and is empty on the active gateway, so a failover changes
@@ -21,8 +32,8 @@ export const ROUTE_TABLES = { fromTunnel: 4800, toGateway: 4801, toTunnel: 4802,
  */
 export const RULE_PRIORITIES = {
   fromOverlay: 101,
-  checksOut: 102,
-  checksBack: 103,
+  loop: 102,
+  checks: 103,
   fromTunnel: 104,
   toGateway: 105,
   toTunnel: 106,

@@ -1,17 +1,18 @@
 import { PROBE_RANGE } from '@atoll/broker';
 import { isSame } from '@atoll/kube';
 import { removeAddresses } from '../kernel/addresses';
-import { NFT_TABLES, OVERLAY, ROUTE_TABLES, RULE_PRIORITIES } from '../kernel/layout';
+import { LOOP, NFT_TABLES, OVERLAY, ROUTE_TABLES, RULE_PRIORITIES } from '../kernel/layout';
 import { NftTable } from '../kernel/NftTable';
 import { mtuAt, Network } from '../kernel/readNetwork';
 import { removeFromNode } from '../kernel/removeFromNode';
 import { replaceRoute, routingCommands } from '../kernel/routingCommands';
 import { runBatch } from '../kernel/run';
 import { VxlanDevice } from '../kernel/VxlanDevice';
+import { ensureLoop } from './ensureLoop';
 import { RoutePlan } from './planRoutes';
 import { routeRules } from './routeRules';
 
-const { fromTunnel, toGateway, checks } = ROUTE_TABLES;
+const { fromTunnel, toGateway, checks, loop } = ROUTE_TABLES;
 
 /** The route agent's share of the node's network state. */
 export class Overlay {
@@ -42,7 +43,7 @@ export class Overlay {
     await this.#table.sync(routeRules(plan, address, tunnelDevice));
     const mtu = mtuAt(before, address) - OVERLAY.overhead;
     const network = await removeAddresses(
-      await this.#device.ensure(before, { address, local: address, mtu }),
+      await this.#device.ensure(await ensureLoop(before), { address, local: address, mtu }),
       OVERLAY.device,
     );
     await this.#device.setNeighbours(
@@ -61,8 +62,19 @@ export class Overlay {
         id: checks,
         routes: plan.checks,
         rules: [
-          { priority: RULE_PRIORITIES.checksOut, from: `${address}/32`, to: PROBE_RANGE },
-          { priority: RULE_PRIORITIES.checksBack, incoming: tunnelDevice, from: PROBE_RANGE },
+          { priority: RULE_PRIORITIES.checks, incoming: LOOP.nodeEnd },
+          { priority: RULE_PRIORITIES.checks, incoming: tunnelDevice, from: PROBE_RANGE },
+        ],
+      },
+      {
+        id: loop,
+        routes: [
+          { cidr: PROBE_RANGE, device: LOOP.podEnd },
+          { cidr: `${LOOP.address}/32`, device: LOOP.nodeEnd },
+        ],
+        rules: [
+          { priority: RULE_PRIORITIES.loop, from: `${address}/32`, to: PROBE_RANGE },
+          { priority: RULE_PRIORITIES.loop, from: PROBE_RANGE, to: `${LOOP.address}/32` },
         ],
       },
     ];
@@ -75,8 +87,8 @@ export class Overlay {
 
   remove(): Promise<void> {
     return removeFromNode({
-      tables: [fromTunnel, toGateway, checks],
-      devices: [OVERLAY.device],
+      tables: [fromTunnel, toGateway, checks, loop],
+      devices: [OVERLAY.device, LOOP.podEnd],
       nftTables: [NFT_TABLES.routes],
     });
   }

@@ -4,8 +4,9 @@ import { Prober } from '../probes/Prober';
 const ROUND_MS = 1_000;
 
 /**
- * Proves the node's way through the mesh. Its probes go as pods' packets do: over VXLAN to the
- * active gateway, through that one's firewall and tunnel to another member, and back.
+ * Proves the node's way through the mesh. Its probes go as pods' packets do: through the node's
+ * forwarding and firewall, over VXLAN to the active gateway, through that one's firewall and tunnel
+ * to another member, and back.
  */
 export class PathCheck {
   readonly #prober: Prober;

@@ -1,5 +1,5 @@
 import { PROBE_PORT, PROBE_RANGE } from '@atoll/broker';
-import { OVERLAY, SNAT_PRIORITY } from '../kernel/layout';
+import { DEVICE_PREFIX, LOOP, OVERLAY, SNAT_PRIORITY } from '../kernel/layout';
 import { addressSet, nftSet } from '../kernel/NftTable';
 import { MIN_PROBE_BYTES } from '../probes/messages';
 import { RoutePlan } from './planRoutes';
@@ -12,7 +12,8 @@ const UDP_HEADER_BYTES = 8;
  * The route agent's nftables table.
  *
  * - keep-source: only a connection's first source translation counts, so one to the same address,
- *   just ahead of the CNI's and kube-proxy's, keeps them from masquerading.
+ *   just ahead of the CNI's and kube-proxy's, keeps them from masquerading. The node's
+ *   probes get another source for the loop, and their own again for the gateway.
  * - forwarded, UDP drops: masqueraded, a pod's packet would pass for its node's.
  * - forwarded, Service drop: DNS may give out a ClusterSet IP before kube-proxy knows it. A first
  *   packet that left untranslated would settle that for the whole connection; one that is dropped
@@ -43,7 +44,8 @@ export function routeRules(
       type nat hook postrouting priority ${SNAT_PRIORITY};
       ip daddr @outside accept
       ip saddr @outside accept
-      ${snat(`ip saddr ${address} ip daddr ${PROBE_RANGE} oifname "${OVERLAY.device}"`, 'ip saddr')}
+      ${snat(`oifname "${LOOP.podEnd}"`, LOOP.address)}
+      ${snat(`ip saddr ${LOOP.address} oifname "${OVERLAY.device}"`, address)}
       ${snat('ip saddr @pods ip daddr @remote', 'ip saddr')}
       ${snat('ip saddr @remote ip daddr @pods', 'ip saddr')}
       ${hostSource ? snat('ip daddr @remote fib saddr type local', hostSource) : ''}
@@ -61,7 +63,7 @@ export function routeRules(
       oifname "${OVERLAY.device}" accept
       oifname "${tunnel}" accept
       ip daddr @remote ip daddr != @outside counter drop
-      ip daddr ${PROBE_RANGE} drop
+      ip daddr ${PROBE_RANGE} oifname != "${DEVICE_PREFIX}*" drop
     }
     chain overlay-in {
       type filter hook prerouting priority raw;
