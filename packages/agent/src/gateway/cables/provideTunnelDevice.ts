@@ -10,6 +10,8 @@ import { untilTerminated } from '../../runtime/untilTerminated';
 const { device } = CABLES.wireguard;
 const CHECK_MS = 1_000;
 const RESTART_MS = 200;
+/** What `ip` says of a kernel without WireGuard: with the kernel's own explanation, and without. */
+const NO_KERNEL_SUPPORT = /Unknown device type|Operation not supported/;
 
 /**
  * Keeps the WireGuard device in being. A userspace device dies with its process, so this runs in
@@ -17,14 +19,20 @@ const RESTART_MS = 200;
  */
 export async function provideTunnelDevice(): Promise<void> {
   const terminated = untilTerminated().then(() => 'terminated' as const);
-  try {
-    await ensureKernelDevice();
-  } catch (error) {
-    log.info(`Using wireguard-go, since ${messageOf(error)}`);
-    return superviseWireGuardGo(terminated);
-  }
-  log.info("Using the kernel's WireGuard");
-  while (!(await Promise.race([terminated, delay(CHECK_MS)]))) await ensureKernelDevice();
+  let reported: string | undefined;
+  let problem: string | undefined;
+  do {
+    problem = await ensureKernelDevice().then(() => undefined, messageOf);
+    if (problem && NO_KERNEL_SUPPORT.test(problem)) {
+      log.info(`Using wireguard-go, since ${problem}`);
+      return superviseWireGuardGo(terminated);
+    }
+    // Any other failure may pass. A busy node times out, and in an upgrade the wireguard-go of the
+    // pod before this one still has the name.
+    const state = problem ? `Waiting for ${device}: ${problem}` : "Using the kernel's WireGuard";
+    if (state !== reported) log[problem ? 'warn' : 'info'](state);
+    reported = state;
+  } while (!(await Promise.race([terminated, delay(problem ? RESTART_MS : CHECK_MS)])));
 }
 
 async function ensureKernelDevice(): Promise<void> {
@@ -36,11 +44,6 @@ async function ensureKernelDevice(): Promise<void> {
 async function superviseWireGuardGo(terminated: Promise<'terminated'>): Promise<void> {
   // Unlike --foreground, this also drops a banner which claims that every Linux has WireGuard.
   const env = { ...process.env, WG_PROCESS_FOREGROUND: '1' };
-  // In an upgrade, the pod before this one still has the device.
-  const isTaken = () => run('ip', ['link', 'show', 'dev', device]).then(Boolean, () => false);
-  if (await isTaken()) log.info(`Waiting until ${device} is given up`);
-  while (await isTaken()) if (await Promise.race([terminated, delay(RESTART_MS)])) return;
-
   let child: ChildProcess;
   do {
     child = spawn('wireguard-go', [device], { env, stdio: 'inherit' });
