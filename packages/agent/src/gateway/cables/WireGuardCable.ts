@@ -38,9 +38,8 @@ export class WireGuardCable implements Cable {
     const device = await readDevice();
     const traffic = new Map<string, Traffic>();
     const changes: (string | number)[] = [];
-    if (device.publicKey !== this.publicKey || device.port !== layout.port) {
-      changes.push('private-key', this.key.file, 'listen-port', layout.port);
-    }
+    if (device.publicKey !== this.publicKey) await this.key.giveTo(layout.device);
+    if (device.port !== layout.port) changes.push('listen-port', layout.port);
     // Giving a range to one peer takes it from the other in one step, so the leaders go first.
     for (const peer of peers.toSorted((a, b) => b.ranges.length - a.ranges.length)) {
       if (!peer.publicKey) continue;
