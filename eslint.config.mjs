@@ -4,7 +4,10 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
-const TESTS = ['**/*.test.ts', 'test/{integration,pack,e2e,lifecycle,hub,git,fullLab,bench}/**'];
+const TESTS = [
+  '**/*.test.ts',
+  'test/{integration,pack,e2e,lifecycle,hub,git,kernel,fullLab,bench}/**',
+];
 
 export default defineConfig(
   globalIgnores(['**/dist/', 'dist-types/', '.atoll/', '.yarn/']),

@@ -52,6 +52,16 @@ export default defineConfig({
       withClusters('fullLab', 6, 1),
       withClusters('lifecycle', 7, 1),
       withClusters('peers', 8, 1),
+      {
+        test: {
+          name: 'kernel',
+          include: ['test/kernel/*.test.ts'],
+          // An emulated processor is many times slower than the machine's own.
+          testTimeout: 1_200_000,
+          hookTimeout: 1_200_000,
+          sequence: { groupOrder: 9 },
+        },
+      },
       { test: { name: 'git', include: ['test/git/*.test.ts'], sequence: { groupOrder: 5 } } },
     ],
   },

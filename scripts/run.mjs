@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { installDebianPackages } from './setup/installDebianPackages.mjs';
 import { installDependencies } from './setup/installDependencies.mjs';
+import { installGuest } from './setup/installGuest.mjs';
 import { installPromtool } from './setup/installPromtool.mjs';
 import { installTools } from './setup/installTools.mjs';
 import { runProgram } from './setup/runProgram.mjs';
@@ -19,6 +20,9 @@ const ENTRY_POINTS = new Map([
   ['portal', 'scripts/stagePortal.ts'],
 ]);
 const USAGE = 'Usage: node scripts/run.mjs start|test|bench|pack|portal [ARGUMENTS] | exec COMMAND';
+
+/** @param {string[]} args */
+const asksForKernelStage = args => args.includes('kernel') || args.join() === '--all';
 
 /** @param {string[]} argv */
 async function main([task = '', ...args]) {
@@ -38,6 +42,7 @@ async function main([task = '', ...args]) {
     const environment = toolEnvironment({ root: ROOT, cache, tools });
     await installDebianPackages(task, environment);
     if (task === 'test') await installPromtool(tools, environment);
+    if (task === 'test' && asksForKernelStage(args)) await installGuest(cache, environment);
     await installDependencies(ROOT, environment);
     return environment;
   });

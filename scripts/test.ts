@@ -31,11 +31,12 @@ const STAGES: Record<string, () => Promise<void>> = {
   lifecycle: vitest('lifecycle'),
   hub: vitest('hub'),
   lab: vitest('fullLab'),
+  kernel: vitest('kernel'),
   git: vitest('git'),
 };
 /** With these, a run would take more than half an hour. */
-const ONLY_WHEN_ASKED = ['pack', 'lifecycle', 'hub', 'lab', 'git'];
-const NEED_BUILDS = ['integration', 'pack', 'e2e', 'lifecycle', 'hub', 'lab'];
+const ONLY_WHEN_ASKED = ['pack', 'lifecycle', 'hub', 'lab', 'kernel', 'git'];
+const NEED_BUILDS = ['integration', 'pack', 'e2e', 'lifecycle', 'hub', 'lab', 'kernel'];
 const CANNOT_RUN = { full: [], 'api-only': NEED_BUILDS.slice(1), none: NEED_BUILDS }[mode];
 
 const failed = [];

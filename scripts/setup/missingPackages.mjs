@@ -21,6 +21,12 @@ const BROWSER = {
   chromium: ['chromium', 'chromium-browser'],
   'fonts-liberation': ['/usr/share/fonts/truetype/liberation', '/usr/share/fonts/liberation'],
 };
+const GUEST = {
+  'qemu-system-x86': ['qemu-system-x86_64'],
+  busybox: ['busybox'],
+  kmod: ['depmod'],
+  socat: ['socat'],
+};
 
 /**
  * The Debian packages that a task needs as root and that this machine lacks.
@@ -34,6 +40,7 @@ export function missingPackages(task, env) {
     ...ADDON_BUILD,
     ...(fullLab && !['pack', 'portal'].includes(task) && FULL_LAB),
     ...(task === 'test' && { ...BROWSER, tcpdump: ['tcpdump'] }),
+    ...(task === 'guest' && GUEST),
     ...(task === 'bench' && { dnsperf: ['dnsperf'], 'wireguard-go': ['wireguard-go'] }),
   };
   return Object.entries(wanted)
