@@ -32,11 +32,12 @@ const STAGES: Record<string, () => Promise<void>> = {
   hub: vitest('hub'),
   lab: vitest('fullLab'),
   kernel: vitest('kernel'),
+  peers: vitest('peers'),
   git: vitest('git'),
 };
 /** With these, a run would take more than half an hour. */
-const ONLY_WHEN_ASKED = ['pack', 'lifecycle', 'hub', 'lab', 'kernel', 'git'];
-const NEED_BUILDS = ['integration', 'pack', 'e2e', 'lifecycle', 'hub', 'lab', 'kernel'];
+const ONLY_WHEN_ASKED = ['pack', 'lifecycle', 'hub', 'lab', 'kernel', 'peers', 'git'];
+const NEED_BUILDS = ['integration', 'pack', 'e2e', 'lifecycle', 'hub', 'lab', 'kernel', 'peers'];
 const CANNOT_RUN = { full: [], 'api-only': NEED_BUILDS.slice(1), none: NEED_BUILDS }[mode];
 
 const failed = [];
@@ -44,7 +45,8 @@ const asked = positionals.length
   ? positionals
   : Object.keys(STAGES).filter(name => values.all || !ONLY_WHEN_ASKED.includes(name));
 const left = asked.filter(name => CANNOT_RUN.some(each => each === name));
-const chosen = asked.filter(each => !left.includes(each));
+const lacksPeers = asked.includes('peers') && !process.env.ATOLL_PEERS;
+const chosen = asked.filter(each => !left.includes(each) && !(each === 'peers' && lacksPeers));
 // The first stages leave a core free, and read nothing that this writes.
 const prepared = chosen.includes('e2e') ? prepare() : undefined;
 for (const name of chosen) {
@@ -68,6 +70,10 @@ if (left.length) {
   );
   // A build server must not pass on part of the tests.
   if (process.env.CI) failed.push(...left);
+}
+if (lacksPeers) {
+  console.log('\nNot run: peers. It needs ATOLL_PEERS, the folder that docs/lab.md describes.');
+  if (positionals.length) failed.push('peers');
 }
 console.log(failed.length ? `\nFailed: ${failed.join(', ')}` : '\nPassed');
 process.exitCode = failed.length ? 1 : 0;

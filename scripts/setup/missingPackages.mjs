@@ -40,6 +40,9 @@ export function missingPackages(task, env) {
     ...ADDON_BUILD,
     ...(fullLab && !['pack', 'portal'].includes(task) && FULL_LAB),
     ...(task === 'test' && { ...BROWSER, tcpdump: ['tcpdump'] }),
+    ...(['test', 'bench'].includes(task) && { curl: ['curl'] }),
+    // Calico calls it.
+    ...(env.ATOLL_PEERS && { ipset: ['ipset'] }),
     ...(task === 'guest' && GUEST),
     ...(task === 'bench' && { dnsperf: ['dnsperf'], 'wireguard-go': ['wireguard-go'] }),
   };

@@ -4,7 +4,7 @@ import { exportService } from '../demo/exportService';
 import { echoService, NAME } from '../mesh/openMesh';
 import { BULK_BYTES, PORTS, TestPod } from '../mesh/TestPod';
 
-export const FLOWING = { udp: true, tcp: true };
+const FLOWING = { udp: true, tcp: true };
 export const UNHARMED = { ...FLOWING, lost: 0 };
 
 /** What streams inside each cluster saw while `act` ran, from its worker to a pod on that gateway. */

@@ -1,14 +1,11 @@
 import { Manifest } from '@atoll/kube';
 import { ClusterPlan, NodePlan } from '../state/LabState';
 
-export interface NodePlace {
+export interface NodeSetting {
   cluster: ClusterPlan;
   node: NodePlan;
   /** Its internal IP. */
   address: string;
-}
-
-export interface NodeSetting extends NodePlace {
   /** On the lab's own subnet. */
   labAddress: string;
   labSubnet: string;

@@ -13,7 +13,7 @@ function blockOf({ podCidr }: NodePlan): string {
 
 /**
  * An imitation of Calico's address blocks, with what is hardest in other networks: a masquerade as
- * early as kindnet's, and a FORWARD policy of DROP that lets only the cluster's own traffic pass.
+ * early and as wide as kindnet's, and a FORWARD policy of DROP that lets only the cluster's own traffic pass.
  */
 export const blocks: PodNetwork = {
   name: 'blocks',
@@ -24,9 +24,9 @@ export const blocks: PodNetwork = {
       spec: { node: node.name, cidr: blockOf(node), state: 'confirmed', deleted: 'false' },
     })),
   plugin: ({ node }) => ({ type: 'ptp', ipam: hostLocal({ subnet: blockOf(node) }) }),
-  bootCommands({ cluster: { podCidr }, node }) {
+  bootCommands({ cluster: { podCidr } }) {
     const admit = (match: string) => `iptables --append FORWARD ${match} --jump ACCEPT`.split(' ');
-    const rule = `ip saddr ${blockOf(node)} ip daddr != ${podCidr} masquerade`;
+    const rule = `ip daddr != ${podCidr} fib daddr type != local masquerade`;
     return [
       ['nft', `table ip blocks { chain out { type nat hook postrouting priority 90; ${rule}; }; }`],
       ['iptables', '--policy', 'FORWARD', 'DROP'],

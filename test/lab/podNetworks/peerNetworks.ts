@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { Manifest } from '@atoll/kube';
 import { parseAllDocuments } from 'yaml';
+import { idleDaemonSet } from './idleDaemonSet';
 import { NodeSetting, PodNetwork } from './PodNetwork';
 
 /** A file of another project, from the folder that `ATOLL_PEERS` names. */
@@ -88,6 +89,7 @@ export const flannel: PodNetwork = {
 /** Calico's policy on flannel's network. */
 export const canal: PodNetwork = {
   ...calico,
+  objects: () => [idleDaemonSet('canal')],
   plugin: setting => calicoPlugin(setting, { type: 'host-local', subnet: 'usePodCidr' }),
   daemons: setting => [
     flanneld(setting),

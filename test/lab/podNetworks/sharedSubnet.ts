@@ -1,8 +1,8 @@
 import { addressAt, prefixLength } from '../network/cidr';
 import { hostLocal, masquerade } from './bridge';
+import { idleDaemonSet } from './idleDaemonSet';
 import { PodNetwork } from './PodNetwork';
 
-const NO_NODE = { 'atoll.dev/runs-nowhere': 'true' };
 const INTERFACE_TABLE = '2';
 
 /**
@@ -11,19 +11,7 @@ const INTERFACE_TABLE = '2';
  */
 export const sharedSubnet: PodNetwork = {
   sharesSubnet: true,
-  objects: () => [
-    {
-      ...{ apiVersion: 'apps/v1', kind: 'DaemonSet' },
-      metadata: { namespace: 'kube-system', name: 'aws-node' },
-      spec: {
-        selector: { matchLabels: NO_NODE },
-        template: {
-          metadata: { labels: NO_NODE },
-          spec: { nodeSelector: NO_NODE, containers: [{ name: 'none', image: 'none' }] },
-        },
-      },
-    },
-  ],
+  objects: () => [idleDaemonSet('aws-node')],
   plugin: ({ cluster, node: { podCidr } }) => ({
     type: 'ptp',
     ipam: hostLocal({

@@ -35,7 +35,8 @@ function clamp(field: string, rangesByMtu: Map<number, string[]>): string {
  * The gateway's nftables table. Globalnet translates before conntrack sees a packet come and after
  * it has seen one go, so the rest of the node knows only local addresses. A member may send to this
  * cluster's pods and Services, and not through it to its nodes' network or to a third member.
- * The nodes' checks leave under the gateway's own address, the only one that remote gateways answer.
+ * Its own probes and the nodes' leave under its address in the tunnels, the only one that remote
+ * gateways answer. Some CNIs would masquerade even the first.
  */
 export function gatewayRules({
   plan,
@@ -83,7 +84,9 @@ export function gatewayRules({
     }
     chain checks {
       type nat hook postrouting priority ${SNAT_PRIORITY};
-      oifname "${device}" ip saddr @nodes ip daddr ${PROBE_RANGE} meta l4proto { tcp, udp } th dport ${PROBE_PORT} snat to ${plan.probeAddress}
+      oifname != "${device}" accept
+      ip saddr ${plan.probeAddress} snat to ${plan.probeAddress}
+      ip saddr @nodes ip daddr ${PROBE_RANGE} meta l4proto { tcp, udp } th dport ${PROBE_PORT} snat to ${plan.probeAddress}
     }
     chain probes {
       type filter hook input priority filter;

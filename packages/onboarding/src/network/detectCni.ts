@@ -3,21 +3,18 @@ import { NetworkSigns } from './NetworkSigns';
 /** On a node, for a CNI that leaves no other sign. */
 const CNI_ANNOTATION = 'atoll.dev/cni';
 
-const CALICO = /^calico-(vpp-)?node$|^projectcalico\.org\//;
-const FLANNEL = /^kube-flannel|^flannel\.alpha\.coreos\.com\//;
 const AWS = /^aws-node$|^eks\.amazonaws\.com\/compute-type$/;
 const AZURE = /^azure-cns$|^kubernetes\.azure\.com\/cluster$/;
 
-/** The first whose signs are all there. A cloud's own comes last, since it leaves signs when replaced. */
-const CNIS: [string, ...RegExp[]][] = [
+/** The first that has left a sign counts. A cloud's own comes last, since it leaves signs when replaced. */
+const CNIS: [string, RegExp][] = [
   ['cilium', /^(cilium|anetd)$/],
   ['canal', /^(rke2-)?canal$/],
-  ['canal', CALICO, FLANNEL],
-  ['calico', CALICO],
+  ['calico', /^calico-(vpp-)?node$|^projectcalico\.org\//],
   ['ovn-kubernetes', /^ovnkube-node$|^k8s\.ovn\.org\//],
   ['antrea', /^antrea-agent$/],
   ['weave', /^weave-net$/],
-  ['flannel', FLANNEL],
+  ['flannel', /^kube-flannel|^flannel\.alpha\.coreos\.com\//],
   ['kube-router', /^kube-router$/],
   ['kindnet', /^kindnet$/],
   ['aws-vpc', AWS],
@@ -36,7 +33,7 @@ function namesOf({ nodes, daemonSets }: NetworkSigns): string[] {
 export function detectCni(signs: NetworkSigns): string | undefined {
   const names = namesOf(signs);
   return (
-    CNIS.find(([, ...all]) => all.every(sign => names.some(name => sign.test(name))))?.[0] ??
+    CNIS.find(([, sign]) => names.some(name => sign.test(name)))?.[0] ??
     signs.nodes.map(node => node.metadata.annotations?.[CNI_ANNOTATION]).find(Boolean)
   );
 }

@@ -2,9 +2,9 @@ import { NodeChecks, outermostCidrs } from '@atoll/broker';
 import { MAX_LISTED, NodeReport } from '../../probes/messages';
 
 /** Longer than a route agent's restart or a failover takes. */
-export const PATIENCE_MS = 10_000;
+const PATIENCE_MS = 10_000;
 /** A node is ready before its route agent's image is there. */
-export const NEW_NODE_MS = 20_000;
+const NEW_NODE_MS = 20_000;
 const MAX_SUBNETS = 256;
 
 /** Times are on the gateway's own clock. */

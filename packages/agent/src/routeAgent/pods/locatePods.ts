@@ -6,7 +6,7 @@ export interface Place {
   node: string;
 }
 
-export interface PodAddress {
+interface PodAddress {
   address: string;
   node: string;
 }
