@@ -200,7 +200,7 @@ describe('the report', () => {
     await waitFor('five queries', () => seen.length >= 5);
     expect(seen.filter(Boolean)).toEqual([]);
     await stopAtollDns();
-    await expectProblem('No atoll-dns pod is ready', { timeout: 15_000 });
+    await expectProblem('No atoll-dns pod is ready');
   });
 
   it("names the cluster's DNS when that hangs", async () => {
@@ -210,7 +210,7 @@ describe('the report', () => {
     await restart({ zoneResolves: async server => (await ask(server)) && ++answers > 0 });
     await waitFor('an answer', () => answers);
     coreDns.kill('SIGSTOP');
-    await expectProblem("The cluster's DNS has stopped answering", { timeout: 15_000 });
+    await expectProblem("The cluster's DNS has stopped answering");
   });
 });
 

@@ -13,7 +13,7 @@ export {
   subtractCidrs,
 } from './cidrs';
 export { type LocalState, LOCAL_STATE, parseLocalState, toLocalStateConfigMap } from './localState';
-export { PROBE_RANGE, routedAddress, routedCidr, routedCidrs } from './routed';
+export { isPodAddress, PROBE_RANGE, routedAddress, routedCidr, routedCidrs } from './routed';
 export { exportableAnnotations, exportableLabels } from './exportedMetadata';
 export type { RecordPort } from './fields';
 export { isSystemNamespace } from './isSystemNamespace';

@@ -1,8 +1,12 @@
-import { addressAt, cidrContains, normalizeCidr, offsetIn } from './cidrs';
+import { addressAt, cidrContains, isInRanges, normalizeCidr, offsetIn } from './cidrs';
 import { MemberSpec } from './records';
 
 /** The gateways' own addresses inside the tunnels. No member may use any of it. */
 export const PROBE_RANGE = '241.255.0.0/16';
+
+/** Whether it may be one of that member's pods, and so an endpoint that others are sent to. */
+export const isPodAddress = ({ podCidrs, hosts }: MemberSpec, address: string) =>
+  isInRanges(podCidrs, address) && !hosts?.includes(address);
 
 type Translating = Pick<MemberSpec, 'globalCidrs'>;
 

@@ -16,7 +16,7 @@ kind: RoleBinding
 metadata: {{- include "atoll-mesh.metadata" $role | nindent 2 }}
 roleRef: { apiGroup: rbac.authorization.k8s.io, kind: Role, name: atoll-node-agents }
 subjects:
-  {{- range list "gateway" "route-agent" "tunnel-device" }}
+  {{- range list "gateway" "route-agent" }}
   - { kind: ServiceAccount, name: atoll-{{ . }}, namespace: {{ $.Release.Namespace | quote }} }
   {{- end }}
 {{- end }}

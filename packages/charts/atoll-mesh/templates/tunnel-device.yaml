@@ -17,7 +17,8 @@ spec:
       labels: {{- include "atoll-mesh.labels" $agent | nindent 8 }}
     spec:
       imagePullSecrets: {{ toJson .Values.imagePullSecrets }}
-      serviceAccountName: atoll-tunnel-device
+      # For OpenShift's rights alone. A rollback would delete an account of its own, and leave it named here.
+      serviceAccountName: atoll-gateway
       automountServiceAccountToken: false
       hostNetwork: true
       priorityClassName: system-node-critical
@@ -37,7 +38,4 @@ spec:
       volumes:
         - { name: control-socket, hostPath: { path: /run/atoll, type: DirectoryOrCreate } }
         - { name: tun, hostPath: { path: /dev/net/tun, type: CharDevice } }
----
-# It calls no API. Without an account of its own, OpenShift's rights would have to go to the default one.
-{{ include "atoll-mesh.account" $agent }}
 {{- end }}

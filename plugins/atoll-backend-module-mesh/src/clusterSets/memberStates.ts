@@ -64,6 +64,11 @@ export function memberStates({ spec }: ClusterSet, facts: MemberFacts): Member[]
       waiting.get(name),
       hasCable && tunnelProblem(name, routed, facts),
       rangeProblem(name, facts, cluster, tunnels),
+      // The gateway's own record may tell of a tunnel before its report does.
+      hasCable &&
+        routed.length > 1 &&
+        !tunnels?.connections.some(each => each.state === 'Connected') &&
+        'Its gateway has not reported on its nodes yet',
       nodeProblem(tunnels),
       report?.epoch !== epoch && 'Its discovery agent has not published its exports yet',
       dns && `DNS: ${dns}`,

@@ -1,7 +1,7 @@
 import {
   brokerTypes,
   ExportRules,
-  isInRanges,
+  isPodAddress,
   judgeExport,
   mergeExports,
   parseRecords,
@@ -24,11 +24,11 @@ export function describeExports(
   const slices = parseRecords(brokerTypes.endpoints, broker.endpoints.indexed(key));
 
   function readyEndpointsOf(cluster: string): number {
-    const ranges = members.find(member => member.cluster === cluster)?.podCidrs ?? [];
+    const member = members.find(each => each.cluster === cluster);
     const addresses = slices
       .filter(slice => slice.cluster === cluster)
       .flatMap(slice => slice.endpoints)
-      .filter(({ ready, address }) => ready && isInRanges(ranges, address))
+      .filter(({ ready, address }) => ready && member && isPodAddress(member, address))
       .map(({ address }) => address);
     return new Set(addresses).size;
   }

@@ -1,7 +1,7 @@
 import {
   EndpointsSpec,
   ExportRules,
-  isInRanges,
+  isPodAddress,
   judgeExport,
   mergeExports,
   ServiceSpec,
@@ -47,12 +47,12 @@ export function planExport(inputs: ExportInputs): ExportPlan {
   }
 
   const { allowed } = verdict;
-  const ranges = rules.members.find(member => member.cluster === cluster)?.podCidrs ?? [];
+  const own = rules.members.find(member => member.cluster === cluster);
   const endpoints = new Map<string, EndpointsSpec>();
   let hasStrays = false;
   for (const [slice, spec] of endpointsOf(allowed, slices)) {
     const inside = spec.endpoints
-      .filter(({ address }) => isInRanges(ranges, address))
+      .filter(({ address }) => own && isPodAddress(own, address))
       .map(({ address, hostname, ready }) => ({ address, hostname, ready }));
     hasStrays ||= inside.length < spec.endpoints.length;
     if (inside.length) endpoints.set(slice, { ...spec, endpoints: inside });
@@ -66,7 +66,8 @@ export function planExport(inputs: ExportInputs): ExportPlan {
   const message = [
     'The Service is published to the cluster set',
     ungranted.length && `Not approved yet: port ${ungranted.map(each => each.port).join(', ')}`,
-    hasStrays && `Endpoints outside ${ranges.join(', ')}, such as host-network pods, are left out`,
+    hasStrays &&
+      `Endpoints outside ${own?.podCidrs.join(', ')}, such as host-network pods, are left out`,
     badKeys.length &&
       `These labels and annotations are invalid, reserved or over the limits, and are left out: ${badKeys.join(', ')}`,
   ].filter(Boolean);

@@ -47,6 +47,14 @@ test("an address outside the exporter's pod ranges is dropped", () => {
   expect(imported({ endpoints: [stray, inWest] })?.endpoints).toEqual([inWest]);
 });
 
+test("so is a node's, where pods share the nodes' subnet", () => {
+  const members = rules.members.map(each => ({ ...each, hosts: ['10.2.0.200'] }));
+  const node = { address: '10.2.0.200', ready: true };
+  expect(
+    imported({ endpoints: [node, inWest] }, { rules: { ...rules, members } })?.endpoints,
+  ).toEqual([inWest]);
+});
+
 test('endpoints from a cluster that does not export the service are dropped', () => {
   expect(imported({ cluster: 'east' })).toBeUndefined();
 });

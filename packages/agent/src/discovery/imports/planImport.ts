@@ -2,7 +2,7 @@ import {
   backs,
   ExportRules,
   grantsFor,
-  isInRanges,
+  isPodAddress,
   isSamePort,
   judgeExport,
   MergedService,
@@ -57,7 +57,7 @@ export function planImport(inputs: ImportInputs): ImportPlan | undefined {
     // kube-proxy matches ports by name, so a port that lost the merge must leave the slice.
     const served = source.ports.filter(port => merged.ports.some(won => isSamePort(won, port)));
     const usable = (inputs.unreachable?.includes(spec.cluster) ? [] : spec.endpoints).filter(
-      ({ address }) => isInRanges(member.podCidrs, address),
+      ({ address }) => isPodAddress(member, address),
     );
     const asRouted = (each: (typeof usable)[number]) => ({
       ...each,

@@ -2,7 +2,7 @@ import {
   backs,
   EndpointsSpec,
   ExportRules,
-  isInRanges,
+  isPodAddress,
   judgeExport,
   routedAddress,
   routedCidr,
@@ -44,7 +44,7 @@ export function planOpenings(cluster: string, records: ExportRecords, now: numbe
         .filter(each => ports.some(port => backs(each, port, isPinned)))
         .flatMap(({ protocol, port }) =>
           slice.endpoints
-            .filter(({ address }) => isInRanges(owner.podCidrs, address))
+            .filter(({ address }) => isPodAddress(owner, address))
             .map(({ address }) => ({
               address: offer.cluster === cluster ? address : routedAddress(owner, address),
               protocol,
