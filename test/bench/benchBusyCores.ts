@@ -26,8 +26,13 @@ export async function benchBusyCores(lab, portal) {
   }
 
   const [before, restartsBefore] = [await switches(), await restarts()];
+  // The scheduler may share the cores by session, and then loops in one session count as one.
   const spin = () =>
-    execa('sh', ['-c', 'while :; do :; done'], { timeout: MINUTES * 60_000, reject: false });
+    execa('sh', ['-c', 'while :; do :; done'], {
+      timeout: MINUTES * 60_000,
+      reject: false,
+      detached: true,
+    });
   const target = await mesh.podOn(await mesh.standby(mesh.west)).untilReady();
   const { sent, lost } = await mesh
     .podOn('east-worker-1')

@@ -138,10 +138,10 @@ test('an exported Service brings its slices, and no other does', async () => {
 test('a portal that hangs delays it only briefly', async () => {
   const { env } = await hangingPortal();
   const { stderr, durationMs, files } = await gather([global, east], env);
-  expect(stderr).toContain('warning: hub: no answer in 5 s');
+  expect(stderr).toContain('warning: hub: no answer in 20 s');
   expect(files).toHaveProperty(['members/east/nodes.yaml']);
   // A request to the portal is otherwise given 90 s.
-  expect(durationMs).toBeLessThan(60_000);
+  expect(durationMs).toBeLessThan(85_000);
 });
 
 test('without a kubeconfig it gives what the hub knows, and says what is missing', async () => {
@@ -168,6 +168,7 @@ test('after --timeout it begins no node, and still writes the archive', async ()
 
 test.each([
   [['--output', 'nowhere/a.tar.gz'], 'Cannot write "nowhere/a.tar.gz": no such file or directory'],
+  [['--context', 'eats'], 'There is no context "eats". The contexts are: east'],
   [['other'], 'No set "other" is in reach. Name one of these cluster sets: lab'],
 ])('%j fails, and leaves no file', async (args, message) => {
   expect(await gather([east], {}, args)).toMatchObject({

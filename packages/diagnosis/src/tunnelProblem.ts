@@ -2,7 +2,7 @@ import { activeGateway, GatewaySpec, TunnelReportSpec } from '@atoll/broker';
 
 const CAUSES: Record<string, (port: number) => string> = {
   Connecting: () => 'it is still connecting',
-  NoGateway: () => 'that has no gateway',
+  NoGateway: () => 'no gateway of it has come up',
   BothBehindNat: port =>
     `both gateways are behind NAT. Forward UDP ${port} from one public address to its gateway`,
 };

@@ -30,6 +30,7 @@ export function testTruth(shared) {
     try {
       await expect.poll(() => complaint(SET)).toMatch(named);
       await expect.poll(() => complaint(SERVICE)).toMatch(named);
+      expect((await shared.mesh.status(shared.mesh.podOn(node).cluster)).problem).toMatch(named);
       expect(await diagnose()).toMatch(named);
       expect(await diagnose('--service', NAME, '--from', 'east')).toMatch(named);
     } finally {

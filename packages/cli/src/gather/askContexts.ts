@@ -7,19 +7,23 @@ import { within } from './within';
 /** A login program may be waiting for a person. */
 const LOGIN_MS = 60_000;
 
-/** A kubeconfig or a context that is of no use is recorded, and leads to no cluster. */
+/**
+ * A kubeconfig or a context that is of no use is recorded, and leads to no cluster. One that was
+ * asked for by name and is not there is a mistake in the command.
+ */
 export async function askContexts(
   options: KubeconfigOptions,
   report: Report,
   cleanUp: DisposableStack,
 ): Promise<Survey> {
-  const survey = await report.attempt('kubeconfig', () =>
+  const ask = () =>
     surveyContexts(options, cleanUp, async (file, context) => {
       const loaded = await within(LOGIN_MS, loadKubeconfig(file, context));
       report.conceal(loaded.connection.token, loaded.connection.clientKey);
       return loaded;
-    }),
-  );
+    });
+  const isNamed = options.kubeconfig ?? options.context;
+  const survey = await (isNamed ? ask() : report.attempt('kubeconfig', ask));
   for (const { name, message } of survey?.unreachable ?? []) report.missing(name, message);
   return survey ?? { clusters: [], sets: [], unreachable: [] };
 }

@@ -13,9 +13,8 @@ import { clusterFields, clusterSetFields, installFields } from './namedFields';
 import { Report } from './Report';
 import { within } from './within';
 
-const ANSWER_MS = 5_000;
-/** The hub itself waits for clusters that do not answer. */
-const DIAGNOSIS_MS = 20_000;
+/** People gather when things are slow, and the hub itself waits for clusters that do not answer. */
+const ANSWER_MS = 20_000;
 
 function concealLogin(report: Report): void {
   try {
@@ -71,7 +70,7 @@ export async function gatherHub(hub: AtollClient, set: ClusterSet, report: Repor
 export async function gatherHubDiagnosis(hub: AtollClient, name: string, report: Report) {
   await report.attempt('hub: diagnosis', async () => {
     const view = hub.view<{ items: Finding[] }>(clusterSetKind, { name }, 'diagnosis');
-    const { items } = await within(DIAGNOSIS_MS, view);
+    const { items } = await within(ANSWER_MS, view);
     await report.addText(['hub', 'diagnosis.txt'], `${formatChecks(items)}\n`);
   });
 }

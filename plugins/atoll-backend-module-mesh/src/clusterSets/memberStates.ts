@@ -48,7 +48,7 @@ function joinedMessage(name: string, { plan }: MemberFacts, cluster?: Cluster): 
   ].join('. ');
 }
 
-/** Each member, and each cluster that is still leaving, with the first thing that it lacks. */
+/** Each member, and each cluster that is still leaving, with the first thing that it lacks and what is broken there. */
 export function memberStates({ spec }: ClusterSet, facts: MemberFacts): Member[] {
   const { plan, waiting, clusters, reports, epoch } = facts;
   const routed = plan.members.map(member => member.cluster);
@@ -58,7 +58,7 @@ export function memberStates({ spec }: ClusterSet, facts: MemberFacts): Member[]
     const report = reports.find(each => each.cluster === name);
     const tunnels = hasCable ? facts.tunnels.find(each => each.cluster === name) : undefined;
     const dns = report?.dns.problem;
-    const problem = [
+    const lack = [
       plan.refused.get(name) ?? plan.warnings.get(name),
       !routed.includes(name) && rangeProblem(name, facts, cluster),
       waiting.get(name),
@@ -69,10 +69,9 @@ export function memberStates({ spec }: ClusterSet, facts: MemberFacts): Member[]
         routed.length > 1 &&
         !tunnels?.connections.some(each => each.state === 'Connected') &&
         'Its gateway has not reported on its nodes yet',
-      nodeProblem(tunnels),
       report?.epoch !== epoch && 'Its discovery agent has not published its exports yet',
-      dns && `DNS: ${dns}`,
     ].find(Boolean);
+    const problem = [lack, nodeProblem(tunnels), dns && `DNS: ${dns}`].filter(Boolean).join('. ');
 
     // A node that is merely silent goes on forwarding.
     const nodes = nodeProblem(tunnels, ['Cut']);

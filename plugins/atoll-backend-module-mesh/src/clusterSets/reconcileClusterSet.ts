@@ -87,8 +87,8 @@ export async function reconcileClusterSet(
   });
 
   const facts = { plan, waiting: agents.waiting, clusters, gateways, tunnels, reports, epoch };
-  await syncClusterStatuses(set, facts, resources);
   const members = memberStates(set, facts);
+  await syncClusterStatuses(set, facts, members, resources);
   const lacking = members.filter(each => !each.ready).map(each => `${each.name}: ${each.message}`);
   const untilRotationMs = Date.parse(issuedAt) + config.tokenRotationMs - now;
   const notices = strayNotices(set, strays, now);

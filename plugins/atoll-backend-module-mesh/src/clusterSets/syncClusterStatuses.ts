@@ -7,6 +7,7 @@ import { MemberFacts } from './memberStates';
 export async function syncClusterStatuses(
   { metadata, spec }: ClusterSet,
   { clusters, gateways, tunnels, reports }: MemberFacts,
+  members: NonNullable<ClusterSet['status']['members']>,
   resources: ResourceWriter,
 ): Promise<void> {
   for (const { metadata: cluster, status } of clusters) {
@@ -20,6 +21,7 @@ export async function syncClusterStatuses(
       ]);
       const mesh = {
         clusterSet: metadata.name,
+        problem: members.find(each => each.name === cluster.name && !each.ready)?.message,
         activeGateway: active?.node,
         connectedTo: active?.connectedTo ?? [],
         connections: report?.connections,

@@ -141,6 +141,8 @@ export const clusterKind = defineKind({
     leftBehind: z.array(z.string()),
     mesh: z.object({
       clusterSet: z.string(),
+      /** Why its set counts it as not ready. */
+      problem: z.string().optional(),
       activeGateway: z.string().optional(),
       /** The members that the active gateway has a live tunnel to. */
       connectedTo: z.array(z.string()),

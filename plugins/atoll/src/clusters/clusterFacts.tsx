@@ -1,5 +1,7 @@
 import { Cluster, networkOf } from '@atoll/backstage-plugin-atoll-common';
 import { Link } from '@backstage/ui';
+import { Note } from '../layout/boxes';
+import { Status } from '../layout/Status';
 import { formatMemory, formatNodes, formatPairs, shortRef } from '../resources/formatting';
 import { ResourceLink } from '../resources/ResourceLink';
 
@@ -46,8 +48,13 @@ export function clusterNetworkFacts(cluster: Cluster) {
     'Service range': networkOf(cluster).serviceCidrs.join(', '),
     CNI: dataplane?.cni,
     'Cluster set': mesh ? <ResourceLink kind="ClusterSet" name={mesh.clusterSet} /> : 'None',
+    Mesh: mesh?.problem && (
+      <>
+        <Status tone="warning">Not ready</Status>
+        <Note>{mesh.problem}</Note>
+      </>
+    ),
     'Active gateway': mesh?.activeGateway,
     'Packets refused': mesh?.droppedPackets?.toLocaleString('en'),
-    DNS: mesh?.dns?.problem,
   };
 }
