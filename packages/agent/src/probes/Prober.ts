@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { createSocket } from 'node:dgram';
+import { createSocket, Socket } from 'node:dgram';
 import { connect } from 'node:net';
 import { PROBE_PORT } from '@atoll/broker';
 import { hashOf } from '@atoll/kube';
@@ -38,7 +38,9 @@ export interface ProberOptions {
 
 /** Probes gateways, by default four times a second. */
 export class Prober {
-  readonly #socket = createSocket('udp4');
+  /** Why it cannot send. It tries again in each round. */
+  problem?: string;
+  #socket: Socket;
   readonly #sent = new Map<string, Sent>();
   readonly #timer: NodeJS.Timeout;
   #targets = new Map<string, ProbeTarget & { liveness: Liveness }>();
@@ -50,8 +52,7 @@ export class Prober {
     private readonly onChange: () => void,
     private readonly options: ProberOptions = {},
   ) {
-    this.#socket.on('message', datagram => this.#receive(datagram)).unref();
-    if (options.localAddress) this.#socket.bind({ address: options.localAddress });
+    this.#socket = this.#open();
     this.#timer = setInterval(() => this.#round(), options.roundMs ?? ROUND_MS).unref();
   }
 
@@ -76,7 +77,21 @@ export class Prober {
     this.#socket.close();
   }
 
+  #open(): Socket {
+    const { localAddress: address } = this.options;
+    return createSocket('udp4')
+      .on('message', datagram => this.#receive(datagram))
+      .on('listening', () => (this.problem = undefined))
+      .on('error', error => (this.problem = `Cannot send probes: ${error.message}`))
+      .bind({ address })
+      .unref();
+  }
+
   #round(): void {
+    if (this.problem) {
+      this.#socket.close();
+      this.#socket = this.#open();
+    }
     for (const [nonce, { liveness, round }] of this.#sent) {
       const isOrphan = this.#sent.size > 100 * (this.#targets.size + 1);
       if (liveness.round - round > ANSWER_ROUNDS || isOrphan) this.#sent.delete(nonce);

@@ -78,7 +78,13 @@ export class RouteAgent implements Agent {
 
   problem(): string | undefined {
     const { routes, forwarding } = this.#routines;
-    return this.#caches.problem() ?? this.#pods?.problem ?? routes.problem ?? forwarding.problem;
+    return (
+      this.#caches.problem() ??
+      this.#prober.problem ??
+      this.#pods?.problem ??
+      routes.problem ??
+      forwarding.problem
+    );
   }
 
   async stop(): Promise<void> {
