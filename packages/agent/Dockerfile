@@ -6,7 +6,7 @@ FROM ${BASE_IMAGE}
 
 RUN apt-get update \
  && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends \
-      iproute2 iptables nftables wireguard-go wireguard-tools \
+      conntrack iproute2 iptables nftables wireguard-go wireguard-tools \
  && rm -rf /var/lib/apt/lists/*
 
 COPY dist/atoll-agent.cjs /app/atoll-agent.cjs

@@ -1,6 +1,6 @@
 import { clusterSetKind } from '@atoll/backstage-plugin-atoll-common';
 import { describe, expect, test } from 'vitest';
-import { PORTS } from './mesh/TestPod';
+import { PORTS, TestPod } from './mesh/TestPod';
 import { openNetworks } from './networks/openNetworks';
 import { testCalls, testHostCalls, testPowerCut } from './networks/testCalls';
 import { testModes } from './networks/testModes';
@@ -51,6 +51,35 @@ describe('calls', () => {
     for (const node of [server.node, gateway])
       expect(await west.exec(node, ['nft', 'list', 'table', 'ip', 'seen'])).toContain('packets 0 ');
     await caller.sh(`ping -c1 -W5 ${west.node(server.node).address}`);
+  });
+
+  test('another machine in a shared subnet is called as before, at the first try', async () => {
+    const { east, west, podOn } = shared.mesh;
+    const caller = podOn('east-worker-1');
+    const machine = west.node('west-worker-1').address.replace(/\d+$/, '4');
+    await west.addAddress('west-worker-1', machine);
+    await TestPod.start(west, 'west-worker-1', {
+      namespace: 'default',
+      hostNetwork: true,
+      serves: true,
+    });
+    const call = `socat -T10 -u TCP:${machine}:${PORTS.whoAmI},connect-timeout=60 -`;
+    expect(await caller.sh(call)).toBe(east.node(caller.node).address);
+  });
+
+  test('an address that was taken for a machine goes through the tunnel once a pod has it', async () => {
+    const { east, west, podOn } = shared.mesh;
+    const [caller, server] = ['east-worker-1', 'west-worker-1'].map(podOn);
+    const next = Array.from({ length: 20 }, (_, n) =>
+      server.ip.replace(/\d+$/, last => `${Number(last) + n + 1}`),
+    );
+    const outside = () => east.exec(caller.node, ['ip', 'route', 'show', 'table', '4801']);
+    await caller.sh(next.map(each => `echo | socat -u - UDP:${each}:9`).join(';'));
+    await expect.poll(outside).toContain(`throw ${next.at(-1)} `);
+    const pod = await TestPod.start(west, server.node, { namespace: 'default' });
+    expect(next).toContain(pod.ip);
+    await expect.poll(() => caller.seenBy(pod.ip)).toBe(caller.ip);
+    expect(await outside()).not.toContain(`throw ${server.ip} `);
   });
 
   test("calls pass the legacy iptables' policy of DROP, and not its rules", async () => {

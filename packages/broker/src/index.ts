@@ -57,4 +57,5 @@ export {
   toRecord,
   serviceKey,
   serviceKeyOfRecord,
+  MAX_MACHINES,
 } from './records';

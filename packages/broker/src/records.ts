@@ -5,6 +5,7 @@ import { label, port, portNumber } from './fields';
 
 export const BROKER_API_VERSION = 'atoll.dev/v1alpha1';
 export const POLICY_NAME = 'policy';
+export const MAX_MACHINES = 512;
 
 export const reportName = (cluster: string) => `${cluster}.discovery`;
 export const tunnelReportName = (cluster: string) => `${cluster}.tunnels`;
@@ -85,6 +86,8 @@ const gateway = z.object({
   term: z.int().optional(),
   /** The members whose active gateway it has a live tunnel to. */
   connectedTo: z.array(label).default([]),
+  /** Addresses in its member's shared subnet that others have called, and that are not pods'. */
+  machines: z.array(z.ipv4()).max(MAX_MACHINES).optional(),
 });
 
 const connection = z.object({

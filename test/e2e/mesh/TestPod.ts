@@ -19,7 +19,11 @@ wait`;
 
 /** A pod on one node, which both serves and calls. */
 export class TestPod {
-  static async start(cluster, node, { namespace = 'wires', hostNetwork = false } = {}) {
+  static async start(
+    cluster,
+    node,
+    { namespace = 'wires', hostNetwork = false, serves = !hostNetwork } = {},
+  ) {
     const pod = new TestPod(cluster, node, namespace, hostNetwork ? `${node}-host` : node);
     const container = { name: 'main', image: TOOLBOX_IMAGE };
     const serving = {
@@ -33,7 +37,7 @@ export class TestPod {
       spec: {
         nodeName: node,
         hostNetwork,
-        containers: [{ ...container, ...(!hostNetwork && serving) }],
+        containers: [{ ...container, ...(serves && serving) }],
       },
     };
     await waitFor('the pod', () =>

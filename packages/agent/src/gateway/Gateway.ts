@@ -16,6 +16,7 @@ import { WireGuardKey } from './cables/WireGuardKey';
 import { Election } from './election/Election';
 import { Firewall } from './firewall/Firewall';
 import { gatewayMetrics } from './gatewayMetrics';
+import { MachineFinder } from './machines/MachineFinder';
 import { MeshView, MeshWatch } from './MeshWatch';
 import { NodeReports } from './nodes/NodeReports';
 import { Paths } from './Paths';
@@ -41,6 +42,7 @@ export class Gateway implements Agent {
   readonly #paths: Paths;
   readonly #mesh: MeshWatch;
   readonly #firewall: Firewall;
+  readonly #machines: MachineFinder;
   readonly #election: Election;
   readonly #publisher: Publisher;
   readonly #devicePods: WatchCache<Pod>;
@@ -71,6 +73,7 @@ export class Gateway implements Agent {
     });
     this.#firewall = new Firewall(context, this.#mesh, wake);
     this.#publisher = new Publisher(context, this.#mesh, this.#caches, () => this.#news());
+    this.#machines = new MachineFinder(context, this.#mesh, () => this.#publisher.wake());
     this.#election = new Election(context, {
       fitness: () => ({
         ready: this.#isReady,
@@ -103,6 +106,7 @@ export class Gateway implements Agent {
       this.#caches.problem() ??
       this.#routine.problem ??
       this.#firewall.problem ??
+      this.#machines.problem ??
       this.#publisher.problem ??
       (typed && !isIPv4(typed)
         ? `The node's ${PUBLIC_ADDRESS_ANNOTATION} is "${typed}", which is not an IPv4 address`
@@ -126,7 +130,7 @@ export class Gateway implements Agent {
       this.#tell();
       await delay(RETIREMENT_MS);
     }
-    await Promise.all([this.#routine.stop(), this.#firewall.stop()]);
+    await Promise.all([this.#routine.stop(), this.#firewall.stop(), this.#machines.stop()]);
     this.#caches.stop();
     this.#paths.stop();
     // A request to a server that is away may take long, and the next agent must not wait for it.
@@ -237,6 +241,7 @@ export class Gateway implements Agent {
         port: this.#cable.layout.port,
         publicKey: this.#cable.publicKey,
         connectedTo: this.#paths.connected(),
+        machines: this.#machines.machines,
       },
       state: {
         ...{ localPods, localServices, globalCidrs, sharesSubnet, outside },

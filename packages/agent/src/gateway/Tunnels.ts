@@ -114,7 +114,7 @@ export class Tunnels {
     return removeFromNode({
       tables: [ROUTE_TABLES.toTunnel],
       devices: Object.values(CABLES).map(each => each.device),
-      nftTables: [NFT_TABLES.gateway, NFT_TABLES.cable, NFT_TABLES.exports],
+      nftTables: [NFT_TABLES.gateway, NFT_TABLES.cable, NFT_TABLES.exports, NFT_TABLES.machines],
     });
   }
 

@@ -72,6 +72,16 @@ test("a member's hosts and gateways among its pods stay outside the tunnel, and 
   expect(peersOf(planned)).toEqual(['a']);
 });
 
+test('only the active gateway of a member with a shared subnet names machines, and only in there', () => {
+  const machines = ['10.2.0.7', '10.3.0.7'];
+  const gateways = [
+    gateway('west', 'off', '241.255.2.1', { term: 1, machines: ['10.2.0.8'] }),
+    gateway('west', 'active', '241.255.2.2', { term: 2, machines }),
+    gateway('north', 'overlay', '241.255.3.1', { term: 1, machines }),
+  ];
+  expect(plan([east, { ...west, hosts: [] }, north], gateways).outside).toEqual(['10.2.0.7']);
+});
+
 test('a Service range that two members have is routed by neither of them', () => {
   const { serviceCidrs } = west;
   const twin = member => ({ ...member, serviceCidrs, unroutedCidrs: serviceCidrs });

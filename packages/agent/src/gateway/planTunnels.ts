@@ -58,6 +58,14 @@ function chooseProbeAddress(range: string, node: string, own: GatewaySpec[]): st
   );
 }
 
+/** The list of the gateway with the highest term counts, since one that is off still has a record. */
+export function machinesOf(cluster: string, gateways: GatewaySpec[]): string[] {
+  const [newest] = gateways
+    .filter(each => each.cluster === cluster)
+    .sort((a, b) => (b.term ?? 0) - (a.term ?? 0));
+  return newest?.machines ?? [];
+}
+
 /** `undefined` when the member list has no place for this gateway, and so cannot be the whole truth. */
 export function planTunnels({
   cluster,
@@ -98,8 +106,10 @@ export function planTunnels({
   const routed = remotes.flatMap(remote => remote.ranges);
   const isInOwnRange = (owner: string, address: string) =>
     isInRanges(remotes.find(remote => remote.cluster === owner)?.ranges ?? [], address);
-  const outside = others.flatMap(({ cluster: owner, hosts = [] }) =>
-    hosts.filter(address => isInOwnRange(owner, address)),
+  const outside = others.flatMap(({ cluster: owner, hosts }) =>
+    hosts
+      ? [...hosts, ...machinesOf(owner, gateways)].filter(address => isInOwnRange(owner, address))
+      : [],
   );
   const claimed = new Set(own.map(each => each.publicKey));
   for (const gateway of gateways) {

@@ -21,6 +21,8 @@ export function nftSet(name: string, type: string, elements: string[]): string {
 export class NftTable {
   /** Its named counters, as of the last `sync`. They count on when the table is replaced. */
   readonly counts = new Map<string, Count>();
+  /** The addresses that its rules have put into a set with a timeout, as of the last `sync`. */
+  noted: string[] = [];
   #applied?: { body: string; listing?: string };
 
   constructor(private readonly name: string) {}
@@ -65,6 +67,7 @@ export class NftTable {
     ) ?? []) {
       this.counts.set(name, { packets: Number(packets), bytes: Number(bytes) });
     }
-    return listing?.replace(/packets \d+ bytes \d+/g, '');
+    this.noted = listing?.match(/[\d.]+(?= (timeout \S+ )?expires )/g) ?? [];
+    return listing?.replace(/packets \d+ bytes \d+|\s*elements = \{[^}]* expires [^}]*\}/g, '');
   }
 }

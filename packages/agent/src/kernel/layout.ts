@@ -47,6 +47,7 @@ export const NFT_TABLES = {
   gateway: 'atoll-gateway',
   cable: 'atoll-cable',
   exports: 'atoll-exports',
+  machines: 'atoll-machines',
 };
 
 /** The first outlives a reboot, and the second must not. */

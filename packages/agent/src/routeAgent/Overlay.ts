@@ -1,6 +1,7 @@
-import { PROBE_RANGE } from '@atoll/broker';
+import { isInRanges, PROBE_RANGE } from '@atoll/broker';
 import { isSame } from '@atoll/kube';
 import { removeAddresses } from '../kernel/addresses';
+import { forgetAttempts } from '../kernel/forgetAttempts';
 import { LOOP, NFT_TABLES, OVERLAY, ROUTE_TABLES, RULE_PRIORITIES } from '../kernel/layout';
 import { NftTable } from '../kernel/NftTable';
 import { mtuAt, Network } from '../kernel/readNetwork';
@@ -30,8 +31,10 @@ export class Overlay {
     if (!this.#applied || isSame(routes, this.#applied.toGateway)) return;
     // A new range must wait for its rules.
     if (!isSame(ranges, this.#applied.ranges)) return;
+    const hasExceptions = this.#applied.toGateway.length > 0;
+    const moved = routes.filter(route => route.via ?? !hasExceptions);
     const commands = routes.length
-      ? routes.map(route => replaceRoute(route, toGateway))
+      ? moved.map(route => replaceRoute(route, toGateway))
       : [['route', 'flush', 'table', toGateway]];
     // `apply` comes next, and repairs or reports whatever is wrong.
     await runBatch('ip', commands).catch(() => {});
@@ -82,7 +85,12 @@ export class Overlay {
       'ip',
       tables.flatMap(table => routingCommands(table, network)),
     );
+    const { remote = [], outside } = this.#applied?.ranges ?? {};
+    const wasOutside = new Set(outside);
     this.#applied = plan;
+    await forgetAttempts(
+      plan.ranges.outside.filter(each => !wasOutside.has(each) && isInRanges(remote, each)),
+    );
   }
 
   remove(): Promise<void> {

@@ -11,6 +11,7 @@
                 publicKey: { type: string, pattern: '^[A-Za-z0-9+/]{43}=$' }
                 term: { type: integer }
                 connectedTo: { type: array, items: {{ $label }} }
+                machines: { type: array, maxItems: 512, items: { type: string, format: ipv4 } }
 ---
 {{ include "atoll-broker.record" (dict "kind" "TunnelReport" "plural" "tunnelreports" "columns" (dict "node" "string" "droppedPackets" "integer")) }}
               required: [cluster, node, connections, droppedPackets]

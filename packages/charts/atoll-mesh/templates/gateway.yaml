@@ -45,6 +45,10 @@ rules:
   - apiGroups: ['']
     resources: [nodes]
     verbs: [get, list, watch]
+  # To tell pods from other machines, where they share a subnet.
+  - apiGroups: ['']
+    resources: [pods]
+    verbs: [list, watch]
 ---
 {{ include "atoll-mesh.role" (merge (dict "namespace" .Release.Namespace) $agent) }}
 rules:
@@ -61,9 +65,6 @@ rules:
     resources: [configmaps]
     resourceNames: [atoll-network]
     verbs: [get, list, watch, create, patch]
-  - apiGroups: ['']
-    resources: [pods]
-    verbs: [list, watch]
   - apiGroups: [apps]
     resources: [daemonsets]
     resourceNames: [atoll-gateway]

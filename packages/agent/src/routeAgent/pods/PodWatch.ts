@@ -17,13 +17,13 @@ function trim({ apiVersion, kind, metadata, spec, status }: Pod): Pod {
 
 const age = ({ metadata }: Pod) => metadata.creationTimestamp ?? '';
 
-/** What the cluster publishes of where its pods are. Only gateways need it. */
+/** What the cluster publishes of where its pods are. Only gateway nodes need it. */
 export class PodWatch {
   readonly #pods: WatchCache<Pod>;
   readonly #blocks: WatchCache[];
   #known?: Pick<Whereabouts, 'blocks' | 'pods'>;
 
-  constructor(client: KubeClient, onChange: () => void) {
+  constructor(client: KubeClient, onChange: () => void, blockTypes = BLOCK_TYPES) {
     const forget = () => {
       this.#known = undefined;
       onChange();
@@ -40,7 +40,7 @@ export class PodWatch {
       else addresses.delete(key);
       forget();
     });
-    this.#blocks = BLOCK_TYPES.map(type =>
+    this.#blocks = blockTypes.map(type =>
       new WatchCache(client, type, { maxRetryMs: MISSING_KIND_RETRY_MS }).onChange(forget),
     );
   }
