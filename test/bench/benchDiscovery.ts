@@ -1,9 +1,9 @@
 import { createInterface } from 'node:readline';
+import { addressAt } from '@atoll/broker';
 import { clusterSetKind } from '@atoll/backstage-plugin-atoll-common';
 import { execa } from 'execa';
 import { Workloads } from '../integration/mesh/Workloads';
 import { untilReady } from '../lab';
-import { addressAt } from '../lab/network/cidr';
 import { timeUntil } from './timeUntil';
 
 const RUNS = 60;

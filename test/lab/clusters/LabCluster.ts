@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { addressAt } from '@atoll/broker';
 import { isKubeError, KubeClient, KubeConnection, KubeObject } from '@atoll/kube';
-import { addressAt } from '../network/cidr';
 import { LabNetwork } from '../network/LabNetwork';
 import { LabNode } from '../nodes/LabNode';
 import { podNetworks } from '../podNetworks/podNetworks';
@@ -222,6 +222,12 @@ export class LabCluster {
     if (!network || !images || !unpacked)
       throw new Error('Nodes need the full lab, which needs root');
     return new LabNode(plan, { ...this.#context, network, images, unpacked });
+  }
+
+  /** Gives one of its nodes another address, at which every machine of the lab can reach it. */
+  async addAddress(node: string, address: string): Promise<void> {
+    await this.exec(node, ['ip', 'address', 'add', `${address}/32`, 'dev', 'eth0']);
+    await this.#network().routeTo(address);
   }
 
   #network(): LabNetwork {

@@ -91,7 +91,9 @@ function addClusterCommands(program: Command, { lab }: Controlled, reply: Reply)
         { name: `${name}-gateway-1`, gateway: true },
         ...Array.from({ length: workers }, (_, n) => ({ name: `${name}-worker-${n + 1}` })),
       ];
-      await lab().addCluster({ name, ...spec, nodes });
+      const cluster = await lab().addCluster({ name, ...spec, nodes });
+      const names = cluster.nodes.map(node => node.name).join(', ') || 'no node';
+      reply.stderr = `Started ${name}, with ${names}. Its kubeconfig: atoll-lab kubeconfig ${name}\n`;
     });
   program
     .command('remove <name>')

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
+import { addressAt } from '@atoll/broker';
 import { run } from '../processes/run';
 import { Supervisor } from '../processes/Supervisor';
 import { waitFor } from '../processes/waitFor';
 import { isFree, Link } from './chooseLink';
-import { addressAt } from './cidr';
 import { Machine } from './Machine';
 
 const HOST = 1;

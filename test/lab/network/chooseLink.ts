@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
+import { cidrsOverlap } from '@atoll/broker';
 import { z } from 'zod';
 import { run } from '../processes/run';
-import { overlaps, prefixLength } from './cidr';
+import { prefixLength } from './cidr';
 
 export const linkSchema = z.object({ name: z.string(), subnet: z.cidrv4() });
 /** The host's one interface to a lab, and the subnet behind it. */
@@ -11,7 +12,7 @@ const routesSchema = z.array(z.object({ dst: z.string() }));
 
 /** Whether the host has no route into the link's subnet, other than a default one. */
 export async function isFree(link: Link): Promise<boolean> {
-  return !(await hostRoutes()).some(route => overlaps(route, link.subnet));
+  return !(await hostRoutes()).some(route => cidrsOverlap(route, link.subnet));
 }
 
 /** Begins at a place that follows from `seed`, so that a stopped lab's link is seldom taken. */
@@ -25,7 +26,7 @@ export async function chooseLink(seed: string): Promise<Link> {
         subnet: `${range}.${octet}.0/24`,
       })),
     )
-    .find(({ subnet }) => !routes.some(route => overlaps(route, subnet)));
+    .find(({ subnet }) => !routes.some(route => cidrsOverlap(route, subnet)));
   if (!link) throw new Error('The lab needs a free /24 in 172.30.0.0/16 or 198.19.0.0/16');
   return link;
 }
@@ -35,6 +36,7 @@ async function hostRoutes(): Promise<string[]> {
   // A VPN may spell its default route as two halves of the address space.
   return routesSchema
     .parse(JSON.parse(output))
-    .map(route => route.dst)
-    .filter(destination => destination !== 'default' && prefixLength(destination) >= 8);
+    .filter(({ dst }) => dst !== 'default')
+    .map(({ dst }) => (dst.includes('/') ? dst : `${dst}/32`))
+    .filter(destination => prefixLength(destination) >= 8);
 }

@@ -1,10 +1,10 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { addressAt } from '@atoll/broker';
 import { KubeNode } from '@atoll/kube';
 import { ClusterContext } from '../clusters/ClusterContext';
 import { Kubectl } from '../clusters/ControlPlane';
 import { kubernetesProgram } from '../clusters/kubernetesVersions';
-import { addressAt } from '../network/cidr';
 import { Machine } from '../network/Machine';
 import { NodeSetting, PodNetwork } from '../podNetworks/PodNetwork';
 import { podNetworks } from '../podNetworks/podNetworks';

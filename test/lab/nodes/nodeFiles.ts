@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { addressAt } from '../network/cidr';
+import { addressAt } from '@atoll/broker';
 import { podNetworks } from '../podNetworks/podNetworks';
 import { ClusterPlan, NodePlan } from '../state/LabState';
 

@@ -1,4 +1,5 @@
-import { addressAt, prefixLength } from '../network/cidr';
+import { addressAt } from '@atoll/broker';
+import { prefixLength } from '../network/cidr';
 import { PodNetwork } from './PodNetwork';
 
 const DEVICE = 'cni0';

@@ -1,4 +1,5 @@
-import { addressAt, prefixLength } from '../network/cidr';
+import { addressAt } from '@atoll/broker';
+import { prefixLength } from '../network/cidr';
 import { hostLocal, masquerade } from './bridge';
 import { idleDaemonSet } from './idleDaemonSet';
 import { PodNetwork } from './PodNetwork';

@@ -1,5 +1,6 @@
+import { cidrsOverlap } from '@atoll/broker';
 import { z } from 'zod';
-import { overlaps, partOf, prefixLength } from '../network/cidr';
+import { partOf, prefixLength } from '../network/cidr';
 import { ClusterPlan, LabState, NodePlan, POD_NETWORKS } from './LabState';
 
 export const MAX_NODES = 8;
@@ -37,7 +38,9 @@ export type ClusterSpec = z.input<typeof clusterSpecSchema>;
 
 /** Gives a cluster its ranges and addresses, or the plan that it already has. */
 export function planCluster(input: ClusterSpec, state: LabState, apiPort: number): ClusterPlan {
-  const parsed = clusterSpecSchema.safeParse(input);
+  // Nodes are named after their cluster, and would repeat its fault.
+  const isMisnamed = !nameSchema.safeParse(input.name).success;
+  const parsed = clusterSpecSchema.safeParse(isMisnamed ? { name: input.name } : input);
   if (!parsed.success) throw new Error(`Invalid cluster:\n${z.prettifyError(parsed.error)}`);
   const spec = parsed.data;
   const nodes = wantedNodes(spec, state);
@@ -51,11 +54,11 @@ export function planCluster(input: ClusterSpec, state: LabState, apiPort: number
   const taken = state.clusters.flatMap(cluster => [cluster.podCidr, cluster.serviceCidr]);
   const podCidr = spec.podCidr ?? freeRange(20, [...taken, spec.serviceCidr]);
   const serviceCidr = spec.serviceCidr ?? freeRange(120, [...taken, podCidr]);
-  if (overlaps(podCidr, serviceCidr)) throw new Error(`${podCidr} overlaps ${serviceCidr}`);
+  if (cidrsOverlap(podCidr, serviceCidr)) throw new Error(`${podCidr} overlaps ${serviceCidr}`);
   if (spec.network !== 'bridge' && prefixLength(podCidr) > 21)
     throw new Error(`The network ${spec.network} needs a pod range of /21 or larger`);
   const subnet = state.link?.subnet;
-  if (subnet && [podCidr, serviceCidr].some(range => overlaps(range, subnet))) {
+  if (subnet && [podCidr, serviceCidr].some(range => cidrsOverlap(range, subnet))) {
     throw new Error(`The ranges of ${spec.name} overlap the lab's own subnet, ${subnet}`);
   }
 
@@ -88,7 +91,7 @@ export function planNode(
 ): NodePlan {
   if (state.mode !== 'full') throw new Error('Nodes need the full lab, which needs root');
   const parts = Array.from({ length: MAX_NODES }, (_, index) => partOf(podCidr, index, MAX_NODES));
-  const free = parts.find(part => !nodes.some(node => overlaps(node.podCidr, part)));
+  const free = parts.find(part => !nodes.some(node => cidrsOverlap(node.podCidr, part)));
   if (!free)
     throw new Error(`${name} has ${MAX_NODES} nodes, which is all that the lab gives a cluster`);
   return { ...spec, gateway: false, slot: slotDispenser(state)(), podCidr: free };
@@ -114,7 +117,7 @@ function fulfils(plan: ClusterPlan, spec: ClusterSpec): boolean {
 function freeRange(firstOctet: number, taken: (string | undefined)[]): string {
   for (let octet = firstOctet; octet < 256; octet++) {
     const range = `10.${octet}.0.0/16`;
-    if (!taken.some(other => other && overlaps(other, range))) return range;
+    if (!taken.some(other => other && cidrsOverlap(other, range))) return range;
   }
   throw new Error('The lab has no free range left');
 }

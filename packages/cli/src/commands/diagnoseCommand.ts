@@ -56,9 +56,10 @@ export const diagnoseCommand = withKubeconfigOptions(new Command('diagnose'))
   .action(async (set: string | undefined, options: Options) => {
     const items = await find(set, options);
     console.log(options.json ? JSON.stringify({ items }, undefined, 2) : formatChecks(items));
-    const broken = items.find(each => each.status === 'failed');
-    if (broken)
-      throw new Error(
-        `${broken.name}: ${[broken.message, broken.remedy].filter(Boolean).join('. ')}`,
-      );
+    const [broken, ...others] = items.filter(each => each.status === 'failed');
+    if (!broken) return;
+    const also = others.length && `Also failed: ${others.map(each => each.name).join(', ')}`;
+    throw new Error(
+      `${broken.name}: ${[broken.message, broken.remedy, also].filter(Boolean).join('. ')}`,
+    );
   });

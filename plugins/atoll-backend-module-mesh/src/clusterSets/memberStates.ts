@@ -58,12 +58,13 @@ export function memberStates({ spec }: ClusterSet, facts: MemberFacts): Member[]
     const report = reports.find(each => each.cluster === name);
     const tunnels = hasCable ? facts.tunnels.find(each => each.cluster === name) : undefined;
     const dns = report?.dns.problem;
+    const ranges = rangeProblem(name, facts, cluster, tunnels);
     const lack = [
       plan.refused.get(name) ?? plan.warnings.get(name),
-      !routed.includes(name) && rangeProblem(name, facts, cluster),
+      !routed.includes(name) && ranges,
       waiting.get(name),
       hasCable && tunnelProblem(name, routed, facts),
-      rangeProblem(name, facts, cluster, tunnels),
+      ranges,
       // The gateway's own record may tell of a tunnel before its report does.
       hasCable &&
         routed.length > 1 &&

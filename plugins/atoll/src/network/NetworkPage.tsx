@@ -6,12 +6,12 @@ import { Actions } from '../layout/Actions';
 import { Note, Notice, Panel, Spread } from '../layout/boxes';
 import { Loaded } from '../layout/Loaded';
 import { ByParams } from '../resources/ByParams';
-import { ReadyState } from '../resources/ReadyState';
 import { ResourceLink } from '../resources/ResourceLink';
 import { TableControls } from '../tables/TableControls';
 import { pagerOf, useUrlState } from '../tables/useUrlState';
 import { SetDialog } from './setActions';
 import { SetDetail, setFacts } from './SetDetail';
+import { SetState } from './SetState';
 import { Topology } from './Topology';
 
 const PAGE_SIZE = 5;
@@ -55,7 +55,7 @@ function Sets() {
                   }
                 >
                   <Spread>
-                    <ReadyState resource={set} isBrief />
+                    <SetState set={set} />
                     <Note>{`Network: ${Network}. Cable: ${Cable}.`}</Note>
                   </Spread>
                   <Topology set={set} />

@@ -1,4 +1,5 @@
 import { isReady, readyCondition, Resource } from '@atoll/backstage-plugin-atoll-common';
+import { ReactNode } from 'react';
 import { Note } from '../layout/boxes';
 import { Status, Tone } from '../layout/Status';
 
@@ -13,15 +14,22 @@ function toneOf(reason: string): Tone {
   return /^[A-Z][a-z]+ing([A-Z]|$)/.test(reason) ? 'busy' : 'warning';
 }
 
-/** `isBrief` leaves the message out when all is well. */
-export function ReadyState({ resource, isBrief }: { resource: Resource; isBrief?: boolean }) {
+interface Props {
+  resource: Resource;
+  /** Leaves the message out when all is well. */
+  isBrief?: boolean;
+  /** In place of the message. */
+  children?: ReactNode;
+}
+
+export function ReadyState({ resource, isBrief, children }: Props) {
   const { reason = 'Pending', message } = readyCondition(resource) ?? {};
   const ready = isReady(resource);
   const shown = !ready && reason === 'Ready' ? 'Updating' : reason;
   return (
     <div>
       <Status tone={ready ? 'good' : toneOf(shown)}>{inWords(shown)}</Status>
-      {!(isBrief && ready) && <Note>{message}</Note>}
+      {children ?? (!(isBrief && ready) && <Note>{message}</Note>)}
     </div>
   );
 }
