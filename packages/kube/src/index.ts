@@ -10,10 +10,18 @@ export { PAUSED_UNTIL_ANNOTATION, pausedForMs } from './apply/pausedForMs';
 export { WatchCache, type WatchOptions } from './cache/WatchCache';
 export { endWhenSilent } from './client/endWhenSilent';
 export { execInPod, type ExecResult } from './client/execInPod';
-export { KubeClient, type ObjectName, type Selection, type WatchEvent } from './client/KubeClient';
+export {
+  KubeClient,
+  type ObjectName,
+  REVOCATION,
+  type Selection,
+  type WatchEvent,
+} from './client/KubeClient';
 export { toSocket } from './client/toSocket';
 export { objectPath } from './client/objectPath';
 export { isKubeError, KubeError, messageOf } from './client/KubeError';
+export { decodeText } from './connection/decodeText';
+export { DialAgent } from './connection/dial';
 export { inClusterConnection } from './connection/inClusterConnection';
 export type { KubeConnection } from './connection/KubeConnection';
 export { LinkLocalError } from './connection/linkLocal';
@@ -28,6 +36,7 @@ export {
   type KubeNode,
   type Pod,
   type ResourceQuota,
+  type RoleBinding,
   type Secret,
   type Service,
   type StatefulSet,

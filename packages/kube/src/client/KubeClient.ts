@@ -1,12 +1,15 @@
 import { text } from 'node:stream/consumers';
+import { setTimeout as delay } from 'node:timers/promises';
 import { KubeConnection } from '../connection/KubeConnection';
 import { KubeObject, KubeType } from '../objects/KubeObject';
-import { Http2Transport } from './Http2Transport';
 import { isKubeError, KubeError } from './KubeError';
 import { linesOf } from './linesOf';
 import { objectPath } from './objectPath';
+import { Transport } from './Transport';
 
 const PAGE_SIZE = 500;
+const MAX_RETRIES = 10;
+const WARNING = /299 - "((?:[^"\\]|\\.)*)"/g;
 const METADATA_ONLY = 'application/json;g=meta.k8s.io;v=v1;as=PartialObjectMetadata';
 
 export interface ObjectName {
@@ -29,14 +32,21 @@ export interface WatchEvent<T> {
 
 type Query = Record<string, string | number | boolean | undefined>;
 
-interface RequestOptions {
+interface Guard {
+  /** It skips `beforeWrite`. */
+  isUnguarded?: boolean;
+  /** It only takes something away, so `beforeWrite` hears of it, and cannot stop it. */
+  isRevocation?: boolean;
+}
+
+export const REVOCATION: Guard = { isRevocation: true };
+
+interface RequestOptions extends Guard {
   query?: Query;
   headers?: Record<string, string>;
   body?: unknown;
   timeoutMs?: number;
   onWarning?: (message: string) => void;
-  /** It skips `beforeWrite`. */
-  isUnguarded?: boolean;
 }
 
 /**
@@ -45,14 +55,14 @@ interface RequestOptions {
  */
 export class KubeClient {
   /** Runs before each request that changes something, and throws to stop it. */
-  beforeWrite?: (change: string) => Promise<void>;
-  readonly #transport: Http2Transport;
+  beforeWrite?: (change: string, isRevocation?: boolean) => Promise<void>;
+  readonly #transport: Transport;
 
   constructor(
     readonly connection: KubeConnection,
     private readonly timeoutMs = 15_000,
   ) {
-    this.#transport = new Http2Transport(connection);
+    this.#transport = new Transport(connection);
   }
 
   /** When the certificate that the server last showed expires. */
@@ -66,7 +76,7 @@ export class KubeClient {
 
   async requestText(method: string, path: string, options: RequestOptions = {}): Promise<string> {
     if (method !== 'GET' && !options.query?.dryRun && !options.isUnguarded)
-      await this.beforeWrite?.(`${method} ${path}`);
+      await this.beforeWrite?.(`${method} ${path}`, options.isRevocation);
     // `AbortSignal.timeout` would fire, and make an error, after every request that was answered too.
     const late = new AbortController();
     const timer = setTimeout(() => late.abort(), options.timeoutMs ?? this.timeoutMs);
@@ -161,16 +171,18 @@ export class KubeClient {
     });
   }
 
-  mergePatch<T extends KubeObject>(object: T, patch: object): Promise<T> {
+  mergePatch<T extends KubeObject>(object: T, patch: object, guard?: Guard): Promise<T> {
     return this.request('PATCH', objectPath(object, object.metadata), {
+      ...guard,
       headers: { 'content-type': 'application/merge-patch+json' },
       body: patch,
     });
   }
 
   /** With a `metadata.uid`, a later object of the same name is not touched. */
-  async delete(object: KubeObject): Promise<void> {
+  async delete(object: KubeObject, guard?: Guard): Promise<void> {
     await this.request('DELETE', objectPath(object, object.metadata), {
+      ...guard,
       body: { preconditions: { uid: object.metadata.uid }, propagationPolicy: 'Background' },
     }).catch(ignoreNotFound);
   }
@@ -184,22 +196,27 @@ export class KubeClient {
     for (const [key, value] of Object.entries(options.query ?? {})) {
       if (value !== undefined) search.set(key, String(value));
     }
-    const {
-      status,
-      warning = '',
-      body,
-    } = await this.#transport.send({
+    const request = {
       method,
       path: search.size ? `${path}?${search.toString()}` : path,
       headers: { 'content-type': 'application/json', ...options.headers },
       body: options.body === undefined ? undefined : JSON.stringify(options.body),
       signal,
-    });
-    if (status >= 300) throw KubeError.fromResponse(status, await text(body));
-    for (const [, quoted = ''] of warning.matchAll(/299 - "((?:[^"\\]|\\.)*)"/g)) {
-      options.onWarning?.(quoted.replace(/\\(.)/g, '$1'));
+    };
+    for (let retries = 0; ; retries++) {
+      const { status, headers, body } = await this.#transport.send(request);
+      if (status < 300) {
+        for (const [, quoted = ''] of (headers.warning ?? '').matchAll(WARNING))
+          options.onWarning?.(quoted.replace(/\\(.)/g, '$1'));
+        return body;
+      }
+      const error = KubeError.fromResponse(status, await text(body));
+      // A busy server says when to ask again.
+      const seconds = Number(headers['retry-after'] ?? (status === 429 ? 1 : NaN));
+      if (!(seconds >= 0) || (status !== 429 && status < 500) || retries >= MAX_RETRIES)
+        throw error;
+      await delay(seconds * 1000, undefined, { signal }).catch(() => Promise.reject(error));
     }
-    return body;
   }
 }
 

@@ -3,13 +3,18 @@ import { Http2Session } from 'node:http2';
 const CHECK_INTERVAL_MS = 8_000;
 
 /** A partition sends no reset, so only an unanswered ping shows that the peer is gone. */
-export function endWhenSilent(session: Http2Session): void {
+export function endWhenSilent(
+  session: Http2Session,
+  end = (error: Error) => session.destroy(error),
+): void {
   let answered = false;
   session.once('remoteSettings', () => (answered = true));
   const timer = setInterval(() => {
-    if (!answered) return session.destroy(new Error('no answer in time'));
+    // After a GOAWAY, its streams live on, but Node cancels its pings.
+    if (session.closed || session.destroyed) return;
+    if (!answered) return end(new Error('no answer in time'));
     answered = false;
-    if (!session.destroyed) session.ping(error => (answered = !error));
+    session.ping(error => (answered = !error));
   }, CHECK_INTERVAL_MS).unref();
   session.once('close', () => clearInterval(timer));
 }

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
 import { WebSocket } from 'ws';
+import { DialAgent } from '../connection/dial';
 import { KubeConnection } from '../connection/KubeConnection';
-import { checkedLookup, refuseLinkLocal } from '../connection/linkLocal';
 import { builtinTypes } from '../objects/builtinTypes';
 import { KubeError, messageOf } from './KubeError';
 import { objectPath } from './objectPath';
@@ -32,9 +32,8 @@ export interface ExecResult {
 }
 
 async function dial(connection: KubeConnection, request: ExecRequest): Promise<WebSocket> {
-  const { server, ca, serverName, clientCertificate, clientKey, token, tokenFile } = connection;
+  const { server, token, tokenFile } = connection;
   const url = new URL(server);
-  refuseLinkLocal(url.hostname);
   const pod = objectPath(builtinTypes.pod, { namespace: request.namespace, name: request.pod });
   url.pathname = `${url.pathname.replace(/\/$/, '')}${pod}/exec`;
   url.search = new URLSearchParams([
@@ -44,10 +43,8 @@ async function dial(connection: KubeConnection, request: ExecRequest): Promise<W
     ...request.command.map(word => ['command', word]),
   ]).toString();
   const bearer = tokenFile ? (await readFile(tokenFile, 'utf8')).trim() : token;
-  const tls = { ca, cert: clientCertificate, key: clientKey, servername: serverName };
   const options = {
-    ...tls,
-    lookup: checkedLookup,
+    agent: url.protocol === 'https:' ? new DialAgent(connection) : undefined,
     headers: { 'user-agent': 'atoll', ...(bearer && { authorization: `Bearer ${bearer}` }) },
   };
   return new WebSocket(url, PROTOCOL, options);

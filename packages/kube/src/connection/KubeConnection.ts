@@ -7,6 +7,8 @@ export interface KubeConnection {
   ca?: string;
   /** The name to expect in the server's certificate, when it differs from the address. */
   serverName?: string;
+  /** Of an HTTP proxy. Without it, HTTPS_PROXY and NO_PROXY apply. */
+  proxyUrl?: string;
   token?: string;
   /** Read again for every request, since the kubelet rotates such files. */
   tokenFile?: string;

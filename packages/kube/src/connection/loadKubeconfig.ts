@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import type { RequestOptions } from 'node:https';
 import { dirname, resolve } from 'node:path';
 import { messageOf } from '../client/KubeError';
+import { decodeText } from './decodeText';
 import { KubeConnection } from './KubeConnection';
 
 /**
@@ -12,7 +13,7 @@ export async function loadKubeconfig(
   path: string,
   context?: string,
 ): Promise<{ connection: KubeConnection; isPersonalLogin: boolean }> {
-  const { config, loadYaml } = await readKubeconfig(path);
+  const { config, loadYaml, text } = await readKubeconfig(path);
   const name = context ?? config.getCurrentContext();
   if (!name || !config.getContextObject(name)) {
     const known = config.getContexts().map(each => each.name);
@@ -28,11 +29,6 @@ export async function loadKubeconfig(
     );
   }
 
-  if (cluster.proxyUrl)
-    throw new Error(
-      `Context "${name}" sets proxy-url, which Atoll does not use. Register the cluster instead`,
-    );
-
   const options: RequestOptions & { headers: Record<string, string> } = { headers: {} };
   await config.applyToHTTPSOptions(options).catch((error: unknown) => {
     throw new Error(
@@ -41,14 +37,13 @@ export async function loadKubeconfig(
   });
   const user = config.getCurrentUser();
   // The library does not know this field.
-  const { users } = loadYaml<{ users?: { name: string; user?: { tokenFile?: string } }[] }>(
-    await readFile(path, 'utf8'),
-  );
+  const { users } = loadYaml<{ users?: { name: string; user?: { tokenFile?: string } }[] }>(text);
   const tokenFile = users?.find(each => each.name === user?.name)?.user?.tokenFile;
   const fileToken = tokenFile && (await readFile(resolve(dirname(path), tokenFile), 'utf8')).trim();
   const connection = {
     server: cluster.server,
     serverName: cluster.tlsServerName,
+    proxyUrl: cluster.proxyUrl,
     ca: options.ca?.toString(),
     clientCertificate: options.cert?.toString(),
     clientKey: Buffer.isBuffer(options.key) ? options.key.toString() : undefined,
@@ -66,11 +61,13 @@ async function readKubeconfig(path: string) {
   const { KubeConfig, loadYaml } = await import('@kubernetes/client-node');
   const config = new KubeConfig();
   try {
-    config.loadFromFile(path);
+    const text = await decodeText(await readFile(path));
+    config.loadFromString(text);
+    config.makePathsAbsolute(dirname(path));
+    return { config, loadYaml, text };
   } catch (error) {
     // A YAML error goes on to quote the file, which holds credentials.
     const [cause] = (error instanceof Error ? error.message : String(error)).split('\n');
     throw new Error(`${path} is not a usable kubeconfig: ${cause}`); // eslint-disable-line preserve-caught-error
   }
-  return { config, loadYaml };
 }

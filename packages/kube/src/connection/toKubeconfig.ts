@@ -1,4 +1,5 @@
 import { KubeConnection } from './KubeConnection';
+import { proxyFor } from './proxyFor';
 
 const base64 = (text?: string) => text && Buffer.from(text).toString('base64');
 
@@ -9,6 +10,7 @@ export function toKubeconfig(connection: KubeConnection): string {
     server: connection.server,
     'certificate-authority-data': base64(connection.ca),
     'tls-server-name': connection.serverName,
+    'proxy-url': proxyFor(connection)?.href,
   };
   const user = {
     token: connection.token,

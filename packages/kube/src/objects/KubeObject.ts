@@ -6,6 +6,7 @@ export interface KubeMetadata {
   generation?: number;
   creationTimestamp?: string;
   deletionTimestamp?: string;
+  finalizers?: string[];
   labels?: Record<string, string>;
   annotations?: Record<string, string>;
   /** Only on an object that was read by name. */

@@ -7,6 +7,7 @@ import type {
   V1Node,
   V1Pod,
   V1ResourceQuota,
+  V1RoleBinding,
   V1Secret,
   V1Service,
   V1StatefulSet,
@@ -22,6 +23,7 @@ export type EndpointSlice = Plain<V1EndpointSlice>;
 export type KubeNode = Plain<V1Node>;
 export type Pod = Plain<V1Pod>;
 export type ResourceQuota = Plain<V1ResourceQuota>;
+export type RoleBinding = Plain<V1RoleBinding>;
 export type Secret = Plain<V1Secret>;
 export type Service = Plain<V1Service>;
 export type StatefulSet = Plain<V1StatefulSet>;
@@ -49,6 +51,7 @@ export const builtinTypes = {
   node: kubeType<KubeNode>('v1', 'Node'),
   pod: kubeType<Pod>('v1', 'Pod'),
   resourceQuota: kubeType<ResourceQuota>('v1', 'ResourceQuota'),
+  roleBinding: kubeType<RoleBinding>('rbac.authorization.k8s.io/v1', 'RoleBinding'),
   secret: kubeType<Secret>('v1', 'Secret'),
   service: kubeType<Service>('v1', 'Service'),
   serviceCidr: kubeType<ServiceCidr>('networking.k8s.io/v1', 'ServiceCIDR'),
