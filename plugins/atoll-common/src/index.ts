@@ -6,6 +6,7 @@ export {
   API_PREFIX,
   type Caller,
   type ResourcePage,
+  type WriteOptions,
   type WriteResult,
   type DeleteOptions,
   type HistoryEntry,
@@ -106,6 +107,7 @@ export {
   type Project,
   adminsOf,
   membersOf,
+  spelledMembersOf,
 } from './kinds/Project';
 export {
   projectNamespaceKind,
@@ -132,7 +134,10 @@ export { didYouMean } from './resources/didYouMean';
 export { asText, dnsLabel, dottedName, userOrGroupRef } from './resources/fields';
 export { type FieldProblem, InvalidResourceError, refuse } from './resources/InvalidResourceError';
 export { parseInput } from './resources/parseInput';
-export { refuseDeepYaml } from './resources/refuseDeepYaml';
+export { type FormerCluster, formerClusterKind } from './kinds/FormerCluster';
+export { type MemberRemoval, memberRemovalKind } from './kinds/MemberRemoval';
+export { type Unconfirmed, UnconfirmedError } from './resources/UnconfirmedError';
+export { parseYamlDocuments } from './resources/parseYamlDocuments';
 export { parseResource } from './resources/parseResource';
 export {
   API_VERSION,

@@ -28,6 +28,7 @@ export type {
   DeletionBlocker,
   Dependent,
   DependentsFinder,
+  EffectsFinder,
   Notice,
   ReconcileResult,
   ActionContext,
@@ -56,6 +57,7 @@ export type {
   WantedObject,
   Placements,
   DeliveryState,
+  AccessContext,
   ClusterClients,
   ReconcileContext,
 } from './reconcile/ReconcileContext';

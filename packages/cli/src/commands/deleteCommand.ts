@@ -1,9 +1,9 @@
-import { createInterface } from 'node:readline/promises';
 import { AtollClient, Cluster, clusterKind } from '@atoll/backstage-plugin-atoll-common';
 import { Command, Option } from 'commander';
 import { connectToHub } from '../hub/connectToHub';
 import { findTarget, nameIn } from '../hub/findKind';
 import { timeoutOption, waitUntilGone } from '../hub/waiting';
+import { askForName, yesOption } from '../input/withConfirmation';
 import { labelOf } from '../output/labelOf';
 
 interface Options {
@@ -17,12 +17,6 @@ interface Options {
 }
 
 const bullets = (lines: string[]) => lines.map(line => `\n  - ${line}`).join('');
-
-async function askForName(warning: string): Promise<string> {
-  if (!process.stdin.isTTY) throw new Error(`${warning}. Add --yes to go on`);
-  using terminal = createInterface({ input: process.stdin, output: process.stderr });
-  return (await terminal.question(`${warning}.\nType its name to go on: `)).trim();
-}
 
 async function reportLeftBehind(hub: AtollClient, name: string): Promise<void> {
   const removal = (await hub.history(clusterKind, { name })).find(entry => entry.verb === 'remove');
@@ -40,6 +34,10 @@ async function reportLeftBehind(hub: AtollClient, name: string): Promise<void> {
       : [];
   });
   console.log(`Left behind on ${name}:${bullets(left)}`);
+  if (left.includes('ClusterRoleBinding atoll-hub'))
+    console.log(
+      'Atoll ends its account when the cluster answers. Until then, "atollctl get formerclusters" lists it',
+    );
   console.log(["To remove Atoll's agents and account, run there:", ...commands].join('\n  '));
 }
 
@@ -55,10 +53,10 @@ export const deleteCommand = new Command('delete')
   .addOption(
     new Option(
       '--cascade',
-      "delete a project's namespaces too, instead of releasing them",
+      "destroy a project's namespaces too, or a chart's volume claims and CRDs",
     ).conflicts('release'),
   )
-  .option('--yes', 'do not ask')
+  .addOption(yesOption())
   .option('--dry-run', 'show what depends on it, and change nothing')
   .option('--wait', "until it is gone; a cluster's removal always waits")
   .addOption(timeoutOption())

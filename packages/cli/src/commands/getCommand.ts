@@ -8,7 +8,7 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import { Command, Option } from 'commander';
 import { connectToHub } from '../hub/connectToHub';
-import { findTarget, nameIn } from '../hub/findKind';
+import { findTarget, fullName, nameIn } from '../hub/findKind';
 import { watchKind } from '../hub/watchKind';
 import { formatSteps } from '../output/formatSteps';
 import { formatTable } from '../output/formatTable';
@@ -165,7 +165,9 @@ export const getCommand = new Command('get')
         options,
       );
 
-    const others = await Promise.all(more.map(each => hub.get(kind, nameIn(kind, each, project))));
+    const others = await Promise.all(
+      more.map(async each => hub.get(kind, nameIn(kind, await fullName(hub, kind, each), project))),
+    );
     const items = one ? [one, ...others] : (await hub.page(kind, query)).items;
     const only = others.length ? undefined : one;
     if (options.namesOnly) printNames(items);

@@ -26,7 +26,9 @@ async function savedToken(url: string): Promise<string> {
   if (!login.refreshToken)
     throw new AtollApiError(401, 'Your sign-in has expired. Run atollctl login');
   const renewed = await refresh(url, login.refreshToken).catch((error: unknown) => {
-    throw new Error(`Your sign-in cannot be renewed: ${messageOf(error)}. Run atollctl login`);
+    const advice =
+      error instanceof AtollApiError && error.status < 500 ? 'Run atollctl login' : 'Try again';
+    throw new Error(`Your sign-in cannot be renewed: ${messageOf(error)}. ${advice}`);
   });
   saveLogin(renewed);
   return renewed.accessToken;

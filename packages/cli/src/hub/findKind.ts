@@ -1,6 +1,7 @@
 import {
   AtollClient,
   didYouMean,
+  exportedServiceKind,
   KindSummary,
   ResourceName,
 } from '@atoll/backstage-plugin-atoll-common';
@@ -33,7 +34,23 @@ export async function findKind(hub: AtollClient, word: string): Promise<KindSumm
 /** Takes `KIND NAME`, or `KIND/NAME` as commands print it. */
 export async function findTarget(hub: AtollClient, word: string, given: string | undefined) {
   const [kind = '', name = given] = given === undefined ? word.split(/\/(.*)/s) : [word];
-  return { kind: await findKind(hub, kind), name };
+  const found = await findKind(hub, kind);
+  return { kind: found, name: name && (await fullName(hub, found, name)) };
+}
+
+/** A service may also go by what pods call it, without its cluster set. */
+export async function fullName(
+  hub: AtollClient,
+  { kind }: KindSummary,
+  name: string,
+): Promise<string> {
+  const [, key] = /^([^.]+\.[^.]+)(\.svc\.clusterset\.local\.?)?$/.exec(name) ?? [];
+  if (kind !== exportedServiceKind.kind || !key) return name;
+  const { items } = await hub.page(exportedServiceKind, { search: key });
+  const names = items.map(each => each.metadata.name).filter(each => each.startsWith(`${key}.`));
+  if (names.length > 1)
+    throw new Error(`Several cluster sets have ${key}. Name one of: ${names.join(', ')}`);
+  return names[0] ?? name;
 }
 
 export function nameIn(

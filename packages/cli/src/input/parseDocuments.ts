@@ -1,15 +1,5 @@
-import { refuseDeepYaml } from '@atoll/backstage-plugin-atoll-common';
-import {
-  Document,
-  isCollection,
-  isMap,
-  isNode,
-  isPair,
-  isScalar,
-  LineCounter,
-  parseAllDocuments,
-  visit,
-} from 'yaml';
+import { parseYamlDocuments } from '@atoll/backstage-plugin-atoll-common';
+import { Document, isCollection, isMap, isNode, isPair, isScalar, LineCounter, visit } from 'yaml';
 
 const MAX_ALIAS_USES = 100;
 
@@ -63,9 +53,8 @@ function offsetOf(node: unknown, [step, ...rest]: string[]): number | undefined 
 
 /** The resources in YAML or JSON text. A list, as `get` prints it, counts as its items. */
 export function parseDocuments(text: string): SourceDocument[] {
-  refuseDeepYaml('', text);
   const lineCounter = new LineCounter();
-  return parseAllDocuments(text, { merge: true, lineCounter }).flatMap(document => {
+  return parseYamlDocuments('', text, lineCounter).flatMap(document => {
     const [error] = document.errors;
     if (error) throw new Error(error.message.replace(/:\n.*/s, ''));
     tidy(document);

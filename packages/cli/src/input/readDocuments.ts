@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { glob, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf } from '@atoll/kube';
+import { decodeText, messageOf } from '@atoll/kube';
 import { parseDocuments, SourceDocument } from './parseDocuments';
 
 const MAX_BYTES = 2 ** 20;
@@ -23,7 +23,7 @@ async function readOne(path: string): Promise<FileDocument[]> {
         throw new Error('it is larger than the limit of 1 MiB');
       chunks.push(chunk);
     }
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks));
+    const text = await decodeText(Buffer.concat(chunks));
     return parseDocuments(text).map(document => ({ ...document, file }));
   } catch (error) {
     throw new Error(`${file}: ${messageOf(error)}`, { cause: error });

@@ -1,4 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
+import { AtollApiError } from '@atoll/backstage-plugin-atoll-common';
 import { z } from 'zod';
 import { reach } from '../hub/reach';
 import { Login } from './savedLogin';
@@ -21,7 +22,10 @@ async function post(url: string, path: string, fields: Record<string, string>): 
   const response = await reach(`${url}/api/auth/v1/${path}`, { method: 'POST', body });
   if (response.ok) return response;
   const refusal = (await response.json().catch(() => ({}))) as { error_description?: string };
-  throw new Error(refusal.error_description ?? `The portal answered ${response.status}`);
+  throw new AtollApiError(
+    response.status,
+    refusal.error_description ?? `The portal answered ${response.status}`,
+  );
 }
 
 async function requestTokens(url: string, fields: Record<string, string>): Promise<Login> {

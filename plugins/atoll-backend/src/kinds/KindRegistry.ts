@@ -5,6 +5,7 @@ import {
   DeletionBlocker,
   Dependent,
   DependentsFinder,
+  EffectsFinder,
   KindRegistration,
   ResourceReader,
   Write,
@@ -17,6 +18,7 @@ export class KindRegistry implements AtollKindsExtensionPoint {
   readonly #checks: { kind: string; run: AdmissionCheck<unknown, unknown> }[] = [];
   readonly #blockers: { kind: string; run: DeletionBlocker<unknown, unknown> }[] = [];
   readonly #finders: { kind: string; run: DependentsFinder<unknown, unknown> }[] = [];
+  readonly #effects: { kind: string; run: EffectsFinder<unknown, unknown> }[] = [];
 
   addKind<Spec, Status>(registration: KindRegistration<Spec, Status>): void {
     const { kind, plural } = registration.kind;
@@ -45,6 +47,13 @@ export class KindRegistry implements AtollKindsExtensionPoint {
     find: DependentsFinder<Spec, Status>,
   ): void {
     this.#finders.push({ kind, run: find as DependentsFinder<unknown, unknown> });
+  }
+
+  addEditEffects<Spec, Status>(
+    { kind }: ResourceKind<Spec, Status>,
+    find: EffectsFinder<Spec, Status>,
+  ): void {
+    this.#effects.push({ kind, run: find as EffectsFinder<unknown, unknown> });
   }
 
   all(): KindRegistration[] {
@@ -87,6 +96,14 @@ export class KindRegistry implements AtollKindsExtensionPoint {
       blockers.push(...(await this.dependentsOf(resource, resources)).map(each => each.effect));
     }
     return blockers;
+  }
+
+  async effectsOf(before: Resource, after: Resource, resources: ResourceReader) {
+    const effects = [];
+    for (const { kind, run } of this.#effects) {
+      if (kind === after.kind) effects.push(...(await run(before, after, resources)));
+    }
+    return effects;
   }
 
   async dependentsOf(

@@ -89,6 +89,7 @@ export class IntentWriter implements ResourceWriter {
       ...metadata,
       deletionTimestamp: metadata.deletionTimestamp ?? new Date().toISOString(),
       deletionMode: release ? 'release' : 'delete',
+      deletionCascades: (cascade && !release) || undefined,
     };
     return this.transaction.saveIntent({ ...resource, metadata: deleting }, resource, {
       verb: 'delete',
@@ -133,11 +134,28 @@ export class IntentWriter implements ResourceWriter {
     });
   }
 
+  async note(kind: ResourceKind, name: ResourceName, what: { verb: string; detail: string }) {
+    const resource = await this.get(kind, name);
+    if (resource) await this.transaction.note(resource, { ...what, actor: this.actor });
+  }
+
+  async renew(kind: ResourceKind, name: ResourceName, detail: string) {
+    const previous = await this.get(kind, name);
+    if (!previous) return;
+    const metadata = { ...previous.metadata, generation: previous.metadata.generation + 1 };
+    const by = { verb: 'update', actor: this.actor, detail };
+    await this.transaction.saveIntent({ ...previous, metadata }, previous, by);
+  }
+
   atomically(work: (resources: ResourceWriter) => Promise<void>): Promise<void> {
     return work(this);
   }
 
-  async delete(kind: ResourceKind, name: ResourceName, options?: { release?: boolean }) {
+  async delete(
+    kind: ResourceKind,
+    name: ResourceName,
+    options?: { release?: boolean; cascade?: boolean },
+  ) {
     const resource = await this.get(kind, name);
     if (resource && !resource.metadata.deletionTimestamp) {
       await this.startDeletion(resource, options);

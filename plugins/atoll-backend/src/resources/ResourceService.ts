@@ -9,10 +9,12 @@ import {
   ResourceName,
   ResourcePage,
   roleIn,
+  UnconfirmedError,
+  WriteOptions,
   WriteResult,
 } from '@atoll/backstage-plugin-atoll-common';
 import { KindRegistration } from '@atoll/backstage-plugin-atoll-node';
-import { ConflictError, InputError, NotAllowedError, NotFoundError } from '@backstage/errors';
+import { ConflictError, NotAllowedError, NotFoundError } from '@backstage/errors';
 import { Access, AccessDenied } from '../access/Access';
 import { allowedVerbs } from '../access/allowedVerbs';
 import { forbidWrite, mayRead } from '../access/roleRules';
@@ -25,6 +27,7 @@ import { IntentWriter } from './IntentWriter';
 import { listingOf, partOf } from './listingOf';
 import { prepareWrite } from './prepareWrite';
 import { requestContext, ResourceParts } from './requestContext';
+import { settleEdits } from './settleEdits';
 
 const own = <T>(record: Record<string, T> = {}, key: string) =>
   Object.hasOwn(record, key) ? record[key] : undefined;
@@ -103,11 +106,20 @@ export class ResourceService {
     return view.read(await this.get(name), requestContext(this.hub, this.access), query);
   }
 
-  async write(body: unknown, { dryRun = false, createOnly = false }): Promise<WriteResult> {
+  async write(
+    body: unknown,
+    { dryRun, confirm, createOnly }: WriteOptions & { createOnly?: boolean },
+  ): Promise<WriteResult | undefined> {
     const write = await prepareWrite(this.hub, this.registration, this.access, body, {
       createOnly,
     });
-    return this.hub.store.write(write, { dryRun });
+    const consent = { dryRun, confirm, actor: this.access.caller.ref };
+    const [result] = await this.hub.store.write(
+      async transaction =>
+        settleEdits(this.hub.registry, transaction, [await write(transaction)], consent),
+      { dryRun },
+    );
+    return result;
   }
 
   async delete(
@@ -136,7 +148,7 @@ export class ResourceService {
         });
         const warning = deletionWarning(this.registration, deleting, dependents);
         if (warning && !dryRun && confirm !== name.name)
-          throw new InputError(`${warning}. Confirm it with its name`);
+          throw new UnconfirmedError([{ name: name.name, warning }]);
         return { ...deleting, warning, dependents: dependents.map(dependent => dependent.effect) };
       },
       { dryRun },

@@ -2,6 +2,7 @@ import {
   API_VERSION,
   atollKinds,
   parseInput,
+  WriteOptions,
   WriteResult,
 } from '@atoll/backstage-plugin-atoll-common';
 import { ConflictError, InputError, NotFoundError } from '@backstage/errors';
@@ -10,6 +11,7 @@ import { Access } from '../access/Access';
 import { StoreTransaction } from '../store/StoreTransaction';
 import { prepareWrite } from './prepareWrite';
 import { ResourceParts } from './requestContext';
+import { Edit, settleEdits } from './settleEdits';
 
 const MAX_DOCUMENTS = 500;
 
@@ -41,7 +43,7 @@ async function about<T>(document: unknown, index: number, work: () => Promise<T>
 interface Pending {
   index: number;
   heading: z.infer<typeof headingSchema>;
-  write(transaction: StoreTransaction): Promise<WriteResult>;
+  write(transaction: StoreTransaction): Promise<Edit>;
 }
 
 const isRefusal = (error: unknown) =>
@@ -50,11 +52,8 @@ const rankOf = ({ heading }: Pending) =>
   [...atollKinds, heading].findIndex(({ kind }) => kind === heading.kind);
 
 /** A refused document is tried again after the others, since it may need one of them. */
-async function writeInAnyOrder(
-  writes: Pending[],
-  transaction: StoreTransaction,
-): Promise<WriteResult[]> {
-  const results: WriteResult[] = [];
+async function writeInAnyOrder(writes: Pending[], transaction: StoreTransaction): Promise<Edit[]> {
+  const results: Edit[] = [];
   for (let pending = writes; pending.length;) {
     const refused = new Map<string, Pending & { error: unknown }>();
     for (const each of pending) {
@@ -82,7 +81,7 @@ export async function applyAll(
   hub: ResourceParts,
   access: Access,
   body: unknown,
-  { dryRun = false },
+  { dryRun, confirm }: WriteOptions,
 ): Promise<WriteResult[]> {
   const { items } = parseInput(batchSchema, body);
   const kinds = hub.registry.all().map(({ kind }) => kind.kind);
@@ -101,5 +100,10 @@ export async function applyAll(
       write: transaction => about(item, index, () => write(transaction)),
     });
   }
-  return hub.store.write(transaction => writeInAnyOrder(writes, transaction), { dryRun });
+  const consent = { dryRun, confirm, actor: access.caller.ref };
+  return hub.store.write(
+    async transaction =>
+      settleEdits(hub.registry, transaction, await writeInAnyOrder(writes, transaction), consent),
+    { dryRun },
+  );
 }

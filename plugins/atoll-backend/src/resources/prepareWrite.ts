@@ -1,4 +1,4 @@
-import { describeResource, parseResource, WriteResult } from '@atoll/backstage-plugin-atoll-common';
+import { describeResource, parseResource } from '@atoll/backstage-plugin-atoll-common';
 import { KindRegistration } from '@atoll/backstage-plugin-atoll-node';
 import { isSame } from '@atoll/kube';
 import { ConflictError } from '@backstage/errors';
@@ -10,6 +10,7 @@ import { StoreTransaction } from '../store/StoreTransaction';
 import { IntentWriter } from './IntentWriter';
 import { nextResource } from './nextResource';
 import { requestContext, ResourceParts } from './requestContext';
+import { Edit } from './settleEdits';
 
 /** Does all of a person's write that needs no lock, and returns the rest, to be run in a transaction. */
 export async function prepareWrite(
@@ -54,7 +55,7 @@ export async function prepareWrite(
   {};
   if (spec) input.spec = spec;
 
-  return async (transaction: StoreTransaction): Promise<WriteResult> => {
+  return async (transaction: StoreTransaction): Promise<Edit> => {
     const previous = await readAuthorized(transaction);
     const basis = input.metadata.resourceVersion ?? (verified && checked?.metadata.resourceVersion);
     // What `get` printed some time ago conflicts only if it would change something.
@@ -72,6 +73,6 @@ export async function prepareWrite(
     }
     const writer = new IntentWriter(transaction, hub.registry, access.caller.ref);
     await hub.secrets.save(transaction, secrets);
-    return { ...(await writer.write(kind, input, previous, { verified })), warnings };
+    return { ...(await writer.write(kind, input, previous, { verified })), warnings, previous };
   };
 }

@@ -1,4 +1,5 @@
 import { FieldProblem } from '../resources/InvalidResourceError';
+import { Unconfirmed } from '../resources/UnconfirmedError';
 import { PreflightCheck } from './onboarding';
 
 /** The hub's refusal, with its own words as the message. */
@@ -13,6 +14,8 @@ export class AtollApiError extends Error {
     readonly checks: PreflightCheck[] = [],
     /** Of several documents, the index of the one that was refused. */
     readonly document?: number,
+    /** What must be confirmed for the same request to go through. */
+    readonly unconfirmed: Unconfirmed[] = [],
   ) {
     super(message);
   }
@@ -24,6 +27,7 @@ export class AtollApiError extends Error {
         problems?: FieldProblem[];
         checks?: PreflightCheck[];
         document?: number;
+        unconfirmed?: Unconfirmed[];
       };
     };
     const {
@@ -31,7 +35,8 @@ export class AtollApiError extends Error {
       problems,
       checks,
       document,
+      unconfirmed,
     } = body.error ?? {};
-    return new AtollApiError(response.status, message, problems, checks, document);
+    return new AtollApiError(response.status, message, problems, checks, document, unconfirmed);
   }
 }

@@ -20,6 +20,7 @@ import {
   Feed,
   HistoryEntry,
   ResourcePage,
+  WriteOptions,
   WriteResult,
 } from './types';
 
@@ -46,6 +47,8 @@ interface RequestOptions {
   body?: unknown;
   signal?: AbortSignal;
 }
+
+const MAX_RETRIES = 3;
 
 const pathOf = (kind: KindSummary, name?: string) =>
   `/resources/${kind.plural}${name === undefined ? '' : `/${encodeURIComponent(name)}`}`;
@@ -84,18 +87,18 @@ export class AtollClient {
   }
 
   /** Creates the resource, or replaces its spec, labels and annotations. */
-  apply<Spec, Status>(kind: Kind<Spec, Status>, body: unknown, query: { dryRun?: boolean } = {}) {
+  apply<Spec, Status>(kind: Kind<Spec, Status>, body: unknown, query: WriteOptions = {}) {
     return this.#request<WriteResult<Resource<Spec, Status>>>('PUT', pathOf(kind), { query, body });
   }
 
   /** Applies documents of any kinds in any order: either all of them or none. */
-  async applyAll(items: unknown[], query: { dryRun?: boolean } = {}): Promise<WriteResult[]> {
+  async applyAll(items: unknown[], query: WriteOptions = {}): Promise<WriteResult[]> {
     const options = { query, body: { items } };
     return (await this.#request<{ items: WriteResult[] }>('POST', '/apply', options)).items;
   }
 
   /** Refuses to change an existing resource. Repeating the same call succeeds. */
-  create<Spec, Status>(kind: Kind<Spec, Status>, body: unknown, query: { dryRun?: boolean } = {}) {
+  create<Spec, Status>(kind: Kind<Spec, Status>, body: unknown, query: WriteOptions = {}) {
     return this.#request<WriteResult<Resource<Spec, Status>>>('POST', pathOf(kind), {
       query,
       body,
@@ -156,13 +159,13 @@ export class AtollClient {
     });
   }
 
-  importCluster(body: ImportClusterRequest, query: { dryRun?: boolean } = {}) {
+  importCluster(body: ImportClusterRequest, query: WriteOptions = {}) {
     return this.#request<ImportResult>('POST', '/clusters/import', { query, body });
   }
 
   /** Makes a join command, which ends any earlier one for that name. */
-  registerCluster(body: RegisterClusterRequest) {
-    return this.#request<RegisterResult>('POST', '/clusters/register', { body });
+  registerCluster(body: RegisterClusterRequest, query: Pick<WriteOptions, 'confirm'> = {}) {
+    return this.#request<RegisterResult>('POST', '/clusters/register', { query, body });
   }
 
   /** Makes a command that joins a machine to a cluster with a hosted control plane. */
@@ -187,13 +190,19 @@ export class AtollClient {
     for (const [key, value] of Object.entries(options.query ?? {})) {
       for (const each of [value ?? []].flat()) url.searchParams.append(key, String(each));
     }
-    const response = await this.options.fetch(url.toString(), {
-      method,
-      headers: { 'content-type': 'application/json' },
-      body: options.body === undefined ? undefined : JSON.stringify(options.body),
-      signal: options.signal,
-    });
-    if (!response.ok) throw await AtollApiError.fromResponse(response);
-    return (await response.json()) as T;
+    for (let retries = 0; ; retries++) {
+      const response = await this.options.fetch(url.toString(), {
+        method,
+        headers: { 'content-type': 'application/json' },
+        body: options.body === undefined ? undefined : JSON.stringify(options.body),
+        signal: options.signal,
+      });
+      if (response.ok) return (await response.json()) as T;
+      const error = await AtollApiError.fromResponse(response);
+      // The hub says so only of a request that it has not begun.
+      const seconds = Number(response.status === 503 && response.headers.get('retry-after'));
+      if (!(seconds > 0 && seconds <= 5) || retries >= MAX_RETRIES) throw error;
+      await new Promise(resolve => setTimeout(resolve, seconds * 1000));
+    }
   }
 }

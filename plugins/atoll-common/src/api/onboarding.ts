@@ -21,6 +21,8 @@ export const registerClusterSchema = z.strictObject({
   name: dnsLabel(),
   owner: userOrGroupRef.optional(),
   images: imagesSchema.optional(),
+  /** It is a new cluster, and takes the place of the one that has this name. */
+  replace: z.boolean().optional(),
 });
 
 export const importClusterSchema = registerClusterSchema.extend({
@@ -33,6 +35,9 @@ export const importClusterSchema = registerClusterSchema.extend({
       server: z.url({ protocol: /^https$/, error: 'must be an https:// address' }),
       ca: pem.optional(),
       serverName: z.string().max(253).optional(),
+      proxyUrl: z
+        .url({ protocol: /^https?$/, error: 'must be an http:// or https:// address' })
+        .optional(),
       token: z
         .string()
         .trim()

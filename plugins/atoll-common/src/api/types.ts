@@ -25,7 +25,15 @@ export interface WriteResult<T = Resource> {
   resource: T;
   /** What the write breaks or leaves undone, though it is allowed. */
   warnings?: string[];
+  /** What the write uninstalls or destroys, which must be confirmed with the resource's name. */
+  destroys?: string[];
 }
+
+export type WriteOptions = {
+  dryRun?: boolean;
+  /** The names of the resources whose change may destroy something, separated by commas. */
+  confirm?: string;
+};
 
 export interface DeleteOptions {
   dryRun?: boolean;
@@ -33,7 +41,7 @@ export interface DeleteOptions {
   confirm?: string;
   /** Stop managing it, and leave users' data on the clusters. */
   release?: boolean;
-  /** Destroy the dependents that would otherwise be released. */
+  /** Destroy what would otherwise stay: a project's namespaces, or a chart's claims and CRDs. */
   cascade?: boolean;
 }
 

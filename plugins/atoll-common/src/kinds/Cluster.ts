@@ -97,7 +97,12 @@ export const clusterKind = defineKind({
       server: z.string().optional(),
     }),
     /** A join command that has not been used yet, and why the last try of it failed. */
-    registration: z.object({ expiresAt: z.string(), problem: z.string().optional() }),
+    registration: z.object({
+      expiresAt: z.string(),
+      problem: z.string().optional(),
+      /** It may be run on a new cluster, which then takes this one's place. */
+      replaces: z.boolean().optional(),
+    }),
     /** When Atoll's token was made. It does not expire. */
     tokenIssuedAt: z.string(),
     /** The earlier of the API server's certificate's end and its authority's. */
@@ -118,6 +123,8 @@ export const clusterKind = defineKind({
       sharesSubnet: z.boolean().optional(),
       /** Why the mesh cannot work there, with the setting that would make it work. */
       obstacle: z.string().optional(),
+      /** Nothing there enforces NetworkPolicies. */
+      ignoresPolicies: z.boolean().optional(),
       isDualStack: z.boolean(),
       nodeAddresses: z.array(z.string()),
       apiAddresses: z.array(z.string()),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { clusterNames, dnsLabel, text, inUtc, timestamp } from '../resources/fields';
+import { clusterNames, dnsLabel, inUtc, text, timestamp } from '../resources/fields';
 import { defineKind, ResourceOf } from '../resources/Resource';
 import { exportSourceSchema } from './ExportGrant';
 
@@ -27,6 +27,8 @@ export const exportRequestKind = defineKind({
     notice: z.object({ by: z.string(), at: z.string(), comment: z.string().optional() }),
     /** The Service as it is now, which is what an approval would pin. */
     sources: z.array(exportSourceSchema),
+    /** The last that was known of it on each cluster. One that exposes more starts a new generation. */
+    shownSources: z.array(exportSourceSchema),
     decision: z.object({
       verdict: z.enum(['Approved', 'Rejected', 'Revoked']),
       generation: z.int(),

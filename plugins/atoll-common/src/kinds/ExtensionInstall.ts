@@ -22,7 +22,7 @@ export const releaseSchema = z.strictObject({
   secretValues: values.optional(),
   /** Someone else installs it. Atoll gives the values, and watches the workloads. */
   managedElsewhere: z.boolean().optional(),
-  /** How long a change may take to become ready before it is rolled back. Default: 300. With 0, it never is. */
+  /** How long a change may go without a step towards ready before it is rolled back. Default: 300. With 0, it never is. */
   rollBackAfterSeconds: z.int().min(0).max(86_400).optional(),
 });
 
@@ -53,7 +53,18 @@ export const extensionInstallKind = defineKind({
     /** The last release that became ready. A failed change goes back to it. */
     lastGood: z.object({ digest: z.string(), chartVersion: z.string() }),
     /** The change that is under way, and why it was given up. */
-    attempt: z.object({ digest: z.string(), since: z.string(), failure: z.string().optional() }),
+    attempt: z.object({
+      digest: z.string(),
+      /** When it last advanced, and how far. */
+      since: z.string(),
+      progress: z.int().optional(),
+      failure: z.string().optional(),
+    }),
+    /** The revision that someone else's Helm made, and the last such that an admin asked to replace. */
+    handRevision: z.int(),
+    overruledRevision: z.int(),
+    /** Hashes of the references whose values the digest was first made with. */
+    wereClear: z.array(z.string()),
     /** The Kubernetes versions that its chart runs on. */
     kubernetes: z.string(),
   }),

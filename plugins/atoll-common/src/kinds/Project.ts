@@ -8,9 +8,9 @@ import {
   MAX_CLUSTERS,
   memberRef,
   namespaceLabels,
+  ownerRef,
   text,
   uniqueList,
-  userOrGroupRef,
 } from '../resources/fields';
 import { defineKind, ResourceOf } from '../resources/Resource';
 
@@ -65,12 +65,12 @@ export const projectKind = defineKind({
   scope: 'hub',
   name: dnsLabel(),
   spec: z.strictObject({
-    owner: userOrGroupRef,
+    owner: ownerRef,
     description: text(1000).optional(),
     /** A catalog entity that stands for the project, in place of a new one. */
     entityRef: entityRefTo('system').optional(),
     policy: policy.optional(),
-    members: uniqueList(member, 1000, ({ ref }) => ref).default([]),
+    members: uniqueList(member, 1000, ({ ref }) => ref.toLowerCase()).default([]),
     clusters: uniqueList(projectCluster, MAX_CLUSTERS, ({ name }) => name),
   }),
   status: z.object({
@@ -89,7 +89,7 @@ export const projectKind = defineKind({
   }),
   projectOf: project => project.metadata.name,
   summarize: ({ spec, status }) => ({
-    owner: spec.owner,
+    owner: spec.owner.toLowerCase(),
     clusters: spec.clusters.map(each => each.name),
     allocatedPercent: fullestOf(status.clusters, each => each.allocated),
     usedPercent: fullestOf(status.clusters, each => each.used),
@@ -98,8 +98,12 @@ export const projectKind = defineKind({
 
 export type Project = ResourceOf<typeof projectKind>;
 
-/** Everyone with a role, the owner first. */
-export function membersOf({ spec }: Pick<Project, 'spec'>): Project['spec']['members'] {
+/** Everyone with a role, the owner first, as Backstage compares them. */
+export const membersOf = (project: Pick<Project, 'spec'>) =>
+  spelledMembersOf(project).map(({ ref, role }) => ({ ref: ref.toLowerCase(), role }));
+
+/** The same, as they were written. */
+export function spelledMembersOf({ spec }: Pick<Project, 'spec'>): Project['spec']['members'] {
   return [{ ref: spec.owner, role: 'admin' }, ...spec.members];
 }
 

@@ -16,7 +16,6 @@ export const recoveryKind = defineKind({
         name: z.string(),
         /** The last that it has seen. */
         revision: z.int(),
-        /** `LaterRevision` holds all writes, and `OtherDatabase` those to this cluster. */
         cause: z.enum(['LaterRevision', 'OtherDatabase']),
       }),
     ),

@@ -8,6 +8,8 @@ import { exportRequestKind } from './ExportRequest';
 import { extensionKind } from './Extension';
 import { extensionInstallKind } from './ExtensionInstall';
 import { extensionRolloutKind } from './ExtensionRollout';
+import { formerClusterKind } from './FormerCluster';
+import { memberRemovalKind } from './MemberRemoval';
 import { projectKind } from './Project';
 import { projectNamespaceKind } from './ProjectNamespace';
 import { recoveryKind } from './Recovery';
@@ -18,9 +20,11 @@ export const atollKinds: readonly ResourceKind[] = [
   clusterClassKind,
   extensionKind,
   clusterKind,
+  formerClusterKind,
   clusterSetKind,
   projectKind,
   projectNamespaceKind,
+  memberRemovalKind,
   exportRequestKind,
   exportGrantKind,
   exportedServiceKind,

@@ -41,6 +41,8 @@ export interface ResourceMetadata extends ResourceName {
   deletionTimestamp?: string;
   /** `release` leaves what holds users' data on the clusters. */
   deletionMode?: 'delete' | 'release';
+  /** The deletion also destroys data that would otherwise stay. */
+  deletionCascades?: boolean;
 }
 
 export interface Resource<Spec = unknown, Status = unknown> {

@@ -47,15 +47,23 @@ const entityRef = (kinds: string, message: string) =>
     .toLowerCase()
     .regex(new RegExp(`^(${kinds}):[a-z0-9][-a-z0-9]{0,62}/[a-z0-9][-_.a-z0-9]{0,62}$`), message);
 
-export const userOrGroupRef = entityRef(
-  'user|group',
-  'must be a full reference to a user or group, such as group:default/team-shop',
-);
+const USER_OR_GROUP =
+  'must be a full reference to a user or group, such as group:default/team-shop';
+
+export const userOrGroupRef = entityRef('user|group', USER_OR_GROUP);
+
+/** Of a user or group, only the kind is put in lower case: a cluster may tell the names' cases apart. */
+const spelled = (ref: string) => ref.replace(/^(user:|group:|.*)/i, start => start.toLowerCase());
+
+export const ownerRef = z
+  .string()
+  .overwrite(spelled)
+  .refine(ref => userOrGroupRef.safeParse(ref).success, USER_OR_GROUP);
 
 /** Also for CI: a Backstage caller `service:<subject>`, or a cluster's `serviceaccount:<namespace>/<name>`. */
 export const memberRef = z
   .string()
-  .toLowerCase()
+  .overwrite(spelled)
   .refine(
     ref =>
       /^(service:[!-~]{1,200}|serviceaccount:[a-z0-9-]{1,63}\/[a-z0-9.-]{1,253})$/.test(ref) ||

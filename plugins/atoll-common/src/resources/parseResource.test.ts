@@ -4,13 +4,13 @@ import { parseResource } from './parseResource';
 
 const project = (spec = {}, metadata = {}) => ({
   metadata: { name: 'shop', ...metadata },
-  spec: { owner: 'group:default/Team-Shop', clusters: [{ name: 'east' }], ...spec },
+  spec: { owner: 'Group:default/Team-Shop', clusters: [{ name: 'east' }], ...spec },
 });
 
 test('fills in defaults, and reads numbers as text', () => {
   expect(parseResource(projectKind, project({}, { name: 4711 }))).toMatchObject({
     metadata: { name: '4711' },
-    spec: { owner: 'group:default/team-shop', members: [] },
+    spec: { owner: 'group:default/Team-Shop', members: [] },
   });
 });
 

@@ -29,6 +29,7 @@ const metadata = z.object({
   managedBy: text.optional(),
   deletionTimestamp: text.optional(),
   deletionMode: z.enum(['delete', 'release']).optional(),
+  deletionCascades: z.boolean().optional(),
 }) satisfies z.ZodType<ResourceMetadata>;
 
 const condition = z.object({
@@ -92,6 +93,7 @@ export const answerSchemas = {
     outcome: z.enum(['created', 'configured', 'unchanged']),
     resource: z.object({ metadata }),
     warnings: texts.optional(),
+    destroys: texts.optional(),
   }),
   Deletion: z.object({ dependents: texts, warning: text.optional() }),
   HistoryEntry: z.object({
@@ -126,6 +128,7 @@ export const answerSchemas = {
       problems: z.array(problem).optional(),
       document: z.int().optional(),
       checks: checks.optional(),
+      unconfirmed: z.array(z.object({ name: text, warning: text })).optional(),
     }),
   }),
 };

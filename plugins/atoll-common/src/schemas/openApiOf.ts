@@ -8,8 +8,8 @@ import {
 } from '../api/queries';
 import { API_PREFIX } from '../api/types';
 import { ResourceKind } from '../resources/Resource';
-import { documentSchemaOf, inputSchemaOf, JsonSchema } from './jsonSchemas';
 import { answerSchemas, storedSchemaOf } from './answerSchemas';
+import { documentSchemaOf, inputSchemaOf, JsonSchema } from './jsonSchemas';
 
 export interface ApiKind {
   kind: ResourceKind;
@@ -53,6 +53,7 @@ function operation(
 }
 
 const dryRun = inQuery(resourceQuerySchema.pick({ dryRun: true }));
+const consent = inQuery(resourceQuerySchema.pick({ dryRun: true, confirm: true }));
 const NOT_FOR_READS = { dryRun: true, release: true, cascade: true, confirm: true } as const;
 const pascal = (words: string) =>
   words.replace(/(?:^|-)(.)/g, (_, first: string) => first.toUpperCase());
@@ -66,7 +67,7 @@ function pathsOf({ kind: { kind, plural, scope }, actions = [], views = [], isRe
   ];
   const written = both(ref('WriteResult'), object({ resource: ref(kind) }));
   const write = (verb: string) =>
-    isReadOnly ? undefined : operation(`${verb}${kind}`, written, dryRun, ref(`${kind}Document`));
+    isReadOnly ? undefined : operation(`${verb}${kind}`, written, consent, ref(`${kind}Document`));
   const history = both(ref('Page'), itemsOf(ref('HistoryEntry')));
   return [
     [
@@ -130,7 +131,7 @@ export function openApiOf(kinds: ApiKind[]) {
   const writable = kinds.filter(each => !each.isReadOnly);
   const feed = (name: string) => ({ get: operation(name, ref('Feed'), inQuery(feedQuerySchema)) });
   const onboard = (name: string, body: z.ZodType, answer: string) => ({
-    post: operation(name, both(ref('WriteResult'), ref(answer)), dryRun, inputSchemaOf(body)),
+    post: operation(name, both(ref('WriteResult'), ref(answer)), consent, inputSchemaOf(body)),
   });
   const documents = itemsOf({ oneOf: writable.map(({ kind }) => ref(`${kind.kind}Document`)) });
   return {
@@ -139,10 +140,11 @@ export function openApiOf(kinds: ApiKind[]) {
     servers: [{ url: `/api/atoll${API_PREFIX}` }],
     security: [{ backstage: [] }],
     paths: {
+      '/health': { get: { ...operation('getHealth', object({})), security: [] } },
       '/me': { get: operation('getCaller', ref('Caller')) },
       '/me/denied': { get: operation('listDenied', itemsOf({ type: 'string' })) },
       '/kinds': { get: operation('listKinds', itemsOf(ref('KindSummary'))) },
-      '/apply': { post: operation('applyAll', itemsOf(ref('WriteResult')), dryRun, documents) },
+      '/apply': { post: operation('applyAll', itemsOf(ref('WriteResult')), consent, documents) },
       '/history': { get: operation('getHistory', itemsOf(ref('HistoryEntry'))) },
       '/changes': feed('getChanges'),
       '/directory': feed('getDirectory'),

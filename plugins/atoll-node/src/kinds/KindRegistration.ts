@@ -5,10 +5,10 @@ import {
   ResourceInput,
   ResourceKind,
 } from '@atoll/backstage-plugin-atoll-common';
-import { KubeType } from '@atoll/kube';
+import { KubeType, ObjectName } from '@atoll/kube';
 import { BackstageCredentials } from '@backstage/backend-plugin-api';
 import { Readiness } from '../reconcile/Readiness';
-import { ClusterClients, ReconcileContext } from '../reconcile/ReconcileContext';
+import { AccessContext, ClusterClients, ReconcileContext } from '../reconcile/ReconcileContext';
 import { ResourceReader, ResourceWriter } from '../resources/ResourceAccess';
 
 export interface Write<Spec, Status> {
@@ -50,6 +50,24 @@ export type DependentsFinder<Spec, Status> = (
   resources: ResourceReader,
   options: { cascade?: boolean; release?: boolean },
 ) => Promise<Dependent[]>;
+
+/** What a person's edit does to other things. It runs in the edit's transaction, after the write. */
+export type EffectsFinder<Spec, Status> = (
+  before: Resource<Spec, Status>,
+  after: Resource<Spec, Status>,
+  resources: ResourceReader,
+) => Promise<Dependent[]>;
+
+/** An object that allows something, and whose absence after a restore shows a revocation. */
+export interface Revocable<Spec, Status> {
+  type: KubeType;
+  /** Where it should be. */
+  placesOf(
+    resource: Resource<Spec, Status>,
+    resources: ResourceReader,
+  ): Promise<(ObjectName & { cluster: string })[]>;
+  revoke(resource: Resource<Spec, Status>, resources: ResourceWriter): Promise<void>;
+}
 
 /** Something that people should hear of. It is sent once for as long as passes go on listing it. */
 export interface Notice {
@@ -135,12 +153,8 @@ export interface KindRegistration<Spec = unknown, Status = unknown> {
   /** For a kind that is not stored or reconciled, and is read from elsewhere when asked for. */
   readAll?(context: RequestContext): Promise<Resource<Spec, Status>[]>;
 
-  /**
-   * It allows something through one object of this type on the global cluster. If that is gone after
-   * the database was restored, it has been revoked since, and resuming deletes the resource.
-   */
-  revokedWithout?: KubeType;
-
+  /** Resuming after a restore revokes a resource whose object is gone. */
+  revokedWithout?: Revocable<Spec, Status>;
   /** Atoll made it only to stand in for one that a person writes, which then replaces it. */
   isPlaceholder?(resource: Resource<Spec, Status>): boolean;
 
@@ -168,6 +182,11 @@ export interface KindRegistration<Spec = unknown, Status = unknown> {
     resource: Resource<Spec, Status>,
     context: ReconcileContext,
   ): Promise<ReconcileResult<Status>>;
+  /**
+   * Runs a moment after a change, on the replica that stored it. It takes away the access that the
+   * change ends, unless the status shows that a leader is doing so.
+   */
+  endAccess?(resource: Resource<Spec, Status>, context: AccessContext): Promise<void>;
   /**
    * Runs instead of `reconcile` during deletion, and says what it still waits for. Once that is
    * nothing, the hub withdraws all that was delivered and removes the resource.

@@ -4,6 +4,7 @@ import {
   AdmissionCheck,
   DeletionBlocker,
   DependentsFinder,
+  EffectsFinder,
   KindRegistration,
 } from './KindRegistration';
 
@@ -24,6 +25,10 @@ export interface AtollKindsExtensionPoint {
   addDependents<Spec, Status>(
     kind: ResourceKind<Spec, Status>,
     find: DependentsFinder<NoInfer<Spec>, NoInfer<Status>>,
+  ): void;
+  addEditEffects<Spec, Status>(
+    kind: ResourceKind<Spec, Status>,
+    find: EffectsFinder<NoInfer<Spec>, NoInfer<Status>>,
   ): void;
 }
 

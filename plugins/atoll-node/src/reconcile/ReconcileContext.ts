@@ -57,16 +57,17 @@ export interface ClusterClients {
   client(cluster: string): Promise<KubeClient>;
 }
 
+export interface AccessContext extends ClusterClients {
+  resources: ResourceWriter;
+  /** A catalog group's reference, with those of all groups below it, as the catalog spells them. */
+  withSubgroups(group: string): string[];
+}
+
 /**
  * What a reconciler works with. Whatever it reads through `resources` and `observe` is recorded,
  * and a change to any of that runs it again: it declares no watches.
  */
-export interface ReconcileContext extends ClusterClients {
-  resources: ResourceWriter;
-
-  /** A catalog group's reference, with those of all groups below it. */
-  withSubgroups(group: string): string[];
-
+export interface ReconcileContext extends AccessContext {
   /** Returns what is known now, without waiting for the cluster. */
   observe<T extends KubeObject>(
     cluster: string,

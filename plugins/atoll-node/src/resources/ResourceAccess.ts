@@ -60,7 +60,19 @@ export interface ResourceWriter extends ResourceReader {
   atomically(work: (resources: ResourceWriter) => Promise<void>): Promise<void>;
 
   /** Starts a deletion, unless the resource is gone or going. */
-  delete(kind: ResourceKind, name: ResourceName, options?: { release?: boolean }): Promise<void>;
+  delete(
+    kind: ResourceKind,
+    name: ResourceName,
+    options?: { release?: boolean; cascade?: boolean },
+  ): Promise<void>;
+  /** Adds to a resource's history what happened to it elsewhere. */
+  note(
+    kind: ResourceKind,
+    name: ResourceName,
+    what: { verb: string; detail: string },
+  ): Promise<void>;
+  /** Starts a new generation of the same spec, since it has come to mean something else. */
+  renew(kind: ResourceKind, name: ResourceName, detail: string): Promise<void>;
 
   /** Sets the given top-level fields of a status. `undefined` removes one. */
   patchStatus<Spec, Status>(

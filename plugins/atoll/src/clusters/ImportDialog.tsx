@@ -23,11 +23,16 @@ export function ImportDialog({ again, onClose }: DialogProps & { again?: Cluster
             'Atoll uses its current context once, to make its own account, which is a cluster-admin. For EKS, GKE and AKS, run atollctl import instead.',
         },
         !again && { path: 'isGlobal', label: 'This is the global cluster', type: 'switch' },
+        again && {
+          path: 'replace',
+          label: 'It was rebuilt: put the new cluster in its place',
+          type: 'switch',
+        },
       ]}
       hasCheck
       submitLabel="Import"
-      submit={({ isGlobal, ...request }, hub, dryRun) =>
-        hub.importCluster({ ...request, role: isGlobal ? 'global' : undefined }, { dryRun })
+      submit={({ isGlobal, ...request }, hub, options) =>
+        hub.importCluster({ ...request, role: isGlobal ? 'global' : undefined }, options)
       }
       onClose={onClose}
     />

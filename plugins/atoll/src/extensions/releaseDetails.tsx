@@ -102,11 +102,11 @@ export function InstallDetail(props: DetailProps) {
       titleOf={({ spec }) => `${spec.extension} on ${spec.cluster}`}
       actionsOf={(install, verbs) => [
         verbs.includes('retry') &&
-          Boolean(install.status.attempt?.failure) &&
+          Boolean(install.status.attempt?.failure ?? install.status.handRevision) &&
           confirmAction(kind, install, 'retry', {
             label: 'Retry',
             look: 'primary',
-            intro: 'Atoll makes the change that it rolled back once more.',
+            intro: 'Atoll runs Helm again, to bring the release in line with the spec.',
           }),
         ...actionsOf(install, verbs),
       ]}

@@ -1,10 +1,16 @@
-import { AtollClient, FieldProblem } from '@atoll/backstage-plugin-atoll-common';
+import {
+  AtollClient,
+  FieldProblem,
+  Unconfirmed,
+  WriteOptions,
+} from '@atoll/backstage-plugin-atoll-common';
 import { Alert, Button } from '@backstage/ui';
 import { useMutation } from '@tanstack/react-query';
 import set from 'lodash/fp/set';
 import { ReactNode, useEffect, useRef, useState } from 'react';
 import { useHub } from '../api/queries';
 import { ActionDialog, DialogProps } from '../layout/ActionDialog';
+import { Confirmation } from '../layout/Confirmation';
 import { Finding, Findings } from '../layout/Findings';
 import { allFields, fieldFor, FieldsOf, finish } from './Field';
 import { Fields } from './Fields';
@@ -22,7 +28,7 @@ interface FormDialogProps<Document, Result> extends DialogProps {
   isDestructive?: boolean;
   /** Adds a button that sends it as a dry run. */
   hasCheck?: boolean;
-  submit(document: Document, hub: AtollClient, dryRun: boolean): Promise<Result>;
+  submit(document: Document, hub: AtollClient, options: WriteOptions): Promise<Result>;
   /** Shown in place of the form once it is accepted. Without it, the dialog closes. */
   showResult?(result: Result): ReactNode;
   /** Above the fields. */
@@ -36,6 +42,8 @@ export function FormDialog<Document extends object, Result extends Outcome | und
   const { title, onClose, showResult } = props;
   const hub = useHub();
   const [document, setDocument] = useState(props.initial);
+  const [unconfirmed, setUnconfirmed] = useState<Unconfirmed>();
+  const [typed, setTyped] = useState('');
   const shown = props.fields(document).flatMap(field => field || []);
   const fields = allFields(document, shown);
   const {
@@ -46,8 +54,17 @@ export function FormDialog<Document extends object, Result extends Outcome | und
     isSuccess,
     mutate,
     reset,
-  } = useMutation<Result, Error & Outcome & { problems?: FieldProblem[] }, boolean>({
-    mutationFn: async dryRun => props.submit(finish(document, fields), hub, dryRun),
+  } = useMutation<
+    Result,
+    Error & Outcome & { problems?: FieldProblem[]; unconfirmed?: Unconfirmed[] },
+    boolean
+  >({
+    mutationFn: async dryRun =>
+      props.submit(finish(document, fields), hub, {
+        dryRun: dryRun || undefined,
+        confirm: typed.trim() || undefined,
+      }),
+    onError: failure => setUnconfirmed(failure.unconfirmed?.[0] ?? unconfirmed),
     onSuccess: (result, dryRun) => dryRun || showResult || result?.warnings?.length || onClose(),
   });
   const start = useRef<HTMLDivElement>(null);
@@ -93,11 +110,12 @@ export function FormDialog<Document extends object, Result extends Outcome | und
   return (
     <ActionDialog
       title={title}
-      error={error?.checks?.length ? undefined : unplaced}
+      error={error?.checks?.length || error?.unconfirmed?.length ? undefined : unplaced}
       onClose={onClose}
       submit={{
         label: props.submitLabel,
-        isDestructive: props.isDestructive,
+        isDestructive: props.isDestructive || Boolean(unconfirmed),
+        isDisabled: unconfirmed && typed.trim() !== unconfirmed.name,
         isPending: isPending && !wasDryRun,
         run: () => mutate(false),
       }}
@@ -123,6 +141,8 @@ export function FormDialog<Document extends object, Result extends Outcome | und
         problems={problems}
         onChange={(path, value) => {
           if (!isPending) reset();
+          setUnconfirmed(undefined);
+          setTyped('');
           setDocument(set(path, value, document));
         }}
       />
@@ -132,6 +152,7 @@ export function FormDialog<Document extends object, Result extends Outcome | und
         </div>
       )}
       {warnings}
+      {unconfirmed && <Confirmation {...unconfirmed} typed={typed} onChange={setTyped} />}
     </ActionDialog>
   );
 }

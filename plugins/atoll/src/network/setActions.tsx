@@ -58,7 +58,9 @@ export function SetDialog({ set, onClose }: DialogProps & { set?: ClusterSet }) 
         },
       ]}
       submitLabel={set ? 'Save' : 'Create'}
-      submit={(document, hub) => (set ? hub.apply(kind, document) : hub.create(kind, document))}
+      submit={(document, hub, options) =>
+        set ? hub.apply(kind, document, options) : hub.create(kind, document)
+      }
       onClose={onClose}
     />
   );

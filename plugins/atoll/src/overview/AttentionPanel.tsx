@@ -13,7 +13,7 @@ interface AttentionPanelProps<Spec, Status> {
   kind: ResourceKind<Spec, Status>;
   query: ListQuery;
   /** The page that lists them all. */
-  all: string;
+  all?: string;
   /** What it says when there is none. Without it, the panel then stays away. */
   allClear?: string;
   children(resource: Resource<Spec, Status>): ReactNode;
@@ -35,6 +35,7 @@ export function AttentionPanel<Spec, Status>({
     <Panel
       title={title}
       action={
+        all &&
         total > 0 && (
           <AtollLink to={all}>{total > SHOWN ? `All ${total}` : 'Open the list'}</AtollLink>
         )

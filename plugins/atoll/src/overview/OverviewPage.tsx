@@ -4,6 +4,7 @@ import {
   dnsNameOf,
   exportRequestKind,
   extensionInstallKind,
+  formerClusterKind,
   projectKind,
   Resource,
 } from '@atoll/backstage-plugin-atoll-common';
@@ -115,6 +116,18 @@ export function OverviewPage() {
                   all="network"
                 >
                   {withState}
+                </AttentionPanel>
+                <AttentionPanel
+                  title="Removed clusters where Atoll still has an account"
+                  kind={formerClusterKind}
+                  query={{}}
+                >
+                  {former => (
+                    <>
+                      <strong>{former.spec.cluster}</strong>
+                      <ReadyState resource={former} />
+                    </>
+                  )}
                 </AttentionPanel>
                 <AttentionPanel
                   title="Extensions that are not ready"

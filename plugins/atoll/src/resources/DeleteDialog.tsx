@@ -1,11 +1,12 @@
 import { KindSummary, Resource } from '@atoll/backstage-plugin-atoll-common';
-import { Alert, Checkbox, TextField } from '@backstage/ui';
+import { Checkbox } from '@backstage/ui';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useHub } from '../api/queries';
 import { ActionDialog, DialogProps } from '../layout/ActionDialog';
 import { Action } from '../layout/Actions';
 import { List } from '../layout/boxes';
+import { Confirmation } from '../layout/Confirmation';
 
 interface Deleting {
   kind: KindSummary;
@@ -64,9 +65,13 @@ function DeleteDialog({
           ))}
         </List>
       )}
-      {warning && <Alert status="warning" icon title={warning} />}
       {warning && (
-        <TextField label={`Type ${metadata.name} to go on`} value={confirm} onChange={setConfirm} />
+        <Confirmation
+          name={metadata.name}
+          warning={warning}
+          typed={confirm}
+          onChange={setConfirm}
+        />
       )}
     </ActionDialog>
   );

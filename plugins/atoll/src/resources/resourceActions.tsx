@@ -43,7 +43,7 @@ export function editAction<Spec, Status>(
     initial: { metadata, spec },
     fields,
     submitLabel,
-    submit: (document, hub) => hub.apply(kind, document),
+    submit: (document, hub, options) => hub.apply(kind, document, options),
   });
 }
 
