@@ -1,8 +1,10 @@
 import { createBackend } from '@backstage/backend-defaults';
 import { authModuleDemo } from './authModuleDemo';
+import { healthServiceFactory } from './healthServiceFactory';
 
 const backend = createBackend();
 
+backend.add(healthServiceFactory);
 backend.add(import('@backstage/plugin-app-backend'));
 backend.add(import('@backstage/plugin-auth-backend'));
 backend.add(import('@backstage/plugin-auth-backend-module-oidc-provider'));

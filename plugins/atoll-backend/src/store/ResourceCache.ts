@@ -2,7 +2,6 @@ import { EventEmitter } from 'node:events';
 import { Resource, ResourceName } from '@atoll/backstage-plugin-atoll-common';
 import { Knex } from 'knex';
 import { sortedIndexBy, xor } from 'lodash';
-import { QUERY_TIMEOUT_MS } from './batched';
 import { HistoryRow, KeyColumns, ResourceRow, RevisionRow } from './rows';
 
 /** Without a resource, a removal. */
@@ -84,7 +83,7 @@ export class ResourceCache {
   /** Afterwards it has every write that was committed before the call. */
   async catchUp(db: Knex, known?: number): Promise<void> {
     const before = this.revision;
-    const ask = () => db<RevisionRow>('revision').first('value').timeout(QUERY_TIMEOUT_MS);
+    const ask = () => db<RevisionRow>('revision').first('value');
     const latest = known ?? Number((await ask())?.value);
     if (latest < before) this.#rewind();
     while (this.revision < latest) {

@@ -2,22 +2,29 @@ import { EventEmitter } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { HistoryEntry } from '@atoll/backstage-plugin-atoll-common';
 import { DatabaseService, resolvePackagePath } from '@backstage/backend-plugin-api';
+import { ServiceUnavailableError } from '@backstage/errors';
 import { batched } from './batched';
+import { checkDatabase, driverOf } from './checkDatabase';
+import { DatabaseWatch, SILENCE_MS } from './DatabaseWatch';
 import { ResourceCache } from './ResourceCache';
 import { RevisionRow } from './rows';
 import { StoreReader } from './StoreReader';
 import { StoreTransaction } from './StoreTransaction';
+import { wasCommitted } from './wasCommitted';
 
 const MIGRATIONS = resolvePackagePath('@atoll/backstage-plugin-atoll-backend', 'migrations');
 /** How soon another replica's write is noticed. */
 const POLL_MS = 250;
 /** A replica that hangs in a write loses the lock after this long. */
-const STALL_LIMIT = '10s';
+const STALL_LIMIT = '8s';
+/** A write that has waited this long for its turn is not begun, since its caller may have left. */
+const QUEUE_LIMIT_MS = 2 * SILENCE_MS;
 
 /** What people asked for, in the Backstage database. */
 export class Store extends StoreReader {
   /** Tells of this replica's own writes only. */
   readonly events = new EventEmitter<{ commit: [HistoryEntry[]] }>().setMaxListeners(0);
+  readonly watch = new DatabaseWatch(this.db);
   #lastWrite: Promise<unknown> = Promise.resolve();
   readonly #catchUp = batched<void>(() => this.cache.catchUp(this.db));
 
@@ -30,6 +37,7 @@ export class Store extends StoreReader {
 
   static async open(database: DatabaseService): Promise<Store> {
     const db = await database.getClient();
+    await checkDatabase(db);
     if (!database.migrations?.skip) await db.migrate.latest({ directory: MIGRATIONS });
     const cache = new ResourceCache();
     await cache.catchUp(db);
@@ -38,7 +46,7 @@ export class Store extends StoreReader {
 
   /** Whether other replicas may be using the database. */
   get isShared(): boolean {
-    return (this.db.client as { dialect: string }).dialect === 'postgresql';
+    return driverOf(this.db).dialect === 'postgresql';
   }
 
   /** Afterwards, reads show all that any replica has acknowledged. */
@@ -63,7 +71,11 @@ export class Store extends StoreReader {
     { dryRun = false } = {},
   ): Promise<T> {
     // Waiting for the lock in the database, writes would take every connection away from reads.
-    const done = this.#lastWrite.then(() => this.#write(work, dryRun));
+    const askedAt = Date.now();
+    const done = this.#lastWrite.then(() => {
+      if (Date.now() - askedAt < QUEUE_LIMIT_MS) return this.#write(work, dryRun);
+      throw new ServiceUnavailableError("Atoll's database is too slow. Nothing was changed");
+    });
     this.#lastWrite = done.catch(() => {});
     return done;
   }
@@ -74,12 +86,16 @@ export class Store extends StoreReader {
   ): Promise<T> {
     const db = await this.db.transaction();
     try {
+      // Knex reports a failed begin, or commit, only there.
+      if (db.isCompleted()) await db.executionPromise;
       const lock = db<RevisionRow>('revision').forUpdate().first('value');
       if (this.isShared)
         lock.column(
           db.raw("set_config('idle_in_transaction_session_timeout', ?, true)", STALL_LIMIT),
+          db.raw('pg_current_xact_id()::text as xid'),
         );
-      const since = Number((await lock)?.value);
+      const { value, xid } = (await lock) as Pick<RevisionRow, 'value'> & { xid?: string };
+      const since = Number(value);
       await this.cache.catchUp(db, since);
       const transaction = new StoreTransaction(db, this.cache, since);
       const result = await work(transaction);
@@ -87,8 +103,9 @@ export class Store extends StoreReader {
       const isKept = !dryRun && revision > since;
       if (isKept) await db<RevisionRow>('revision').update({ value: revision });
       await (dryRun ? db.rollback() : db.commit());
-      // Knex reports a failed commit only here.
-      await db.executionPromise;
+      await db.executionPromise.catch(async (error: unknown) => {
+        if (!dryRun && !(xid && (await wasCommitted(this.db, xid)))) throw error;
+      });
       if (isKept) {
         this.cache.advance(since, revision, changes.values());
         this.events.emit('commit', entries);

@@ -1,9 +1,6 @@
 /** SQLite takes 500 rows in one insert. */
 const MAX_BATCH = 250;
 
-/** For a batch's query: on a connection that died silently, it would hold up all later ones. */
-export const QUERY_TIMEOUT_MS = 30_000;
-
 interface Call<In, Out> extends PromiseWithResolvers<Out> {
   input: In;
 }

@@ -1,0 +1,129 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { isReady, projectKind } from '@atoll/backstage-plugin-atoll-common';
+import { coreServices, createServiceFactory } from '@backstage/backend-plugin-api';
+import { mockCredentials, mockServices } from '@backstage/backend-test-utils';
+import { AuthenticationError } from '@backstage/errors';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { startPostgres } from '../lab';
+import { DatabaseRelay } from './database/DatabaseRelay';
+import { project } from './hub/documents';
+import { postgresAt, sqliteIn, TestHub } from './hub/TestHub';
+
+let dir, postgres, relay, hub, admin;
+
+beforeAll(async () => {
+  dir = await mkdtemp(join(tmpdir(), 'atoll-database-'));
+  postgres = await startPostgres(dir);
+  relay = await DatabaseRelay.before(postgres);
+  hub = await new TestHub({ database: postgresAt(relay.postgres) }).start();
+  admin = hub.as('admin');
+});
+afterAll(async () => {
+  await hub?.stop();
+  relay?.stop();
+  await postgres?.stop();
+  if (dir) await rm(dir, { recursive: true, force: true });
+});
+
+const make = (name, client = admin) => client.applyAll([project(name, { clusters: [] })]);
+const has = async name => (await admin.list(projectKind)).some(each => each.metadata.name === name);
+const health = async () => (await fetch(`${hub.url}/api/atoll/v1alpha1/health`)).status;
+
+test('a database in memory is refused, with the config to paste', async () => {
+  const database = { client: 'better-sqlite3', connection: ':memory:' };
+  await expect(new TestHub({ database }).start()).rejects.toThrow(
+    /in memory[^]*connection: \{ directory/,
+  );
+});
+
+test.each([
+  ['in the middle of a write', 'insert into "history"', false],
+  ['before a commit arrives', 'COMMIT', false],
+  ['after a commit has arrived', 'COMMIT', true],
+])(
+  'when a connection goes silent %s, its outcome is told truly and writes go on',
+  async (when, statement, isDelivered) => {
+    const name = when.replaceAll(' ', '-');
+    // The hub's own writes of a status would fall into the trap too.
+    await expect.poll(async () => (await admin.list(projectKind)).every(isReady)).toBe(true);
+    const sprung = relay.silenceAt(statement, { isDelivered });
+    const caught = make(name).then(
+      () => 200,
+      error => error.status,
+    );
+    await sprung;
+    await make(`${name}-next`);
+    expect([await caught, await has(name)]).toEqual(isDelivered ? [200, true] : [503, false]);
+  },
+);
+
+test("a group that leaves the admins' loses its role on every replica", async () => {
+  const standby = await new TestHub({ database: postgresAt(postgres) }).start();
+  onTestFinished(() => standby.stop());
+  for (const [parent, role] of [
+    ['platform', 'admin'],
+    ['staff', undefined],
+  ]) {
+    for (const each of [hub, standby])
+      each.entities = [{ kind: 'Group', metadata: { name: 'interns' }, spec: { parent } }];
+    for (const each of [hub, standby])
+      await expect.poll(async () => (await each.as('intern').me()).platformRole).toBe(role);
+  }
+  await expect(make('mine', standby.as('intern'))).rejects.toMatchObject({ status: 403 });
+});
+
+test('a token that could not be checked is tried again, and a bad one is refused', async () => {
+  let failures = 0;
+  const auth = createServiceFactory({
+    service: coreServices.auth,
+    deps: {},
+    factory() {
+      const real = mockServices.auth();
+      const authenticate = (...args) =>
+        // As Backstage does when it cannot fetch the keys.
+        failures-- > 0
+          ? Promise.reject(new AuthenticationError('Failed user token verification'))
+          : real.authenticate(...args);
+      return Object.assign(Object.create(real), {
+        authenticate,
+        isPrincipal: real.isPrincipal.bind(real),
+      });
+    },
+  });
+  const shaky = await new TestHub({
+    database: sqliteIn(join(dir, 'sqlite')),
+    auth: [auth],
+  }).start();
+  onTestFinished(() => shaky.stop());
+  const ask = token =>
+    fetch(`${shaky.url}/api/atoll/v1alpha1/me`, { headers: { authorization: `Bearer ${token}` } });
+  failures = 1;
+  expect(await (await ask(shaky.tokenOf('admin'))).text()).toMatch(/was not checked.*503/);
+  failures = 1;
+  expect((await shaky.as('admin').me()).platformRole).toBe('admin');
+  for (const token of [mockCredentials.user.invalidToken(), ''])
+    expect((await ask(token)).status).toBe(401);
+});
+
+test('a stopped database is a 503 with the cause, and health says so', async () => {
+  expect(await health()).toBe(200);
+  await hub.stop();
+  await Object.assign(hub, { database: postgresAt(postgres) }).start();
+  await postgres.stop();
+  for (const request of [
+    () => make('late'),
+    () => admin.list(projectKind),
+    () => admin.hubHistory(),
+  ]) {
+    await expect(request()).rejects.toMatchObject({
+      status: 503,
+      message: expect.stringMatching(/^Atoll's database is not available: (?!.*select)/),
+    });
+  }
+  expect(await health()).toBe(503);
+  postgres = await startPostgres(dir, postgres.port);
+  await expect.poll(health).toBe(200);
+  expect(await has('late')).toBe(false);
+});
