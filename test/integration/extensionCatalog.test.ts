@@ -71,15 +71,19 @@ const rolledOut = () => untilReady(admin, extensionRolloutKind, { name: 'logs' }
 const textOn = async cluster =>
   (await platform.read(cluster, 'configmap', 'probe', '-nlogs'))?.data.text;
 const remove = async (kind, name) => {
-  await admin.delete(kind, { name });
+  await admin.delete(kind, { name }, { confirm: name });
   await expect.poll(() => platform.exists(kind, { name })).toBe(false);
 };
 async function edit(name, { labels, ...change }) {
   const { metadata, spec } = await admin.get(clusterKind, { name });
-  await admin.apply(clusterKind, {
-    metadata: { ...metadata, labels },
-    spec: { ...spec, ...change },
-  });
+  await admin.apply(
+    clusterKind,
+    {
+      metadata: { ...metadata, labels },
+      spec: { ...spec, ...change },
+    },
+    { confirm: name },
+  );
 }
 
 test("the catalog has Atoll's charts and those from config, and shows no password", async () => {

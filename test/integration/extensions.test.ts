@@ -83,14 +83,14 @@ test('a release that a killed Helm left pending is finished', async () => {
 });
 
 test("deleting uninstalls it, and someone else's release is left alone", async () => {
-  await admin.delete(extensionInstallKind, probe);
+  await admin.delete(extensionInstallKind, probe, { confirm: 'probe' });
   await expect.poll(() => platform.exists(extensionInstallKind, probe)).toBe(false);
   expect(await platform.read('east', 'configmap', 'probe', '-ntools')).toBeUndefined();
 
   await helm('install', 'probe', PROBE_CHART, '--set=text=theirs');
   await install({ text: 'ours' });
   await expect.poll(readiness).toMatchObject({ reason: 'ForeignRelease' });
-  await admin.delete(extensionInstallKind, probe);
+  await admin.delete(extensionInstallKind, probe, { confirm: 'probe' });
   await expect.poll(() => platform.exists(extensionInstallKind, probe)).toBe(false);
   expect((await platform.read('east', 'configmap', 'probe', '-ntools')).data.text).toBe('theirs');
 });

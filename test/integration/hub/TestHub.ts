@@ -41,8 +41,8 @@ export const postgresAt = ({ host, port, user, password }) => ({
 
 /** The real plugin with its modules, over HTTP and on a real database. */
 export class TestHub {
-  constructor({ database, atoll = {}, features = [] }) {
-    Object.assign(this, { database, atoll, features });
+  constructor({ database, atoll = {}, features = [], auth }) {
+    Object.assign(this, { database, atoll, features, auth });
     /** What the stand-in for the notifications plugin was asked to send. */
     this.notifications = [];
     this.log = [];
@@ -125,7 +125,8 @@ export class TestHub {
         notifications,
         catalog,
       ],
-      ...[mockServices.auth.factory(), mockServices.httpAuth.factory(), ...this.features],
+      ...(this.auth ?? [mockServices.auth.factory(), mockServices.httpAuth.factory()]),
+      ...this.features,
       mockServices.rootConfig.factory({ data: { backend, atoll } }),
     ]) {
       this.backend.add(feature);

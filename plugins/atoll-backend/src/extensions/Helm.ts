@@ -5,15 +5,19 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { parseVersion } from '@atoll/backstage-plugin-atoll-common';
 import { RemoteSource } from '@atoll/backstage-plugin-atoll-node';
-import { KubeConnection, messageOf, toKubeconfig } from '@atoll/kube';
-import pLimit from 'p-limit';
+import { describeObject, KubeConnection, Manifest, messageOf, toKubeconfig } from '@atoll/kube';
 import { pick } from 'lodash';
+import pLimit from 'p-limit';
+import { objectsIn } from './releases/chartObjects';
 
 const run = promisify(execFile);
 const TIMEOUT_MS = 180_000;
 /** A person waits for a download. */
 const PULL_TIMEOUT_MS = 20_000;
-const APPLY = ['--server-side=true', '--force-conflicts', '--history-max=10'];
+/** Helm's own default. */
+const HOOK_SECONDS = 300;
+/** A run on a cluster may take as long as this many hooks. */
+const MAX_HOOKS = 12;
 const ROUTING = ['HTTPS_PROXY', 'HTTP_PROXY', 'NO_PROXY'].flatMap(name => [
   name,
   name.toLowerCase(),
@@ -23,12 +27,28 @@ export interface Release {
   connection: KubeConnection;
   namespace: string;
   name: string;
+  /** How long each hook may take, if that is more than usual. */
+  hookSeconds?: number;
+  serverSide?: boolean;
+  signal?: AbortSignal;
 }
+
+interface Rendering {
+  name: string;
+  namespace: string;
+  kubernetes?: string;
+}
+
+const applyFlags = ({ serverSide }: Release) => [
+  ...(serverSide ? ['--server-side=true', '--force-conflicts'] : ['--server-side=false']),
+  '--history-max=10',
+];
 
 interface RunOptions {
   input?: string;
   env?: NodeJS.ProcessEnv;
   timeout?: number;
+  signal?: AbortSignal;
 }
 
 /** Gives `work` a private folder with these files, which is also Helm's home. */
@@ -76,9 +96,9 @@ export class Helm {
     const pairs = Object.entries(labels).map(([key, value]) => `${key}=${value}`);
     const flags = [
       '--install',
-      '--create-namespace',
+      '--skip-crds',
       '--reset-values',
-      ...APPLY,
+      ...applyFlags(release),
       `--labels=${pairs.join()}`,
       '--values=-',
     ];
@@ -92,27 +112,30 @@ export class Helm {
   }
 
   async rollback(release: Release, revision: number): Promise<void> {
-    await this.#runOn(release, ['rollback', release.name, String(revision), ...APPLY]);
-  }
-
-  manifest(release: Release): Promise<string> {
-    return this.#runOn(release, ['get', 'manifest', release.name]);
+    await this.#runOn(release, [
+      'rollback',
+      release.name,
+      String(revision),
+      ...applyFlags(release),
+    ]);
   }
 
   async uninstall(release: Release, { hooks }: { hooks: boolean }): Promise<void> {
-    const flags = ['--ignore-not-found', '--timeout=2m', `--no-hooks=${!hooks}`];
+    const flags = ['--ignore-not-found', `--no-hooks=${!hooks}`];
     await this.#runOn(release, ['uninstall', release.name, ...flags]);
   }
 
   /** Renders a chart without a cluster, and without its hooks. */
   template(
-    { name, namespace, kubernetes = '' }: { name: string; namespace: string; kubernetes?: string },
+    { name, namespace, kubernetes = '' }: Rendering,
     archive: Buffer,
     values: object,
+    more: string[] = [],
   ): Promise<string> {
     const version = parseVersion(kubernetes)?.join('.');
     const flags = [
       `--namespace=${namespace}`,
+      ...more,
       '--no-hooks',
       '--values=-',
       ...(version ? [`--kube-version=${version}`] : []),
@@ -122,6 +145,23 @@ export class Helm {
         input: JSON.stringify(values),
       }),
     );
+  }
+
+  /** What is in the `crds/` of a chart, and of the subcharts that these values turn on. */
+  async crds(target: Rendering, archive: Buffer, values: object): Promise<Manifest[]> {
+    const all = objectsIn(
+      await inHome({ 'chart.tgz': archive }, home =>
+        this.#run(home, ['show', 'crds', join(home, 'chart.tgz')]),
+      ),
+    );
+    if (!all.length) return [];
+    // A chart that renders only with a cluster gets them all.
+    const rendered = await this.template(target, archive, values, ['--include-crds']).then(
+      objectsIn,
+      () => all,
+    );
+    const names = new Set(rendered.map(describeObject));
+    return all.filter(each => names.has(describeObject(each)));
   }
 
   /** A chart's folder as an archive. */
@@ -164,10 +204,14 @@ export class Helm {
     this.#running = new AbortController();
   }
 
-  #runOn({ connection, namespace }: Release, args: string[], input?: string): Promise<string> {
+  #runOn(release: Release, args: string[], input?: string): Promise<string> {
+    const { connection, namespace, hookSeconds = 0, signal } = release;
+    const seconds = Math.max(hookSeconds, HOOK_SECONDS);
     return inHome({ kubeconfig: toKubeconfig(connection) }, home =>
-      this.#run(home, [...args, `--namespace=${namespace}`], {
+      this.#run(home, [...args, `--namespace=${namespace}`, `--timeout=${seconds}s`], {
         input,
+        signal,
+        timeout: MAX_HOOKS * seconds * 1000,
         env: { KUBECONFIG: join(home, 'kubeconfig') },
       }),
     );
@@ -176,10 +220,10 @@ export class Helm {
   async #run(
     home: string,
     args: string[],
-    { input = '', env, timeout = TIMEOUT_MS }: RunOptions = {},
+    { input = '', env, timeout = TIMEOUT_MS, signal: own }: RunOptions = {},
   ): Promise<string> {
     try {
-      const { signal } = this.#running;
+      const signal = AbortSignal.any([this.#running.signal, ...(own ? [own] : [])]);
       return await this.#slots[env?.KUBECONFIG ? 'onCluster' : 'local'](async () => {
         const running = run(this.binary, args, {
           // The hub's own HELM_* and proxy variables must not redirect it.
@@ -193,9 +237,11 @@ export class Helm {
       });
     } catch (error) {
       const { stderr, killed } = error as { stderr?: string; killed?: boolean };
-      const cause = killed
-        ? `no result within ${timeout / 1000} s`
-        : (/^Error: (.*)/ms.exec(stderr ?? '')?.[1]?.trim() ?? messageOf(error));
+      const cause = own?.aborted
+        ? messageOf(own.reason)
+        : killed
+          ? `no result within ${timeout / 1000} s`
+          : (/^Error: (.*)/ms.exec(stderr ?? '')?.[1]?.trim() ?? messageOf(error));
       throw new Error(`helm ${args[0]} failed: ${cause}`, { cause: error });
     }
   }

@@ -4,6 +4,8 @@ import {
   extensionInstallKind,
   extensionKind,
   extensionRolloutKind,
+  projectNamespaceKind,
+  refuse,
 } from '@atoll/backstage-plugin-atoll-common';
 import {
   AtollKindsExtensionPoint,
@@ -16,6 +18,8 @@ import { installRegistration } from './installRegistration';
 import { installsOf, isOfRollout } from './rollouts/rolloutInstalls';
 import { rolloutRegistration } from './rollouts/rolloutRegistration';
 import { dependentsOf } from './suitability';
+import { describeUninstall, deselected } from './uninstallEffects';
+import { secretExposure } from './values/secretExposure';
 
 export function addExtensionKinds(kinds: AtollKindsExtensionPoint, parts: ExtensionParts): void {
   const { catalog } = parts;
@@ -46,6 +50,32 @@ export function addExtensionKinds(kinds: AtollKindsExtensionPoint, parts: Extens
     return installsOf(rollout, installs).flatMap(install =>
       dependentsOf(catalog, install, installs),
     );
+  });
+
+  kinds.addDependents(extensionRolloutKind, async (rollout, resources, { release, cascade }) =>
+    installsOf(rollout, release ? [] : await resources.list(extensionInstallKind))
+      .flatMap(install => describeUninstall(install, cascade) ?? [])
+      .map(destroyed => ({ effect: `Atoll uninstalls ${destroyed}`, detach: async () => {} })),
+  );
+  kinds.addEditEffects(extensionRolloutKind, async (_, rollout, resources) =>
+    deselected(catalog, installsOf(rollout, await resources.list(extensionInstallKind)), resources),
+  );
+  kinds.addEditEffects(clusterKind, async (_, { metadata }, resources) => {
+    const installs = await resources.list(extensionInstallKind, {
+      where: ({ spec }) => spec.cluster === metadata.name,
+    });
+    return deselected(catalog, installs, resources);
+  });
+
+  kinds.addAdmissionCheck(projectNamespaceKind, async ({ input, previous }, resources) => {
+    const installs = await resources.list(extensionInstallKind, {
+      where: ({ spec }) => spec.namespace === input.metadata.name,
+    });
+    for (const { spec } of installs) {
+      const exposure =
+        !(previous && secretExposure(spec, [previous])) && secretExposure(spec, [input]);
+      if (exposure) refuse('metadata.name', exposure);
+    }
   });
 
   // A module takes its own installs away. Those that people asked for are their workloads.

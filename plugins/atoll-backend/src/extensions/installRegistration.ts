@@ -12,6 +12,8 @@ import { reconcileInstall } from './releases/reconcileInstall';
 import { ReleaseKeeper } from './releases/ReleaseKeeper';
 import { wantedRelease } from './releases/wantedRelease';
 import { newInstallProblem, versionProblem } from './suitability';
+import { describeUninstall } from './uninstallEffects';
+import { findExposure } from './values/secretExposure';
 
 const FIXED = ['extension', 'cluster', 'namespace'] as const;
 
@@ -40,6 +42,8 @@ export function installRegistration(parts: ExtensionParts) {
     async admit({ input: { spec }, previous }, resources) {
       const entry = requireEntry(catalog, spec.extension);
       refuseChanges(spec, previous, [...FIXED]);
+      const exposure = await findExposure(spec, resources);
+      if (exposure) refuse('spec.namespace', exposure);
       if (previous) return;
       const cluster = await requireResource(
         resources,
@@ -60,9 +64,12 @@ export function installRegistration(parts: ExtensionParts) {
         forbid: async ({ caller }) =>
           caller.platformRole === 'admin' ? undefined : 'Only platform admins may retry an install',
         async run({ resource, commit }) {
-          if (!resource.status.attempt?.failure)
-            throw new ConflictError(`${resource.metadata.name} has no change that was rolled back`);
-          return commit(async () => ({ attempt: undefined }));
+          const { attempt, handRevision } = resource.status;
+          if (!attempt?.failure && !handRevision)
+            throw new ConflictError(
+              `${resource.metadata.name} has no change that was rolled back, or made by hand`,
+            );
+          return commit(async () => ({ attempt: undefined, overruledRevision: handRevision }));
         },
       },
     },
@@ -72,7 +79,7 @@ export function installRegistration(parts: ExtensionParts) {
           const { extension, namespace, cluster: name } = install.spec;
           const entry = requireEntry(catalog, extension);
           const cluster = await requireResource(resources, clusterKind, { name }, 'spec.cluster');
-          const { chart, values } = await wantedRelease(catalog, entry, install, cluster);
+          const { chart, values } = await wantedRelease(parts, entry, install, cluster);
           return {
             source: entry.source,
             chart: extension,
@@ -84,7 +91,9 @@ export function installRegistration(parts: ExtensionParts) {
         },
       },
     },
-    blocksOnCluster: ({ spec }) => spec.cluster,
+    destroys: install => describeUninstall(install, install.metadata.deletionCascades),
+    // Helm may run for long, and must not fill the lane of the cluster's other work.
+    blocksOnCluster: ({ spec }) => `${spec.cluster} Helm`,
     reconcile: (install, context) => reconcileInstall({ ...parts, keeper }, install, context),
     async finalize(install, context) {
       await keeper.uninstall(install, context);

@@ -11,29 +11,30 @@ import {
   ReconcileResult,
 } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, KubeClient, messageOf } from '@atoll/kube';
+import { sumBy } from 'lodash';
 import { ExtensionParts } from '../ExtensionParts';
-import { withSecrets } from '../values/withSecrets';
+import { withoutSecrets } from '../values/withSecrets';
+import { explainWait } from './explainWait';
+import { HelmRuns } from './HelmRuns';
 import { judgeChange } from './judgeChange';
-import { isDeployed, isStuck, RELEASE_SECRETS, releaseLabels, revisionsOf } from './releaseRecords';
+import { judgeHandRun } from './judgeHandRun';
+import { isDeployed, RELEASE_SECRETS, revisionsOf } from './releaseRecords';
+import { readStored } from './storedRelease';
 import { WantedRelease } from './wantedRelease';
-import { rolloutProblem, Workload, WORKLOAD_TYPES, workloadsIn } from './workloads';
+import { progressOf, rolloutProblem, Workload, WORKLOAD_TYPES, workloadsIn } from './workloads';
 
 const RETRY_MS = 30_000;
+/** Pods are not watched, so their reasons are read again after this long. */
+const REASON_MS = 10_000;
 const HELM_OBJECTS = { labelSelector: 'app.kubernetes.io/managed-by=Helm' };
 
 export type InstallResult = ReconcileResult<ExtensionInstall['status']>;
 
-const releaseOf = ({ spec }: ExtensionInstall, { connection }: KubeClient) => ({
-  connection,
-  namespace: spec.namespace,
-  name: spec.extension,
+/** The time without an answer is not counted against a change. */
+const connecting = ({ spec, status: { attempt } }: ExtensionInstall, error?: string) => ({
+  ...notReady('Connecting', error ?? `Reading ${spec.cluster}`),
+  status: error && attempt ? { attempt: { ...attempt, progress: undefined } } : {},
 });
-
-/** From the cluster itself, since the watch may still be behind Helm's last run. */
-async function readRevisions(install: ExtensionInstall, client: KubeClient) {
-  const selection = { ...RELEASE_SECRETS, namespace: install.spec.namespace };
-  return revisionsOf(install, (await client.list(builtinTypes.secret, selection)).items);
-}
 
 /** Keeps a Helm release in line with its `ExtensionInstall`. Helm runs only when they differ. */
 export class ReleaseKeeper {
@@ -51,11 +52,12 @@ export class ReleaseKeeper {
     const { release: known, lastGood, attempt } = install.status;
     const { chart, digest } = wanted;
     const secrets = await context.observe(cluster, builtinTypes.secret, RELEASE_SECRETS);
-    if (secrets.error ?? !secrets.synced)
-      return notReady('Connecting', secrets.error ?? `Reading ${cluster}`);
+    if (secrets.error ?? !secrets.synced) return connecting(install, secrets.error);
 
     const client = await context.client(cluster);
     const [latest] = revisionsOf(install, secrets.items());
+    const leftAlone = judgeHandRun(install, latest, digest, Date.now());
+    if (leftAlone) return leftAlone;
     if (attempt?.digest === digest && attempt.failure)
       return this.#rollBack(install, attempt, client);
     if (!latest || !isDeployed(latest, digest)) return this.#deploy(install, wanted, context);
@@ -63,36 +65,43 @@ export class ReleaseKeeper {
     const workloads =
       known?.revision === latest.revision && known.digest === digest
         ? known.workloads
-        : workloadsIn(await this.parts.helm.manifest(releaseOf(install, client)), namespace);
+        : workloadsIn((await readStored(latest, client)).manifest ?? '', namespace);
     const isProven = lastGood?.digest === digest && known?.revision === latest.revision;
-    const problems = [];
+    const lives = [];
     for (const name of workloads) {
       const type = WORKLOAD_TYPES[name.kind];
       const observed = await context.observe<Workload>(cluster, type, HELM_OBJECTS);
-      if (observed.error ?? !observed.synced)
-        return notReady('Connecting', observed.error ?? `Reading ${cluster}`);
+      if (observed.error ?? !observed.synced) return connecting(install, observed.error);
       const watched = observed.get(name);
       // A watch that lags would show the workloads from before the change, ready.
       const live = isProven && watched ? watched : await client.get<Workload>(type, name);
       if (!live) return this.#deploy(install, wanted, context, { repair: true });
-      problems.push(rolloutProblem(live) ?? []);
+      lives.push(live);
     }
 
     const release = { revision: latest.revision, chartVersion: chart.version, digest, workloads };
-    const problem = problems.flat().join('; ');
+    const problem = await this.#describe(lives, wanted, client);
     if (!problem) {
       const status = {
         release,
         lastGood: { digest, chartVersion: chart.version },
         attempt: undefined,
+        handRevision: undefined,
+        overruledRevision: undefined,
       };
       return { ...ready(`${chart.name} ${chart.version}`), status };
     }
-    const judged = judgeChange(install, { digest, problem }, Date.now());
+    const judged = judgeChange(
+      install,
+      { digest, problem, progress: sumBy(lives, progressOf) },
+      Date.now(),
+    );
     return {
       ...notReady('Starting', problem),
       status: { release, attempt: judged.attempt },
-      requeueAfterMs: judged.attempt?.failure ? 1 : judged.remainingMs,
+      requeueAfterMs: judged.attempt?.failure
+        ? 1
+        : Math.min(judged.remainingMs ?? Infinity, REASON_MS),
     };
   }
 
@@ -103,21 +112,34 @@ export class ReleaseKeeper {
     if (metadata.deletionMode === 'release' || spec.managedElsewhere) return;
     if (!cluster?.status.identity || isGivenUp(cluster)) return;
     const client = await context.client(spec.cluster);
-    const [latest] = await readRevisions(install, client);
+    const runs = new HelmRuns(this.parts, install, client);
+    const [latest] = await runs.revisions();
     if (!latest?.isOwn) return;
     // Hooks get one try, and only where a pod can run: a chart must not be able to stay for good.
     const hooks = cluster.status.nodes?.ready !== 0 && latest.status !== 'uninstalling';
     await client.beforeWrite?.(`helm uninstall ${spec.extension}`);
-    await this.parts.helm.uninstall(releaseOf(install, client), { hooks });
+    await runs.uninstall(latest, { hooks });
+  }
+
+  async #describe(workloads: Workload[], { values }: WantedRelease, client: KubeClient) {
+    const problems = workloads.map(async workload => {
+      const problem = rolloutProblem(workload);
+      const reason = problem && (await explainWait(workload, client).catch(() => undefined));
+      return reason
+        ? `${problem} (${await withoutSecrets(this.parts.secrets, values, reason)})`
+        : problem;
+    });
+    return (await Promise.all(problems)).filter(Boolean).join('; ');
   }
 
   async #deploy(
     install: ExtensionInstall,
-    { chart, values, digest }: WantedRelease,
+    wanted: WantedRelease,
     context: ReconcileContext,
     { repair = false } = {},
   ): Promise<InstallResult> {
-    const { metadata, spec } = install;
+    const { metadata, spec, status } = install;
+    const { chart, digest } = wanted;
     const failure = this.#failures.get(metadata.uid);
     if (failure?.digest === digest && failure.retryAt > Date.now()) {
       return {
@@ -127,7 +149,10 @@ export class ReleaseKeeper {
     }
 
     const client = await context.client(spec.cluster);
-    const [latest] = await readRevisions(install, client);
+    const runs = new HelmRuns(this.parts, install, client);
+    const [latest] = await runs.revisions();
+    const leftAlone = judgeHandRun(install, latest, digest, Date.now());
+    if (leftAlone) return leftAlone;
     if (latest && !latest.isOwn) {
       return notReady(
         'ForeignRelease',
@@ -136,23 +161,19 @@ export class ReleaseKeeper {
     }
     await client.beforeWrite?.(`helm upgrade ${spec.extension} to ${chart.version}`);
     try {
-      if (latest && isStuck(latest)) await client.delete(latest.secret);
       if (repair || !isDeployed(latest, digest)) {
-        await withSecrets(this.parts.secrets, values, all =>
-          this.parts.helm.upgrade(
-            releaseOf(install, client),
-            chart.archive,
-            all,
-            releaseLabels(install, digest),
-          ),
-        );
+        // A cluster that falls silent from here on may do so because of the change.
+        const attempt = { digest, since: new Date().toISOString() };
+        if (status.lastGood && status.lastGood.digest !== digest)
+          await context.resources.patchStatus(extensionInstallKind, metadata, { attempt });
+        await runs.upgrade(wanted);
       }
       this.#failures.delete(metadata.uid);
       return notReady('Starting', `Helm has installed ${chart.name} ${chart.version}`);
     } catch (error) {
       const message = messageOf(error);
       // Without a failed revision, Helm changed nothing, and the cause may pass.
-      const [after] = await readRevisions(install, client);
+      const [after] = await runs.revisions();
       const isFinal = after?.digest === digest && after.status === 'failed';
       const attempt =
         isFinal && judgeChange(install, { digest, problem: message, isFinal }, Date.now()).attempt;
@@ -173,10 +194,12 @@ export class ReleaseKeeper {
   ): Promise<InstallResult> {
     const { metadata, spec, status } = install;
     const { digest = '', chartVersion = '' } = status.lastGood ?? {};
-    const revisions = await readRevisions(install, client);
+    const runs = new HelmRuns(this.parts, install, client);
+    const revisions = await runs.revisions();
     const [latest] = revisions;
     const good = revisions.find(
-      each => each.digest === digest && /^(deployed|superseded)$/.test(each.status),
+      each =>
+        each.digest === digest && !each.isByHand && /^(deployed|superseded)$/.test(each.status),
     );
     const advice = `Change the spec, or run "atollctl retry ${metadata.name}"`;
     const blocked = this.#failures.get(metadata.uid);
@@ -190,8 +213,7 @@ export class ReleaseKeeper {
     if (!isDeployed(latest, digest)) {
       await client.beforeWrite?.(`helm rollback ${spec.extension}`);
       try {
-        if (isStuck(latest)) await client.delete(latest.secret);
-        await this.parts.helm.rollback(releaseOf(install, client), good.revision);
+        await runs.rollBack(good);
       } catch {
         // Helm's words may quote the earlier secret values, which the hub may no longer have.
         const message = `see "helm history ${spec.extension} --namespace ${spec.namespace}"`;

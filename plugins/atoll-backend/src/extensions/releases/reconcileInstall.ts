@@ -7,6 +7,7 @@ import {
 import { notReady, ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
 import { ExtensionParts } from '../ExtensionParts';
 import { versionProblem } from '../suitability';
+import { findExposure } from '../values/secretExposure';
 import { deliverPullSecrets } from './deliverPullSecrets';
 import { InstallResult, ReleaseKeeper } from './ReleaseKeeper';
 import { wantedRelease } from './wantedRelease';
@@ -24,7 +25,7 @@ export async function reconcileInstall(
   const cluster = await context.resources.get(clusterKind, { name: spec.cluster });
   if (!cluster?.status.identity) return notReady('Waiting', `${spec.cluster} is not available yet`);
 
-  const wanted = await wantedRelease(parts.catalog, entry, install, cluster);
+  const wanted = await wantedRelease(parts, entry, install, cluster);
   const { chart, digest } = wanted;
   const unsupported = digest !== status.release?.digest && versionProblem(chart, cluster);
   if (unsupported) return notReady('Unsupported', unsupported);
@@ -51,5 +52,10 @@ export async function reconcileInstall(
   // A failed change moves no pin, so dropping `version` from the spec then keeps what runs.
   const isSettled =
     isInstalled && (result.ready || !status.lastGood || spec.rollBackAfterSeconds === 0);
-  return { ...result, status: { ...result.status, ...(isSettled && pin) } };
+  const exposure = result.ready && (await findExposure(spec, context.resources));
+  return {
+    ...result,
+    ...(exposure && notReady('SecretsExposed', `It runs, but ${exposure}`)),
+    status: { ...result.status, ...(isSettled && pin) },
+  };
 }

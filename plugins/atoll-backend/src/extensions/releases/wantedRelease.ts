@@ -1,9 +1,10 @@
 import { Cluster, ExtensionInstall, imageValues } from '@atoll/backstage-plugin-atoll-common';
 import { hashOf } from '@atoll/kube';
-import { CatalogEntry, ChartCatalog } from '../catalog/ChartCatalog';
+import { CatalogEntry } from '../catalog/ChartCatalog';
 import { Chart } from '../catalog/readChart';
+import { ExtensionParts } from '../ExtensionParts';
 import { newestFor } from '../suitability';
-import { mergeValues, Values } from '../values/secretValues';
+import { mergeValues, referencesIn, revealSome, Values } from '../values/secretValues';
 
 export interface WantedRelease {
   chart: Chart;
@@ -11,10 +12,12 @@ export interface WantedRelease {
   values: Values;
   /** It leaves the chart's files out, so a newer hub changes no release by itself. */
   digest: string;
+  /** The cluster's version. */
+  kubernetes?: string;
 }
 
 export async function wantedRelease(
-  catalog: ChartCatalog,
+  { catalog, secrets }: ExtensionParts,
   entry: CatalogEntry,
   { spec, status }: ExtensionInstall,
   cluster: Cluster,
@@ -28,5 +31,9 @@ export async function wantedRelease(
     ...given,
     ...(chart.followsImages && imageValues(given.image, cluster.spec.images)),
   };
-  return { chart, values, digest: hashOf([chart.version, values], 32) };
+  const wereClear = [...referencesIn(values).values()].filter(each =>
+    status.wereClear?.includes(hashOf(each)),
+  );
+  const digest = hashOf([chart.version, revealSome(values, await secrets.read(wereClear))], 32);
+  return { chart, values, digest, kubernetes: cluster.status.version };
 }

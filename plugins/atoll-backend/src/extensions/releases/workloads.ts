@@ -1,5 +1,5 @@
-import { builtinTypes, DaemonSet, Deployment, KubeObject, StatefulSet } from '@atoll/kube';
-import { parseAllDocuments } from 'yaml';
+import { builtinTypes, DaemonSet, Deployment, StatefulSet } from '@atoll/kube';
+import { objectsIn } from './chartObjects';
 
 export const WORKLOAD_TYPES = {
   Deployment: builtinTypes.deployment,
@@ -16,11 +16,9 @@ export interface WorkloadName {
 }
 
 export function workloadsIn(manifest: string, namespace: string): WorkloadName[] {
-  return parseAllDocuments(manifest).flatMap(document => {
-    const { kind, metadata } = (document.toJS() ?? {}) as Partial<KubeObject>;
-    if (!metadata || (kind !== 'Deployment' && kind !== 'DaemonSet' && kind !== 'StatefulSet'))
-      return [];
-    return { kind, namespace: metadata.namespace ?? namespace, name: metadata.name };
+  return objectsIn(manifest).flatMap(({ kind, metadata }) => {
+    if (kind !== 'Deployment' && kind !== 'DaemonSet' && kind !== 'StatefulSet') return [];
+    return { kind, namespace: metadata.namespace || namespace, name: metadata.name };
   });
 }
 
@@ -30,7 +28,7 @@ function podCounts(workload: Workload) {
     const current = status?.updatedReplicas ?? 0;
     // Pods of the old version count as available too.
     const old = (status?.replicas ?? 0) - current;
-    return { wanted: spec?.replicas ?? 1, ready: (status?.availableReplicas ?? 0) - old };
+    return { wanted: spec?.replicas ?? 1, current, ready: (status?.availableReplicas ?? 0) - old };
   }
   if (workload.kind === 'StatefulSet') {
     const { spec, status } = workload as StatefulSet;
@@ -40,14 +38,24 @@ function podCounts(workload: Workload) {
     const held = type === 'OnDelete' ? wanted : (rollingUpdate?.partition ?? 0);
     return {
       wanted,
+      current: status?.updatedReplicas ?? 0,
       ready: Math.min(status?.availableReplicas ?? 0, (status?.updatedReplicas ?? 0) + held),
     };
   }
-  const { status } = workload as DaemonSet;
-  return {
-    wanted: status?.desiredNumberScheduled ?? 0,
-    ready: Math.min(status?.numberAvailable ?? 0, status?.updatedNumberScheduled ?? 0),
-  };
+  const { spec, status } = workload as DaemonSet;
+  const [wanted, current] = [
+    status?.desiredNumberScheduled ?? 0,
+    status?.updatedNumberScheduled ?? 0,
+  ];
+  const held = spec?.updateStrategy?.type === 'OnDelete' ? wanted : 0;
+  return { wanted, current, ready: Math.min(status?.numberAvailable ?? 0, current + held) };
+}
+
+/** It rises with each pod that is replaced, and with each of those that becomes ready. */
+export function progressOf(workload: Workload): number {
+  if (workload.status?.observedGeneration !== workload.metadata.generation) return 0;
+  const { current, ready } = podCounts(workload);
+  return current + Math.max(ready, 0);
 }
 
 /** Says what a workload still waits for, or nothing when its current pods are all ready. */

@@ -5,6 +5,7 @@ import {
   ExtensionRollout,
   extensionRolloutKind,
   isReady,
+  outageOf,
   readyCondition,
 } from '@atoll/backstage-plugin-atoll-common';
 import {
@@ -57,7 +58,11 @@ export async function reconcileRollout(
   for (const [cluster, install] of installs) {
     if (selected.has(cluster)) continue;
     problems.set(cluster, 'Being removed');
-    await attempt(cluster, resources.delete(extensionInstallKind, install.metadata));
+    // Only a confirmed edit uninstalls, and that has begun its deletions itself.
+    await attempt(
+      cluster,
+      resources.delete(extensionInstallKind, install.metadata, { release: true }),
+    );
   }
 
   const members = [];
@@ -70,14 +75,21 @@ export async function reconcileRollout(
       (install ? undefined : newInstallProblem(catalog, entry, target, all));
     if (problem) problems.set(cluster, problem);
     else if (install)
-      members.push({ cluster, install, isCurrent: isSame(install.spec, { ...wanted, cluster }) });
+      members.push({
+        cluster,
+        install,
+        isCurrent: isSame(install.spec, { ...wanted, cluster }),
+        isAway: Boolean(outageOf(target)),
+      });
     else if (target.status.identity) newcomers.push(cluster);
   }
 
-  const { next, unfinished } = planRollout(members);
+  const { next, unfinished, awaited } = planRollout(members);
+  for (const cluster of awaited)
+    problems.set(cluster, 'It does not answer, and gets the change when it does');
   if (next) await put(next, wanted);
   // While a change is under way, a new cluster starts from what the others still run.
-  const earlier = members.find(each => !each.isCurrent)?.install.spec;
+  const earlier = members.find(each => !each.isCurrent && !each.isAway)?.install.spec;
   for (const cluster of newcomers) {
     if (!earlier && unfinished?.reason === 'RolledBack')
       problems.set(cluster, 'Waiting for the stopped change');

@@ -2,12 +2,14 @@ import {
   clusterKind,
   extensionInstallKind,
   extensionRolloutKind,
+  refuse,
 } from '@atoll/backstage-plugin-atoll-common';
 import { registerKind } from '@atoll/backstage-plugin-atoll-node';
 import { listSome } from '../../resources/listSome';
 import { ExtensionParts } from '../ExtensionParts';
 import { precheckRelease, refuseChanges, requireEntry } from '../precheckRelease';
 import { versionProblem } from '../suitability';
+import { findExposure } from '../values/secretExposure';
 import { reconcileRollout } from './reconcileRollout';
 import { installsOf, targetsOf } from './rolloutInstalls';
 
@@ -21,12 +23,20 @@ export const rolloutRegistration = (parts: ExtensionParts) =>
       const problems = targets.flatMap(cluster => versionProblem(chart, cluster) || []);
       return { spec, secrets, warnings: targets.length ? problems : ['It selects no cluster yet'] };
     },
+    async admit({ input }, resources) {
+      const exposure = await findExposure(input.spec, resources);
+      if (exposure) refuse('spec.namespace', exposure);
+    },
+
     reconcile: (rollout, context) => reconcileRollout(parts.catalog, rollout, context),
     async finalize(rollout, { resources }) {
       const installs = installsOf(rollout, await resources.list(extensionInstallKind));
       const release = rollout.metadata.deletionMode === 'release';
       for (const { metadata } of installs)
-        await resources.delete(extensionInstallKind, metadata, { release });
+        await resources.delete(extensionInstallKind, metadata, {
+          release,
+          cascade: rollout.metadata.deletionCascades,
+        });
       return installs.length
         ? `Leaving ${listSome(installs.map(each => each.spec.cluster))}`
         : undefined;

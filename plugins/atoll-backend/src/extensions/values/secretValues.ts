@@ -1,6 +1,7 @@
 import { ReleaseSpec } from '@atoll/backstage-plugin-atoll-common';
 import { isPlainObject, mapValues } from 'lodash';
 import { isReference } from '../../credentials/SecretStore';
+import { isNamedLikeSecret } from './isNamedLikeSecret';
 
 export type Values = ReleaseSpec['values'];
 type Value = Values[string];
@@ -59,10 +60,19 @@ export function hideSecrets<Spec extends ReleaseSpec>(
     secretPaths.some(prefix => prefix.every((key, index) => key === path[index]));
   return {
     ...spec,
-    values: mapLeaves(spec.values, (leaf, path) => (isSecret(path) ? hidden(leaf, path) : leaf)),
+    values: mapLeaves(spec.values, (leaf, path) =>
+      isSecret(path) || isNamedLikeSecret(leaf, path) ? hidden(leaf, path) : leaf,
+    ),
     ...(spec.secretValues && { secretValues: mapLeaves(spec.secretValues, hidden) }),
   };
 }
+
+/** Leaves the references that it is not given. */
+export const revealSome = (values: Values, secrets: ReadonlyMap<string, string>) =>
+  mapLeaves(values, leaf => {
+    const json = isReference(leaf) && secrets.get(leaf);
+    return json ? (JSON.parse(json) as Value) : leaf;
+  });
 
 export function revealSecrets(values: Values, secrets: ReadonlyMap<string, string>): Values {
   return mapLeaves(values, (leaf, path) => {

@@ -14,3 +14,6 @@ export async function withSecrets<T>(
     throw new Error(redact(messageOf(error), secrets));
   });
 }
+
+export const withoutSecrets = async (store: SecretStore, values: Values, text: string) =>
+  redact(text, await store.read([...referencesIn(values).values()]));

@@ -1,0 +1,52 @@
+import {
+  extensionInstallKind,
+  extensionRolloutKind,
+  ReleaseSpec,
+  Resource,
+} from '@atoll/backstage-plugin-atoll-common';
+import { hashOf } from '@atoll/kube';
+import { newReference, SecretStore } from '../../credentials/SecretStore';
+import { HistoryRow, SnapshotRow } from '../../store/rows';
+import { Store } from '../../store/Store';
+import { hideSecrets, referencesIn } from './secretValues';
+
+const DONE = { name: 'values named like secrets', body: '"hidden"' };
+const KINDS = [extensionInstallKind.kind, extensionRolloutKind.kind];
+
+/** Migrates the values that were stored in clear though they are named like secrets. It needs the encryption key. */
+export async function hideStoredSecrets(store: Store, secrets: SecretStore): Promise<void> {
+  if (await store.db<SnapshotRow>('snapshots').where({ name: DONE.name }).first()) return;
+  await store.write(async transaction => {
+    const { db } = transaction;
+    // A rollout and its installs must go on having the same spec.
+    const references = new Map<string, string>();
+    const values = new Map<string, string>();
+    const hidden = (resource: Resource) => {
+      const spec = hideSecrets(resource.spec as ReleaseSpec, [], (json, path) => {
+        const key = JSON.stringify([path, json]);
+        const reference = references.get(key) ?? newReference();
+        references.set(key, reference);
+        values.set(reference, json);
+        return reference;
+      });
+      return { ...resource, spec };
+    };
+
+    for (const before of KINDS.flatMap(kind => store.cache.list(kind))) {
+      const after = hidden(before);
+      const added = [...referencesIn(after.spec.values).values()].filter(each => values.has(each));
+      const status = { ...after.status, wereClear: added.map(each => hashOf(each)) };
+      if (added.length) await transaction.saveStatus({ ...after, status });
+    }
+    await secrets.save(transaction, values);
+
+    const rewrite = (json: string | null) =>
+      json && JSON.stringify(hidden(JSON.parse(json) as Resource));
+    for (const row of await db<HistoryRow>('history').whereIn('kind', KINDS)) {
+      const [before, after] = [rewrite(row.before), rewrite(row.after)];
+      if (before !== row.before || after !== row.after)
+        await db<HistoryRow>('history').where({ revision: row.revision }).update({ before, after });
+    }
+    await db<SnapshotRow>('snapshots').insert(DONE).onConflict('name').ignore();
+  });
+}
