@@ -30,8 +30,10 @@ auth:
   experimentalRefreshToken: { enabled: true }
 
 catalog:
+  # Groups give roles. So nobody registers a location, and only one with a rule of its own may hold people.
+  readonly: true
   rules:
-    - allow: [Component, Group, Location, Resource, System, Template, User]
+    - allow: [Component, Location, Resource, System, Template]
 
 kubernetes:
   serviceLocatorMethod: { type: multiTenant }

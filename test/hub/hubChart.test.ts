@@ -98,6 +98,9 @@ afterAll(async () => {
 test('the hub takes its own cluster as the global one', async () => {
   await expect.poll(() => atollctl('get clusters')).toMatch(/global\s+yes/);
   expect(JSON.parse(await atollctl('get cluster global -ojson')).spec.role).toBe('global');
+  await expect
+    .poll(() => global.kubectl(['get', 'clusterrolebindings', '-oname']))
+    .not.toContain('atoll-portal');
 });
 
 test('a service of one cluster is reached from another', async () => {

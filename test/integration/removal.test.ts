@@ -2,6 +2,7 @@ import {
   clusterKind,
   clusterSetKind,
   extensionInstallKind,
+  formerClusterKind,
   projectKind,
   projectNamespaceKind,
 } from '@atoll/backstage-plugin-atoll-common';
@@ -87,14 +88,44 @@ test('the removal of a cluster that is off ends, and lists what is left', async 
   await expect.poll(() => namesOn('global', 'secrets -natoll-broker-lab')).toBe('');
 });
 
-test('when it comes back and is removed again, its old agents are still named', async () => {
+test("when it is back, Atoll ends its account and the teams' bindings there", async () => {
   const west = platform.lab.cluster('west');
+  await expect.poll(() => atollctl('get formerclusters')).toMatch(/west.*AccountLeft/);
+  await platform.hub.restart();
   await west.startApi();
-  const { checks } = await waitFor(
+  await expect.poll(() => admin.list(formerClusterKind)).toEqual([]);
+  expect(await namesOn('west', 'clusterrolebindings')).not.toContain('atoll-hub');
+  expect(await namesOn('west', 'rolebindings -nweb')).toBe('');
+});
+
+test('when it is imported and removed again, its old agents are still named', async () => {
+  const { connection } = platform.lab.cluster('west');
+  await waitFor(
     'its controllers, which issue tokens',
-    () => admin.importCluster({ name: 'west', connection: west.connection }),
+    () => admin.importCluster({ name: 'west', connection }),
     { timeoutMs: 150_000 },
   );
-  expect(checks.at(-1)).toMatchObject({ name: 'identity', status: 'warning' });
   expect(await atollctl('delete cluster west')).toContain('Helm release atoll-mesh/atoll-mesh');
+});
+
+test('a rebuilt cluster takes the place of the old one in one confirmed step', async () => {
+  const [old, rebuilt] = ['edge', 'west'].map(name => platform.lab.cluster(name));
+  const store = { name: 'store', project: 'shop' };
+  await admin.importCluster({ name: 'main', connection: old.connection });
+  await admin.applyAll([
+    project('shop', { clusters: [{ name: 'main' }] }),
+    namespace('shop', 'store', [{ name: 'main' }]),
+  ]);
+  await untilReady(admin, projectNamespaceKind, store);
+
+  const line = `import main --kubeconfig ${rebuilt.kubeconfigPath}`;
+  await expect(atollctl(line)).rejects.toThrow('add --replace');
+  await expect(atollctl(`${line} --replace`)).rejects.toThrow('takes the place of main');
+  await atollctl(`${line} --replace --yes`);
+  await expect.poll(() => namesOn('west', 'rolebindings -nstore')).toContain('atoll:admin');
+  await untilReady(admin, projectNamespaceKind, store);
+  await expect
+    .poll(() => namesOn('edge', 'clusterrolebindings,rolebindings -nstore'))
+    .not.toContain('atoll');
+  expect((await platform.read('edge', 'namespace', 'store')).status.phase).toBe('Active');
 });

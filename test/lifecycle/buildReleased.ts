@@ -1,19 +1,13 @@
-import { cp, mkdir, readFile } from 'node:fs/promises';
+import { cp, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { ROOT } from '../lab';
 import { withImageStore } from '../lab/images/buildLabImages';
-
-const RELEASE = '1f7fcb85f36fd163f40be4dfd65e92a1f3e9fa90';
-const PACKAGES = ['agent', 'broker', 'kube', 'charts'].map(name => `packages/${name}`);
+import { unpackRelease } from '../lab/unpackRelease';
 
 /** The agents' image and chart of 0.1.0, out of the repository's history. */
 export async function buildReleased(dir) {
-  await mkdir(dir, { recursive: true });
-  await execa('git', ['archive', RELEASE, ...PACKAGES], { cwd: ROOT, encoding: 'buffer' }).pipe(
-    'tar',
-    ['-x', '-C', dir],
-  );
+  await unpackRelease(dir);
   const agent = join(dir, 'packages/agent');
   await execa(
     'esbuild',

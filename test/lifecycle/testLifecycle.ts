@@ -4,9 +4,9 @@ import {
   extensionInstallKind,
 } from '@atoll/backstage-plugin-atoll-common';
 import { beforeAll, expect, test } from 'vitest';
+import { TestPod } from '../e2e/mesh/TestPod';
 import { extensionInstall } from '../integration/hub/documents';
 import { ROOT, untilReady, waitFor } from '../lab';
-import { TestPod } from '../e2e/mesh/TestPod';
 
 const FLOWING = { udp: true, tcp: true };
 const NEXT_IMAGE = 'atoll.local/agent:next';
@@ -51,7 +51,7 @@ export function testLifecycle(shared) {
     );
     const call = ['exec', '-nhello', 'deployment/hello', '--', 'curl', '-s', 'localhost:8080'];
     expect(await demo.lab.cluster('edge').kubectl(call)).toBe('On $(the) edge');
-    await atollctl('delete extensioninstall hello --wait');
+    await atollctl('delete extensioninstall hello --yes --wait');
   });
 
   test('a new workload cluster joins its set by itself, with ranges and a gateway of its own', async () => {

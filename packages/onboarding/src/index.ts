@@ -6,6 +6,8 @@ export { type Diagnosis, diagnoseConnection } from './diagnoseConnection';
 export {
   createHubAccount,
   deleteHubAccount,
+  hasOtherToken,
+  hubBinding,
   HUB_ACCOUNT_OBJECTS,
   HUB_ACCOUNT_PATH,
   type IssuedToken,

@@ -38,8 +38,8 @@ export class Portal {
 
   async start(): Promise<void> {
     if (this.#process?.pid) return;
-    const { labAddress, port } = this.options;
-    if (labAddress) this.#forwarder ??= await forwardToPortal(labAddress, port);
+    const { labAddress, port, dir } = this.options;
+    if (labAddress) this.#forwarder ??= await forwardToPortal(labAddress, port, join(dir, 'tls'));
     const configs = [join(ROOT, 'app-config.yaml'), await this.#writeConfig()];
     this.#process = new Daemon({
       command: [
@@ -94,7 +94,7 @@ export class Portal {
     }
     const config = portalConfig({
       ...this.options,
-      hubUrl: this.#forwarder?.url,
+      registration: this.#forwarder?.registration,
       encryptionKey: await readFile(keyPath, 'utf8'),
     });
     await writeFile(path, JSON.stringify(merge(config, this.options.config), null, 2), {

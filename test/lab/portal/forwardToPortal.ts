@@ -1,7 +1,10 @@
 import { once } from 'node:events';
-import { createServer, get, IncomingMessage } from 'node:http';
+import { readFile } from 'node:fs/promises';
+import { get, IncomingMessage } from 'node:http';
+import { createServer } from 'node:https';
 import { connect } from 'node:net';
 import { Duplex, pipeline } from 'node:stream';
+import { Credentials } from '../clusters/Credentials';
 
 /** Fixed, because connectors keep the address from one run to the next. */
 const PORT = 17007;
@@ -9,14 +12,24 @@ const CHART = /^\/api\/atoll\/v1alpha1\/join\/\w+\/[\w-]+\.tgz$/;
 const TUNNEL = '/api/atoll/v1alpha1/tunnel';
 
 export interface Forwarder {
-  url: string;
+  registration: { hubUrl: string; hubCa: string };
   close(): void;
 }
 
 /** Serves the lab's link with what a cluster needs to register, and so not with the demo sign-in. */
-export async function forwardToPortal(address: string, portalPort: number): Promise<Forwarder> {
+export async function forwardToPortal(
+  address: string,
+  portalPort: number,
+  dir: string,
+): Promise<Forwarder> {
   const portal = { host: '127.0.0.1', port: portalPort };
-  const server = createServer(({ url: path = '' }, response) => {
+  const credentials = new Credentials(dir);
+  await credentials.ensure([address]);
+  const [key, cert] = await Promise.all([
+    readFile(credentials.path('server.key')),
+    readFile(credentials.path('server.crt')),
+  ]);
+  const server = createServer({ key, cert }, ({ url: path = '' }, response) => {
     if (!CHART.test(path)) return void response.writeHead(404).end();
     get({ ...portal, path }, answer => {
       answer.pipe(
@@ -32,5 +45,8 @@ export async function forwardToPortal(address: string, portalPort: number): Prom
     pipeline(socket, upstream, socket, () => upstream.destroy());
   });
   await once(server.listen(PORT, address), 'listening');
-  return { url: `http://${address}:${PORT}`, close: () => server.close() };
+  return {
+    registration: { hubUrl: `https://${address}:${PORT}`, hubCa: credentials.ca },
+    close: () => server.close(),
+  };
 }

@@ -7,13 +7,22 @@ export interface PortalSettings {
   port: number;
   encryptionKey: string;
   agentImage: string;
-  hubUrl?: string;
+  registration?: { hubUrl: string; hubCa: string };
 }
 
 /** What the lab adds to `app-config.yaml`. The demo sign-in and its users exist only here. */
-export function portalConfig({ dir, port, encryptionKey, agentImage, hubUrl }: PortalSettings) {
+export function portalConfig({
+  dir,
+  port,
+  encryptionKey,
+  agentImage,
+  registration,
+}: PortalSettings) {
   const baseUrl = `http://localhost:${port}`;
-  const files = [join(import.meta.dirname, 'org.yaml'), join(ROOT, 'catalog-info.yaml')];
+  const locations = [
+    { target: join(import.meta.dirname, 'org.yaml'), rules: [{ allow: ['Group', 'User'] }] },
+    { target: join(ROOT, 'catalog-info.yaml') },
+  ];
   return {
     app: { baseUrl },
     backend: {
@@ -27,14 +36,14 @@ export function portalConfig({ dir, port, encryptionKey, agentImage, hubUrl }: P
       // So that the token in `.atoll/env` lasts a working day.
       backstageTokenExpiration: { hours: 24 },
     },
-    catalog: { locations: files.map(target => ({ type: 'file', target })) },
+    catalog: { locations: locations.map(each => ({ type: 'file', ...each })) },
     search: {
       collators: { catalog: { schedule: { frequency: { seconds: 30 }, timeout: { minutes: 5 } } } },
     },
     atoll: {
       encryptionKeys: [encryptionKey],
       agentImage,
-      registration: { hubUrl },
+      registration,
       extensions: [{ name: 'hello', source: { folder: join(import.meta.dirname, 'hello-chart') } }],
       lifecycle: { hostedControlPlanes: { enabled: true } },
     },

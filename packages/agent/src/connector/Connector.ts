@@ -4,7 +4,7 @@ import { connect } from 'node:net';
 import { pipeline } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
-import { backoffMs, endWhenSilent, messageOf, toSocket } from '@atoll/kube';
+import { backoffMs, DialAgent, endWhenSilent, messageOf, toSocket } from '@atoll/kube';
 import { createWebSocketStream, WebSocket } from 'ws';
 import { Agent } from '../runtime/Agent';
 import { ConnectorSettings } from './readConnectorSettings';
@@ -63,10 +63,12 @@ export class Connector implements Agent {
   }
 
   async #serve(): Promise<void> {
-    const { hubUrl, hubCa, key, joinToken } = this.settings;
+    const { hubUrl, hubCa: ca, proxyUrl, key, joinToken } = this.settings;
     const socket = new WebSocket(`${hubUrl}/api/atoll/v1alpha1/tunnel`, {
       headers: { 'x-atoll-key': key, 'x-atoll-join-token': this.#hasVerdict ? '' : joinToken },
-      ca: hubCa,
+      agent: hubUrl.startsWith('https:')
+        ? new DialAgent({ server: hubUrl, ca, proxyUrl })
+        : undefined,
       handshakeTimeout: 10_000,
       maxPayload: WINDOW_BYTES,
     });

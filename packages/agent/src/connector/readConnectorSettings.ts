@@ -8,6 +8,7 @@ const SECRET = '/var/run/atoll/connector';
 export interface ConnectorSettings {
   hubUrl: string;
   hubCa?: string;
+  proxyUrl?: string;
   /** By which the hub knows this connector once it has joined. */
   key: string;
   joinToken: string;
@@ -24,6 +25,7 @@ export function readConnectorSettings(): ConnectorSettings {
   return {
     hubUrl: read('hubUrl'),
     hubCa: read('hubCa') || undefined,
+    proxyUrl: read('proxyUrl') || undefined,
     key: read('key'),
     joinToken: read('joinToken'),
     apiServer: { host, port: Number(port) },

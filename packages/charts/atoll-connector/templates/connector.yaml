@@ -1,3 +1,6 @@
+{{- if not (regexMatch "^(https://|http://(localhost|127[.0-9]+)([:/]|$))" .Values.hubUrl) }}
+{{- fail "hubUrl must be an https:// address, or the cluster's first credential would travel in clear" }}
+{{- end }}
 {{- $existing := lookup "v1" "Secret" .Release.Namespace "atoll-connector" }}
 {{- $isOpenShift := .Capabilities.APIVersions.Has "security.openshift.io/v1" }}
 apiVersion: v1
@@ -9,6 +12,7 @@ data:
   key: {{ dig "data" "key" (randAlphaNum 48 | b64enc) $existing | quote }}
   hubUrl: {{ .Values.hubUrl | b64enc | quote }}
   hubCa: {{ .Values.hubCa | b64enc | quote }}
+  proxyUrl: {{ .Values.proxyUrl | b64enc | quote }}
   joinToken: {{ .Values.joinToken | b64enc | quote }}
 ---
 apiVersion: apps/v1

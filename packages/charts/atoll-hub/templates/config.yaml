@@ -1,7 +1,7 @@
 {{- $extra := deepCopy .Values.appConfig }}
 {{- if .Values.catalogEntities }}
 {{- /* Backstage replaces lists, so the user's locations and this one must be in the same file. */}}
-{{- $locations := append (dig "catalog" "locations" list $extra) (dict "type" "file" "target" "/etc/atoll/entities.yaml") }}
+{{- $locations := append (dig "catalog" "locations" list $extra) (dict "type" "file" "target" "/etc/atoll/entities.yaml" "rules" (list (dict "allow" (list "Group" "User")))) }}
 {{- $extra = mergeOverwrite $extra (dict "catalog" (dict "locations" $locations)) }}
 {{- end }}
 {{- $entities := list }}

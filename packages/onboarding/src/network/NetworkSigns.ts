@@ -17,6 +17,7 @@ export interface NetworkSettings {
   calico?: { pools: string[]; hasBlocks: boolean; usesEbpf: boolean };
   cilium?: { config: Record<string, string>; nodeRanges: string[] };
   kubeRouter?: { command: string };
+  awsNode?: { command: string };
   openShift?: { podCidrs: string[]; ipForwarding?: string };
 }
 

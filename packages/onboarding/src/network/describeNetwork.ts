@@ -1,5 +1,5 @@
 import { isIPv4 } from 'node:net';
-import { detectCni } from './detectCni';
+import { detectCni, ignoresPolicies } from './detectCni';
 import { detectPodRanges, onlyIpv4 } from './detectPodRanges';
 import { findObstacle, replacesKubeProxy } from './findObstacle';
 import { kubeProxySettings } from './kubeProxySettings';
@@ -12,6 +12,7 @@ export interface Dataplane {
   kubeProxy?: string;
   sharesSubnet?: boolean;
   obstacle?: string;
+  ignoresPolicies?: boolean;
   isDualStack: boolean;
   nodeAddresses: string[];
   apiAddresses: string[];
@@ -44,6 +45,7 @@ export function describeNetwork(
       }),
       ...(found === 'subnet' && { sharesSubnet: true }),
       ...(obstacle && { obstacle }),
+      ...(ignoresPolicies(facts) && { ignoresPolicies: true }),
       isDualStack: [...ranges, ...serviceCidrs].some(range => range.includes(':')),
       nodeAddresses: ipv4Hosts(
         nodes.flatMap(node => node.status?.addresses ?? []).map(each => each.address),

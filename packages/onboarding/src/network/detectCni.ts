@@ -1,4 +1,4 @@
-import { NetworkSigns } from './NetworkSigns';
+import { NetworkFacts, NetworkSigns } from './NetworkSigns';
 
 /** On a node, for a CNI that leaves no other sign. */
 const CNI_ANNOTATION = 'atoll.dev/cni';
@@ -36,6 +36,19 @@ export function detectCni(signs: NetworkSigns): string | undefined {
     CNIS.find(([, sign]) => names.some(name => sign.test(name)))?.[0] ??
     signs.nodes.map(node => node.metadata.annotations?.[CNI_ANNOTATION]).find(Boolean)
   );
+}
+
+/** Programs that enforce NetworkPolicies beside such a CNI, and distributions that have one built in. */
+const POLICY_ENGINES =
+  /^(kube-router|kube-network-policies|azure-npm)$|^k3s\.io\/|^atoll\.dev\/network-policies$/;
+
+/** Whether nothing enforces NetworkPolicies. A CNI that Atoll does not know may. */
+export function ignoresPolicies(signs: NetworkFacts): boolean {
+  const cni = detectCni(signs) ?? '';
+  if (namesOf(signs).some(name => POLICY_ENGINES.test(name))) return false;
+  if (cni === 'aws-vpc')
+    return signs.awsNode?.command.includes('--enable-network-policy=true') === false;
+  return ['flannel', 'bridge', 'azure', 'gke'].includes(cni);
 }
 
 /** Whether a cloud's CNI gives out the addresses, be it under Calico's or Cilium's policies. */

@@ -136,11 +136,12 @@ export async function readNetworkSettings(
   const mayBeOpenShift =
     cni === 'ovn-kubernetes' ||
     signs.nodes.some(node => node.metadata.labels?.['node.openshift.io/os_id']);
-  const [proxy, calico, cilium, router, openShift] = await Promise.all([
+  const [proxy, calico, cilium, router, awsNode, openShift] = await Promise.all([
     needsProxy ? readProxy(client) : undefined,
     cni === 'calico' || cni === 'canal' ? readCalico(client, signs) : undefined,
     cni === 'cilium' ? readCilium(client, signs) : undefined,
     podOf(client, signs, /^kube-router$/),
+    podOf(client, signs, /^aws-node$/),
     mayBeOpenShift ? readOpenShift(client) : undefined,
   ]);
   return {
@@ -148,6 +149,7 @@ export async function readNetworkSettings(
     calico,
     cilium,
     openShift,
+    awsNode: awsNode && { command: commandOf(awsNode) ?? '' },
     kubeRouter: router && { command: commandOf(router) ?? '' },
   };
 }

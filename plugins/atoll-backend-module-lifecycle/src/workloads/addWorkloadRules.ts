@@ -73,6 +73,15 @@ export function addWorkloadRules(kinds: AtollKindsExtensionPoint, providers: Pro
     },
   );
 
+  kinds.addEditEffects(clusterKind, async (before, { spec }) =>
+    (before.spec.provision?.workers ?? [])
+      .filter(pool => !spec.provision?.workers?.some(each => each.name === pool.name))
+      .map(pool => ({
+        effect: `the pool ${pool.name} is destroyed, with its machines and what is on their disks`,
+        detach: async () => {},
+      })),
+  );
+
   kinds.addDeletionBlocker(
     clusterKind,
     async ({ metadata: { name }, spec }, resources, { release }) => {

@@ -1,4 +1,4 @@
-import { clusterKind } from '@atoll/backstage-plugin-atoll-common';
+import { clusterKind, formerClusterKind } from '@atoll/backstage-plugin-atoll-common';
 import { ClusterClients } from '@atoll/backstage-plugin-atoll-node';
 import { isSame, KubeClient, KubeConnection } from '@atoll/kube';
 import { NotFoundError } from '@backstage/errors';
@@ -42,7 +42,7 @@ export class ClusterConnections implements ClusterClients {
     const onChange = ({ before, after }: ResourceChange) => {
       const cluster = after ?? before;
       if (
-        cluster?.kind !== clusterKind.kind ||
+        (cluster?.kind !== clusterKind.kind && cluster?.kind !== formerClusterKind.kind) ||
         before?.metadata.resourceVersion === after?.metadata.resourceVersion
       )
         return;
@@ -84,7 +84,10 @@ export class ClusterConnections implements ClusterClients {
 
   #fenced(cluster: string, connection: KubeConnection): KubeClient {
     const client = new KubeClient(connection);
-    client.beforeWrite = change => this.fence.admit(cluster, client, change);
+    client.beforeWrite = (change, isRevocation) =>
+      isRevocation
+        ? this.fence.admit(cluster, client).catch(() => {})
+        : this.fence.admit(cluster, client, change);
     return client;
   }
 

@@ -53,7 +53,7 @@ export const admitCluster: AdmissionCheck<Cluster['spec'], Cluster['status']> = 
   if (identity && (previous?.status.identity ?? identity) !== identity) {
     throw new IdentityConflict(
       `The name "${metadata.name}" belongs to a different cluster`,
-      'Choose another name, or remove that cluster first',
+      'Choose another name. If it was rebuilt, add --replace to put the new one in its place',
     );
   }
   const global = others.find(other => other.spec.role === 'global');

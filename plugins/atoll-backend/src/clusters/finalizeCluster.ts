@@ -17,6 +17,7 @@ import { DeliveryRecords } from '../delivery/DeliveryRecords';
 import { RELEASE_SECRETS } from '../extensions/releases/releaseRecords';
 import { Hub } from '../Hub';
 import { listSome } from '../resources/listSome';
+import { retireCluster } from './former/retireCluster';
 import { CONNECTOR } from './registration/joinCommand';
 
 /** How long a removal waits for a cluster that does not answer, and for one that does. */
@@ -81,6 +82,9 @@ export async function finalizeCluster(
   } else if (remaining.length && Date.now() - Date.parse(deletionTimestamp) < STUCK_MS) {
     return 'Forgetting what Atoll made there';
   }
+  const isAccountLeft = status.leftBehind?.some(each => HUB_ACCOUNT_OBJECTS.includes(each));
+  if (hasAccount && isAccountLeft && !isBeingDestroyed(cluster))
+    await hub.store.write(transaction => retireCluster(hub, transaction, cluster));
   await hub.connectors.forget(name);
   await hub.credentials.delete(name);
   return isBeingDestroyed(cluster) ? hub.provisioner?.destroy(cluster, context) : undefined;

@@ -39,6 +39,13 @@ function readUrl(config: RootConfigService, key: string): string | undefined {
   throw new Error(`${key} is "${url}". It must be an http:// or https:// address`);
 }
 
+/** Why a connector must not dial this address, or nothing if it may. */
+export function exposureOf(hubUrl: string): string | undefined {
+  const { protocol, hostname } = new URL(hubUrl);
+  if (protocol === 'https:' || /^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname)) return undefined;
+  return `is ${hubUrl}, over which a cluster's first credential would travel in clear. It must be an https:// address`;
+}
+
 export function readClusterConfig(config: RootConfigService): ClusterConfig {
   const mode = config.getOptionalString('atoll.deploymentMode') ?? 'multi-cluster';
   if (mode !== 'multi-cluster' && mode !== 'single-cluster') {
@@ -47,6 +54,9 @@ export function readClusterConfig(config: RootConfigService): ClusterConfig {
   const ownClusterName = config.getOptionalString('atoll.clusters.ownClusterName');
   const problem = dnsLabel().optional().safeParse(ownClusterName).error?.issues[0]?.message;
   if (problem) throw new Error(`atoll.clusters.ownClusterName ${problem}`);
+  const hubUrl = readUrl(config, 'atoll.registration.hubUrl');
+  const exposure = hubUrl && exposureOf(hubUrl);
+  if (exposure) throw new Error(`atoll.registration.hubUrl ${exposure}`);
   return {
     ownClusterName,
     isSingleCluster: mode === 'single-cluster',
@@ -54,8 +64,7 @@ export function readClusterConfig(config: RootConfigService): ClusterConfig {
     versions: readVersions(config),
     tokenRotationMs: readDurationMs(config, 'atoll.clusters.tokenRotation', { days: 30 }),
     expiryWarningMs: readDurationMs(config, 'atoll.clusters.expiryWarning', { days: 14 }),
-    hubUrl:
-      readUrl(config, 'atoll.registration.hubUrl') ?? readUrl(config, 'backend.baseUrl') ?? '',
+    hubUrl: hubUrl ?? readUrl(config, 'backend.baseUrl') ?? '',
     hubCa: config.getOptionalString('atoll.registration.hubCa'),
     replicaUrl: readUrl(config, 'atoll.registration.replicaUrl'),
   };

@@ -32,8 +32,8 @@ export class CredentialStore {
     return Boolean(await this.store.db<CredentialRow>('credentials').where({ cluster }).first());
   }
 
-  async delete(cluster: string): Promise<void> {
-    await this.store.db<CredentialRow>('credentials').where({ cluster }).delete();
+  async delete(cluster: string, { db }: StoreReader = this.store): Promise<void> {
+    await db<CredentialRow>('credentials').where({ cluster }).delete();
   }
 
   /** Moves credentials to the current key. Returns the clusters whose key is missing. */

@@ -4,6 +4,7 @@ import {
   ImportResult,
   parseInput,
   refuse,
+  WriteOptions,
 } from '@atoll/backstage-plugin-atoll-common';
 import { NotAllowedError } from '@backstage/errors';
 import { Access } from '../../access/Access';
@@ -11,13 +12,14 @@ import { Hub } from '../../Hub';
 import { onboardCluster } from './onboardCluster';
 import { Preflight } from './Preflight';
 import { readKubeconfig } from './readKubeconfig';
+import { confirmReplacement } from './replaceCluster';
 
 /** The hub dials the address that is given, so only platform admins may give one. */
 export async function importCluster(
   hub: Hub,
   access: Access,
   body: unknown,
-  { dryRun = false },
+  { dryRun, confirm }: WriteOptions,
 ): Promise<ImportResult> {
   if (access.caller.platformRole !== 'admin') {
     throw new NotAllowedError('Only platform admins may import a cluster');
@@ -35,10 +37,12 @@ export async function importCluster(
     refuse('name', `${name} is a workload cluster that is still being made`);
   }
 
+  const warning =
+    given.replace && known?.status.identity && confirmReplacement(name, { dryRun, confirm });
   const preflight = new Preflight();
   const connection = kubeconfig ? readKubeconfig(kubeconfig, context, preflight) : given.connection;
   if (!connection) refuse('kubeconfig', 'is required, unless there is a connection');
-  return onboardCluster(
+  const result = await onboardCluster(
     hub,
     {
       name,
@@ -48,8 +52,10 @@ export async function importCluster(
       spec: { role, owner, images },
       inspected,
       dryRun,
+      replaces: Boolean(warning),
       alsoWrite: transaction => hub.connectors.forget(name, transaction),
     },
     preflight,
   );
+  return { ...result, destroys: warning ? [warning] : undefined };
 }

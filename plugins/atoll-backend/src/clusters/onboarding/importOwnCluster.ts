@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { clusterKind } from '@atoll/backstage-plugin-atoll-common';
-import { inClusterConnection } from '@atoll/kube';
+import { inClusterConnection, isKubeError, KubeClient, WorkResult } from '@atoll/kube';
+import { hubBinding } from '@atoll/onboarding';
 import { Hub } from '../../Hub';
 import { HUB_ACTOR } from '../../reconcile/TrackedResources';
 import { onboardCluster } from './onboardCluster';
@@ -8,18 +9,36 @@ import { onboardCluster } from './onboardCluster';
 // By name, since the Service's address may well lie in a member's own Service range.
 const SERVER = 'https://kubernetes.default.svc';
 
-/** A hub in a pod takes that cluster as its global one, unless it has one. */
-export async function importOwnCluster(hub: Hub): Promise<void> {
+/** The hub's chart lends the pod its rights with this, and makes it again at each upgrade. */
+const LENT_RIGHTS = { ...hubBinding, metadata: { name: 'atoll-portal-import' } };
+const RECHECK_MS = 60_000;
+
+/** A hub in a pod takes that cluster as its global one, unless it has one, and then gives up the rights for that. */
+export async function importOwnCluster(hub: Hub): Promise<WorkResult | void> {
   const name = hub.config.ownClusterName;
-  if (!name || (await hub.store.list(clusterKind)).some(each => each.spec.role === 'global'))
-    return;
-  const { ca, tokenFile = '' } = inClusterConnection();
-  await onboardCluster(hub, {
-    name,
-    actor: HUB_ACTOR,
-    mode: 'imported',
-    connection: { server: SERVER, ca, token: await readFile(tokenFile, 'utf8') },
-    spec: { role: 'global' },
-    alsoWrite: async () => {},
-  });
+  if (!name) return undefined;
+  const own = inClusterConnection();
+  if (!(await hub.store.list(clusterKind)).some(each => each.spec.role === 'global')) {
+    await onboardCluster(hub, {
+      name,
+      actor: HUB_ACTOR,
+      mode: 'imported',
+      connection: {
+        server: SERVER,
+        ca: own.ca,
+        token: await readFile(own.tokenFile ?? '', 'utf8'),
+      },
+      spec: { role: 'global' },
+      alsoWrite: async () => {},
+    });
+  }
+  const client = new KubeClient({ ...own, server: SERVER });
+  try {
+    await client.delete(LENT_RIGHTS);
+  } catch (error) {
+    if (!isKubeError(error, 403)) throw error;
+  } finally {
+    client.close();
+  }
+  return { requeueAfterMs: RECHECK_MS };
 }

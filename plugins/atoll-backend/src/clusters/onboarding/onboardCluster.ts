@@ -9,6 +9,7 @@ import { createHubAccount } from '@atoll/onboarding';
 import { ConflictError } from '@backstage/errors';
 import { Hub } from '../../Hub';
 import { IntentWriter } from '../../resources/IntentWriter';
+import { settleEdits } from '../../resources/settleEdits';
 import { StoreTransaction } from '../../store/StoreTransaction';
 import { IdentityConflict } from '../admitCluster';
 import { capabilitiesOf } from '../capabilitiesOf';
@@ -16,6 +17,7 @@ import { THROUGH_TUNNEL } from '../tunnels/Tunnels';
 import { checkCredential } from './checkCredential';
 import { examineCluster } from './examineCluster';
 import { Preflight } from './Preflight';
+import { vacateName } from './replaceCluster';
 
 export interface Onboarding {
   name: string;
@@ -26,6 +28,8 @@ export interface Onboarding {
   spec?: Partial<Pick<Cluster['spec'], 'role' | 'owner' | 'images'>>;
   inspected?: ClusterFacts;
   dryRun?: boolean;
+  /** It may take the place of another cluster of this name. */
+  replaces?: boolean;
   /** Writes, or refuses, in the transaction that stores the cluster. */
   alsoWrite(transaction: StoreTransaction): Promise<void>;
 }
@@ -36,7 +40,9 @@ function record(hub: Hub, request: Onboarding, identity: string, account?: KubeC
   const server = mode === 'imported' ? connection.server : undefined;
   return hub.store.write(
     async transaction => {
-      const previous = await transaction.get(clusterKind, { name });
+      const known = await transaction.get(clusterKind, { name });
+      const isNewcomer = request.replaces && (known?.status.identity ?? identity) !== identity;
+      const previous = known && isNewcomer ? await vacateName(hub, transaction, known) : known;
       const spec = {
         ...previous?.spec,
         role: request.spec?.role ?? previous?.spec.role ?? 'third-party',
@@ -54,8 +60,9 @@ function record(hub: Hub, request: Onboarding, identity: string, account?: KubeC
         clusterKind,
         { metadata: { ...previous?.metadata, name }, spec },
         previous,
-        { verified, verb: server ? 'import' : 'join' },
+        { verified, verb: isNewcomer ? 'replace' : server ? 'import' : 'join' },
       );
+      await settleEdits(hub.registry, transaction, [{ ...result, previous: known }], request);
       await request.alsoWrite(transaction);
       if (account)
         await hub.credentials.save(transaction, name, {

@@ -1,11 +1,10 @@
 import {
   importClusterSchema,
   parseInput,
+  parseYamlDocuments,
   refuse,
-  refuseDeepYaml,
 } from '@atoll/backstage-plugin-atoll-common';
 import { KubeConnection } from '@atoll/kube';
-import { parseAllDocuments } from 'yaml';
 import { z } from 'zod';
 import { Preflight } from './Preflight';
 
@@ -40,14 +39,12 @@ const NOT_SELF_CONTAINED: [key: string, problem: string, remedy: string][] = [
     'turns certificate checks off',
     'Give it certificate-authority-data instead',
   ],
-  ['proxy-url', 'goes through a proxy', 'Register the cluster instead'],
   ['password', 'has a password', 'Give it a token or a client certificate'],
   ['as', 'impersonates someone', 'Give it a credential that has the rights itself'],
 ];
 
 function parseYaml(text: string): unknown {
-  refuseDeepYaml('kubeconfig', text);
-  const documents = parseAllDocuments(text, { merge: true });
+  const documents = parseYamlDocuments('kubeconfig', text);
   const [error] = documents.flatMap(document => document.errors);
   // The parser's own words may quote a credential.
   if (error) refuse('kubeconfig', `is not valid YAML at line ${error.linePos?.[0].line}`);
@@ -88,6 +85,7 @@ export function readKubeconfig(
   return parseInput(importClusterSchema.shape.connection.unwrap(), {
     server: settings.server,
     serverName: settings['tls-server-name'] ?? undefined,
+    proxyUrl: settings['proxy-url'] || undefined,
     ca: decode('certificate-authority-data'),
     token: settings.token ?? undefined,
     clientCertificate: decode('client-certificate-data'),

@@ -23,10 +23,16 @@ export class ConnectorRecords {
   }
 
   async saveKey({ db }: StoreReader, cluster: string, key_hash: string): Promise<void> {
+    // A cluster that comes back keeps its connector's key.
+    await db<ConnectorRow>('connectors').where({ key_hash }).delete();
     await db<ConnectorRow>('connectors')
       .insert({ cluster, key_hash })
       .onConflict('cluster')
       .merge();
+  }
+
+  async rename({ db }: StoreReader, cluster: string, name: string): Promise<void> {
+    await db<ConnectorRow>('connectors').where({ cluster }).update({ cluster: name });
   }
 
   find(by: { cluster: string } | { key_hash: string }): Promise<ConnectorRow | undefined> {

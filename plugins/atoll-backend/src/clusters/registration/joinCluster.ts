@@ -40,6 +40,7 @@ export async function joinCluster(
       name,
       actor: token.issued_by,
       mode: 'registered',
+      replaces: (await hub.store.get(clusterKind, { name }))?.status.registration?.replaces,
       connection,
       async alsoWrite(transaction) {
         if (!(await hub.connectors.findJoinToken(token.hash, transaction))) {

@@ -12,8 +12,10 @@ export function joinCommand(
   images?: Images,
 ): string {
   const chart = `${hubUrl}/api/atoll${API_PREFIX}/join/${hashSecret(joinToken)}/${CONNECTOR}.tgz`;
+  const trust = hubCa ? [`hub_ca=$(mktemp) && cat > "$hub_ca" <<'CA'`, hubCa.trim(), 'CA'] : [];
   return [
-    `helm upgrade --install ${CONNECTOR} '${chart.replaceAll("'", '%27')}' --namespace ${CONNECTOR} --create-namespace --values - <<'VALUES'`,
+    ...trust,
+    `helm upgrade --install ${CONNECTOR} '${chart.replaceAll("'", '%27')}' --namespace ${CONNECTOR} --create-namespace${hubCa ? ' --ca-file "$hub_ca"' : ''} --values - <<'VALUES'`,
     JSON.stringify({ hubUrl, hubCa, ...imageValues(agentImage, images), joinToken }),
     'VALUES',
   ].join('\n');

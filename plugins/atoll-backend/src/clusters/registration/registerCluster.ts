@@ -6,11 +6,14 @@ import {
   refuse,
   registerClusterSchema,
   RegisterResult,
+  WriteOptions,
 } from '@atoll/backstage-plugin-atoll-common';
 import { ConflictError, NotAllowedError } from '@backstage/errors';
 import { Access } from '../../access/Access';
 import { Hub } from '../../Hub';
 import { IntentWriter } from '../../resources/IntentWriter';
+import { confirmReplacement } from '../onboarding/replaceCluster';
+import { exposureOf } from '../readClusterConfig';
 import { hashSecret } from './ConnectorRecords';
 import { joinCommand } from './joinCommand';
 
@@ -21,14 +24,17 @@ export async function registerCluster(
   hub: Hub,
   access: Access,
   body: unknown,
-  { dryRun = false },
+  { dryRun, confirm }: WriteOptions,
 ): Promise<RegisterResult> {
   const { ref, platformRole } = access.caller;
   if (platformRole !== 'admin')
     throw new NotAllowedError('Only platform admins may register a cluster');
   if (dryRun) refuse('dryRun', 'a registration has no dry run');
-  const { name, owner, images } = parseInput(registerClusterSchema, body);
+  const { name, owner, images, replace } = parseInput(registerClusterSchema, body);
   await access.require(clusterKind, 'create', { metadata: { name } });
+  const exposure = exposureOf(hub.config.hubUrl);
+  if (exposure)
+    throw new ConflictError(`The hub's address ${exposure}. Set atoll.registration.hubUrl`);
   const token = randomBytes(32).toString('base64url');
   const expiresAt = new Date(Date.now() + LIFETIME_MS).toISOString();
 
@@ -42,6 +48,7 @@ export async function registerCluster(
     if (previous?.spec.role === 'workload') {
       throw new ConflictError(`${name} is a workload cluster, which the hub dials by itself`);
     }
+    if (replace && previous?.status.identity) confirmReplacement(name, { confirm });
     await hub.connectors.saveJoinToken(transaction, {
       cluster: name,
       hash: hashSecret(token),
@@ -59,7 +66,10 @@ export async function registerCluster(
       clusterKind,
       { metadata: { ...previous?.metadata, name }, spec },
       previous,
-      { verified: { connection, registration: { expiresAt } }, verb: 'register' },
+      {
+        verified: { connection, registration: { expiresAt, replaces: replace } },
+        verb: 'register',
+      },
     );
   });
   return { ...result, command: joinCommand(hub.config, token, result.resource.spec.images) };

@@ -65,7 +65,7 @@ export function addTunnelRoutes(
         return turnAway(socket, '401 Unauthorized');
       }
 
-      async function serve(name: string, webSocket: WebSocket) {
+      async function serve(webSocket: WebSocket) {
         const tunnel = await Tunnel.over(webSocket);
         try {
           if (token) {
@@ -74,11 +74,13 @@ export function addTunnelRoutes(
               if (!known) throw error;
             });
           }
+          const name = (await hub.connectors.find({ key_hash: keyHash }))?.cluster;
+          if (!name) throw new Error('Its cluster has been removed');
           await hub.tunnels.add(name, tunnel, hub.config.replicaUrl ?? addressReachedBy(request));
           provenKeys.add(keyHash);
           await tunnel.ask('/accepted');
         } catch (error) {
-          logger.warn(`The connector of ${name} is refused: ${messageOf(error)}`);
+          logger.warn(`The connector of ${cluster} is refused: ${messageOf(error)}`);
           await tunnel.ask('/refused', messageOf(error)).catch(() => {});
           tunnel.close();
         }
@@ -87,7 +89,7 @@ export function addTunnelRoutes(
         request,
         socket,
         head,
-        webSocket => void serve(cluster, webSocket).catch(() => webSocket.terminate()),
+        webSocket => void serve(webSocket).catch(() => webSocket.terminate()),
       );
     },
   });

@@ -1,0 +1,28 @@
+import { Cluster, formerClusterKind } from '@atoll/backstage-plugin-atoll-common';
+import { hashOf } from '@atoll/kube';
+import { Hub } from '../../Hub';
+import { HUB_ACTOR } from '../../reconcile/TrackedResources';
+import { IntentWriter } from '../../resources/IntentWriter';
+import { StoreTransaction } from '../../store/StoreTransaction';
+
+/** Moves a cluster's credential to a `FormerCluster`, which ends Atoll's account there when it can. */
+export async function retireCluster(
+  { registry, credentials, connectors }: Hub,
+  transaction: StoreTransaction,
+  { metadata, status }: Cluster,
+): Promise<void> {
+  const credential = await credentials.read(metadata.name, transaction).catch(() => undefined);
+  if (!credential) return;
+  // No cluster's name holds a ".".
+  const name = `${metadata.name}.${hashOf([metadata.uid, status.identity], 8)}`;
+  await credentials.save(transaction, name, credential);
+  await credentials.delete(metadata.name, transaction);
+  await connectors.rename(transaction, metadata.name, name);
+  const spec = { cluster: metadata.name, keepsBindings: metadata.deletionMode === 'release' };
+  await new IntentWriter(transaction, registry, HUB_ACTOR).write(
+    formerClusterKind,
+    { metadata: { name }, spec },
+    await transaction.get(formerClusterKind, { name }),
+    { verified: { server: status.connection?.server } },
+  );
+}
