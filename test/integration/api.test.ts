@@ -93,6 +93,7 @@ test.each([
   [{ agentImage: 'untagged' }, 'atoll.agentImage'],
   [{ clusters: { versions: { min: 1.3 } } }, 'in quotes'],
   [{ registration: { hubUrl: 'portal:7007' } }, 'atoll.registration.hubUrl'],
+  [{ registration: { hubUrl: 'http://portal.example.com' } }, 'would travel in clear'],
   [{ mesh: { brokerUrl: 'global:6443' } }, 'atoll.mesh.brokerUrl'],
   [{ encryptionKeys: ['short'] }, 'openssl rand'],
   [{ access: { admins: ['admin'] } }, 'must be a full reference'],

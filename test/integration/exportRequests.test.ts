@@ -154,7 +154,10 @@ test('a changed Service needs a new approval, and revoking withdraws everything'
 });
 
 test('a cluster that leaves loses its account and its agents', async () => {
-  await admin.applyAll([clusterSet('lab', { clusters: ['west'] })]);
+  await expect(admin.applyAll([clusterSet('lab', { clusters: ['west'] })])).rejects.toThrow(
+    'east leaves the set: its agents are uninstalled',
+  );
+  await admin.applyAll([clusterSet('lab', { clusters: ['west'] })], { confirm: 'lab' });
   await expect
     .poll(() => platform.read('global', 'secret', 'member-east', '-natoll-broker-lab'))
     .toBeUndefined();
@@ -163,7 +166,7 @@ test('a cluster that leaves loses its account and its agents', async () => {
     .poll(async () => (await admin.get(clusterKind, { name: 'east' })).status.mesh)
     .toBeUndefined();
 
-  await admin.delete(clusterSetKind, { name: 'lab' });
+  await admin.delete(clusterSetKind, { name: 'lab' }, { confirm: 'lab' });
   await expect.poll(() => admin.list(extensionInstallKind)).toEqual([]);
   await expect.poll(() => platform.exists(clusterSetKind, { name: 'lab' })).toBe(false);
 });

@@ -122,6 +122,7 @@ test('a preview, and then observe mode, report what would break and change nothi
   const findings = [
     expect.stringContaining('2 pods, over the quota of 1'),
     expect.stringContaining('2 count/configmaps'),
+    expect.stringContaining('get the requests cpu 250m, memory 128Mi, and the limits memory 1Gi'),
     expect.anything(),
     expect.stringMatching(/Pod Security: a \(and 1 other pod\): privileged/),
   ];

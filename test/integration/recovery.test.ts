@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import {
   clusterKind,
   clusterSetKind,
-  extensionInstallKind,
   exportGrantKind,
   exportRequestKind,
+  extensionInstallKind,
   projectKind,
   projectNamespaceKind,
   recoveryKind,
@@ -191,6 +191,46 @@ test('a grant that the database lacks is reported, and ends with the next decisi
   await hub.atollctl('revoke again -p shop');
   await expect.poll(grantedOnBroker).toBe('kept');
   await expect.poll(strays).toBeUndefined();
+});
+
+test('in an open set, a restore brings no revoked export back either', async () => {
+  const name = { name: 'open', project: 'shop' };
+  const exported = () => platform.read('east', 'serviceexport', 'open', '-nweb');
+  const set = exports =>
+    admin.applyAll([clusterSet('lab', { clusters: ['east'], cable: 'none', exports })]);
+  await set('open');
+  await admin.applyAll([exportRequest('shop', 'open', { namespace: 'web', clusters: ['east'] })]);
+  await expect.poll(exported).toBeDefined();
+  await expect
+    .poll(() => platform.readiness(exportRequestKind, name))
+    .toMatchObject({ reason: 'NotExported' });
+  await pg('pg_dump', '--format=custom', `--file=${backup}`, 'backstage_plugin_atoll');
+  await admin.act(exportRequestKind, name, 'revoke');
+  await expect.poll(exported).toBeUndefined();
+
+  await hub.stop();
+  await pg('dropdb', '--force', 'backstage_plugin_atoll');
+  await pg('pg_restore', '--create', '--dbname=postgres', backup);
+  await hub.start();
+  await expect
+    .poll(async () => (await held())?.status.differences)
+    .toContainEqual({
+      cluster: 'east',
+      onResume: 'StaysRevoked',
+      what: 'Create ServiceExport web/open again',
+    });
+  await hub.atollctl('resume');
+  await expect
+    .poll(() => platform.readiness(exportRequestKind, name))
+    .toMatchObject({ reason: 'Revoked' });
+  expect(await exported()).toBeUndefined();
+  await set('approval');
+  await expect
+    .poll(() => platform.read('global', 'meshpolicy', 'policy', '-natoll-broker-lab'))
+    .toMatchObject({ spec: { exports: 'approval' } });
+  await expect
+    .poll(() => platform.read('east', 'serviceexport', 'revoked', '-nweb'))
+    .toBeUndefined();
 });
 
 test('on an empty database, the clusters that are imported again stay as they are', async () => {

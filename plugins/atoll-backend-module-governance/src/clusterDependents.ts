@@ -7,7 +7,8 @@ import {
   Resource,
   ResourceKind,
 } from '@atoll/backstage-plugin-atoll-common';
-import { Dependent, ResourceReader } from '@atoll/backstage-plugin-atoll-node';
+import { Dependent, ResourceReader, ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
+import { keepDecision } from './exportRequests/keepDecision';
 
 /** Without a `spec`, nothing of the resource is left. */
 function narrow<Spec, Status>(
@@ -45,9 +46,16 @@ export async function clusterDependents(
     const clusters = spec.clusters.filter(each => each !== name);
     const consumers = spec.consumers?.filter(each => each !== name);
     const remains = clusters.length && consumers?.length !== 0;
-    dependents.push(
-      narrow(exportRequestKind, request, remains ? { ...spec, clusters, consumers } : undefined),
+    const { effect, detach } = narrow(
+      exportRequestKind,
+      request,
+      remains ? { ...spec, clusters, consumers } : undefined,
     );
+    dependents.push({
+      effect,
+      detach: (writer: ResourceWriter) =>
+        keepDecision(request.metadata, writer, () => detach(writer)),
+    });
   }
   return dependents;
 }

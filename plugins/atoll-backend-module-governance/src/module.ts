@@ -7,6 +7,7 @@ import { addExportRequestKind } from './exportRequests/addExportRequestKind';
 import { addProjectNamespaceKind } from './namespaces/addProjectNamespaceKind';
 import { addProjectKind } from './projects/addProjectKind';
 import { readGovernanceConfig } from './readGovernanceConfig';
+import { addMemberRemovalKind } from './roles/addMemberRemovalKind';
 
 /** Projects, their namespaces with quotas and roles, and export requests. */
 export const atollModuleGovernance = createBackendModule({
@@ -23,6 +24,7 @@ export const atollModuleGovernance = createBackendModule({
         const settings = readGovernanceConfig(config);
         addProjectKind(kinds, settings);
         addProjectNamespaceKind(kinds, settings);
+        addMemberRemovalKind(kinds, settings);
         addExportRequestKind(kinds, settings, catalog);
         kinds.addDependents(clusterKind, clusterDependents);
       },

@@ -12,9 +12,9 @@ import { AccessResolver } from './access/AccessResolver';
 import { GroupTree } from './access/GroupTree';
 import { registerPermissions } from './access/registerPermissions';
 import { createRouter } from './api/createRouter';
-import { SCHEMA_PATHS } from './api/schemaRoutes';
 import { ClusterConnections } from './clusters/ClusterConnections';
 import { clusterRegistration } from './clusters/clusterRegistration';
+import { formerClusterRegistration } from './clusters/former/formerClusterRegistration';
 import { importOwnCluster } from './clusters/onboarding/importOwnCluster';
 import { ConnectorRecords } from './clusters/registration/ConnectorRecords';
 import { addTunnelRoutes } from './clusters/tunnels/addTunnelRoutes';
@@ -26,6 +26,7 @@ import { addExtensionKinds } from './extensions/addExtensionKinds';
 import { ChartCatalog } from './extensions/catalog/ChartCatalog';
 import { ExtensionDefinitions } from './extensions/catalog/ExtensionDefinitions';
 import { Helm } from './extensions/Helm';
+import { hideStoredSecrets } from './extensions/values/hideStoredSecrets';
 import { auditTo } from './history/auditTo';
 import { trimHistory } from './history/trimHistory';
 import { Hub } from './Hub';
@@ -34,6 +35,7 @@ import { HubMetrics } from './metrics/HubMetrics';
 import { serveMetrics } from './metrics/serveMetrics';
 import { noticeSender } from './notices/noticeSender';
 import { readHubConfig } from './readHubConfig';
+import { endAccessUnled } from './reconcile/endAccessUnled';
 import { leadWhenElected } from './reconcile/leadWhenElected';
 import { ReconcileLoop } from './reconcile/ReconcileLoop';
 import { recoveryRegistration } from './recovery/recoveryRegistration';
@@ -62,6 +64,7 @@ export const atollPlugin = createBackendPlugin({
         catalog: catalogServiceRef,
         config: coreServices.rootConfig,
         database: coreServices.database,
+        discovery: coreServices.discovery,
         httpAuth: coreServices.httpAuth,
         httpRouter: coreServices.httpRouter,
         lifecycle: coreServices.rootLifecycle,
@@ -118,7 +121,9 @@ export const atollPlugin = createBackendPlugin({
         };
 
         registry.addKind(clusterRegistration(hub));
+        registry.addKind(formerClusterRegistration(hub));
         registry.addKind(recoveryRegistration(hub));
+        await hideStoredSecrets(store, secrets);
         addExtensionKinds(registry, {
           helm,
           secrets,
@@ -130,14 +135,21 @@ export const atollPlugin = createBackendPlugin({
 
         const stopping = new AbortController();
         const access = new AccessResolver(services, platformRoles, store, groups);
-        httpRouter.use(createRouter({ ...hub, access, audit, stopping: stopping.signal }));
-        for (const path of ['/join', ...Object.values(SCHEMA_PATHS)])
-          httpRouter.addAuthPolicy({ path: API_PREFIX + path, allow: 'unauthenticated' });
-        addTunnelRoutes(hub, { httpRouter, auth: services.auth, logger });
+        const { auth, discovery } = services;
+        httpRouter.use(
+          createRouter({ ...hub, access, audit, auth, discovery, stopping: stopping.signal }),
+        );
+        // The router asks for a sign-in itself.
+        httpRouter.addAuthPolicy({ path: API_PREFIX, allow: 'unauthenticated' });
+        addTunnelRoutes(hub, { httpRouter, auth, logger });
 
         if (metricsListener) await serveMetrics(hub.metrics, metricsListener, stopping.signal);
+        endAccessUnled(hub, logger, stopping.signal);
         const send = noticeSender(services.notifications, platformRoles.admins);
-        const following = store.follow(stopping.signal);
+        const following = Promise.all([
+          store.follow(stopping.signal),
+          groups.follow(stopping.signal, logger),
+        ]);
         const leading = leadWhenElected(hub, logger, stopping.signal, () => {
           const loop = new ReconcileLoop({ ...hub, connections: connect() }, send, logger);
           loop.start();

@@ -1,5 +1,6 @@
 import {
   administers,
+  clusterSetKind,
   exportGrantKind,
   exportRequestKind,
   isApprover,
@@ -8,6 +9,7 @@ import {
   refuse,
 } from '@atoll/backstage-plugin-atoll-common';
 import { AtollKindsExtensionPoint, registerKind } from '@atoll/backstage-plugin-atoll-node';
+import { multiClusterTypes } from '@atoll/kube';
 import { CatalogService } from '@backstage/plugin-catalog-node';
 import { GovernanceConfig } from '../readGovernanceConfig';
 import { admitExportRequest } from './admitExportRequest';
@@ -15,6 +17,8 @@ import { checkNamespaces } from './checkNamespaces';
 import { decisionActions } from './decisionActions';
 import { dependentsView } from './dependentsView';
 import { grantsOf } from './grants';
+import { isPlatformExport } from './platformExports';
+import { checkEndpoints } from './readSources';
 import { reconcileExportRequest } from './reconcileExportRequest';
 
 export function addExportRequestKind(
@@ -26,15 +30,51 @@ export function addExportRequestKind(
     registerKind(exportRequestKind, {
       forbidWrite(caller, { input, previous }) {
         const project = (input ?? previous)?.metadata.project;
+        if (input && isPlatformExport(input, config))
+          return `Only platform admins may request an export from ${input.spec.namespace}`;
         if (administers(caller, project)) return undefined;
         return `Only admins of project "${project}" may request its exports`;
       },
       alsoReadableBy: (caller, request) =>
         !isDraft(request) && isApprover(caller, request.status.approvers),
       isPlaceholder: isDraft,
-      precheck: ({ input }, context) => checkNamespaces(input, context).then(() => ({})),
+      isOnlyReleased: request => isPlatformExport(request, config),
+      async precheck({ input, previous }, context) {
+        const { namespace: name, clusters } = input.spec;
+        const { project } = input.metadata;
+        await checkNamespaces(input, context);
+        const namespace = await context.resources.get(projectNamespaceKind, { name, project });
+        // Someone else's Service is not described, and asking for less is never refused.
+        const isOwn = (at: string) =>
+          isPlatformExport(input, config) ||
+          namespace?.status.clusters?.some(each => each.name === at && each.held);
+        const added = clusters.filter(at => isOwn(at) && !previous?.spec.clusters.includes(at));
+        await checkEndpoints({ ...input.spec, clusters: added }, context);
+        return {};
+      },
+      // An open set has no grants, so there the ServiceExport is all that shows.
+      revokedWithout: {
+        type: multiClusterTypes.serviceExport,
+        async placesOf({ spec, status }, resources) {
+          const set = await resources.get(clusterSetKind, { name: status.clusterSet ?? '' });
+          if (set?.spec.exports !== 'open' || status.phase !== 'Approved') return [];
+          return spec.clusters.map(cluster => ({
+            cluster,
+            namespace: spec.namespace,
+            name: spec.service,
+          }));
+        },
+        revoke({ metadata }, resources) {
+          const decision = {
+            ...{ verdict: 'Revoked' as const, generation: metadata.generation, by: 'atoll' },
+            at: new Date().toISOString(),
+            comment: 'Its export had ended before the database was restored',
+          };
+          return resources.patchStatus(exportRequestKind, metadata, { phase: 'Revoked', decision });
+        },
+      },
       views: { dependents: dependentsView(catalog) },
-      admit: admitExportRequest,
+      admit: (write, resources) => admitExportRequest(write, resources, config),
       actions: decisionActions,
       reconcile: (request, context) => reconcileExportRequest(request, context, config),
       async finalize(request, { resources }) {

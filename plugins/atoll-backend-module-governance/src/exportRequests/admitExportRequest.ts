@@ -3,16 +3,20 @@ import {
   ExportRequest,
   exportRequestKind,
   isDraft,
+  projectKind,
   projectNamespaceKind,
   refuse,
   setOfCluster,
 } from '@atoll/backstage-plugin-atoll-common';
-import { AdmissionCheck, requireResource } from '@atoll/backstage-plugin-atoll-node';
+import { requireResource, ResourceReader, Write } from '@atoll/backstage-plugin-atoll-node';
+import { GovernanceConfig } from '../readGovernanceConfig';
+import { isPlatformExport } from './platformExports';
 
-export const admitExportRequest: AdmissionCheck<ExportRequest['spec'], unknown> = async (
-  { input: { metadata, spec }, previous },
-  resources,
-) => {
+export async function admitExportRequest(
+  { input: { metadata, spec }, previous }: Write<ExportRequest['spec'], unknown>,
+  resources: ResourceReader,
+  config: GovernanceConfig,
+): Promise<void> {
   for (const field of ['namespace', 'service'] as const) {
     if (previous && previous.spec[field] !== spec[field]) {
       refuse(
@@ -26,19 +30,24 @@ export const admitExportRequest: AdmissionCheck<ExportRequest['spec'], unknown> 
   }
 
   const { project } = metadata;
-  const namespace = await requireResource(
-    resources,
-    projectNamespaceKind,
-    { name: spec.namespace, project },
-    'spec.namespace',
-  );
-  if (namespace.spec.mode === 'observe')
+  const isPlatform = isPlatformExport({ spec }, config);
+  if (isPlatform)
+    await requireResource(resources, projectKind, { name: project ?? '' }, 'metadata.project');
+  const namespace = isPlatform
+    ? undefined
+    : await requireResource(
+        resources,
+        projectNamespaceKind,
+        { name: spec.namespace, project },
+        'spec.namespace',
+      );
+  if (namespace?.spec.mode === 'observe')
     refuse('spec.namespace', 'is only observed. Enforce it first');
   const sets = await resources.list(clusterSetKind);
   const [first = ''] = spec.clusters;
   const set = setOfCluster(sets, first);
   for (const [index, cluster] of spec.clusters.entries()) {
-    if (!namespace.spec.clusters.some(({ name }) => name === cluster)) {
+    if (namespace && !namespace.spec.clusters.some(({ name }) => name === cluster)) {
       refuse(`spec.clusters[${index}]`, `namespace "${spec.namespace}" is not on ${cluster}`);
     }
   }
@@ -57,9 +66,9 @@ export const admitExportRequest: AdmissionCheck<ExportRequest['spec'], unknown> 
     );
   }
 
-  const twin = (await resources.list(exportRequestKind, { project })).find(
+  const twin = (await resources.list(exportRequestKind, isPlatform ? {} : { project })).find(
     other =>
-      other.metadata.name !== metadata.name &&
+      (other.metadata.name !== metadata.name || other.metadata.project !== project) &&
       !isDraft(other) &&
       other.spec.namespace === spec.namespace &&
       other.spec.service === spec.service &&
@@ -68,4 +77,4 @@ export const admitExportRequest: AdmissionCheck<ExportRequest['spec'], unknown> 
   if (twin) {
     refuse('spec.service', `request "${twin.metadata.name}" is for it already. Change that one`);
   }
-};
+}

@@ -14,9 +14,10 @@ import {
 import { ActionContext, RequestContext, ResourceAction } from '@atoll/backstage-plugin-atoll-node';
 import { ConflictError } from '@backstage/errors';
 import { checkNamespaces } from './checkNamespaces';
-import { isCoveredBy } from './exportSources';
+import { isCoveredBy, widening } from './exportSources';
 import { grantInForce, narrowGrant, replaceGrant } from './grants';
 import { endOf } from './grantScope';
+import { keepDecision } from './keepDecision';
 import { readSources } from './readSources';
 
 type Context = ActionContext<ExportRequest['spec'], ExportRequest['status']>;
@@ -65,7 +66,11 @@ const approve: Action = {
       throw new ConflictError(`The request expired at ${spec.expiresAt}`);
     await checkNamespaces(request, context);
     const sources = await readSources(spec, context);
-    if (given.sources && !sources.every(each => isCoveredBy(given.sources ?? [], each))) {
+    // A wider Service gets a new generation, but the hub may not have seen it yet.
+    const isUnseen = given.sources
+      ? !sources.every(each => isCoveredBy(given.sources ?? [], each))
+      : widening(request.status.shownSources, sources);
+    if (isUnseen) {
       throw new ConflictError('The Service has changed since you reviewed it. Look at it again');
     }
 
@@ -141,7 +146,9 @@ const revoke: Action = {
       if (Date.parse(at) >= endOf(grant?.spec ?? request.spec))
         refuse('at', 'is not before the export expires');
       const spec = { ...request.spec, expiresAt: at };
-      await resources.amend(exportRequestKind, request.metadata, spec);
+      await keepDecision(request.metadata, resources, () =>
+        resources.amend(exportRequestKind, request.metadata, spec),
+      );
       await narrowGrant({ ...request, spec }, resources);
       return { notice: { at, by: status.decision.by, comment: status.decision.comment } };
     }, detail);

@@ -1,5 +1,18 @@
 import { ExportSource } from '@atoll/backstage-plugin-atoll-common';
-import { hashOf, isSame, Service } from '@atoll/kube';
+import { selectsWithin } from '@atoll/broker';
+import { hashOf, Service } from '@atoll/kube';
+
+/** Rollout controllers change these with every release. */
+const RELEASE_LABELS = [
+  'rollouts-pod-template-hash',
+  'pod-template-hash',
+  'controller-revision-hash',
+];
+
+function lastingPart(selector: Record<string, string>) {
+  const lasting = Object.entries(selector).filter(([key]) => !RELEASE_LABELS.includes(key));
+  return lasting.length ? Object.fromEntries(lasting) : selector;
+}
 
 /** What exporting this Service would expose. */
 export function sourceOf(cluster: string, { spec }: Service): ExportSource {
@@ -11,7 +24,7 @@ export function sourceOf(cluster: string, { spec }: Service): ExportSource {
       port,
       targetPort,
     })),
-    selector: spec?.selector ?? {},
+    selector: lastingPart(spec?.selector ?? {}),
   };
 }
 
@@ -22,7 +35,7 @@ export function unapprovedPart(
 ) {
   const source = approved.find(each => each.cluster === cluster);
   if (!source) return `the export from ${cluster}`;
-  if (!isSame(source.selector, selector))
+  if (!selectsWithin(source.selector, selector))
     return `the new selector on ${cluster}, which stops its export`;
   const allowed = new Set(source.ports.map(port => hashOf(port)));
   const added = ports
@@ -33,3 +46,11 @@ export function unapprovedPart(
 
 export const isCoveredBy = (approved: ExportSource[], source: ExportSource) =>
   !unapprovedPart(approved, source);
+
+/** What the Service exposes that it did not when it was last shown. */
+export function widening(shown: ExportSource[] = [], sources: ExportSource[]): string | undefined {
+  return sources
+    .filter(({ cluster }) => shown.some(each => each.cluster === cluster))
+    .map(source => unapprovedPart(shown, source))
+    .find(Boolean);
+}

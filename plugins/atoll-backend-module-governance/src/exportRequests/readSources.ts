@@ -1,9 +1,10 @@
-import { ExportRequest, ExportSource } from '@atoll/backstage-plugin-atoll-common';
+import { ExportRequest, ExportSource, refuse } from '@atoll/backstage-plugin-atoll-common';
 import { RequestContext } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, messageOf } from '@atoll/kube';
 import { ConflictError } from '@backstage/errors';
 import { readyClient } from '../readyClient';
 import { sourceOf } from './exportSources';
+import { strayEndpoints } from './strayEndpoints';
 
 /** The Service on each exporting cluster, read afresh for an approval to pin. */
 export function readSources(
@@ -28,7 +29,23 @@ export function readSources(
           `${described} on ${cluster} is an ExternalName, which cannot be exported`,
         );
       }
+      const stray = await strayEndpoints(service, cluster, context);
+      if (stray) throw new ConflictError(stray);
       return sourceOf(cluster, service);
     }),
   );
+}
+
+/** Refuses a request for a Service that the mesh cannot carry. One that cannot be read yet passes. */
+export async function checkEndpoints(
+  { namespace, service: name, clusters }: ExportRequest['spec'],
+  context: RequestContext,
+): Promise<void> {
+  const strays = clusters.map(async cluster => {
+    const client = await readyClient(context, cluster);
+    const service = await client.get(builtinTypes.service, { namespace, name });
+    return service && strayEndpoints(service, cluster, context);
+  });
+  for (const stray of await Promise.allSettled(strays))
+    if (stray.status === 'fulfilled' && stray.value) refuse('spec.service', stray.value);
 }

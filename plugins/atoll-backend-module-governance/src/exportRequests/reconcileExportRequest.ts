@@ -7,6 +7,7 @@ import {
   ExportRequest,
   exportRequestKind,
   ExportSource,
+  isDraft,
   projectKind,
   projectNamespaceKind,
   setOfCluster,
@@ -17,14 +18,17 @@ import {
   ready,
   ReconcileContext,
   ReconcileResult,
+  ResourceWriter,
   undelivered,
 } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, isSame, multiClusterTypes } from '@atoll/kube';
 import { GovernanceConfig } from '../readGovernanceConfig';
 import { setsWith } from '../setsWith';
-import { sourceOf, unapprovedPart } from './exportSources';
+import { isCoveredBy, sourceOf, unapprovedPart, widening } from './exportSources';
 import { grantInForce, narrowGrant } from './grants';
 import { endOf, narrowedTo } from './grantScope';
+import { keepDecision } from './keepDecision';
+import { consumerNamespaces, isPlatformExport } from './platformExports';
 import { requestNotices } from './requestNotices';
 import { exportingClusters, Phase, RequestFacts, requestPhase } from './requestPhase';
 
@@ -115,13 +119,39 @@ async function fittedGrant(request: ExportRequest, { resources }: ReconcileConte
   return grantInForce(request, resources);
 }
 
+/** An approval names a generation, so a Service that comes to expose more starts a new one. */
+async function keepShown(
+  request: ExportRequest,
+  { sources, grant, isOpenSet }: RequestFacts,
+  resources: ResourceWriter,
+): Promise<ExportSource[]> {
+  const { metadata, status } = request;
+  const absent = status.shownSources?.filter(
+    old => !sources.some(each => each.cluster === old.cluster),
+  );
+  const shownSources = [...sources, ...(absent ?? [])];
+  const ungranted = sources.filter(each => !isCoveredBy(grant?.spec.sources ?? [], each));
+  const added = !isOpenSet && !isDraft(request) && widening(status.shownSources, ungranted);
+  if (added) {
+    await resources.atomically(async writer => {
+      await writer.patchStatus(exportRequestKind, metadata, { sources, shownSources });
+      await keepDecision(metadata, writer, () =>
+        writer.renew(exportRequestKind, metadata, `The Service has changed: ${added}`),
+      );
+    });
+  }
+  return shownSources;
+}
+
 export async function reconcileExportRequest(
   request: ExportRequest,
   context: ReconcileContext,
-  { expiryWarningMs }: GovernanceConfig,
+  config: GovernanceConfig,
 ): Promise<ReconcileResult<ExportRequest['status']>> {
   const { metadata, spec } = request;
   const { resources } = context;
+  const { expiryWarningMs } = config;
+  const isPlatform = isPlatformExport(request, config);
   const set = setOfCluster(await setsWith(resources, spec.clusters), spec.clusters[0] ?? '');
   const project = await resources.get(
     projectKind,
@@ -133,14 +163,15 @@ export async function reconcileExportRequest(
     project: metadata.project,
   });
   // A Service in someone else's namespace of that name is neither shown nor exported.
-  const held = spec.clusters.filter(name =>
-    namespace?.status.clusters?.some(at => at.name === name && at.held),
+  const held = spec.clusters.filter(
+    name => isPlatform || namespace?.status.clusters?.some(at => at.name === name && at.held),
   );
 
   const grant = await fittedGrant(request, context);
   const sources = await observeSources(request, held, context);
   const facts = { isOpenSet: set?.spec.exports === 'open', grant, sources, now: Date.now() };
   const phase = requestPhase(request, facts);
+  const shownSources = await keepShown(request, facts, resources);
 
   const manifest = { ...multiClusterTypes.serviceExport, metadata: objectName(request) };
   const exporting = exportingClusters(request, facts).filter(name => held.includes(name));
@@ -149,6 +180,10 @@ export async function reconcileExportRequest(
     new Map(exporting.map(at => [at, [{ manifest, unlessPresent: true }]])),
   );
 
+  if (isPlatform) {
+    const homes = set && exporting.length ? consumerNamespaces(request, set) : new Map();
+    states.push(...(await context.deliver('consumers', homes)));
+  }
   const elsewhere = spec.clusters.find(name => !held.includes(name));
   const consumers = (namespace?.status.clusters ?? [])
     .filter(
@@ -176,6 +211,7 @@ export async function reconcileExportRequest(
     status: {
       phase,
       sources,
+      shownSources,
       approvers,
       clusterSet: set?.metadata.name,
       exposure: set && EXPOSURE[set.spec.network],

@@ -1,8 +1,53 @@
 import { Project, Quota } from '@atoll/backstage-plugin-atoll-common';
-import { builtinTypes, isKubeError, KubeClient, objectPath } from '@atoll/kube';
+import {
+  builtinTypes,
+  isKubeError,
+  KubeClient,
+  KubeObject,
+  objectPath,
+  ownerOf,
+} from '@atoll/kube';
+import { containerDefaults } from '../policy/containerDefaults';
+import { foreignDefaults, limitRangeType } from '../policy/foreignLimits';
 import { isLooser, LEVEL_LABEL, podSecurityLabel } from '../policy/podSecurity';
 import { amountOf, formatAmount } from '../quota/budget';
 import { measureUsage } from './measureUsage';
+
+const inWords = (amounts: Record<string, string> = {}) =>
+  Object.entries(amounts)
+    .map(([key, amount]) => `${key} ${amount}`)
+    .join(', ');
+
+/** The quotas and LimitRanges that it has stay, and count beside Atoll's. */
+async function previewLimits(
+  client: KubeClient,
+  namespace: string,
+  { spec }: Pick<Project, 'spec'>,
+  quota: Quota,
+): Promise<string[]> {
+  const quotas = (await client.list(builtinTypes.resourceQuota, { namespace })).items;
+  const ranges = (await client.list(limitRangeType, { namespace })).items;
+  const added = containerDefaults(quota, spec.policy?.containerDefaults, foreignDefaults(ranges));
+  const isForeign = (object: KubeObject) => !ownerOf(object);
+  const limits = inWords(added?.default);
+  return [
+    ...quotas
+      .filter(isForeign)
+      .map(
+        each =>
+          `Its ResourceQuota ${each.metadata.name} (${inWords(each.spec?.hard)}) stays, and the lower limit counts`,
+      ),
+    ...ranges.filter(isForeign).map(each => {
+      const kept = foreignDefaults([each]).join(', ');
+      return `Its LimitRange ${each.metadata.name} stays${kept && `, and goes on giving the defaults for ${kept}`}`;
+    }),
+    ...(added
+      ? [
+          `New containers that state none get the requests ${inWords(added.defaultRequest)}${limits && `, and the limits ${limits}`}`,
+        ]
+      : []),
+  ];
+}
 
 /** What would break in an existing namespace under a project's policy and this quota. It changes nothing. */
 export async function previewImport(
@@ -24,6 +69,8 @@ export async function previewImport(
       );
     }
   }
+
+  findings.push(...(await previewLimits(client, name, project, quota)));
 
   const level = podSecurityLabel(project)[LEVEL_LABEL];
   const own = (await client.get(builtinTypes.namespace, { name }))?.metadata.labels?.[LEVEL_LABEL];

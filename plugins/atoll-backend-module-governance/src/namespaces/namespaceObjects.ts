@@ -44,6 +44,8 @@ export interface Placement extends Grantees {
   quota: Quota;
   adoptUid?: string;
   platformNamespaces: string[];
+  /** The resources that have a default in there already. */
+  foreignDefaults: string[];
   /** What isolation lets through for the namespace's exports. */
   exportPolicies: Manifest[];
 }
@@ -57,7 +59,7 @@ export function namespaceObjects(
   const { name } = namespace.metadata;
   const { policy } = project.spec;
   const { quota, adoptUid, platformNamespaces } = placement;
-  const defaults = containerDefaults(quota, policy?.containerDefaults);
+  const defaults = containerDefaults(quota, policy?.containerDefaults, placement.foreignDefaults);
 
   const contents: Manifest[] = [];
   if (defaults) {

@@ -2,16 +2,17 @@ import {
   clusterKind,
   exportedServiceKind,
   outageOf,
-  membersOf,
   Project,
   PROJECT_LABEL,
   ProjectNamespace,
   Quota,
   setOfCluster,
+  spelledMembersOf,
 } from '@atoll/backstage-plugin-atoll-common';
 import { ReconcileContext, WantedObject } from '@atoll/backstage-plugin-atoll-node';
-import { builtinTypes, MANAGED_LABEL, messageOf, ownerOf } from '@atoll/kube';
+import { builtinTypes, KubeObject, MANAGED_LABEL, messageOf, ownerOf } from '@atoll/kube';
 import { previewImport } from '../imports/previewImport';
+import { foreignDefaults, limitRangeType } from '../policy/foreignLimits';
 import { readExportPolicies } from '../policy/readExportPolicies';
 import {
   SERVICE_KEYS,
@@ -20,6 +21,7 @@ import {
   withRoomForImports,
 } from '../quota/roomForImports';
 import { GovernanceConfig } from '../readGovernanceConfig';
+import { boundMembers } from '../roles/boundMembers';
 import { setsWith } from '../setsWith';
 import { namespaceObjects, QUOTA_NAME } from './namespaceObjects';
 
@@ -31,6 +33,8 @@ export interface Placing {
   context: ReconcileContext;
   config: GovernanceConfig;
 }
+
+const namespaceOf = ({ metadata }: KubeObject) => metadata.namespace ?? '';
 
 /** Nothing while that is not known. */
 async function countServices(
@@ -125,7 +129,11 @@ export async function placeOn(
   const exportPolicies = project.spec.policy?.networkIsolation
     ? await readExportPolicies(namespace, cluster, context)
     : [];
-  if (!exportPolicies) return { wanted: 'unknown', status: { ...status, used } };
+  const ranges = isImported
+    ? await context.observe(cluster, limitRangeType, { indexBy: namespaceOf })
+    : undefined;
+  if (!exportPolicies || ranges?.synced === false)
+    return { wanted: 'unknown', status: { ...status, used } };
 
   const wanted = namespaceObjects(namespace, project, {
     ...config,
@@ -134,9 +142,8 @@ export async function placeOn(
     quota: withRoomForImports(quota, services),
     signIn: (await context.resources.get(clusterKind, { name: cluster }, { ignoreStatus: true }))
       ?.spec.signIn,
-    members: membersOf(project).flatMap(({ ref, role }) =>
-      context.withSubgroups(ref).map(each => ({ ref: each, role })),
-    ),
+    members: boundMembers(spelledMembersOf(project), context),
+    foreignDefaults: foreignDefaults(ranges?.indexed(metadata.name) ?? []),
   });
   return { wanted, status: { ...status, used } };
 }

@@ -1,5 +1,7 @@
 import {
   adminsOf,
+  Cluster,
+  clusterKind,
   clusterSetKind,
   exportGrantKind,
   exportRequestKind,
@@ -10,6 +12,7 @@ import {
   DeliveryState,
   Notice,
   notReady,
+  Readiness,
   ready,
   ReconcileContext,
   ReconcileResult,
@@ -21,7 +24,7 @@ import { syncDrafts } from '../exportRequests/syncDrafts';
 import { effectiveQuota } from '../quota/budget';
 import { GovernanceConfig } from '../readGovernanceConfig';
 import { importOnlyObjects } from './namespaceObjects';
-import { placeOn, PlacementStatus } from './placeOn';
+import { PlacementStatus, placeOn } from './placeOn';
 
 const OBSERVE_INTERVAL_MS = 60_000;
 
@@ -80,6 +83,17 @@ function withRemedy(
     : state;
 }
 
+function notIsolated(clusters: Cluster[]): Readiness | undefined {
+  const where = clusters.map(
+    ({ metadata, status }) => `${metadata.name} (${status.dataplane?.cni})`,
+  );
+  if (!where.length) return undefined;
+  return notReady(
+    'NotIsolated',
+    `The project asks for networkIsolation, and nothing enforces NetworkPolicies on ${where.join(', ')}. Any pod there can reach this namespace`,
+  );
+}
+
 export async function reconcileNamespace(
   namespace: ProjectNamespace,
   context: ReconcileContext,
@@ -129,6 +143,13 @@ export async function reconcileNamespace(
     else if (!status.ready)
       states.push({ cluster: status.name, done: false, error: status.message });
   }
+  const unprotected = [];
+  for (const { name } of project.spec.policy?.networkIsolation && !isObserved
+    ? namespace.spec.clusters
+    : []) {
+    const cluster = await context.resources.get(clusterKind, { name });
+    if (cluster?.status.dataplane?.ignoresPolicies) unprotected.push(cluster);
+  }
   await syncDrafts(namespace, clusters, context);
 
   const notices = states.flatMap(({ cluster, reason, error = '' }): Notice[] =>
@@ -152,7 +173,7 @@ export async function reconcileNamespace(
     ? `Observed on ${where}. ${findings.join('; ') || 'Enforcing would break nothing'}`
     : `On ${where}`;
   return {
-    ...(undelivered(states) ?? ready(fine)),
+    ...(undelivered(states) ?? notIsolated(unprotected) ?? ready(fine)),
     status: { clusters },
     notices,
     requeueAfterMs: isObserved ? OBSERVE_INTERVAL_MS : undefined,

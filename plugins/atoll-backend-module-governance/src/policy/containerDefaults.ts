@@ -18,9 +18,11 @@ const least = (amounts: bigint[]) => amounts.reduce((a, b) => (b < a ? b : a));
 export function containerDefaults(
   quota: Quota,
   chosen: Chosen = {},
+  leftOut: string[] = [],
 ): { default: Quota; defaultRequest: Quota } | undefined {
   const defaults = { default: {} as Quota, defaultRequest: {} as Quota };
   for (const [resource, usual] of Object.entries(USUAL)) {
+    if (leftOut.includes(resource)) continue;
     const limitCap = quota[`limits.${resource}`];
     const caps = [quota[resource], quota[`requests.${resource}`], limitCap];
     const request = chosen.requests?.[resource];

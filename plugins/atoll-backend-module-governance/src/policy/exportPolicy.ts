@@ -1,4 +1,5 @@
 import { ClusterSet } from '@atoll/backstage-plugin-atoll-common';
+import { routedCidr } from '@atoll/broker';
 import { Manifest } from '@atoll/kube';
 
 export interface Export {
@@ -17,11 +18,11 @@ export function exportPolicy(
 ): Manifest[] {
   const from = (set.status.ranges ?? [])
     .filter(member => consumers?.includes(member.cluster) ?? true)
-    .flatMap(({ cluster: consumer, podCidrs, globalCidrs }): object[] =>
-      consumer === cluster
+    .flatMap((member): object[] =>
+      member.cluster === cluster
         ? [{ namespaceSelector: {} }]
-        : podCidrs.map(cidr => ({
-            ipBlock: { cidr: globalCidrs?.find(each => each.local === cidr)?.global ?? cidr },
+        : member.podCidrs.map(cidr => ({
+            ipBlock: { cidr: routedCidr(member, cidr) },
           })),
     );
   // To Kubernetes, an empty list of any of these means everything.

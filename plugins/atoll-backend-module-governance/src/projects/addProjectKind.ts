@@ -1,5 +1,6 @@
 import {
   administers,
+  exportRequestKind,
   isReady,
   projectKind,
   projectNamespaceKind,
@@ -40,7 +41,7 @@ export function addProjectKind(kinds: AtollKindsExtensionPoint, config: Governan
         candidates: { read: (project, context) => importCandidates(project, context, config) },
       },
       publicFacts: ({ spec }) => ({
-        owner: spec.owner,
+        owner: spec.owner.toLowerCase(),
         description: spec.description,
         entityRef: spec.entityRef,
         clusters: spec.clusters.map(cluster => cluster.name),
@@ -60,6 +61,11 @@ export function addProjectKind(kinds: AtollKindsExtensionPoint, config: Governan
       async finalize({ metadata }, { resources }) {
         const namespaces = await resources.list(projectNamespaceKind, { project: metadata.name });
         const names = namespaces.map(namespace => namespace.metadata.name);
+        if (!names.length) {
+          // Those for the platform's namespaces do not end with one of its own.
+          for (const request of await resources.list(exportRequestKind, { project: metadata.name }))
+            await resources.delete(exportRequestKind, request.metadata);
+        }
         return names.length ? `Waiting for its namespaces: ${names.join(', ')}` : undefined;
       },
     }),

@@ -1,21 +1,21 @@
 import { Cluster, Project, PROJECT_ROLES, ProjectRole } from '@atoll/backstage-plugin-atoll-common';
-import { Manifest } from '@atoll/kube';
+import { Manifest, RoleBinding } from '@atoll/kube';
 import { fillName } from './fillName';
+import { Subject } from './planRemoval';
 
 const RBAC = 'rbac.authorization.k8s.io';
 
 export interface Grantees {
-  /** With each group's subgroups, since a cluster knows nothing of their nesting. */
   members: Project['spec']['members'];
   signIn: Cluster['spec']['signIn'];
   clusterRoles: Record<ProjectRole, string>;
 }
 
 /** A `service:` caller of the portal is nobody on a cluster. */
-function subjectsOf(
+export function subjectsOf(
   ref: string,
   { userName = '{ref}', groupName = '{ref}' }: Grantees['signIn'] = {},
-): object[] {
+): Subject[] {
   if (ref.startsWith('user:'))
     return [{ apiGroup: RBAC, kind: 'User', name: fillName(userName, ref) }];
   if (ref.startsWith('group:'))
@@ -33,7 +33,7 @@ function subjectsOf(
 export function roleBindings(
   namespace: string,
   { members, signIn, clusterRoles }: Grantees,
-): Manifest[] {
+): (Manifest & RoleBinding)[] {
   return PROJECT_ROLES.flatMap(role => {
     const refs = new Set(members.flatMap(member => (member.role === role ? member.ref : [])));
     const subjects = [...refs].flatMap(ref => subjectsOf(ref, signIn));

@@ -1,11 +1,13 @@
-import { AuthService } from '@backstage/backend-plugin-api';
+import { EventEmitter } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
+import { backoffMs, messageOf } from '@atoll/kube';
+import { AuthService, LoggerService } from '@backstage/backend-plugin-api';
 import { Entity, GroupEntity, parseEntityRef, stringifyEntityRef } from '@backstage/catalog-model';
 import { ResponseError } from '@backstage/errors';
 import { CatalogService } from '@backstage/plugin-catalog-node';
 import { SnapshotRow } from '../store/rows';
 import { Store } from '../store/Store';
 
-const SNAPSHOT = 'groups';
 const FIELDS = ['kind', 'metadata.name', 'metadata.namespace', 'spec.parent', 'spec.children'];
 
 type Edge = [parent: string, child: string];
@@ -31,20 +33,22 @@ function reachable(from: string[], next: (ref: string) => string[] | undefined):
 
 /** How the catalog's groups nest. The last good copy is stored, so an outage takes no role away. */
 export class GroupTree {
-  #json = '[]';
+  readonly events = new EventEmitter<{ change: [] }>();
+  #json: Record<string, string> = { groups: '[]', spellings: '[]' };
+  #spellings = new Map<string, string>();
   #byParent = new Map<string, Edge[]>();
   #byChild = new Map<string, Edge[]>();
 
   private constructor(
     private readonly store: Store,
     private readonly services: Services,
-    readonly refreshMs: number,
+    private readonly refreshMs: number,
   ) {}
 
   static async open(store: Store, services: Services, refreshMs: number): Promise<GroupTree> {
     const tree = new GroupTree(store, services, refreshMs);
-    const row = await store.db<SnapshotRow>('snapshots').where({ name: SNAPSHOT }).first();
-    if (row) tree.#adopt(row.body);
+    const rows = await store.db<SnapshotRow>('snapshots').whereIn('name', Object.keys(tree.#json));
+    tree.#adopt(rows);
     return tree;
   }
 
@@ -53,11 +57,26 @@ export class GroupTree {
   }
 
   withSubgroups(group: string): string[] {
-    return [...reachable([group], ref => this.#byParent.get(ref)?.map(([, child]) => child))];
+    const below = reachable([group], ref => this.#byParent.get(ref)?.map(([, child]) => child));
+    return [...below].map(ref => this.#spellings.get(ref) ?? ref);
   }
 
-  /** Whether anything changed. */
-  async refresh(): Promise<boolean> {
+  /** Every replica decides who may do what, so each reads the catalog for itself. */
+  async follow(signal: AbortSignal, logger: LoggerService): Promise<void> {
+    for (let failures = 0; !signal.aborted;) {
+      failures = await this.#refresh().then(
+        () => 0,
+        (error: unknown) => {
+          if (!signal.aborted) logger.warn(`The catalog's groups: ${messageOf(error)}`);
+          return failures + 1;
+        },
+      );
+      const ms = failures ? backoffMs(failures, this.refreshMs) : this.refreshMs;
+      await delay(ms, undefined, { signal }).catch(() => {});
+    }
+  }
+
+  async #refresh(): Promise<void> {
     const { catalog, auth } = this.services;
     const credentials = await auth.getOwnServiceCredentials();
     const groups = await catalog
@@ -67,21 +86,26 @@ export class GroupTree {
         if (error instanceof ResponseError && error.statusCode === 404) return undefined;
         throw error;
       });
-    const body = groups && JSON.stringify(groups.items.flatMap(edgesOf).sort());
-    if (!body || body === this.#json) return false;
-    await this.store
-      .db<SnapshotRow>('snapshots')
-      .insert({ name: SNAPSHOT, body })
-      .onConflict('name')
-      .merge();
-    this.#adopt(body);
-    return true;
+    if (!groups) return;
+    const spellings = groups.items
+      .map(({ metadata: { namespace = 'default', name } }) => `group:${namespace}/${name}`)
+      .filter(ref => ref !== ref.toLowerCase());
+    const rows = [
+      { name: 'groups', body: JSON.stringify(groups.items.flatMap(edgesOf).sort()) },
+      { name: 'spellings', body: JSON.stringify(spellings.sort()) },
+    ];
+    if (rows.every(({ name, body }) => body === this.#json[name])) return;
+    await this.store.db<SnapshotRow>('snapshots').insert(rows).onConflict('name').merge();
+    this.#adopt(rows);
+    this.events.emit('change');
   }
 
-  #adopt(json: string): void {
-    const edges = JSON.parse(json) as Edge[];
-    this.#json = json;
+  #adopt(rows: SnapshotRow[]): void {
+    for (const { name, body } of rows) this.#json[name] = body;
+    const edges = JSON.parse(this.#json.groups ?? '') as Edge[];
     this.#byParent = Map.groupBy(edges, ([parent]) => parent);
     this.#byChild = Map.groupBy(edges, ([, child]) => child);
+    const spellings = JSON.parse(this.#json.spellings ?? '') as string[];
+    this.#spellings = new Map(spellings.map(ref => [ref.toLowerCase(), ref]));
   }
 }

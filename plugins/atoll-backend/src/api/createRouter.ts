@@ -1,6 +1,7 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { API_PREFIX, atollPermission, KindSummary } from '@atoll/backstage-plugin-atoll-common';
 import { NotAllowedError } from '@backstage/errors';
-import { Router } from 'express';
+import { ErrorRequestHandler, Router } from 'express';
 import promiseRouter from 'express-promise-router';
 import { hubHistory } from '../history/hubHistory';
 import { recordRefusals } from '../history/recordRefusals';
@@ -9,13 +10,28 @@ import { ApiParts } from './ApiParts';
 import { clusterRoutes } from './clusterRoutes';
 import { feedRoutes } from './feedRoutes';
 import { readJsonBody } from './readJsonBody';
+import { requireSignIn } from './requireSignIn';
 import { queryOf, resourceRoutes } from './resourceRoutes';
 import { schemaRoutes } from './schemaRoutes';
+
+const HEALTH_TIMEOUT_MS = 3_000;
 
 export function createRouter(parts: ApiParts): Router {
   const { registry, access } = parts;
   const api = promiseRouter();
-  api.use(readJsonBody);
+  api.use(requireSignIn(parts), readJsonBody);
+
+  api.get('/health', async (_request, response) => {
+    const late = delay(HEALTH_TIMEOUT_MS, true, { ref: false });
+    const isWell = await Promise.race([parts.store.catchUp(), late]).then(
+      isLate => !isLate,
+      () => false,
+    );
+    // Anyone may ask, so it does not say where the database is.
+    if (isWell) response.json({ status: 'ok' });
+    else
+      response.status(503).json({ status: 'error', message: "Atoll's database is not available" });
+  });
 
   api.get('/me', async (request, response) => {
     response.json((await access.resolve(request)).caller);
@@ -57,7 +73,9 @@ export function createRouter(parts: ApiParts): Router {
     }
     response.type('text/plain').send(await parts.metrics.text());
   });
-  api.use(recordRefusals(parts));
+  const explainOutage: ErrorRequestHandler = (error, _request, _response, next) =>
+    next(parts.store.watch.explain(error));
+  api.use(recordRefusals(parts), explainOutage);
 
   return promiseRouter().use(API_PREFIX, api);
 }

@@ -1,7 +1,7 @@
 import { WantedObject } from '@atoll/backstage-plugin-atoll-node';
 import { describeObject, KubeObject } from '@atoll/kube';
 import { Knex } from 'knex';
-import { batched, QUERY_TIMEOUT_MS } from '../store/batched';
+import { batched } from '../store/batched';
 import { DeliveryRow } from '../store/rows';
 import { DisplacedLabels } from './displacedLabels';
 
@@ -87,6 +87,6 @@ export class DeliveryRecords {
   }
 
   #table() {
-    return this.db<DeliveryRow>('deliveries').timeout(QUERY_TIMEOUT_MS);
+    return this.db<DeliveryRow>('deliveries');
   }
 }

@@ -1,15 +1,20 @@
 import { DeliveryState, WantedObject } from '@atoll/backstage-plugin-atoll-node';
 import {
   Applier,
+  builtinTypes,
   describeObject,
   ForeignObjectError,
   hashOf,
   isSame,
+  isSubset,
   KubeClient,
+  KubeCondition,
   KubeObject,
   ownerOf,
   PAUSED_UNTIL_ANNOTATION,
   pausedForMs,
+  REVOCATION,
+  RoleBinding,
 } from '@atoll/kube';
 import { parseResourceKey } from '../reconcile/topics';
 import { HUB_ACTOR } from '../reconcile/TrackedResources';
@@ -22,6 +27,18 @@ import { lastWriterOf, Rivals } from './Rivals';
 const FIELD_MANAGER = 'atoll-hub';
 
 export type Problem = Pick<DeliveryState, 'error' | 'reason'>;
+
+export const isBinding = ({ kind }: KubeObject) => kind === builtinTypes.roleBinding.kind;
+
+/** With what the cluster says that it waits for. */
+function describeDeletion(live: KubeObject & { status?: { conditions?: KubeCondition[] } }) {
+  const causes = (live.kind === 'Namespace' ? (live.status?.conditions ?? []) : [])
+    .filter(each => each.status === 'True')
+    .map(each => each.message);
+  const { finalizers = [] } = live.metadata;
+  if (finalizers.length) causes.push(`It has the finalizers ${finalizers.join(', ')}`);
+  return [`${describeObject(live)} is being deleted`, ...causes].join('. ');
+}
 
 const pauseOf = (object?: KubeObject) => object?.metadata.annotations?.[PAUSED_UNTIL_ANNOTATION];
 
@@ -85,7 +102,7 @@ export class ObjectDelivery {
     if (live && !this.#isOwn(live, record) && live.metadata.uid !== wanted.adoptUid) {
       return { reason: 'NameTaken', error: new ForeignObjectError(live).message };
     }
-    if (live?.metadata.deletionTimestamp) throw new Error(`${described} is being deleted`);
+    if (live?.metadata.deletionTimestamp) return { error: describeDeletion(live) };
 
     const pausedUntil = pauseOf(deleted) ?? record?.pausedUntil;
     if (!live && record && pausedUntil && applier.isPausedUntil(pausedUntil)) {
@@ -113,7 +130,9 @@ export class ObjectDelivery {
       const intent = { ...(record ?? recordOf(wanted)), displacedLabels: displaced };
       if (!isSame(intent, record)) await this.parts.records.save(target, intent);
       const cause = live ? `an edit${writer ? ` by ${writer}` : ''}` : 'its deletion';
-      await this.client.beforeWrite?.(describeWrite(manifest, live));
+      await this.client.beforeWrite?.(
+        describeWrite(manifest, live) + (!live && record?.metadata.uid ? ' again' : ''),
+      );
       live = await applier.write(manifest, wanted);
       if (isDrift)
         await this.#noteRepair(`Restored ${described} on ${target.cluster} after ${cause}`);
@@ -123,11 +142,28 @@ export class ObjectDelivery {
     return undefined;
   }
 
+  /** Takes from a binding those whom a change has left out, where it cannot be written whole. */
+  async narrow({ manifest }: WantedObject, record: DeliveryRecord): Promise<void> {
+    if (record.hash === hashOf(manifest)) return;
+    const live = await this.client.get(builtinTypes.roleBinding, manifest.metadata);
+    if (!live?.subjects || !this.#isOwn(live, record)) return;
+    const wanted = (manifest as RoleBinding).subjects ?? [];
+    const subjects = live.subjects.filter(each => wanted.some(other => isSubset(other, each)));
+    const metadata = { resourceVersion: live.metadata.resourceVersion };
+    if (subjects.length < live.subjects.length)
+      await this.client.mergePatch(live, { metadata, subjects }, REVOCATION);
+  }
+
   /** Says why the object is still there, or nothing once it is gone or released. */
   async takeBack(record: DeliveryRecord, deleteData: boolean): Promise<Problem | undefined> {
     const live = await this.client.get(record, record.metadata);
     if (live && this.#isOwn(live, record)) {
       const keep = record.isKept ?? (record.holdsData && !deleteData);
+      // A project's admins can pause their own bindings.
+      if (!keep && !record.holdsData && (isBinding(live) || !pausedForMs(live))) {
+        await this.client.delete(live, REVOCATION);
+        return void (await this.parts.records.forget(this.target, record));
+      }
       if (!pausedForMs(live) && (keep || !live.metadata.deletionTimestamp))
         await this.client.beforeWrite?.(`${keep ? 'Release' : 'Delete'} ${describeObject(live)}`);
       const left = {
@@ -139,7 +175,7 @@ export class ObjectDelivery {
       if (!(await (keep ? release() : this.applier.delete(live)))) {
         return { reason: 'Paused', error: `${describeObject(live)} is paused` };
       }
-      if (record.holdsData && !keep) return { error: `${describeObject(live)} is being deleted` };
+      if (record.holdsData && !keep) return { error: describeDeletion(live) };
     }
     await this.parts.records.forget(this.target, record);
     return undefined;

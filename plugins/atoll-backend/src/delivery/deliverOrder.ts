@@ -5,10 +5,10 @@ import { ClusterConnections } from '../clusters/ClusterConnections';
 import { ClusterWatches, WatchedObjects } from '../reconcile/ClusterWatches';
 import { DependOn } from '../reconcile/Scheduler';
 import { topics } from '../reconcile/topics';
-import { WriteHeldError } from '../recovery/WriteFence';
 import { Store } from '../store/Store';
 import { DeliveryRecord, DeliveryRecords, DeliveryTarget } from './DeliveryRecords';
-import { ObjectDelivery, Problem } from './ObjectDelivery';
+import { isBinding, ObjectDelivery, Problem } from './ObjectDelivery';
+import { Obstacles } from './Obstacles';
 import { Rivals } from './Rivals';
 
 /** Someone else's object is not watched, so it is looked for again after this long. */
@@ -57,9 +57,9 @@ export async function deliverOrder(
   const seen: WatchedObjects<KubeObject>[] = [];
   for (const { manifest } of wanted) seen.push(await observe(manifest));
   const namespaces = await observe(builtinTypes.namespace);
-  const needed = wanted.length ? [...seen, namespaces] : [];
-  const unknown = needed.find(each => each.error) ?? needed.find(each => !each.synced);
-  if (unknown) return { done: false, error: unknown.error };
+  const unknown = [namespaces, ...seen].find(each => !each.synced && !each.error);
+  if (wanted.length && (namespaces.error ?? unknown))
+    return { done: false, error: namespaces.error };
 
   recorded ??= await parts.records.list(target);
   const unwanted = new Map(recorded.map(each => [describeObject(each), each]));
@@ -68,47 +68,45 @@ export async function deliverOrder(
     target,
     await parts.connections.client(target.cluster),
   );
-  let problem: Problem | undefined;
-  let recheckMs: number | undefined;
-  // It goes on during a hold, so that the admin sees every write that waits.
-  const unlessHeld = (error: unknown): Problem => {
-    if (!(error instanceof WriteHeldError)) throw error;
-    recheckMs = RECHECK_MS;
-    return { reason: 'Paused', error: error.message };
-  };
-  const outcome = () => ({
+  const obstacles = new Obstacles();
+
+  for (const [index, object] of wanted.entries()) {
+    const { manifest } = object;
+    const { kind, metadata } = manifest;
+    const record = unwanted.get(describeObject(manifest));
+    unwanted.delete(describeObject(manifest));
+    const home = kind === 'Namespace' ? metadata.name : metadata.namespace;
+    const namespace = home ? namespaces.get({ name: home }) : undefined;
+    if (namespace && delivery.applier.isPaused(namespace)) obstacles.notePause(namespace);
+
+    const watch = seen[index];
+    const known = {
+      cached: watch?.get(metadata),
+      deleted: watch?.deletedInPause(metadata),
+      record,
+    };
+    const found =
+      obstacles.before(manifest) ??
+      (watch?.error
+        ? { error: watch.error }
+        : await delivery.ensure(object, known).catch(obstacles.toProblem));
+    if (!found) continue;
+    obstacles.note(object, found, { hasHome: Boolean(namespace) });
+    if (record && isBinding(manifest))
+      await delivery.narrow(object, record).catch(obstacles.toProblem);
+  }
+
+  for (const record of [...unwanted.values()].sort((a, b) => +isBinding(b) - +isBinding(a))) {
+    if (obstacles.isPaused && !isBinding(record)) continue;
+    (await observe(record)).get(record.metadata);
+    const found = await delivery.takeBack(record, deleteData).catch(obstacles.toProblem);
+    if (found) obstacles.note({ manifest: record }, found, { hasHome: true });
+  }
+  const problem = obstacles.conclude();
+  const recheckMs = obstacles.hasAny ? RECHECK_MS : undefined;
+  return {
     ...problem,
     done: !problem,
     requeueAfterMs: delivery.applier.resumeAfterMs ?? recheckMs,
-  });
-
-  for (const [index, object] of wanted.entries()) {
-    const name = describeObject(object.manifest);
-    const { kind, metadata } = object.manifest;
-    const home = kind === 'Namespace' ? metadata.name : metadata.namespace;
-    const namespace = home ? namespaces.get({ name: home }) : undefined;
-    if (namespace && delivery.applier.isPaused(namespace)) {
-      const error = `${describeObject(namespace)} is paused, with all that is in it`;
-      problem = { reason: 'Paused', error };
-      return outcome();
-    }
-    const found = await delivery
-      .ensure(object, {
-        cached: seen[index]?.get(metadata),
-        deleted: seen[index]?.deletedInPause(metadata),
-        record: unwanted.get(name),
-      })
-      .catch(unlessHeld);
-    unwanted.delete(name);
-    if (found) recheckMs = RECHECK_MS;
-    if (!found || (found.reason === 'NameTaken' && object.unlessPresent)) continue;
-    problem ??= found;
-    // What follows may be inside it, or rely on it.
-    if (found.reason === 'NameTaken' || found.reason === 'DeletedOutside') return outcome();
-  }
-  for (const record of unwanted.values()) {
-    (await observe(record)).get(record.metadata);
-    problem = (await delivery.takeBack(record, deleteData).catch(unlessHeld)) ?? problem;
-  }
-  return outcome();
+  };
 }

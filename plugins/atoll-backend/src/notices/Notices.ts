@@ -1,7 +1,7 @@
 import { Notice } from '@atoll/backstage-plugin-atoll-node';
 import { Knex } from 'knex';
 import { Scheduler } from '../reconcile/Scheduler';
-import { batched, QUERY_TIMEOUT_MS } from '../store/batched';
+import { batched } from '../store/batched';
 import { NoticeRow } from '../store/rows';
 
 export type SendNotice = (notice: Notice, scope: string) => Promise<void>;
@@ -55,6 +55,6 @@ export class Notices {
   }
 
   #table() {
-    return this.db<NoticeRow>('notices').timeout(QUERY_TIMEOUT_MS);
+    return this.db<NoticeRow>('notices');
   }
 }

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '@atoll/kube';
 import { LoggerService } from '@backstage/backend-plugin-api';
+import { driverOf, Session } from '../store/checkDatabase';
 import { Store } from '../store/Store';
 
 const PING_MS = 1_000;
@@ -10,11 +11,6 @@ const DOUBT_MS = 5_000;
 const SILENCE = '7s';
 
 const TRY_LOCK = "select pg_try_advisory_lock(hashtext('atoll ' || current_schema())) as held";
-
-interface Session {
-  query(sql: string): Promise<{ rows: { held?: boolean }[] }>;
-  end(): Promise<void>;
-}
 
 /** Lets one replica at a time reconcile. It is a lock of a database session, so holding it writes nothing. */
 export class LeaderLock {
@@ -32,9 +28,7 @@ export class LeaderLock {
       let session: Session | undefined;
       try {
         if (this.store.isShared) {
-          session = await (
-            this.store.db.client as { acquireRawConnection(): Promise<Session> }
-          ).acquireRawConnection();
+          session = await driverOf(this.store.db).acquireRawConnection();
           await session.query(`set idle_session_timeout = '${SILENCE}'`);
           while (!(await this.#ask(session, TRY_LOCK))) {
             hasRival = true;
@@ -70,7 +64,9 @@ export class LeaderLock {
     const late = delay(DOUBT_MS - PING_MS, undefined, { signal: answered.signal }).then(() => {
       throw new Error('The database does not answer');
     });
-    const { rows } = await Promise.race([session.query(sql), late]).finally(() => answered.abort());
+    const { rows } = await Promise.race([session.query<{ held?: boolean }>(sql), late]).finally(
+      () => answered.abort(),
+    );
     return Boolean(rows[0]?.held);
   }
 }

@@ -58,13 +58,7 @@ export class ReconcileLoop {
   start(): void {
     const { notices, groups, store, registry, connections } = this.#parts;
     notices.flush();
-    this.#scheduler.schedule("The catalog's groups", {
-      lane: 'The catalog',
-      run: async () => {
-        if (await groups.refresh()) this.#scheduler.wake(topics.groups);
-        return { requeueAfterMs: groups.refreshMs };
-      },
-    });
+    groups.events.on('change', this.#onGroups);
     connections.follow(store, cluster => this.#scheduler.wake(topics.connection(cluster)));
     store.cache.events.on('change', this.#handle);
     const stored = registry.all().flatMap(({ kind }) => store.cache.list(kind.kind));
@@ -80,12 +74,15 @@ export class ReconcileLoop {
   async stop(): Promise<void> {
     this.#stopped.abort();
     this.#parts.store.cache.events.off('change', this.#handle);
+    this.#parts.groups.events.off('change', this.#onGroups);
     const drained = this.#scheduler.stop();
     // Closing the connections ends the requests that running work waits for, and allows it no others.
     this.#parts.connections.close();
     await drained;
     this.#parts.watches.stop();
   }
+
+  readonly #onGroups = (): void => this.#scheduler.wake(topics.groups);
 
   readonly #handle = (change: ResourceChange): void => {
     const { before, after } = change;

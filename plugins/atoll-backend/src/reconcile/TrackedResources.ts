@@ -66,11 +66,23 @@ export class TrackedResources implements ResourceWriter {
     return this.#write(writer => writer.amend(kind, name, spec, options));
   }
 
+  note(kind: ResourceKind, name: ResourceName, what: { verb: string; detail: string }) {
+    return this.#write(writer => writer.note(kind, name, what));
+  }
+
+  renew(kind: ResourceKind, name: ResourceName, detail: string) {
+    return this.#write(writer => writer.renew(kind, name, detail));
+  }
+
   atomically(work: (resources: ResourceWriter) => Promise<void>): Promise<void> {
     return this.#write(work);
   }
 
-  async delete(kind: ResourceKind, name: ResourceName, options?: { release?: boolean }) {
+  async delete(
+    kind: ResourceKind,
+    name: ResourceName,
+    options?: { release?: boolean; cascade?: boolean },
+  ) {
     const current = await this.get(kind, name);
     if (!current || current.metadata.deletionTimestamp) return;
     await this.#write(writer => writer.delete(kind, name, options));

@@ -16,14 +16,15 @@ const REFUSAL_LIFE_MS = 45_000;
 export class WriteHeldError extends ConflictError {
   constructor() {
     super(
-      'Atoll holds its writes, since clusters have seen more than its database has. A platform admin can review that with "atollctl describe recovery hub"',
+      'Atoll holds its writes to this cluster, which has seen more than the database has. A platform admin can review that with "atollctl describe recovery hub"',
     );
   }
 }
 
 /**
  * Every write to a cluster passes here. It first marks the cluster with the revision that the write
- * comes from, and refuses while some cluster's mark is later than the database.
+ * comes from, and refuses while that cluster's mark is later than the database. What only takes access
+ * away goes on all the same.
  */
 export class WriteFence {
   /** By cluster, the changes that this replica has refused, and when it last did. */
@@ -67,16 +68,13 @@ export class WriteFence {
     });
   }
 
-  async admit(cluster: string, client: KubeClient, change: string): Promise<void> {
+  /** Throws during a hold, and lists the `change` as one that waits. */
+  async admit(cluster: string, client: KubeClient, change?: string): Promise<void> {
     await this.inspect(cluster, client);
     const ahead = (await this.store.get(recoveryKind, THE_RECOVERY))?.spec.clusters ?? [];
-    // A cluster that comes from another hub says nothing about this one's database.
-    if (
-      !this.#marks.has(client) ||
-      ahead.some(each => each.name === cluster || each.cause === 'LaterRevision')
-    ) {
+    if (!this.#marks.has(client) || ahead.some(each => each.name === cluster)) {
       const refused = this.#refused.get(cluster) ?? new Map<string, number>();
-      if (refused.size < MAX_REFUSED || refused.has(change))
+      if (change && (refused.size < MAX_REFUSED || refused.has(change)))
         this.#refused.set(cluster, refused.set(change, Date.now()));
       throw new WriteHeldError();
     }

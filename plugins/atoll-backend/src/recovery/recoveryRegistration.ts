@@ -14,13 +14,14 @@ import {
 import {
   builtinTypes,
   describeObject,
+  isKubeError,
   KubeType,
   MANAGED_LABEL,
   messageOf,
   ownerOf,
 } from '@atoll/kube';
 import { ConflictError } from '@backstage/errors';
-import { DeliveryRecords } from '../delivery/DeliveryRecords';
+import { memoize } from 'lodash';
 import { Hub } from '../Hub';
 import { parseResourceKey, resourceKey } from '../reconcile/topics';
 import { listSome } from '../resources/listSome';
@@ -39,7 +40,7 @@ async function findUnknown(
   const isGlobal = (await store.get(clusterKind, { name: cluster }))?.spec.role === 'global';
   const types: KubeType[] = [
     builtinTypes.namespace,
-    ...(isGlobal ? registry.all().flatMap(each => each.revokedWithout ?? []) : []),
+    ...(isGlobal ? registry.all().flatMap(each => each.revokedWithout?.type ?? []) : []),
   ];
   const unknown: Difference[] = [];
   for (const type of types) {
@@ -61,50 +62,54 @@ async function findUnknown(
 /** Those from before the hold whose object is gone, and so was taken back after the backup. */
 async function findRevoked(
   { store, registry }: Hub,
-  { metadata }: Recovery,
+  { metadata, spec }: Recovery,
   context: RequestContext,
 ): Promise<Resource[]> {
-  const records = new DeliveryRecords(store.db);
-  const present = new Map<string, Set<string | undefined>>();
-  const revoked = [];
-  for (const { kind, revokedWithout: type } of registry.all()) {
-    if (!type) continue;
+  const namesOn = memoize(
+    async (cluster: string, type: KubeType) => {
+      const { items } = await context
+        .client(cluster)
+        .then(client => client.list(type, { metadataOnly: true }))
+        .catch((error: unknown) => {
+          if (isKubeError(error, 404)) return { items: [] };
+          throw new ConflictError(
+            `${cluster} must answer first, to show what was revoked: ${messageOf(error)}`,
+          );
+        });
+      return new Set(items.map(({ metadata: { namespace, name } }) => `${namespace}/${name}`));
+    },
+    (cluster, type) => `${cluster} ${type.kind}`,
+  );
+  const revoked = new Set<Resource>();
+  for (const { kind, revokedWithout } of registry.all()) {
+    if (!revokedWithout) continue;
     for (const resource of await store.list(kind)) {
       if (resource.metadata.creationTimestamp > metadata.creationTimestamp) continue;
-      const key = resourceKey(kind.kind, resource.metadata);
-      const [target] = await records.targetsOf(key);
-      const id = `${kind.kind} ${target?.cluster}`;
-      if (target && !present.has(id)) {
-        const { items } = await (
-          await context.client(target.cluster)
-        )
-          .list(type, { metadataOnly: true })
-          .catch((error: unknown) => {
-            throw new ConflictError(
-              `${target.cluster} must answer first, to show what was revoked: ${messageOf(error)}`,
-            );
-          });
-        present.set(id, new Set(items.map(ownerOf)));
+      for (const { cluster, namespace, name } of await revokedWithout.placesOf(resource, store)) {
+        if (!spec.clusters.some(each => each.name === cluster)) continue;
+        const present = await namesOn(cluster, revokedWithout.type);
+        if (!present.has(`${namespace}/${name}`)) revoked.add(resource);
       }
-      if (!present.get(id)?.has(key)) revoked.push(resource);
     }
   }
-  return revoked;
+  return [...revoked];
 }
 
 export const recoveryRegistration = (hub: Hub) =>
   registerKind(recoveryKind, {
     writtenByAtoll: 'To end the hold, run "atollctl resume"',
     async reconcile({ spec }, context) {
-      const revocable = hub.registry.all().flatMap(each => each.revokedWithout?.kind ?? []);
+      const revocable = hub.registry.all().flatMap(each => each.revokedWithout?.type.kind ?? []);
       const differences = hub.fence.held().map((change): Difference => {
-        const isRevoked = revocable.some(kind => change.what.startsWith(`Create ${kind} `));
+        const isRevoked = revocable.some(kind =>
+          new RegExp(`^Create ${kind} .* again$`).test(change.what),
+        );
         return { ...change, onResume: isRevoked ? 'StaysRevoked' : 'IsWritten' };
       });
       for (const { name } of spec.clusters)
         differences.push(...(await findUnknown(hub, name, context)));
       const names = listSome(spec.clusters.map(each => each.name));
-      const message = `Atoll holds its writes, since the database lacks changes that reached ${names}. Review the differences (${differences.length}), and run "atollctl resume"`;
+      const message = `Atoll holds its writes to ${names}, since the database lacks changes that were made there. Review the differences (${differences.length}), and run "atollctl resume"`;
       return {
         ...notReady('Held', message),
         status: { differences: differences.slice(0, MAX_DIFFERENCES) },
@@ -139,7 +144,7 @@ export const recoveryRegistration = (hub: Hub) =>
           return context.commit(
             async resources => {
               for (const each of revoked)
-                await resources.delete(hub.registry.require(each.kind).kind, each.metadata);
+                await hub.registry.require(each.kind).revokedWithout?.revoke(each, resources);
               await resources.delete(recoveryKind, resource.metadata);
               return {};
             },

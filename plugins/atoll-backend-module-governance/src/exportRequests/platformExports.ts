@@ -1,0 +1,20 @@
+import { ClusterSet, ExportRequest } from '@atoll/backstage-plugin-atoll-common';
+import { Placements } from '@atoll/backstage-plugin-atoll-node';
+import { builtinTypes } from '@atoll/kube';
+import { GovernanceConfig } from '../readGovernanceConfig';
+
+/** No project owns such a namespace, so only platform admins ask for its exports. */
+export const isPlatformExport = (
+  { spec }: { spec: ExportRequest['spec'] },
+  { platformNamespaces }: GovernanceConfig,
+) => platformNamespaces.includes(spec.namespace);
+
+/** A member imports a service only into a namespace of its name. The platform may fill it later, so it stays. */
+export function consumerNamespaces({ metadata, spec }: ExportRequest, set: ClusterSet): Placements {
+  const wanted = {
+    manifest: { ...builtinTypes.namespace, metadata: { name: spec.namespace } },
+    ...{ unlessPresent: true, holdsData: true, incarnation: `${metadata.generation}` },
+  };
+  const consumers = (spec.consumers ?? set.spec.clusters).filter(at => !spec.clusters.includes(at));
+  return new Map(consumers.map(cluster => [cluster, [wanted]]));
+}

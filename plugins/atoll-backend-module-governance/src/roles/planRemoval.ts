@@ -1,0 +1,57 @@
+import {
+  membersOf,
+  Project,
+  PROJECT_ROLES,
+  spelledMembersOf,
+} from '@atoll/backstage-plugin-atoll-common';
+import { ownerOf, RoleBinding } from '@atoll/kube';
+
+export type Subject = NonNullable<RoleBinding['subjects']>[number];
+
+const keyOf = ({ kind, namespace = '', name }: Subject) => `${kind} ${namespace}/${name}`;
+
+/** The members who have lost their highest role, as they were written. */
+export function demotedMembers(before: Pick<Project, 'spec'>, after: Pick<Project, 'spec'>) {
+  const rankIn = (project: Pick<Project, 'spec'>) => {
+    const byRef = Map.groupBy(membersOf(project), member => member.ref);
+    return (ref: string) =>
+      Math.min(
+        ...(byRef.get(ref.toLowerCase()) ?? []).map(each => PROJECT_ROLES.indexOf(each.role)),
+      );
+  };
+  const [was, is] = [rankIn(before), rankIn(after)];
+  const refs = new Set(spelledMembersOf(before).map(member => member.ref));
+  return [...refs].filter(ref => is(ref) > was(ref));
+}
+
+export interface Removal {
+  /** Whoever has lost a role. */
+  demoted: Subject[];
+  /** Atoll's bindings, as they should be now. */
+  wanted: RoleBinding[];
+}
+
+/** Whom to take out of a binding. An admin can bind anyone, so only those who still are one stay in others' bindings. */
+export function subjectsToRemove(live: RoleBinding, { demoted, wanted }: Removal): Subject[] {
+  const allowing = wanted.filter(({ metadata: { name } }) =>
+    ownerOf(live) && live.metadata.name.startsWith('atoll:')
+      ? name === live.metadata.name
+      : name.startsWith('atoll:admin:'),
+  );
+  const allowed = new Set(allowing.flatMap(each => each.subjects ?? []).map(keyOf));
+  const suspects = new Set(demoted.map(keyOf));
+  return (live.subjects ?? []).filter(subject => {
+    const key = keyOf(asBound(subject, live));
+    return suspects.has(key) && !allowed.has(key);
+  });
+}
+
+/** A ServiceAccount can also be bound by its user name, or without its namespace. */
+function asBound(subject: Subject, { metadata }: RoleBinding): Subject {
+  const { kind, name: user } = subject;
+  const [, namespace, name] = /^system:serviceaccount:(.+):(.+)$/.exec(user) ?? [];
+  if (kind === 'User' && name) return { kind: 'ServiceAccount', namespace, name };
+  return kind === 'ServiceAccount'
+    ? { ...subject, namespace: subject.namespace || metadata.namespace }
+    : { kind, name: user };
+}
