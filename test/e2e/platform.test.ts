@@ -4,18 +4,17 @@ import { openDemo } from './demo/openDemo';
 import { openMesh } from './mesh/openMesh';
 import { testClusters } from './suites/testClusters';
 import { testConnectivity } from './suites/testConnectivity';
+import { testDiscovery } from './suites/testDiscovery';
+import { testExportJourney } from './suites/testExportJourney';
 import { testExportsOnly } from './suites/testExportsOnly';
 import { testFailover } from './suites/testFailover';
 import { testGather } from './suites/testGather';
+import { testGovernance } from './suites/testGovernance';
 import { testPortal } from './suites/testPortal';
 import { testSetModes } from './suites/testSetModes';
-import { testDiscovery } from './suites/testDiscovery';
-import { testExportJourney } from './suites/testExportJourney';
-import { testGovernance } from './suites/testGovernance';
 
 // A lab with its portal takes minutes to start, so the suites share one. Each also runs alone, with -t.
 const shared = {};
-const runsAll = Boolean(process.env.ATOLL_ALL_TESTS);
 
 beforeAll(async () => {
   shared.demo = await openDemo({ beforePortal: lab => lab.cluster('edge').blockHost() });
@@ -27,18 +26,18 @@ afterAll(async () => {
 });
 
 describe('the portal', () => testPortal(shared));
-if (runsAll) describe('governance', () => testGovernance(shared));
+describe('governance', () => testGovernance(shared));
 describe('the export journey', () => testExportJourney(shared));
-if (runsAll) describe('discovery', () => testDiscovery(shared));
-if (runsAll) describe('clusters', () => testClusters(shared));
+describe('discovery', () => testDiscovery(shared));
+describe('clusters', () => testClusters(shared));
 describe('the mesh', () => {
   beforeAll(async () => {
     shared.mesh = await openMesh(shared.demo);
   });
   describe('connectivity', () => testConnectivity(shared));
   describe('gather', () => testGather(shared));
-  if (runsAll) describe('failover', () => testFailover(shared));
+  describe('failover', () => testFailover(shared));
   describe('exports-only', () => testExportsOnly(shared));
   // It ends by replacing the cluster set, so it comes last.
-  if (runsAll) describe('modes', () => testSetModes(shared));
+  describe('modes', () => testSetModes(shared));
 });

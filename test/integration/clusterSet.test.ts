@@ -13,7 +13,7 @@ import { clusterSet, exportRequest, namespace, project } from './hub/documents';
 import { openPlatform } from './hub/openPlatform';
 import { testJoining } from './mesh/testJoining';
 import { TestMember } from './mesh/TestMember';
-import { NOTHING, PORTS } from './mesh/Workloads';
+import { NOTHING, ONLY_THE_IP, PORTS } from './mesh/Workloads';
 
 const BROKER = 'atoll-broker-lab';
 const both = [{ name: 'east' }, { name: 'west' }];
@@ -81,6 +81,10 @@ test('two clusters exporting one name are one service, with endpoints, importers
       ],
     });
   expect(await admin.list(exportedServiceKind)).toHaveLength(1);
+  for (const name of ['api.web', 'api.web.svc.clusterset.local'])
+    expect(await platform.hub.atollctl(`get service ${name} -oname`)).toBe(
+      'exportedservice/api.web.lab',
+    );
 });
 
 test("a project's isolation admits the consumers of its export, to that export alone", async () => {
@@ -235,7 +239,7 @@ test('a ServiceExport that is deleted comes back, unless it was paused first', a
     'atoll.dev/paused-until=2999-01-01T00:00:00Z',
   );
   await kubectl('delete', 'serviceexport', 'later');
-  await expect.poll(() => east.madeFor('later')).toEqual(NOTHING);
+  await expect.poll(() => east.madeFor('later')).toMatchObject(ONLY_THE_IP);
   const readiness = () => platform.readiness(exportRequestKind, { name: 'later', project: 'shop' });
   await expect.poll(readiness).toMatchObject({ reason: 'Paused' });
 
@@ -267,7 +271,7 @@ describe('joining with a cable', () => testJoining(() => platform));
 test('a member that has left is refused, and its records and endpoints go', async () => {
   await expect.poll(async () => statusOfList(clientWith(await west.brokerSecret()))).toBe(200);
   const client = clientWith(await west.brokerSecret());
-  await admin.applyAll([lab(['east'])]);
+  await admin.applyAll([lab(['east'])], { confirm: 'lab' });
   await expect.poll(() => statusOfList(client)).toBeOneOf([401, 403]);
   await expect.poll(() => east.backends('api')).toEqual([east.address(5)]);
   await expect

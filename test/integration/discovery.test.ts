@@ -5,7 +5,7 @@ import { leaveClusterSet } from '../../packages/agent/src/discovery/leaveCluster
 import { waitFor } from '../lab';
 import { openMembers } from './mesh/openMembers';
 import { clientOf, installChart } from './mesh/TestBroker';
-import { NOTHING, PORTS } from './mesh/Workloads';
+import { NOTHING, ONLY_THE_IP, PORTS } from './mesh/Workloads';
 
 const COREFILE = '.:53 {\n    kubernetes cluster.local\n}\n';
 let broker, east, west, close;
@@ -62,6 +62,47 @@ it('publishes and imports a service only while a grant covers it', async () => {
   await expect.poll(() => broker.names(brokerTypes.endpoints)).toEqual([]);
 });
 
+it('keeps the ClusterSet IP through a narrower selector, and through a lapse of the export', async () => {
+  const sources = [{ cluster: 'west', ports: PORTS, selector: { app: 'stable' } }];
+  const granted = await grant('stable', { sources });
+  const ips = async () => (await east.importOf('stable'))?.spec.ips;
+  await west.offer('stable', { selector: { app: 'stable', 'rollouts-pod-template-hash': 'a' } });
+  const first = await waitFor('the import', ips);
+
+  await west.serve('stable', { selector: { app: 'other' } });
+  await expect.poll(ips).toBeUndefined();
+  await east.stop();
+  east.start();
+  await west.serve('stable', { selector: { app: 'stable' } });
+  await expect.poll(ips).toEqual(first);
+
+  await broker.admin.delete(granted);
+  await expectGone('stable');
+  const again = await grant('stable', { sources });
+  await expect.poll(ips).toEqual(first);
+  await broker.admin.delete(again);
+  await expectGone('stable');
+});
+
+it('tells kube-proxy of a pod that is ending and still answers', async () => {
+  const granted = await grant('ending');
+  await west.offer('ending');
+  const imported = async () => (await east.madeFor('ending')).slices[0]?.endpoints[0].conditions;
+  const slice = { ...builtinTypes.endpointSlice, metadata: west.named('ending') };
+  for (const [serving, expected] of [
+    [true, { ready: false, serving: true, terminating: true }],
+    [false, { ready: false }],
+  ]) {
+    const conditions = { ready: false, serving, terminating: true };
+    await west.admin.mergePatch(slice, {
+      endpoints: [{ addresses: [west.address(5)], conditions }],
+    });
+    await expect.poll(imported).toEqual(expected);
+  }
+  await broker.admin.delete(granted);
+  await expectGone('ending');
+});
+
 it('takes the import from a cluster that is no longer a consumer', async () => {
   await offerAndImport('narrow');
   await grant('narrow', { consumers: ['west'] });
@@ -103,7 +144,7 @@ it('recovers when a deleted Service comes back', async () => {
   await offerAndImport('back');
   await west.admin.delete({ ...builtinTypes.service, metadata: west.named('back') });
   await expect.poll(() => west.reasons('back')).toMatchObject({ Valid: 'NoService' });
-  await expectGone('back');
+  await expect.poll(() => east.madeFor('back')).toMatchObject(ONLY_THE_IP);
   await west.serve('back');
   await expect.poll(() => east.backends('back')).toEqual(['10.2.0.5']);
 });
@@ -130,7 +171,7 @@ it('catches up on changes made while it was down, and rewrites nothing else', as
   west.start();
   await expect.poll(() => broker.names(brokerTypes.service)).not.toContain('west.dropped.shop');
   east.start();
-  await expectGone('dropped');
+  await expect.poll(() => east.madeFor('dropped')).toMatchObject(ONLY_THE_IP);
   await expect.poll(() => east.backends('moved')).toEqual(['10.2.0.9']);
   expect(await east.madeFor('kept')).toEqual(before);
 });

@@ -59,3 +59,13 @@ export {
   serviceKeyOfRecord,
   MAX_MACHINES,
 } from './records';
+export { selectsWithin } from './selectsWithin';
+export {
+  type NamedGrant,
+  parseGrants,
+  parseRevocation,
+  type Revocation,
+  REVOCATION_LABEL,
+  toRevocationConfigMap,
+  withRevocations,
+} from './revocations';

@@ -1,7 +1,7 @@
-import { isSame } from '@atoll/kube';
 import { RecordPort } from './fields';
 import { isSystemNamespace } from './isSystemNamespace';
 import { GrantSpec, MemberSpec, PolicySpec, serviceKey, ServiceSpec } from './records';
+import { selectsWithin } from './selectsWithin';
 
 export interface ExportRules {
   policy: PolicySpec;
@@ -56,7 +56,7 @@ export function judgeExport(
     };
   }
 
-  const matching = sources.filter(source => isSame(source.selector, offer.selector));
+  const matching = sources.filter(source => selectsWithin(source.selector, offer.selector));
   const granted = new Set(matching.flatMap(source => source.ports.map(portIdentity)));
   const ports = offer.ports.filter(port => granted.has(portIdentity(port)));
   if (!matching.length || (offer.ports.length && !ports.length)) {

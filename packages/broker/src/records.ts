@@ -164,7 +164,13 @@ const endpointsRecord = z.object({
   ...service,
   ports: z.array(port),
   endpoints: z.array(
-    z.object({ address: z.ipv4(), hostname: label.optional(), ready: z.boolean() }),
+    z.object({
+      address: z.ipv4(),
+      hostname: label.optional(),
+      ready: z.boolean(),
+      /** Its pod is ending, and still answers. It gets calls only while none is ready. */
+      draining: z.boolean().optional(),
+    }),
   ),
 });
 

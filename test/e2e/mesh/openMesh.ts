@@ -85,7 +85,11 @@ export async function openMesh(demo) {
 
     async changeSet(change) {
       const { spec } = await hub.get(clusterSetKind, { name: 'lab' });
-      await hub.apply(clusterSetKind, { metadata: { name: 'lab' }, spec: { ...spec, ...change } });
+      await hub.apply(
+        clusterSetKind,
+        { metadata: { name: 'lab' }, spec: { ...spec, ...change } },
+        { confirm: 'lab' },
+      );
     },
 
     /** Globalnet is fixed when a set is made. */

@@ -1,4 +1,6 @@
+import { clusterKind, clusterSetKind } from '@atoll/backstage-plugin-atoll-common';
 import { beforeAll, expect, test } from 'vitest';
+import { untilReady } from '../../lab';
 import { NAME } from '../mesh/openMesh';
 import { PORTS } from '../mesh/TestPod';
 
@@ -50,5 +52,44 @@ export function testExportsOnly(shared) {
       udp: false,
       tcp: false,
     });
+  });
+
+  test('with the broker down, a port closes when its pod leaves the Service, and when the grant ends after a restart', async () => {
+    const { demo } = shared;
+    const global = demo.lab.cluster('global');
+    const isOpen = async () => (await worker.seenBy(server.ip)) === worker.ip;
+    const label = app =>
+      mesh.west.kubectl(['label', '--overwrite', '-nwires', 'pod', server.name, `app=${app}`]);
+    async function withoutBroker(work) {
+      await global.stopApi();
+      await work().finally(() => global.startApi());
+      await untilReady(mesh.hub, clusterKind, { name: 'global' });
+    }
+    await demo.atollctl('admin', ['approve', 'echo', '-p', 'wires']);
+    await expect.poll(isOpen).toBe(true);
+
+    const at = new Date(Date.now() + 60_000).toISOString();
+    await demo.atollctl('owner', ['revoke', 'echo', '-p', 'wires', '--at', at]);
+    const saved = node => mesh.west.exec(node, ['cat', '/run/atoll/exports.json']).then(JSON.parse);
+    for (const node of mesh.gatewaysOf(mesh.west)) {
+      await expect
+        .poll(async () => (await saved(node)).grants.filter(each => each.service === 'echo'))
+        .toMatchObject([{ expiresAt: at }]);
+    }
+    await withoutBroker(async () => {
+      await label('stranger');
+      await expect.poll(isOpen).toBe(false);
+      await label('echo');
+      await mesh.west.kubectl([
+        'delete',
+        'pods',
+        '-natoll-mesh',
+        '-lapp.kubernetes.io/component=gateway',
+      ]);
+      // On a very slow machine, the grant has ended by now.
+      await expect.poll(async () => Date.now() > Date.parse(at) || isOpen()).toBe(true);
+      await expect.poll(isOpen, { timeout: 120_000 }).toBe(false);
+    });
+    await untilReady(mesh.hub, clusterSetKind, { name: 'lab' });
   });
 }

@@ -37,6 +37,42 @@ export function testSetModes(shared) {
     expect(await captureWhile(from, to, call)).toContain('SECRET');
   });
 
+  test('there, a member cannot send from outside its ranges', async () => {
+    const [from, to] = [await mesh.active(east), await mesh.active(west)];
+    const sources = { 9: '10.99.0.1', 10: worker.ip };
+    const rules = make =>
+      Object.entries(sources)
+        .map(([port, source]) => `udp dport ${port} ${make(source)};`)
+        .join(' ');
+    const table = (hook, body) => [
+      'nft',
+      `table ip forged { chain all { type filter hook ${hook}; ${body} }; }`,
+    ];
+    await east.exec(
+      from,
+      table(
+        'postrouting priority 400',
+        rules(source => `ip saddr set ${source}`),
+      ),
+    );
+    await west.exec(
+      to,
+      table(
+        'prerouting priority -400',
+        rules(() => 'counter'),
+      ),
+    );
+    const arrived = () => west.exec(to, ['nft', 'list', 'table', 'ip', 'forged']);
+    await worker.sh(`for port in 9 10; do echo | socat -u - UDP:${server.ip}:$port; done`);
+    await expect.poll(arrived).toContain('dport 10 counter packets 1 ');
+    expect(await arrived()).toContain('dport 9 counter packets 0 ');
+    for (const [cluster, node] of [
+      [east, from],
+      [west, to],
+    ])
+      await cluster.exec(node, ['nft', 'delete', 'table', 'ip', 'forged']);
+  });
+
   test('without Globalnet, a cluster with the same ranges is refused', async () => {
     await expect(mesh.changeSet({ clusters: ['east', 'west', 'edge'] })).rejects.toThrow(
       '10.11.0.0/16 of edge overlaps 10.11.0.0/16 of east. Make the set with globalnet: true',

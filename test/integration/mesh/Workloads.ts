@@ -90,3 +90,5 @@ export class Workloads {
 }
 
 export const NOTHING = { import: undefined, services: [], slices: [] };
+/** While a grant lasts, the Service that holds the ClusterSet IP stays. */
+export const ONLY_THE_IP = { ...NOTHING, services: [{ kind: 'Service' }] };

@@ -1,7 +1,7 @@
 import {
   brokerTypes,
   ExportRules,
-  parseRecords,
+  parseGrants,
   serviceKey,
   serviceKeyOfRecord,
 } from '@atoll/broker';
@@ -9,6 +9,7 @@ import { builtinTypes, EndpointSlice, multiClusterTypes } from '@atoll/kube';
 import { MemberContext } from '../runtime/Agent';
 import { BrokerMirror } from '../runtime/BrokerMirror';
 import { CacheGroup } from '../runtime/CacheGroup';
+import { RevocationWatch } from '../runtime/RevocationWatch';
 import { SLICE_LABELS } from './labels';
 import { importKeyOf } from './names';
 import { TunnelWatch } from './TunnelWatch';
@@ -26,6 +27,7 @@ export class DiscoveryCaches {
   readonly broker;
   readonly mirror: BrokerMirror;
   readonly tunnels: TunnelWatch;
+  readonly #revocations: RevocationWatch;
   readonly #local = new CacheGroup();
 
   constructor(context: MemberContext) {
@@ -39,6 +41,7 @@ export class DiscoveryCaches {
       imports: group.watch(local, multiClusterTypes.serviceImport, { indexBy: importKeyOf }),
     };
     this.tunnels = new TunnelWatch(context, group);
+    this.#revocations = new RevocationWatch(context, group);
     this.mirror = new BrokerMirror(context);
     this.broker = {
       grants: this.mirror.watch(brokerTypes.grant, serviceKeyOfRecord),
@@ -55,14 +58,16 @@ export class DiscoveryCaches {
   /** Called when any verdict may have changed. */
   onRules(listener: () => void): void {
     this.#local.onSynced(listener);
-    this.mirror.onRules(() => this.synced && this.mirror.clusterSet && listener());
+    const ifKnown = () => this.synced && this.mirror.clusterSet && listener();
+    this.mirror.onRules(ifKnown);
+    this.#revocations.onChange(ifKnown);
   }
 
   /** `undefined` means unknown. */
   rulesFor(key: string): ExportRules | undefined {
     const set = this.synced ? this.mirror.clusterSet : undefined;
     if (!set) return undefined;
-    const grants = parseRecords(brokerTypes.grant, this.broker.grants.indexed(key));
+    const grants = this.#revocations.applyTo(parseGrants(this.broker.grants.indexed(key)));
     return { ...set, grants, now: Date.now() };
   }
 

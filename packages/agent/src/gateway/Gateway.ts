@@ -8,6 +8,7 @@ import { ROUND_MS } from '../probes/Liveness';
 import { Agent, MemberContext, NodeContext } from '../runtime/Agent';
 import { CacheGroup } from '../runtime/CacheGroup';
 import { isGoneOr, isRemoved } from '../runtime/isRemoved';
+import { RevocationWatch } from '../runtime/RevocationWatch';
 import { Outcome, Routine } from '../runtime/Routine';
 import { Cable } from './cables/Cable';
 import { VxlanCable } from './cables/VxlanCable';
@@ -71,7 +72,12 @@ export class Gateway implements Agent {
       onChange: onView,
       isAlive: gateway => this.#paths.isAlive(gateway),
     });
-    this.#firewall = new Firewall(context, this.#mesh, wake);
+    this.#firewall = new Firewall(
+      context,
+      this.#mesh,
+      new RevocationWatch(context, this.#caches),
+      wake,
+    );
     this.#publisher = new Publisher(context, this.#mesh, this.#caches, () => this.#news());
     this.#machines = new MachineFinder(context, this.#mesh, () => this.#publisher.wake());
     this.#election = new Election(context, {
@@ -137,7 +143,12 @@ export class Gateway implements Agent {
     const writers = [this.#election.stop({ isFinal }), this.#publisher.stop(), this.#mesh.stop()];
     await Promise.race([Promise.all(writers), delay(1_000)]);
     if (!isFinal) return;
-    await Promise.all([this.#tunnels.remove(), this.#key.remove(), this.#mesh.forget()]);
+    await Promise.all([
+      this.#tunnels.remove(),
+      this.#key.remove(),
+      this.#mesh.forget(),
+      this.#firewall.forget(),
+    ]);
     this.context.log.info('Removed the tunnels and the key from the node');
   }
 

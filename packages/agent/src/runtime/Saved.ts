@@ -27,6 +27,7 @@ export class Saved<T> {
   }
 
   async remove(): Promise<void> {
+    [this.value, this.#text] = [undefined, undefined];
     await this.#writing;
     await rm(this.path, { force: true });
   }

@@ -90,6 +90,7 @@
                       address: { type: string, format: ipv4 }
                       hostname: {{ $label }}
                       ready: { type: boolean }
+                      draining: { type: boolean }
 ---
 {{ include "atoll-broker.record" (dict "kind" "MemberReport" "plural" "memberreports" "columns" (dict "epoch" "string")) }}
               required: [cluster, dns]

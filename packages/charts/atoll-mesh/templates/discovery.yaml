@@ -77,5 +77,4 @@ rules:
   {{- include "atoll-mesh.watchToken" . | nindent 2 }}
   - apiGroups: ['']
     resources: [configmaps]
-    resourceNames: [atoll-network]
     verbs: [list, watch]

@@ -49,6 +49,10 @@ rules:
   - apiGroups: ['']
     resources: [pods]
     verbs: [list, watch]
+  # To close an endpoint's port while the broker is down.
+  - apiGroups: [discovery.k8s.io]
+    resources: [endpointslices]
+    verbs: [list, watch]
 ---
 {{ include "atoll-mesh.role" (merge (dict "namespace" .Release.Namespace) $agent) }}
 rules:
@@ -64,7 +68,10 @@ rules:
   - apiGroups: ['']
     resources: [configmaps]
     resourceNames: [atoll-network]
-    verbs: [get, list, watch, create, patch]
+    verbs: [get, create, patch]
+  - apiGroups: ['']
+    resources: [configmaps]
+    verbs: [list, watch]
   - apiGroups: [apps]
     resources: [daemonsets]
     resourceNames: [atoll-gateway]

@@ -6,7 +6,7 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import { Notice, ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
 import { brokerTypes, parseRecord, serviceKey } from '@atoll/broker';
-import { KubeClient, ownerOf } from '@atoll/kube';
+import { KubeClient, ownerOf, REVOCATION } from '@atoll/kube';
 import { grantRecordName } from './brokerObjects';
 import { ObservedBroker } from './observeBroker';
 
@@ -58,7 +58,7 @@ export async function settleStrayGrants(
       service: grant.service,
       noticedAt: new Date().toISOString(),
     };
-    if (await isSuperseded(stray)) await client.delete(record);
+    if (await isSuperseded(stray)) await client.delete(record, REVOCATION);
     else strays.push(stray);
   }
   strays.sort((a, b) => (a.name < b.name ? -1 : 1));

@@ -2,6 +2,7 @@ import {
   clusterKind,
   clusterSetKind,
   describeResource,
+  setOfCluster,
   usesCluster,
 } from '@atoll/backstage-plugin-atoll-common';
 import {
@@ -25,6 +26,8 @@ export function addClusterSetKind(kinds: AtollKindsExtensionPoint, config: MeshC
     registerKind(clusterSetKind, {
       alsoReadableBy: (caller, { spec }) => spec.clusters.some(name => usesCluster(caller, name)),
       admit: (write, resources) => admitClusterSet(write, resources, config),
+      destroys: ({ spec }) =>
+        spec.clusters.length ? 'its tunnels, its grants and the agents on its members' : undefined,
       publicFacts: ({ spec: { owner, description, clusters } }) => ({
         owner,
         description,
@@ -49,6 +52,26 @@ export function addClusterSetKind(kinds: AtollKindsExtensionPoint, config: MeshC
   kinds.addAdmissionCheck(clusterKind, (write, resources) =>
     admitMemberRanges(write, resources, config),
   );
+  kinds.addEditEffects(clusterSetKind, async (before, after) =>
+    before.spec.clusters
+      .filter(name => !after.spec.clusters.includes(name))
+      .map(name => ({
+        effect: `${name} leaves the set: its agents are uninstalled, and its exports and imports end`,
+        detach: async () => {},
+      })),
+  );
+  kinds.addEditEffects(clusterKind, async (before, { metadata, status }, resources) => {
+    const set = setOfCluster(await resources.list(clusterSetKind), metadata.name);
+    if (!set || (before.status.identity ?? status.identity) === status.identity) return [];
+    const tokensIssuedAt = new Date().toISOString();
+    return [
+      {
+        effect: 'the broker token of the cluster that it replaces ends',
+        isRoutine: true,
+        detach: writer => writer.patchStatus(clusterSetKind, set.metadata, { tokensIssuedAt }),
+      },
+    ];
+  });
   kinds.addDependents(clusterKind, async ({ metadata: { name }, spec }, resources) =>
     (await resources.list(clusterSetKind))
       .filter(set => spec.role === 'global' || set.spec.clusters.includes(name))

@@ -4,6 +4,7 @@ import {
   clusterSetKind,
   extensionInstallKind,
   isReady,
+  outageOf,
   readyCondition,
 } from '@atoll/backstage-plugin-atoll-common';
 import { ReconcileContext, WantedObject } from '@atoll/backstage-plugin-atoll-node';
@@ -74,7 +75,8 @@ export async function installAgents(
     waiting.set(cluster, 'Removing its agents');
   }
 
-  const plan = planAgents(set, installs, config.newestAgents);
+  const away = clusters.filter(outageOf).map(each => each.metadata.name);
+  const plan = planAgents(set, installs, config.newestAgents, away);
   await resources.patchStatus(clusterSetKind, set.metadata, {
     agents: plan.pinned,
     newestAgents: config.newestAgents,

@@ -1,5 +1,5 @@
 import { ClusterSet, ExtensionInstall } from '@atoll/backstage-plugin-atoll-common';
-import { planRollout, Readiness } from '@atoll/backstage-plugin-atoll-node';
+import { notReady, planRollout, Readiness } from '@atoll/backstage-plugin-atoll-node';
 
 type Agents = NonNullable<ClusterSet['status']['agents']>;
 
@@ -20,6 +20,7 @@ export function planAgents(
   { spec, status }: ClusterSet,
   installs: ReadonlyMap<string, ExtensionInstall>,
   newest: Agents,
+  away: string[] = [],
 ): AgentPlan {
   const members = [...installs]
     .filter(
@@ -41,9 +42,18 @@ export function planAgents(
   const wanted = { version, image };
   if (!base) return { agentsOf: () => ({ ...wanted, rollBackAfterSeconds: 0 }) };
 
-  const rollout = members.map(each => ({ ...each, isCurrent: areSame(each.agents, wanted) }));
+  const rollout = members.map(each => ({
+    ...each,
+    isCurrent: areSame(each.agents, wanted),
+    isAway: away.includes(each.cluster),
+  }));
   const isUpgrading = !areSame(base, wanted) || rollout.some(each => !each.isCurrent);
-  const { next, unfinished } = isUpgrading ? planRollout(rollout) : {};
+  const plan = isUpgrading ? planRollout(rollout) : undefined;
+  const awaited = plan?.awaited.join(', ');
+  const next = plan?.next;
+  const unfinished =
+    plan?.unfinished ??
+    (awaited ? notReady('RollingOut', `Waiting for ${awaited} to answer`) : undefined);
   const pinned = unfinished ? base : wanted;
   return {
     pinned,

@@ -72,8 +72,8 @@ export async function reconcileClusterSet(
   }
 
   const client = await context.client(global);
-  await clearFormerMembers(set, broker, client);
   const strays = await settleStrayGrants(set, broker, resources, client);
+  await clearFormerMembers(set, broker, client);
   const now = Date.now();
   const grants = parseRecords(brokerTypes.grant, broker.grants.items());
   const gateways = parseRecords(brokerTypes.gateway, broker.gateways.items());

@@ -1,21 +1,19 @@
-import { ExportGrant, exportGrantKind, isReady } from '@atoll/backstage-plugin-atoll-common';
+import { exportGrantKind } from '@atoll/backstage-plugin-atoll-common';
 import { notReady, ready, registerKind, undelivered } from '@atoll/backstage-plugin-atoll-node';
-import { brokerTypes, toRecord } from '@atoll/broker';
-import { brokerNamespaceOf, grantRecordName } from '../broker/brokerObjects';
+import { brokerTypes } from '@atoll/broker';
 import { findGlobalCluster } from '../broker/findGlobalCluster';
-
-function grantRecord({ metadata, spec }: ExportGrant) {
-  return toRecord(
-    brokerTypes.grant,
-    { namespace: brokerNamespaceOf(spec.clusterSet), name: grantRecordName(metadata) },
-    // The schema keeps only what agents need: members do not learn who approved.
-    brokerTypes.grant.schema.parse(spec),
-  );
-}
+import { endGrantUnled, grantRecord, withdrawGrant } from './withdrawGrant';
 
 export const exportGrantRegistration = registerKind(exportGrantKind, {
   writtenByAtoll: 'Approve or revoke the ExportRequest instead',
-  revokedWithout: brokerTypes.grant,
+  revokedWithout: {
+    type: brokerTypes.grant,
+    async placesOf(grant, resources) {
+      const cluster = (await findGlobalCluster(resources))?.metadata.name ?? '';
+      return [{ cluster, ...grantRecord(grant).metadata }];
+    },
+    revoke: (grant, resources) => resources.delete(exportGrantKind, grant.metadata),
+  },
 
   async reconcile(grant, context) {
     const global = await findGlobalCluster(context.resources);
@@ -27,11 +25,6 @@ export const exportGrantRegistration = registerKind(exportGrantKind, {
     return undelivered(states) ?? ready('The broker has it');
   },
 
-  // A gap between a grant and the next would take the service's address away from its clients.
-  async finalize({ metadata, spec }, { resources }) {
-    const successor = (await resources.list(exportGrantKind, { project: metadata.project })).find(
-      other => other.spec.request === spec.request && !other.metadata.deletionTimestamp,
-    );
-    return successor && !isReady(successor) ? 'Waiting for the grant that replaces it' : undefined;
-  },
+  finalize: withdrawGrant,
+  endAccess: endGrantUnled,
 });

@@ -19,7 +19,17 @@ export function endpointsOf(exported: ServiceSpec, slices: EndpointSlice[]) {
     }),
     endpoints: (slice.endpoints ?? []).flatMap(
       ({ addresses: [address], hostname, nodeName, conditions }) =>
-        address ? [{ address, hostname, nodeName, ready: conditions?.ready ?? true }] : [],
+        address
+          ? [
+              {
+                address,
+                hostname,
+                nodeName,
+                ready: conditions?.ready ?? true,
+                draining: (conditions?.terminating && conditions.serving !== false) || undefined,
+              },
+            ]
+          : [],
     ),
   });
   return new Map(

@@ -53,7 +53,7 @@ export function planExport(inputs: ExportInputs): ExportPlan {
   for (const [slice, spec] of endpointsOf(allowed, slices)) {
     const inside = spec.endpoints
       .filter(({ address }) => own && isPodAddress(own, address))
-      .map(({ address, hostname, ready }) => ({ address, hostname, ready }));
+      .map(({ address, hostname, ready, draining }) => ({ address, hostname, ready, draining }));
     hasStrays ||= inside.length < spec.endpoints.length;
     if (inside.length) endpoints.set(slice, { ...spec, endpoints: inside });
   }

@@ -1,7 +1,16 @@
-import { nextExpiryMs, serviceKeyOfRecord } from '@atoll/broker';
-import { Applier, EndpointSlice, isSubset, messageOf, WorkQueue, WorkResult } from '@atoll/kube';
-import { countFailure } from '../../runtime/agentMetrics';
+import { grantsFor, nextExpiryMs, serviceKeyOfRecord } from '@atoll/broker';
+import {
+  Applier,
+  EndpointSlice,
+  isKubeError,
+  isSubset,
+  messageOf,
+  Service,
+  WorkQueue,
+  WorkResult,
+} from '@atoll/kube';
 import { MemberContext } from '../../runtime/Agent';
+import { countFailure } from '../../runtime/agentMetrics';
 import { changedConditions } from '../conditions';
 import { DiscoveryCaches, keyOfSlice } from '../DiscoveryCaches';
 import { earliest } from '../earliest';
@@ -12,6 +21,7 @@ import { ImportPlan, planImport } from './planImport';
 import { readImportInputs } from './readImportInputs';
 
 const RECHECK_MS = 1_000;
+const MAX_FORMER_IPS = 1_000;
 
 const sourceOf = (slice: EndpointSlice) =>
   slice.metadata.labels?.[SLICE_LABELS.sourceCluster] ?? '';
@@ -21,6 +31,8 @@ const namesOf = (slices: EndpointSlice[]) => new Set(slices.map(slice => slice.m
 /** Turns the broker's records into ServiceImports, ClusterSet IPs and EndpointSlices. */
 export class Importer {
   readonly #queue: WorkQueue;
+  /** The ClusterSet IPs of the imports that ended last, which they get back if they can. */
+  readonly #formerIps = new Map<string, string>();
 
   constructor(
     private readonly context: MemberContext,
@@ -90,7 +102,14 @@ export class Importer {
     }
 
     if (plan) await this.#apply(applier, key, plan);
-    else await this.#remove(applier, key);
+    else {
+      const isGranted = rules.grants.some(({ sources, ...grant }) =>
+        sources.some(
+          ({ cluster }) => grantsFor({ ...grant, cluster }, rules, context.cluster).length,
+        ),
+      );
+      await this.#remove(applier, key, { keepsIp: isGranted });
+    }
     return {
       requeueAfterMs: earliest(nextExpiryMs(rules.grants, rules.now), applier.resumeAfterMs),
     };
@@ -121,12 +140,30 @@ export class Importer {
   }
 
   /** The ServiceImport goes first, so that DNS never gives out an IP that has been freed. */
-  #remove(applier: Applier, key: string): Promise<void> {
+  #remove(applier: Applier, key: string, { keepsIp = false } = {}): Promise<void> {
     const { imports, slices, services } = this.caches.local;
+    const ip = services.indexed(key)[0]?.spec?.clusterIP;
+    if (ip) this.#formerIps.set(key, ip);
+    const [oldest = ''] = this.#formerIps.keys();
+    if (this.#formerIps.size > MAX_FORMER_IPS) this.#formerIps.delete(oldest);
     return applier.sync(
       [],
-      [...imports.indexed(key), ...slices.indexed(key), ...services.indexed(key)],
+      [...imports.indexed(key), ...slices.indexed(key), ...(keepsIp ? [] : services.indexed(key))],
     );
+  }
+
+  async #ensureService(applier: Applier, key: string, wanted: Service): Promise<Service> {
+    const live = this.caches.local.services.get(wanted.metadata);
+    const clusterIP = live ? undefined : this.#formerIps.get(key);
+    this.#formerIps.delete(key);
+    if (!clusterIP) return applier.ensure(wanted, live);
+    return applier
+      .ensure({ ...wanted, spec: { ...wanted.spec, clusterIP } })
+      .catch((error: unknown) => {
+        // Another Service has it now.
+        if (isKubeError(error, 422)) return applier.ensure(wanted);
+        throw error;
+      });
   }
 
   async #apply(applier: Applier, key: string, plan: ImportPlan): Promise<void> {
@@ -144,9 +181,7 @@ export class Importer {
     );
 
     const wantedService = clusterSetIpService(name, plan);
-    const service =
-      wantedService &&
-      (await applier.ensure(wantedService, local.services.get(wantedService.metadata)));
+    const service = wantedService && (await this.#ensureService(applier, key, wantedService));
 
     const wanted = serviceImport(name, plan, service?.spec?.clusterIP);
     const live = await applier.ensure(wanted, local.imports.get(wanted.metadata));

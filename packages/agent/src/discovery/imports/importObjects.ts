@@ -56,11 +56,11 @@ export function importedSlices(name: ServiceName, plan: ImportPlan): EndpointSli
     },
     addressType: 'IPv4',
     ports: ports.map(each => ({ name: each.name ?? '', protocol: each.protocol, port: each.port })),
-    endpoints: endpoints.map(({ address, hostname, nodeName, ready }) => ({
+    endpoints: endpoints.map(({ address, hostname, nodeName, ready, draining }) => ({
       addresses: [address],
       hostname,
       nodeName,
-      conditions: { ready },
+      conditions: { ready, ...(draining && { serving: true, terminating: true }) },
     })),
   }));
 }

@@ -1,3 +1,4 @@
+import { addressAt, offsetIn, sizeOf } from '@atoll/broker';
 import { CABLES, NFT_TABLES } from '../../kernel/layout';
 import { addressSet, NftTable } from '../../kernel/NftTable';
 import { Network } from '../../kernel/readNetwork';
@@ -61,23 +62,32 @@ export class VxlanCable implements Cable {
   }
 }
 
-/** Masqueraded, a pod's packet would pass for its gateway's, so none is forwarded. */
-function rules(peers: Peer[]): string {
-  const count = (field: string, direction: string) =>
-    peers
-      .map(
-        peer =>
-          `ip ${field} { ${addressesOfPeer(peer).join()} } counter name "${direction}-${peer.probeAddress}" accept`,
-      )
-      .join('\n');
+/** Matches the source of the IPv4 packet inside, behind the headers of UDP, VXLAN and Ethernet. */
+function innerSource(cidr: string): string {
+  const mask = 2 ** 32 - sizeOf(cidr);
+  return `@th,224,16 0x0800 @th,336,32 & ${mask} == ${offsetIn('0.0.0.0/0', addressAt(cidr, 0))}`;
+}
+
+/**
+ * As with WireGuard, a peer may send only from its member's ranges. Masqueraded, a pod's packet would
+ * pass for its gateway's, so none is forwarded.
+ */
+function rules(peers: WantedPeer[]): string {
+  const count = (field: string, direction: string, peer: Peer, match = '') =>
+    `ip ${field} { ${addressesOfPeer(peer).join()} } ${match} counter name "${direction}-${peer.probeAddress}" accept`;
+  const admit = (peer: Peer) =>
+    [
+      ...peers.filter(each => each.cluster === peer.cluster).flatMap(each => each.ranges),
+      `${peer.probeAddress}/32`,
+    ].map(cidr => count('saddr', 'from', peer, innerSource(cidr)));
   return `
     ${addressSet('peers', peers.flatMap(addressesOfPeer))}
     chain from-peers {
-      ${count('saddr', 'from')}
+      ${peers.flatMap(admit).join('\n')}
       counter drop
     }
     chain to-peers {
-      ${count('daddr', 'to')}
+      ${peers.map(peer => count('daddr', 'to', peer)).join('\n')}
     }
     chain receive {
       type filter hook input priority filter;

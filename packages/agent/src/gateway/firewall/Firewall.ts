@@ -1,27 +1,43 @@
-import { brokerTypes, nextExpiryMs, parseRecords, RawRecord } from '@atoll/broker';
+import {
+  brokerTypes,
+  NamedGrant,
+  nextExpiryMs,
+  parseGrants,
+  parseRecords,
+  RawRecord,
+  serviceKey,
+} from '@atoll/broker';
 import { WatchCache } from '@atoll/kube';
-import { CABLES, NFT_TABLES, REPAIR_INTERVAL_MS } from '../../kernel/layout';
+import { CABLES, DIRECTORIES, NFT_TABLES, REPAIR_INTERVAL_MS } from '../../kernel/layout';
 import { NftTable } from '../../kernel/NftTable';
 import { MemberContext, NodeContext } from '../../runtime/Agent';
+import { RevocationWatch } from '../../runtime/RevocationWatch';
 import { Outcome, Routine } from '../../runtime/Routine';
+import { Saved } from '../../runtime/Saved';
 import { MeshWatch } from '../MeshWatch';
+import { BackendWatch } from './BackendWatch';
 import { firewallRules } from './firewallRules';
 import { ExportRecords, planOpenings } from './planOpenings';
 
 const RECHECK_MS = 1_000;
+
+type NamedRecords = Omit<ExportRecords, 'grants'> & { grants: NamedGrant[] };
 
 /** Enforces `network: exports-only`. A flat set costs it no watch and no rule. */
 export class Firewall {
   readonly #table = new NftTable(NFT_TABLES.exports);
   readonly #routines: Record<'records' | 'rules', Routine>;
   #caches?: Record<'grants' | 'services' | 'endpoints', WatchCache<RawRecord>>;
-  #records?: ExportRecords;
+  /** So that a grant expires also after a restart without the broker. */
+  readonly #saved = new Saved<NamedRecords>(`${DIRECTORIES.untilReboot}/exports.json`);
+  #backends?: BackendWatch;
   #planned?: { records: ExportRecords; until: number; rules: string };
   #enforced?: 'flat' | 'exports-only';
 
   constructor(
     private readonly context: MemberContext & NodeContext,
     private readonly mesh: MeshWatch,
+    private readonly revocations: RevocationWatch,
     private readonly onEnforced: () => void,
   ) {
     this.#routines = {
@@ -29,6 +45,7 @@ export class Firewall {
       rules: new Routine('Firewall', context.log, () => this.#syncRules()),
     };
     mesh.mirror.onRules(this.#routines.records.wake);
+    revocations.onChange(() => this.#replan());
   }
 
   /** Until this, no tunnel may be set up. */
@@ -50,6 +67,15 @@ export class Firewall {
 
   async stop(): Promise<void> {
     await Promise.all(Object.values(this.#routines).map(routine => routine.stop()));
+    this.#backends?.stop();
+  }
+
+  forget(): Promise<void> {
+    return this.#saved.remove();
+  }
+
+  get #records(): NamedRecords | undefined {
+    return this.#saved.value;
   }
 
   get #isWanted(): boolean {
@@ -83,7 +109,7 @@ export class Firewall {
     const before = this.#records;
     const records = {
       ...set,
-      grants: parseRecords(brokerTypes.grant, this.#caches.grants.items()),
+      grants: parseGrants(this.#caches.grants.items()),
       services: awaited(
         before?.services,
         parseRecords(brokerTypes.service, this.#caches.services.items()),
@@ -96,7 +122,7 @@ export class Firewall {
     const lists = ['members', 'grants', 'services', 'endpoints'] as const;
     const loses = lists.some(list => records[list].length < (before?.[list].length ?? 0));
     if (loses && !(await mirror.isIntact())) return { requeueAfterMs: RECHECK_MS };
-    this.#records = records;
+    this.#saved.set(records);
     this.#routines.rules.wake();
   }
 
@@ -105,11 +131,16 @@ export class Firewall {
     const wanted = this.#isWanted ? 'exports-only' : 'flat';
     if (this.mesh.nodes.isPaused) return { requeueAfterMs: REPAIR_INTERVAL_MS };
     if (wanted === 'flat') {
-      if (this.#enforced !== 'flat') await this.#table.remove();
+      this.#backends?.stop();
+      this.#backends = undefined;
+      if (this.#enforced !== 'flat') await Promise.all([this.#table.remove(), this.forget()]);
       this.#enforced = wanted;
       return undefined;
     }
 
+    this.#backends ??= new BackendWatch(this.context.local, key => {
+      if (!key || this.#records?.services.some(each => serviceKey(each) === key)) this.#replan();
+    });
     // With the records unknown, the last agent's rules stay. Without those, nothing gets in.
     if (this.#records || !(await this.#table.exists()))
       await this.#table.sync(this.#rules(), ['dropped']);
@@ -122,16 +153,30 @@ export class Firewall {
     };
   }
 
+  #replan(): void {
+    this.#planned = undefined;
+    this.#routines.rules.wake();
+  }
+
   #rules(): string {
     const { device } = CABLES[this.context.cable];
     const [records, now] = [this.#records, Date.now()];
     if (!records) return firewallRules({ served: [], called: [] }, device);
     if (this.#planned?.records !== records || now >= this.#planned.until) {
-      const rules = firewallRules(planOpenings(this.context.cluster, records, now), device);
+      const grants = this.revocations.applyTo(records.grants);
+      const rules = firewallRules(
+        planOpenings(
+          this.context.cluster,
+          { ...records, grants },
+          now,
+          this.#backends?.addressesOf,
+        ),
+        device,
+      );
       this.#planned = {
         records,
         rules,
-        until: now + (nextExpiryMs(records.grants, now) ?? Infinity),
+        until: now + (nextExpiryMs(grants, now) ?? Infinity),
       };
     }
     return this.#planned.rules;

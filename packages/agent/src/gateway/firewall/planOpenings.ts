@@ -28,8 +28,16 @@ export interface Openings {
   called: Target[];
 }
 
-/** What `network: exports-only` lets through this cluster's gateway. */
-export function planOpenings(cluster: string, records: ExportRecords, now: number): Openings {
+/**
+ * What `network: exports-only` lets through this cluster's gateway. The records may be behind, so an
+ * own endpoint counts only while `addressesOf` its Service has it, or does not know.
+ */
+export function planOpenings(
+  cluster: string,
+  records: ExportRecords,
+  now: number,
+  addressesOf?: (key: string) => Set<string> | undefined,
+): Openings {
   const grants = Map.groupBy(records.grants, serviceKey);
   const slices = Map.groupBy(records.endpoints, each => `${each.cluster} ${serviceKey(each)}`);
   const isPinned = records.policy.exports === 'approval';
@@ -39,12 +47,13 @@ export function planOpenings(cluster: string, records: ExportRecords, now: numbe
     const ports = judgeExport(offer, rules, consumer).allowed?.ports ?? [];
     const owner = records.members.find(member => member.cluster === offer.cluster);
     if (!owner || !ports.length) return [];
+    const live = offer.cluster === cluster ? addressesOf?.(serviceKey(offer)) : undefined;
     return (slices.get(`${offer.cluster} ${serviceKey(offer)}`) ?? []).flatMap(slice =>
       slice.ports
         .filter(each => ports.some(port => backs(each, port, isPinned)))
         .flatMap(({ protocol, port }) =>
           slice.endpoints
-            .filter(({ address }) => isPodAddress(owner, address))
+            .filter(({ address }) => isPodAddress(owner, address) && (live?.has(address) ?? true))
             .map(({ address }) => ({
               address: offer.cluster === cluster ? address : routedAddress(owner, address),
               protocol,

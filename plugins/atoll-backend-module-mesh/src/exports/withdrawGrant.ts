@@ -1,0 +1,95 @@
+import {
+  clusterSetKind,
+  ExportGrant,
+  exportGrantKind,
+  isReady,
+  readyCondition,
+} from '@atoll/backstage-plugin-atoll-common';
+import {
+  AccessContext,
+  ReconcileContext,
+  ResourceReader,
+  undelivered,
+} from '@atoll/backstage-plugin-atoll-node';
+import { brokerTypes, toRecord, toRevocationConfigMap } from '@atoll/broker';
+import { isSame, REVOCATION } from '@atoll/kube';
+import { brokerNamespaceOf, grantRecordName } from '../broker/brokerObjects';
+import { findGlobalCluster } from '../broker/findGlobalCluster';
+
+/** What a grant's end takes away waits no longer than this for the broker. */
+const PATIENCE_MS = 1_500;
+
+type Spec = ExportGrant['spec'];
+
+export function grantRecord({ metadata, spec }: ExportGrant) {
+  return toRecord(
+    brokerTypes.grant,
+    { namespace: brokerNamespaceOf(spec.clusterSet), name: grantRecordName(metadata) },
+    // The schema keeps only what agents need: members do not learn who approved.
+    brokerTypes.grant.schema.parse(spec),
+  );
+}
+
+const endOf = ({ expiresAt }: Spec) => Date.parse(expiresAt ?? '') || Infinity;
+
+const keepsAll = (next: Spec, old: Spec) =>
+  endOf(next) >= endOf(old) &&
+  (!next.consumers || old.consumers?.every(each => next.consumers?.includes(each))) &&
+  old.sources.every(({ cluster, selector, ports }) => {
+    const source = next.sources.find(each => each.cluster === cluster);
+    return (
+      isSame(source?.selector, selector) &&
+      ports.every(port => source?.ports.some(each => isSame(each, port)))
+    );
+  });
+
+async function successionOf({ metadata, spec }: ExportGrant, resources: ResourceReader) {
+  const successor = (await resources.list(exportGrantKind, { project: metadata.project })).find(
+    other => other.spec.request === spec.request && !other.metadata.deletionTimestamp,
+  );
+  const rest = successor && brokerTypes.grant.schema.parse(successor.spec);
+  return { successor, rest, takesAway: !successor || !keepsAll(successor.spec, spec) };
+}
+
+/** Takes a grant from the broker. While the broker does not let it go, the members are told directly. */
+export async function withdrawGrant(
+  grant: ExportGrant,
+  context: ReconcileContext,
+): Promise<string | undefined> {
+  const { metadata, spec } = grant;
+  const { successor, rest, takesAway } = await successionOf(grant, context.resources);
+  const isUrgent =
+    takesAway && Date.now() - Date.parse(metadata.deletionTimestamp ?? '') > PATIENCE_MS;
+  // A gap between a grant and the next would cut the service's callers off.
+  const waitingFor =
+    successor && !isReady(successor)
+      ? 'Waiting for the grant that replaces it'
+      : undelivered(await context.deliver('grant', new Map()))?.message;
+  if (!waitingFor || !isUrgent) return waitingFor;
+
+  const set = await context.resources.get(
+    clusterSetKind,
+    { name: spec.clusterSet },
+    { ignoreStatus: true },
+  );
+  const manifest = toRevocationConfigMap({ grant: grantRecordName(metadata), successor: rest });
+  await context.deliver(
+    'revocation',
+    new Map(set?.spec.clusters.map(name => [name, [{ manifest }]])),
+  );
+  return waitingFor;
+}
+
+export async function endGrantUnled(
+  grant: ExportGrant,
+  { resources, client }: AccessContext,
+): Promise<void> {
+  if (!grant.metadata.deletionTimestamp || readyCondition(grant)?.reason === 'Deleting') return;
+  const { rest, takesAway } = await successionOf(grant, resources);
+  const global = await findGlobalCluster(resources);
+  if (!takesAway || !global) return;
+  const broker = await client(global.metadata.name);
+  const live = await broker.get(brokerTypes.grant, grantRecord(grant).metadata);
+  if (live)
+    await (rest ? broker.replace({ ...live, spec: rest }) : broker.delete(live, REVOCATION));
+}
