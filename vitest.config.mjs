@@ -1,26 +1,9 @@
-import { configDefaults, defineConfig } from 'vitest/config';
-
-/** With these, `npm test` would take more than half an hour on a slow machine. */
-const ONLY_WITH_ALL = [
-  'atollctl',
-  'clusterSet',
-  'extensionCatalog',
-  'import',
-  'lab',
-  'manySlices',
-  'register',
-  'removal',
-];
-const leftOut = process.env.ATOLL_ALL_TESTS ? [] : ONLY_WITH_ALL;
+import { defineConfig } from 'vitest/config';
 
 const withClusters = (name, groupOrder, maxWorkers) => ({
   test: {
     name,
     include: [`test/${name}/**/*.test.ts`],
-    exclude: [
-      ...configDefaults.exclude,
-      ...leftOut.map(file => `test/integration/${file}.test.ts`),
-    ],
     globalSetup: 'test/lab/buildOnce.ts',
     maxWorkers,
     testTimeout: 240_000,

@@ -12,7 +12,6 @@ const { positionals, values } = parseArgs({
   allowPositionals: true,
   options: { all: { type: 'boolean' } },
 });
-if (values.all) process.env.ATOLL_ALL_TESTS = '1';
 const vitest = (project: string) => () => runTool('vitest', 'run', `--project=${project}`);
 
 const mode = labMode();
@@ -35,7 +34,7 @@ const STAGES: Record<string, () => Promise<void>> = {
   peers: vitest('peers'),
   git: vitest('git'),
 };
-/** With these, a run would take more than half an hour. */
+/** With these, a run would take more than an hour. */
 const ONLY_WHEN_ASKED = ['pack', 'lifecycle', 'hub', 'lab', 'kernel', 'peers', 'git'];
 const NEED_BUILDS = ['integration', 'pack', 'e2e', 'lifecycle', 'hub', 'lab', 'kernel', 'peers'];
 const CANNOT_RUN = { full: [], 'api-only': NEED_BUILDS.slice(1), none: NEED_BUILDS }[mode];

@@ -1,4 +1,5 @@
 import {
+  clusterKind,
   exportedServiceKind,
   exportGrantKind,
   exportRequestKind,
@@ -7,18 +8,27 @@ import {
   projectNamespaceKind,
   recoveryKind,
 } from '@atoll/backstage-plugin-atoll-common';
+import { builtinTypes } from '@atoll/kube';
 import * as fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { waitFor } from '../lab';
+import { Door } from './faults/Door';
 import { BUDGET, Estate, SERVICES, withPods } from './faults/Estate';
-import { FAULTS } from './faults/faults';
+import { FAULTS, WITH_PODS, WITHOUT_PODS } from './faults/faults';
 import { Ledger } from './faults/Ledger';
 import { project } from './hub/documents';
 
-const ROUNDS = Number(process.env.ATOLL_FAULT_ROUNDS ?? 1);
 const SEED = Number(process.env.ATOLL_FAULT_SEED ?? 1);
-const NAMES = Object.keys(FAULTS);
+const hasPods = Boolean(process.env.ATOLL_FAULT_PODS);
+const ALL = { ...FAULTS, ...(hasPods ? WITH_PODS : WITHOUT_PODS) };
+const NAMES = Object.keys(ALL);
+const COUNT = Number(process.env.ATOLL_FAULTS ?? NAMES.length);
+/** After one of each, a quick fault comes this many times as often as a slow one. */
+const QUICK_WEIGHT = 15;
+/** Time counts only in a run that is asked for, since a build server may be slow. */
+const REVOCATION_LIMIT_MS = process.env.ATOLL_FAULTS ? 5_000 : Infinity;
 const HEALING = { timeout: 180_000, interval: 1_000 };
-const estate = new Estate();
+const estate = new Estate({ hasPods });
 
 beforeAll(() => estate.open());
 afterAll(() => estate.close());
@@ -33,15 +43,39 @@ test('one replica reconciles, and each shows at once what the other has written'
   }
 });
 
+test('nobody registers a catalog location, which could put a group under the admins', async () => {
+  const [replica] = estate.replicas;
+  const answer = await fetch(`${replica.url}/api/catalog/locations`, {
+    method: 'POST',
+    headers: {
+      authorization: `Bearer ${await replica.token('outsider')}`,
+      'content-type': 'application/json',
+    },
+    body: JSON.stringify({ type: 'url', target: `${replica.url}/groups.yaml` }),
+  });
+  expect(answer.status).toBe(403);
+});
+
 const CHANGE = fc.record({
   replica: fc.nat(1),
-  verb: fc.constantFrom('apply', 'apply', 'apply', 'delete', 'approve', 'approve', 'revoke'),
+  verb: fc.constantFrom(
+    'apply',
+    'apply',
+    'apply',
+    'delete',
+    'approve',
+    'approve',
+    'revoke',
+    'label',
+    'unlabel',
+  ),
   target: fc.nat(5),
   pods: fc.integer({ min: 1, max: 9 }),
 });
 
 const nameOf = ({ verb, target }) =>
-  ['apply', 'delete'].includes(verb) ? `ns-${target}` : SERVICES[target % SERVICES.length];
+  ({ apply: `ns-${target}`, delete: `ns-${target}`, label: 'vault', unlabel: 'vault' })[verb] ??
+  SERVICES[target % SERVICES.length];
 
 function make(change, replicas, ledger) {
   const { replica, verb, pods } = change;
@@ -49,7 +83,19 @@ function make(change, replicas, ledger) {
   const name = nameOf(change);
   const it = { name, project: 'shop' };
   const decide = () => admin.act(exportRequestKind, it, verb, { generation: 1 });
+  const label = (hasVault, confirm) =>
+    admin.applyAll([estate.member('east', { hasVault })], { confirm });
   const [outcome, send] = {
+    label: ['yes', () => label(true)],
+    // Mostly without a confirmation. Then it must be refused, unless it uninstalls nothing.
+    unlabel: [
+      'no',
+      async () => {
+        const confirm = pods === 1 ? 'east' : undefined;
+        const [{ destroys }] = await label(false, confirm);
+        if (!confirm && destroys) ledger.unconfirmed.push(...destroys);
+      },
+    ],
     apply: [`${pods}`, () => admin.applyAll([withPods(name, pods)])],
     delete: [undefined, () => admin.delete(projectNamespaceKind, it, { confirm: name })],
     approve: ['Approved', decide],
@@ -58,22 +104,71 @@ function make(change, replicas, ledger) {
   return ledger.write(name, outcome, send);
 }
 
+/** What no change and no fault may touch: all that people keep, and all of `west` that is not about `east`. */
+async function untouchable() {
+  const { east, west } = estate.clients;
+  const claim = { apiVersion: 'v1', kind: 'PersistentVolumeClaim' };
+  const names = async (client, type, namespace, field) =>
+    (await client.list(type, { namespace, metadataOnly: true })).items
+      .filter(({ metadata }) => !metadata.deletionTimestamp)
+      .map(
+        ({ kind, metadata }) =>
+          `${kind} ${metadata.namespace}/${metadata.name} ${metadata.uid} ${field && metadata[field]}`,
+      );
+  const lists = await Promise.all([
+    names(east, claim, 'vault'),
+    ...['web', 'calm'].map(namespace =>
+      names(east, builtinTypes.deployment, namespace, 'generation'),
+    ),
+    ...[claim, builtinTypes.secret, builtinTypes.configMap].map(type =>
+      names(west, type, 'vault', 'resourceVersion'),
+    ),
+    names(west, builtinTypes.secret, 'atoll-mesh', 'resourceVersion'),
+    ...['atoll-mesh', 'calm'].map(namespace => names(west, builtinTypes.pod, namespace)),
+  ]);
+  return lists.flat();
+}
+
+/** By fault and access, the longest that a revocation took. */
 async function strikeAll(ledger) {
-  const rounds = fc.shuffledSubarray(NAMES, { minLength: NAMES.length });
-  const order = (await fc.sample(rounds, { seed: SEED, numRuns: ROUNDS })).flat();
-  for (const [index, name] of order.entries()) {
-    const seed = SEED * 10_000 + index;
-    const changes = await fc.sample(CHANGE, { seed, numRuns: 24, unbiased: true });
-    await FAULTS[name](estate, async (replicas, strike) => {
+  const [once] = await fc.sample(fc.shuffledSubarray(NAMES, { minLength: NAMES.length }), {
+    seed: SEED,
+    numRuns: 1,
+  });
+  const weighted = NAMES.flatMap(name => Array(ALL[name].isQuick ? QUICK_WEIGHT : 1).fill(name));
+  const more = await fc.sample(fc.constantFrom(...weighted), {
+    seed: SEED,
+    numRuns: COUNT,
+    unbiased: true,
+  });
+  const [door, before, slowest] = [new Door(estate), await untouchable(), {}];
+  for (const [index, name] of [...once, ...more].slice(0, COUNT).entries()) {
+    const changes = await fc.sample(CHANGE, {
+      seed: SEED * 10_000 + index,
+      numRuns: 16,
+      unbiased: true,
+    });
+    await door.open();
+    await ALL[name].run(estate, async (replicas, strike) => {
       const inTurn = async some => {
         for (const each of some) await make(each, replicas, ledger);
       };
-      await inTurn(changes.slice(0, 8));
+      await inTurn(changes.slice(0, 4));
+      const strikeAndRevoke = async () => {
+        await strike();
+        for (const [access, ms] of await door.shut(replicas, ALL[name].away))
+          slowest[`${name}: ${access}`] = Math.max(ms, slowest[`${name}: ${access}`] ?? 0);
+      };
       // Writes of different resources race with each other, and with the fault.
-      const lanes = Map.groupBy(changes.slice(8), nameOf).values();
-      await Promise.all([strike(), ...lanes.map(inTurn)]);
+      const lanes = Map.groupBy(changes.slice(4), nameOf).values();
+      await Promise.all([strikeAndRevoke(), ...lanes.map(inTurn)]);
     });
+    expect(await waitFor('the clusters', untouchable), `after fault ${index + 1}, ${name}`).toEqual(
+      before,
+    );
+    if (process.env.ATOLL_FAULTS) console.log(`${index + 1} ${name}`);
   }
+  return slowest;
 }
 
 /** What the clusters, the broker and the catalog have. */
@@ -83,33 +178,32 @@ async function observe(replica) {
   const names = objects => objects.map(each => each.metadata.name).sort();
   const query = 'filter=spec.type=kubernetes-namespace&filter=spec.type=exported-service';
   return {
+    charts: (await read('east', 'statefulsets')).length,
     quotas: (await read('east', 'resourcequotas')).map(({ metadata, spec }) => [
       metadata.namespace,
       spec.hard.pods,
     ]),
-    namespaces: names(await read('east', 'namespaces -l atoll.dev/project')),
+    namespaces: names(await read('east', 'namespaces -l atoll.dev/project=shop')),
     grants: services(await replica.admin.list(exportGrantKind)),
     listed: services(await replica.admin.list(exportedServiceKind)),
     brokerGrants: services(await read('global', 'exportgrants.atoll.dev')),
     exports: names(await read('east', 'serviceexports')),
-    imports: names(await read('east', 'serviceimports')),
+    imports: names(await read('west', 'serviceimports')),
     entities: names(await (await replica.get(`catalog/entities?${query}`)).json()),
   };
 }
 
 test(
-  `nothing is lost in ${ROUNDS * NAMES.length} faults, with seed ${SEED}`,
-  { timeout: 400_000 + ROUNDS * 400_000 },
+  `nothing is lost in ${COUNT} faults, with seed ${SEED}`,
+  { timeout: 400_000 + COUNT * 60_000 },
   async () => {
-    const workloads = async () =>
-      (await estate.read('east', 'deployments -nweb')).items.map(each => each.metadata.uid);
-    const before = await workloads();
     const ledger = new Ledger();
-    await strikeAll(ledger);
+    ledger.possible.set('vault', ['yes']);
+    const slowest = await strikeAll(ledger);
 
     const leader = await estate.leader();
     const { admin } = leader;
-    const namespaces = () => admin.list(projectNamespaceKind);
+    const namespaces = () => admin.list(projectNamespaceKind, { project: 'shop' });
     const isBusy = each => !isReady(each) || each.metadata.deletionTimestamp;
     await expect.poll(async () => (await namespaces()).filter(isBusy), HEALING).toEqual([]);
     const quotas = (await namespaces()).map(({ metadata, spec }) => [
@@ -118,32 +212,41 @@ test(
     ]);
     const stored = new Map([
       ...quotas,
+      ['vault', (await admin.get(clusterKind, { name: 'east' })).metadata.labels?.vault ?? 'no'],
       ...(await admin.list(exportRequestKind)).map(({ metadata, status }) => [
         metadata.name,
         status.decision?.verdict,
       ]),
     ]);
     for (const [key, possible] of ledger.possible) expect(possible, key).toContain(stored.get(key));
-    expect(ledger.acknowledged).toBeGreaterThan(ROUNDS * NAMES.length * 3);
+    expect(ledger.acknowledged).toBeGreaterThan(COUNT * 2);
     expect(quotas.reduce((sum, [, pods]) => sum + Number(pods), 0)).toBeLessThanOrEqual(BUDGET);
 
     const granted = SERVICES.filter(name => stored.get(name) === 'Approved');
     await expect
       .poll(() => observe(leader), HEALING)
       .toEqual({
+        charts: stored.get('vault') === 'yes' ? 1 : 0,
         quotas,
         namespaces: quotas.map(([name]) => name),
         ...{ grants: granted, listed: granted, brokerGrants: granted, imports: granted },
         exports: [...granted, 'rogue'],
         entities: [
+          'ns.calm.calm',
           ...quotas.map(([name]) => `ns.shop.${name}`),
           ...granted.map(name => `svc.lab.web.${name}`),
         ],
       });
-    expect(await workloads()).toEqual(before);
+    expect(ledger.unconfirmed).toEqual([]);
     expect(await admin.list(recoveryKind)).toEqual([]);
     for (const replica of estate.replicas)
-      expect(await replica.admin.list(projectNamespaceKind)).toEqual(await namespaces());
-    console.log(`The hub acknowledged ${ledger.acknowledged} writes`);
+      expect(await replica.admin.list(projectNamespaceKind, { project: 'shop' })).toEqual(
+        await namespaces(),
+      );
+    console.log(
+      `The hub acknowledged ${ledger.acknowledged} writes. The slowest revocations, in ms:`,
+      slowest,
+    );
+    expect(Object.entries(slowest).filter(([, ms]) => ms > REVOCATION_LIMIT_MS)).toEqual([]);
   },
 );

@@ -2,6 +2,8 @@
 export class Ledger {
   possible = new Map();
   acknowledged = 0;
+  /** What a write destroyed without a confirmation. */
+  unconfirmed = [];
 
   async write(key, value, send) {
     const before = this.possible.get(key) ?? [undefined];

@@ -14,8 +14,8 @@ export class Replica extends Portal {
       agentImage: 'atoll.local/agent:unbuilt',
       config: {
         backend: { database: { client, connection: { ...connection, directory: null } } },
-        atoll: { encryptionKeys: [ENCRYPTION_KEY] },
         ...config,
+        atoll: { encryptionKeys: [ENCRYPTION_KEY], ...config.atoll },
       },
     });
   }
