@@ -36,6 +36,7 @@ export type {
   RequestContext,
   ResourceView,
   ResourceAction,
+  Revocable,
   KindRegistration,
 } from './kinds/KindRegistration';
 export {
