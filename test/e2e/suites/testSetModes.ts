@@ -46,7 +46,7 @@ export function testSetModes(shared) {
         .join(' ');
     const table = (hook, body) => [
       'nft',
-      `table ip forged { chain all { type filter hook ${hook}; ${body} }; }`,
+      `table ip forged { chain probe { type filter hook ${hook}; ${body} }; }`,
     ];
     await east.exec(
       from,
