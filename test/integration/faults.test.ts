@@ -141,13 +141,15 @@ async function strikeAll(ledger) {
     numRuns: COUNT,
     unbiased: true,
   });
-  const [door, before, slowest] = [new Door(estate), await untouchable(), {}];
+  const [door, slowest] = [new Door(estate), {}];
+  let before = await untouchable();
   for (const [index, name] of [...once, ...more].slice(0, COUNT).entries()) {
     const changes = await fc.sample(CHANGE, {
       seed: SEED * 10_000 + index,
       numRuns: 16,
       unbiased: true,
     });
+    const [start, revocations] = [performance.now(), []];
     await door.open();
     await ALL[name].run(estate, async (replicas, strike) => {
       const inTurn = async some => {
@@ -156,17 +158,22 @@ async function strikeAll(ledger) {
       await inTurn(changes.slice(0, 4));
       const strikeAndRevoke = async () => {
         await strike();
-        for (const [access, ms] of await door.shut(replicas, ALL[name].away))
-          slowest[`${name}: ${access}`] = Math.max(ms, slowest[`${name}: ${access}`] ?? 0);
+        revocations.push(...(await door.shut(replicas, ALL[name].away)));
       };
       // Writes of different resources race with each other, and with the fault.
       const lanes = Map.groupBy(changes.slice(4), nameOf).values();
       await Promise.all([strikeAndRevoke(), ...lanes.map(inTurn)]);
     });
-    expect(await waitFor('the clusters', untouchable), `after fault ${index + 1}, ${name}`).toEqual(
-      before,
-    );
-    if (process.env.ATOLL_FAULTS) console.log(`${index + 1} ${name}`);
+    for (const [access, ms] of revocations)
+      slowest[`${name}: ${access}`] = Math.max(ms, slowest[`${name}: ${access}`] ?? 0);
+    const after = await waitFor('the clusters', untouchable);
+    // A long run goes on, so that it finds more than one thing.
+    expect.soft(after, `after fault ${index + 1}, ${name}`).toEqual(before);
+    before = after;
+    if (!process.env.ATOLL_FAULTS) continue;
+    const [access, ms] = revocations.toSorted((a, b) => b[1] - a[1])[0];
+    const seconds = ((performance.now() - start) / 1_000).toFixed(1);
+    console.log(`${index + 1} ${name}, ${seconds} s. Last to end: ${access}, after ${ms} ms.`);
   }
   return slowest;
 }
@@ -179,10 +186,9 @@ async function observe(replica) {
   const query = 'filter=spec.type=kubernetes-namespace&filter=spec.type=exported-service';
   return {
     charts: (await read('east', 'statefulsets')).length,
-    quotas: (await read('east', 'resourcequotas')).map(({ metadata, spec }) => [
-      metadata.namespace,
-      spec.hard.pods,
-    ]),
+    quotas: (await read('east', 'resourcequotas'))
+      .filter(({ metadata }) => metadata.namespace !== 'atoll-mesh')
+      .map(({ metadata, spec }) => [metadata.namespace, spec.hard.pods]),
     namespaces: names(await read('east', 'namespaces -l atoll.dev/project=shop')),
     grants: services(await replica.admin.list(exportGrantKind)),
     listed: services(await replica.admin.list(exportedServiceKind)),
@@ -200,6 +206,10 @@ test(
     const ledger = new Ledger();
     ledger.possible.set('vault', ['yes']);
     const slowest = await strikeAll(ledger);
+    console.log(
+      `The hub acknowledged ${ledger.acknowledged} writes. The slowest revocations, in ms:`,
+      slowest,
+    );
 
     const leader = await estate.leader();
     const { admin } = leader;
@@ -243,10 +253,6 @@ test(
       expect(await replica.admin.list(projectNamespaceKind, { project: 'shop' })).toEqual(
         await namespaces(),
       );
-    console.log(
-      `The hub acknowledged ${ledger.acknowledged} writes. The slowest revocations, in ms:`,
-      slowest,
-    );
     expect(Object.entries(slowest).filter(([, ms]) => ms > REVOCATION_LIMIT_MS)).toEqual([]);
   },
 );

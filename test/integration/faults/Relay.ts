@@ -3,7 +3,7 @@ import { KubeClient } from '@atoll/kube';
 import { freePort } from '../../lab';
 import { Daemon, DIES_WITH_PARENT } from '../../lab/processes/Daemon';
 
-/** A stand-in for the network before an API server on loopback. */
+/** A stand-in for the network before an API server. It listens on loopback. */
 export class Relay {
   static async before(cluster) {
     const [port, dir] = [await freePort(), dirname(cluster.kubeconfigPath)];
@@ -14,7 +14,11 @@ export class Relay {
       ],
       logPath: join(dir, 'relay.log'),
     });
-    const connection = { ...cluster.connection, server: `https://127.0.0.1:${port}` };
+    const connection = {
+      ...cluster.connection,
+      server: `https://127.0.0.1:${port}`,
+      serverName: 'kubernetes',
+    };
     const client = new KubeClient(connection);
     await daemon.until('the relay', () => client.request('GET', '/version'));
     client.close();
