@@ -8,7 +8,10 @@ export function testIsolation(shared) {
   test('networkIsolation blocks a stranger, and admits a granted export until it is revoked', async () => {
     const { demo, mesh } = shared;
     const [neighbour, remote] = ['east-worker-1', 'west-worker-1'].map(mesh.podOn);
-    await createNamespace(demo, 'vault', 'vault', { policy: { networkIsolation: true } });
+    await createNamespace(demo, 'vault', 'vault', {
+      clusters: [{ name: 'east' }],
+      policy: { networkIsolation: true },
+    });
     const [server, insider] = await Promise.all(
       ['east-worker-1', 'east-gateway-1'].map(node =>
         TestPod.start(mesh.east, node, { namespace: 'vault' }),

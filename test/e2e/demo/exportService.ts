@@ -1,8 +1,8 @@
 import { waitFor } from '../../lab';
 
-/** Makes a project with one namespace on east and west, as its users would. */
+/** Makes a project with one namespace, as its users would. It is on east and west, unless `projectSpec` has clusters. */
 export async function createNamespace(demo, project, namespace, projectSpec = {}) {
-  const clusters = [{ name: 'east' }, { name: 'west' }];
+  const { clusters = [{ name: 'east' }, { name: 'west' }] } = projectSpec;
   const owner = 'group:default/team-shop';
   await apply(demo, 'admin', 'Project', { name: project }, { owner, clusters, ...projectSpec });
   await apply(demo, 'owner', 'ProjectNamespace', { name: namespace, project }, { clusters });
