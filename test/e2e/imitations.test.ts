@@ -1,5 +1,6 @@
 import { clusterSetKind } from '@atoll/backstage-plugin-atoll-common';
 import { describe, expect, test } from 'vitest';
+import { readArchive } from '../integration/gather/readArchive';
 import { PORTS, TestPod } from './mesh/TestPod';
 import { openNetworks } from './networks/openNetworks';
 import { testCalls, testHostCalls, testPowerCut } from './networks/testCalls';
@@ -26,6 +27,15 @@ describe('calls', () => {
       unroutedCidrs: [serviceCidr],
     });
     expect(status.members[1].message).toContain(`${serviceCidr} is not routed`);
+  });
+
+  test("gather has the CNI's address blocks and the cluster's DNS pods", async () => {
+    const { kubeconfigPath } = shared.demo.lab;
+    const archive = `${kubeconfigPath}.tar.gz`;
+    await shared.demo.atollctl('admin', ['gather', '-o', archive, '--kubeconfig', kubeconfigPath]);
+    const files = await readArchive(archive);
+    expect(files['members/east/calico-blockaffinity.yaml']).toContain('node: east-worker-1');
+    expect(files['members/east/dns-pods.yaml']).toContain('phase: Running');
   });
 
   test('of a shared subnet, the mesh reaches only the pods, and the nodes stay in reach outside it', async () => {

@@ -4,9 +4,9 @@ type State = NodeChecks['faults'][number]['state'];
 
 const CAUSES: Record<State, (nodes: string, gateway: string) => string> = {
   Cut: (nodes, gateway) =>
-    `No other member answers ${nodes}. UDP ${OVERLAY_PORT} must be open both ways between there and the gateway ${gateway}, and both must forward packets from and to the devices atoll-*`,
+    `${nodes} cannot reach other clusters. UDP ${OVERLAY_PORT} must be open to and from the gateway ${gateway}, and both nodes must forward packets from and to the devices atoll-*`,
   Silent: (nodes, gateway) =>
-    `The gateway ${gateway} hears nothing from ${nodes}. The route agent must be running there, and UDP ${PROBE_PORT} open to the gateway`,
+    `The gateway ${gateway} hears nothing from ${nodes}. The node must be up, its route agent running, and UDP ${PROBE_PORT} open to the gateway`,
   Unproven: nodes => `The way from ${nodes} is still being checked`,
 };
 

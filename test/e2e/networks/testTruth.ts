@@ -1,6 +1,7 @@
 import {
   clusterSetKind,
   exportedServiceKind,
+  extensionInstallKind,
   isReady,
   readyCondition,
 } from '@atoll/backstage-plugin-atoll-common';
@@ -10,6 +11,7 @@ import { closePort, stopDns } from '../mesh/faults';
 import { NAME } from '../mesh/openMesh';
 
 const SET = [clusterSetKind, { name: 'lab' }];
+const AGENTS = [extensionInstallKind, { name: 'atoll-mesh.west' }];
 const SERVICE = [exportedServiceKind, { name: 'echo.wires.lab' }];
 
 /** What is broken shows on the set, on its services and in `diagnose`. */
@@ -26,7 +28,7 @@ export function testTruth(shared) {
   test.each(['east-worker-1', 'west-worker-1'])('UDP 4800 is closed on %s', async node => {
     await untilAllReady();
     const open = await closePort(shared.mesh.podOn(node).cluster, node, 4800);
-    const named = new RegExp(`No other member answers ${node}\\. UDP 4800`);
+    const named = new RegExp(`${node} cannot reach other clusters\\. UDP 4800`);
     try {
       await expect.poll(() => complaint(SET)).toMatch(named);
       await expect.poll(() => complaint(SERVICE)).toMatch(named);
@@ -45,7 +47,7 @@ export function testTruth(shared) {
       'table inet wall { chain out { type filter hook forward priority 10; oifname "atoll-vx" reject; }; }',
     );
     try {
-      await expect.poll(() => complaint(SET)).toMatch(/answers east-worker-1.*must forward/);
+      await expect.poll(() => complaint(SET)).toMatch(/east-worker-1 cannot reach.*must forward/);
     } finally {
       await nft('delete table inet wall');
     }
@@ -70,6 +72,32 @@ export function testTruth(shared) {
     } finally {
       await revive();
     }
+    await untilAllReady();
+  });
+
+  test('a worker that has lost power stops counting once Kubernetes knows', async () => {
+    const { west, podOn } = shared.mesh;
+    const node = 'west-worker-1';
+    const kubectl = line => west.kubectl(line.split(' '));
+    const unavailable = () =>
+      kubectl(
+        'get daemonset atoll-route-agent -natoll-mesh -ojsonpath={.status.numberUnavailable}',
+      );
+    // Kubernetes would take five minutes to move the Deployments' pods.
+    await kubectl(`drain ${node} --pod-selector=pod-template-hash --delete-emptydir-data`);
+    await west.stopNode(node);
+    try {
+      await expect.poll(() => complaint(SET)).toContain(`hears nothing from ${node}`);
+      await expect.poll(unavailable, { timeout: 120_000 }).toBe('1');
+      await expect
+        .poll(() => Promise.all([SET, AGENTS].map(complaint)))
+        .toEqual(['Ready', 'Ready']);
+    } finally {
+      await west.startNode(node);
+      await kubectl(`uncordon ${node}`);
+    }
+    await expect.poll(unavailable).toBe('');
+    await podOn(node).untilReady();
     await untilAllReady();
   });
 }

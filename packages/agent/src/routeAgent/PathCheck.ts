@@ -11,10 +11,16 @@ const ROUND_MS = 1_000;
 export class PathCheck {
   readonly #prober: Prober;
   #keys: string[] = [];
+  #wasOpen = false;
 
   /** The routing rules know the probes by the node's address. */
-  constructor(localAddress: string) {
-    this.#prober = new Prober(() => {}, { localAddress, roundMs: ROUND_MS });
+  constructor(localAddress: string, log: { info(message: string): void }) {
+    const onChange = () => {
+      if (this.isOpen === this.#wasOpen) return;
+      this.#wasOpen = this.isOpen;
+      log.info(`Probes of other clusters get ${this.isOpen ? 'answers' : 'no answer'}`);
+    };
+    this.#prober = new Prober(onChange, { localAddress, roundMs: ROUND_MS });
   }
 
   get isOpen(): boolean {

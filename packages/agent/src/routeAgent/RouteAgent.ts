@@ -54,7 +54,7 @@ export class RouteAgent implements Agent {
   constructor(private readonly context: ClusterContext & NodeContext) {
     const { local, namespace, address, cable, log } = context;
     this.#overlay = new Overlay(address, CABLES[cable].device);
-    this.#check = new PathCheck(address);
+    this.#check = new PathCheck(address, context.log);
     this.#prober = new Prober(() => this.#follow(), {
       localAddress: address,
       report: () => ({
@@ -131,7 +131,10 @@ export class RouteAgent implements Agent {
   async #sync(): Promise<Outcome> {
     await this.#firstAnswers;
     const early = this.#plan();
-    if (!early) return { waitingFor: 'a gateway; label a node atoll.dev/gateway=true' };
+    if (!early)
+      return {
+        waitingFor: 'a gateway to become active on a node with the label atoll.dev/gateway=true',
+      };
     if (!this.#nodes.isPaused) {
       await this.#overlay.followLeader(early);
       const network = await readNetwork();

@@ -8,7 +8,7 @@ import {
   multiClusterTypes,
   Selection,
 } from '@atoll/kube';
-import { KUBE_PROXY } from '@atoll/onboarding';
+import { KUBE_PROXY, listIfAny } from '@atoll/onboarding';
 import { Member } from '../mesh/findMembers';
 import {
   dnsFields,
@@ -25,6 +25,7 @@ import { Report } from './Report';
 const { configMap, daemonSet, deployment, endpointSlice, lease, node, pod, service } = builtinTypes;
 const { serviceExport, serviceImport } = multiClusterTypes;
 const DNS_CONFIG_MAPS = ['coredns', 'coredns-custom', 'kube-dns'];
+const CLUSTER_DNS = { namespace: 'kube-system', labelSelector: 'k8s-app=kube-dns' };
 const IMPORTED = { labelSelector: 'multicluster.kubernetes.io/service-name' };
 
 const named = (place: string, name: string) => ({
@@ -66,6 +67,17 @@ export async function gatherObjects({ client, cluster }: Member, report: Report)
       return items;
     })) ?? [];
 
+  const copyCalico = (kind: string) =>
+    report.attempt(`${cluster}: Calico's ${kind}`, async () => {
+      const items = await listIfAny(client, kubeType('crd.projectcalico.org/v1', kind));
+      const path = ['members', cluster, `calico-${kind.toLowerCase()}.yaml`];
+      if (items.length)
+        await report.addYaml(
+          path,
+          items.map(each => fieldsOf(each, 'spec')),
+        );
+    });
+
   const own = [{ namespace }];
   const dns = DNS_CONFIG_MAPS.map(name => named('kube-system', name));
   const [nodes, pods] = await Promise.all([
@@ -84,6 +96,9 @@ export async function gatherObjects({ client, cluster }: Member, report: Report)
     copy('imported-services', service, [IMPORTED], specAndStatus),
     copy('imported-slices', endpointSlice, [IMPORTED], sliceFields),
     copy('dns', configMap, dns, dnsFields),
+    copy('dns-pods', pod, [CLUSTER_DNS], podFields),
+    copyCalico('IPPool'),
+    copyCalico('BlockAffinity'),
     copy('kube-proxy', configMap, [named(KUBE_PROXY.namespace, KUBE_PROXY.name)], kubeProxyFields),
   ]);
   return { nodes, pods };

@@ -29,7 +29,7 @@ interface OpenShiftSpec {
 }
 
 /** Empty if the cluster has no such kind. Any other failure throws. */
-async function listIfAny<T extends KubeObject>(
+export async function listIfAny<T extends KubeObject>(
   client: KubeClient,
   type: KubeType<T>,
   { namespace, ...query }: { namespace?: string; labelSelector?: string; limit?: number } = {},

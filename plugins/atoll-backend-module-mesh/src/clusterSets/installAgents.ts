@@ -13,6 +13,7 @@ import { builtinTypes, hashOf } from '@atoll/kube';
 import { brokerNamespaceOf } from '../broker/brokerObjects';
 import { MemberTokens } from '../broker/memberTokens';
 import { MeshConfig } from '../readMeshConfig';
+import { graceLeftMs } from './graceLeftMs';
 import { meshInstallsOf, putMeshInstall } from './installs';
 import { planAgents } from './planAgents';
 
@@ -49,6 +50,7 @@ export async function installAgents(
   const installs = await meshInstallsOf(resources, set);
   const waiting = new Map<string, string>();
   const haveToken = new Set<string>();
+  let recheckMs = Infinity;
 
   const placements = new Map<string, WantedObject[] | 'unknown'>();
   const revisions = new Map<string, string>();
@@ -91,7 +93,9 @@ export async function installAgents(
       ...plan.agentsOf(cluster),
       brokerRevision,
     });
-    if (!isReady(install)) waiting.set(cluster, `Agents: ${readyCondition(install)?.message}`);
+    const graceMs = graceLeftMs(install, Date.now());
+    if (graceMs) recheckMs = Math.min(recheckMs, graceMs);
+    else if (!isReady(install)) waiting.set(cluster, `Agents: ${readyCondition(install)?.message}`);
   }
-  return { waiting, haveToken, upgrade: plan.upgrade };
+  return { waiting, haveToken, recheckMs, upgrade: plan.upgrade };
 }

@@ -104,6 +104,7 @@ export async function reconcileClusterSet(
     requeueAfterMs: Math.min(
       nextExpiryMs(grants, now) ?? Infinity,
       untilNoticeMs,
+      agents.recheckMs,
       Math.max(untilRotationMs, 1),
     ),
   };

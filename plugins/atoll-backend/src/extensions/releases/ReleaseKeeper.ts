@@ -14,6 +14,7 @@ import { builtinTypes, KubeClient, messageOf } from '@atoll/kube';
 import { sumBy } from 'lodash';
 import { ExtensionParts } from '../ExtensionParts';
 import { withoutSecrets } from '../values/withSecrets';
+import { DOWN_NODES_MS, downNodes } from './downNodes';
 import { explainWait } from './explainWait';
 import { HelmRuns } from './HelmRuns';
 import { judgeChange } from './judgeChange';
@@ -89,7 +90,8 @@ export class ReleaseKeeper {
         handRevision: undefined,
         overruledRevision: undefined,
       };
-      return { ...ready(`${chart.name} ${chart.version}`), status };
+      const requeueAfterMs = lives.some(each => rolloutProblem(each)) ? DOWN_NODES_MS : undefined;
+      return { ...ready(`${chart.name} ${chart.version}`), status, requeueAfterMs };
     }
     const judged = judgeChange(
       install,
@@ -123,8 +125,12 @@ export class ReleaseKeeper {
 
   async #describe(workloads: Workload[], { values }: WantedRelease, client: KubeClient) {
     const problems = workloads.map(async workload => {
-      const problem = rolloutProblem(workload);
-      const reason = problem && (await explainWait(workload, client).catch(() => undefined));
+      const down = await downNodes(workload, client).catch(() => []);
+      const problem = rolloutProblem(workload, down);
+      const reason =
+        problem &&
+        ((await explainWait(workload, client).catch(() => undefined)) ??
+          (down.length ? `not ready: node ${down.join(', ')}` : undefined));
       return reason
         ? `${problem} (${await withoutSecrets(this.parts.secrets, values, reason)})`
         : problem;

@@ -1,6 +1,7 @@
 import { builtinTypes, KubeClient, KubeObject, kubeType, objectPath, Pod } from '@atoll/kube';
 import { maxBy } from 'lodash';
-import { Workload } from './workloads';
+import { podSelectorOf, Workload } from './workloads';
+
 const eventType = kubeType<KubeObject & { message?: string; lastTimestamp?: string }>(
   'v1',
   'Event',
@@ -36,8 +37,7 @@ export async function explainWait(
   const failure = workload.status?.conditions?.find(each => each.type === 'ReplicaFailure');
   if (failure?.status === 'True') return failure.message;
 
-  const labels = Object.entries(workload.spec?.selector.matchLabels ?? {});
-  const labelSelector = labels.map(pair => pair.join('=')).join();
+  const labelSelector = podSelectorOf(workload);
   const { items: pods } = await client.request<{ items: Pod[] }>(
     'GET',
     objectPath(builtinTypes.pod, { namespace }),
@@ -45,7 +45,7 @@ export async function explainWait(
       query: { labelSelector, limit: MAX_PODS },
     },
   );
-  const trouble = labels.length ? pods.map(troubleOf).find(Boolean) : undefined;
+  const trouble = labelSelector ? pods.map(troubleOf).find(Boolean) : undefined;
   if (trouble) return trouble;
 
   const fieldSelector = `involvedObject.uid=${uid},type=Warning`;

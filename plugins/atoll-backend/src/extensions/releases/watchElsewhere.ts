@@ -2,6 +2,7 @@ import { Cluster, ExtensionInstall } from '@atoll/backstage-plugin-atoll-common'
 import { notReady, ready, ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
 import { ExtensionParts } from '../ExtensionParts';
 import { withSecrets } from '../values/withSecrets';
+import { DOWN_NODES_MS, downNodes } from './downNodes';
 import { InstallResult } from './ReleaseKeeper';
 import { WantedRelease } from './wantedRelease';
 import { rolloutProblem, WORKLOAD_TYPES, Workload, workloadsIn } from './workloads';
@@ -29,6 +30,7 @@ export async function watchElsewhere(
   const release = { revision: 0, chartVersion: chart.version, digest, workloads };
 
   const problems = [];
+  let requeueAfterMs;
   for (const name of workloads) {
     const observed = await context.observe<Workload>(spec.cluster, WORKLOAD_TYPES[name.kind], {
       namespace: name.namespace,
@@ -39,8 +41,10 @@ export async function watchElsewhere(
         status: { release },
       };
     const live = observed.get(name);
+    const down = live ? await downNodes(live, await context.client(spec.cluster)) : [];
+    if (down.length) requeueAfterMs = DOWN_NODES_MS;
     problems.push(
-      live ? (rolloutProblem(live) ?? []) : `${name.kind} ${name.name} is not installed`,
+      live ? (rolloutProblem(live, down) ?? []) : `${name.kind} ${name.name} is not installed`,
     );
   }
   const waitingFor = problems.flat().join('; ');
@@ -51,5 +55,6 @@ export async function watchElsewhere(
           `Managed elsewhere, and ${workloads.length ? 'its workloads are ready' : 'it has no workloads to watch'}`,
         )),
     status: { release, attempt: undefined },
+    requeueAfterMs,
   };
 }

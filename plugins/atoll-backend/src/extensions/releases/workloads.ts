@@ -58,13 +58,29 @@ export function progressOf(workload: Workload): number {
   return current + Math.max(ready, 0);
 }
 
-/** Says what a workload still waits for, or nothing when its current pods are all ready. */
-export function rolloutProblem(workload: Workload): string | undefined {
+export const podSelectorOf = ({ spec }: Workload) =>
+  Object.entries(spec?.selector.matchLabels ?? {})
+    .map(pair => pair.join('='))
+    .join();
+
+/** A DaemonSet that has its current pod on every node can do without those on nodes that are down. */
+function lacksOnly(down: string[], workload: Workload): boolean {
+  const { wanted, current, ready } = podCounts(workload);
+  // It does not count the nodes whose taints it does not tolerate.
+  const excused = down.length - ((workload as DaemonSet).status?.numberMisscheduled ?? 0);
+  return ready > 0 && current >= wanted && ready + excused >= wanted;
+}
+
+/**
+ * Says what a workload still waits for, or nothing when its current pods are all ready.
+ * @param down The nodes that are not ready and have a pod of it, if it is a DaemonSet.
+ */
+export function rolloutProblem(workload: Workload, down: string[] = []): string | undefined {
   const { kind, metadata, status } = workload;
   if (status?.observedGeneration !== metadata.generation) {
     return `${kind} ${metadata.name} is starting`;
   }
   const { wanted, ready } = podCounts(workload);
-  if (ready >= wanted) return undefined;
+  if (ready >= wanted || lacksOnly(down, workload)) return undefined;
   return `${kind} ${metadata.name} has ${Math.max(ready, 0)} of ${wanted} pods ready`;
 }
