@@ -12,6 +12,12 @@ test.each([
   ['env', [{ name: 'GITHUB_TOKEN', value: 'x' }]],
   ['users', [{ name: 'kim', password: 'x' }]],
   ['db.url', 'postgres://kim:x@db/shop'],
+  ['db.url', 'jdbc:postgresql://db/shop?user=kim&password=x'],
+  ['db.dsn', 'Server=db;User Id=sa;Password=x;'],
+  ['db.dsn', 'host=db user=kim password=x'],
+  ['db.dsn', 'kim:x@tcp(db:3306)/shop'],
+  ['args', ['--api-key=x']],
+  ['tls.key', '-----BEGIN EC PRIVATE KEY-----\nx'],
 ])('%s: %j is a secret', (path, value) =>
   expect(isNamedLikeSecret(value, path.split('.'))).toBe(true),
 );
@@ -26,6 +32,8 @@ test.each([
   ['imagePullSecrets', [{ name: 'mirror' }]],
   ['env', [{ name: 'TOKEN', valueFrom: { secretKeyRef: { name: 'db', key: 'token' } } }]],
   ['token.ttl', 60],
+  ['args', ['--password=$(DB_PASSWORD)', '--token-file=/run/token']],
+  ['tls.crt', '-----BEGIN CERTIFICATE-----\nx'],
   ['db.url', 'postgres://kim@db:5432/shop'],
 ])('%s: %j is none', (path, value) =>
   expect(isNamedLikeSecret(value, path.split('.'))).toBe(false),

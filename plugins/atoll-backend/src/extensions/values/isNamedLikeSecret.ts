@@ -2,7 +2,14 @@ const SECRET_NAME =
   /(passw(or)?d|passphrase|pass|secrets?|token|credentials?|(api|access|private|secret|license|licence|encryption|signing)key)$/;
 /** Such a key names a Secret, or says what to do about one. */
 const NOT_ITSELF = /^(existing|use|create|bypass)|(pull|tls|mount.*)(secrets?|token)$/;
-const IN_ADDRESS = /:\/\/[^/\s:@]*:[^/\s@]+@/;
+const SECRET_FORMS = [
+  /:\/\/[^/\s:@]*:[^/\s@]+@/,
+  // A MySQL address as Go programs write it.
+  /:[^\s:@]+@(tcp|unix)\(/,
+  // A connection string, a query or a program's flag. A variable or a template is none.
+  /(passw(or)?d|pwd|client[-_]?secret|token|api[-_]?key)=[^\s;&${]/i,
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY/,
+];
 
 function isSecretKey(key: string): boolean {
   const plain = key.toLowerCase().replace(/[^a-z]/g, '');
@@ -23,5 +30,5 @@ export function isNamedLikeSecret(value: unknown, path: string[]): boolean {
   const [key = '', parent = ''] = path.toReversed();
   const isEntry =
     isSecretKey(parent) && !/(name|key|path|ref|type)$/i.test(key) && /(s|secret)$/i.test(parent);
-  return isSecretKey(key) || isEntry || IN_ADDRESS.test(String(value));
+  return isSecretKey(key) || isEntry || SECRET_FORMS.some(form => form.test(String(value)));
 }
