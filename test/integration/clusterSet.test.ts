@@ -127,6 +127,31 @@ test("a rotation ends each member's old token, and its agent goes on without a r
   expect(JSON.stringify(shown)).not.toContain(token);
 });
 
+test('a token that was issued for an earlier account of the same name is replaced', async () => {
+  const global = platform.lab.cluster('global');
+  const secrets = async () => (await platform.read('global', 'secrets', `-n${BROKER}`)).items;
+  const old = await west.brokerSecret();
+  const { name, uid } = (await secrets()).find(
+    each => atob(each.data?.token ?? '') === old.token,
+  ).metadata;
+  // A controller manager that runs would delete it at the edit.
+  await global.withoutControllers(async () => {
+    const mark = 'kubernetes.io/service-account.uid=earlier';
+    await global.kubectl(['annotate', '--overwrite', `-n${BROKER}`, 'secret', name, mark]);
+    await expect
+      .poll(async () => (await secrets()).map(each => each.metadata.uid))
+      .not.toContain(uid);
+  });
+  await expect.poll(async () => (await west.brokerSecret()).token).not.toBe(old.token);
+  expect(await statusOfList(clientWith(await west.brokerSecret()))).toBe(200);
+  await west.setEndpoints('api', [west.address(8)]);
+  await expect.poll(() => east.backends('api')).toContain(west.address(8));
+  await west.setEndpoints('api', [west.address(7)]);
+  await expect
+    .poll(() => east.backends('api'))
+    .toEqual(expect.not.arrayContaining([west.address(8)]));
+});
+
 describe('a member with its real token', () => {
   const record = (type, name, spec) => toRecord(type, { namespace: BROKER, name }, spec);
   const offer = (service, home = 'web') =>

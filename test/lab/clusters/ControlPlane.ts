@@ -58,6 +58,14 @@ export class ControlPlane {
     await this.#daemons.get('kube-apiserver')?.stop();
   }
 
+  /** Runs `work` while the controller manager is frozen. */
+  async withoutControllers(work: () => Promise<void>): Promise<void> {
+    const pid = this.#daemons.get('kube-controller-manager')?.pid;
+    if (!pid) throw new Error(`${this.context.plan.name} has no controller manager`);
+    process.kill(pid, 'SIGSTOP');
+    await work().finally(() => process.kill(pid, 'SIGCONT'));
+  }
+
   /** The command line that runs `command` where the API server is always in reach. */
   beside(command: string[]): string[] {
     return this.#machine?.enterNetwork(command) ?? command;

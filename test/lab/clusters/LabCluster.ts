@@ -133,6 +133,10 @@ export class LabCluster {
     return this.#controlPlane.stopApi();
   }
 
+  withoutControllers(work: () => Promise<void>): Promise<void> {
+    return this.#controlPlane.withoutControllers(work);
+  }
+
   startApi(): Promise<void> {
     return this.#controlPlane.startApi();
   }
