@@ -21,7 +21,11 @@ export async function benchDiscovery(lab, portal) {
   await using cleanUp = new AsyncDisposableStack();
   const hub = await portal.client('admin');
   const { metadata, spec } = await hub.get(clusterSetKind, { name: 'lab' });
-  await hub.apply(clusterSetKind, { metadata, spec: { ...spec, exports: 'open' } });
+  await hub.apply(
+    clusterSetKind,
+    { metadata, spec: { ...spec, exports: 'open' } },
+    { confirm: 'lab' },
+  );
   cleanUp.defer(() => hub.apply(clusterSetKind, { metadata: { name: 'lab' }, spec }));
   await untilReady(hub, clusterSetKind, metadata);
 

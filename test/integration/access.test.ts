@@ -148,7 +148,7 @@ describe('an approval', () => {
     ]);
     await expect
       .poll(() => hub.atollctl('approve api -p shop --dry-run'))
-      .toMatch(/east: 80\/TCP,.*west: 80\/TCP,.*generation 1/s);
+      .toMatch(/east: 80\/TCP to 8080,.*west: 80\/TCP to 8080,.*generation 1/s);
     await patch({ spec: { ports: [{ name: 'debug', port: 9229 }] } });
     await expect(hub.atollctl('approve api -p shop --generation 1')).rejects.toThrow(
       'changed since you reviewed it',
@@ -244,7 +244,7 @@ describe('an approval', () => {
   });
 
   test('that was revoked in an open set stays so when one of its clusters is removed', async () => {
-    await admin.applyAll([lab({ exports: 'open' })]);
+    await admin.applyAll([lab({ exports: 'open' })], { confirm: 'lab' });
     await hub.atollctl('delete cluster west --yes');
     await expect
       .poll(() => admin.get(exportRequestKind, api))

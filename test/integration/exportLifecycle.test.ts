@@ -138,7 +138,7 @@ test('a ServiceExport from git is a draft until it is submitted, and stays as gi
 });
 
 test('in an open set a request just works', async () => {
-  await admin.applyAll([lab({ exports: 'open' })]);
+  await admin.applyAll([lab({ exports: 'open' })], { confirm: 'lab' });
   await owner.applyAll([request('api')]);
   await expect.poll(() => platform.read('west', 'serviceexport', 'api', '-nweb')).toBeDefined();
   await expect.poll(onEast).toBeDefined();

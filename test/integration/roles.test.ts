@@ -106,7 +106,7 @@ describe.each([
     ['revoke one', decide('revoke'), ['admin', 'owner']],
     [
       'change a cluster set',
-      apply(clusterSet('lab', { clusters: ['east'], exports: 'open' })),
+      apply(clusterSet('lab', { clusters: ['east'], description: 'Ours' })),
       ['admin'],
     ],
     ['remove a cluster', remove(clusterKind, { name: 'east' }), ['admin']],

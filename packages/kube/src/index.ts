@@ -48,6 +48,7 @@ export {
   readSecretKey,
 } from './objects/builtinTypes';
 export { hashOf } from './objects/hashOf';
+export { type Subject, subjectKey } from './objects/subjectKey';
 export { isSame } from './objects/isSame';
 export {
   type KubeMetadata,

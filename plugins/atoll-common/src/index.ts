@@ -158,3 +158,4 @@ export {
 } from './resources/Resource';
 export { editorSchemaOf } from './schemas/jsonSchemas';
 export { openApiOf } from './schemas/openApiOf';
+export { describeExposedPorts } from './kinds/describeExposedPorts';

@@ -91,7 +91,7 @@ export function testExportJourney(shared) {
       await demo.portal.start();
       await admin.goto('/atoll/requests');
       const card = admin.getByRole('region', { name: 'api.shop-web waits for your decision' });
-      await card.getByText('west: 80/TCP on pods with app=api').waitFor();
+      await card.getByText('west: 80/TCP to 8080 on pods with app=api').waitFor();
       await card.getByText('Every member of lab: east, west').waitFor();
       await card.getByRole('button', { name: 'Approve' }).click();
       await admin.getByRole('dialog').getByRole('button', { name: 'Approve' }).click();

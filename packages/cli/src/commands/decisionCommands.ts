@@ -1,5 +1,6 @@
 import {
   AtollClient,
+  describeExposedPorts,
   dnsNameOf,
   ExportRequest,
   exportRequestKind,
@@ -32,7 +33,7 @@ async function review(hub: AtollClient, request: ExportRequest): Promise<string>
     );
   const sources = (status.sources ?? []).map(({ cluster, ports, selector }) => [
     'From',
-    `${cluster}: ${ports.map(({ port, protocol }) => `${port}/${protocol}`).join(', ')}, selector ${JSON.stringify(selector)}`,
+    `${cluster}: ${describeExposedPorts(ports)}, selector ${JSON.stringify(selector)}`,
   ]);
   return formatTable([
     ['Name', dnsNameOf(spec)],

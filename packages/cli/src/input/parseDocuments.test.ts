@@ -8,6 +8,7 @@ const project = { kind: 'Project', metadata: { name: 'shop' } };
 test.each([
   ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
   ['a BOM', `\uFEFF${CLEAN}`],
+  ['a BOM after a separator', `# one\n---\n\uFEFF${CLEAN}`],
   ['comments and empty documents', `# one\n---\n---\n${CLEAN}---\n# two\n`],
   ['a key with no value', `${CLEAN}  labels:\n`],
   ['JSON', JSON.stringify(project, null, '\t')],

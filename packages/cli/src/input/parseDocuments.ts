@@ -54,7 +54,9 @@ function offsetOf(node: unknown, [step, ...rest]: string[]): number | undefined 
 /** The resources in YAML or JSON text. A list, as `get` prints it, counts as its items. */
 export function parseDocuments(text: string): SourceDocument[] {
   const lineCounter = new LineCounter();
-  return parseYamlDocuments('', text, lineCounter).flatMap(document => {
+  // Files that were joined into one each bring their byte order mark.
+  const joined = text.replace(/^\uFEFF/gm, '');
+  return parseYamlDocuments('', joined, lineCounter).flatMap(document => {
     const [error] = document.errors;
     if (error) throw new Error(error.message.replace(/:\n.*/s, ''));
     tidy(document);

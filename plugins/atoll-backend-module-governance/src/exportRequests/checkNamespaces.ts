@@ -2,12 +2,14 @@ import {
   clusterSetKind,
   ExportRequest,
   PROJECT_LABEL,
+  projectKind,
   projectNamespaceKind,
   refuse,
   ResourceInput,
   setOfCluster,
 } from '@atoll/backstage-plugin-atoll-common';
 import { RequestContext } from '@atoll/backstage-plugin-atoll-node';
+import { isReleasedBy } from '../imports/mayImport';
 import { readNamespace } from '../readyClient';
 
 /**
@@ -23,21 +25,23 @@ export async function checkNamespaces(
     name: spec.namespace,
     project,
   });
-  if (!set || !namespace) return;
+  const owner = await context.resources.get(projectKind, { name: project ?? '' });
+  if (!set || !namespace || !owner) return;
   const involved = set.spec.clusters.filter(
     name => spec.clusters.includes(name) || (spec.consumers?.includes(name) ?? true),
   );
   await Promise.all(
     involved.map(async cluster => {
-      const live = (await readNamespace(context, cluster, spec.namespace).catch(() => undefined))
-        ?.metadata;
+      const live = await readNamespace(context, cluster, spec.namespace).catch(() => undefined);
+      const isExporter = spec.clusters.includes(cluster);
       if (
         !live ||
-        live.labels?.[PROJECT_LABEL] === project ||
-        live.uid === namespace.status.imported?.[cluster]
+        live.metadata.labels?.[PROJECT_LABEL] === project ||
+        live.metadata.uid === namespace.status.imported?.[cluster] ||
+        (!isExporter && isReleasedBy(owner, live))
       )
         return;
-      const field = spec.clusters.includes(cluster) ? 'spec.clusters' : 'spec.consumers';
+      const field = isExporter ? 'spec.clusters' : 'spec.consumers';
       refuse(
         field,
         `the namespace "${spec.namespace}" on ${cluster} is not project "${project}"'s. Import it there, or leave ${cluster} out`,

@@ -1,10 +1,15 @@
 import { ExportRequest, ExportSource, refuse } from '@atoll/backstage-plugin-atoll-common';
 import { RequestContext } from '@atoll/backstage-plugin-atoll-node';
-import { builtinTypes, messageOf } from '@atoll/kube';
+import { builtinTypes, describeObject, messageOf, Service } from '@atoll/kube';
 import { ConflictError } from '@backstage/errors';
 import { readyClient } from '../readyClient';
 import { sourceOf } from './exportSources';
 import { strayEndpoints } from './strayEndpoints';
+
+const whyNotCarried = async (service: Service, cluster: string, context: RequestContext) =>
+  service.spec?.type === 'ExternalName'
+    ? `${describeObject(service)} on ${cluster} is an ExternalName, which cannot be exported`
+    : strayEndpoints(service, cluster, context);
 
 /** The Service on each exporting cluster, read afresh for an approval to pin. */
 export function readSources(
@@ -24,13 +29,8 @@ export function readSources(
           `${described} does not exist on ${cluster}. An approval pins its ports and selector, so deploy it first`,
         );
       }
-      if (service.spec?.type === 'ExternalName') {
-        throw new ConflictError(
-          `${described} on ${cluster} is an ExternalName, which cannot be exported`,
-        );
-      }
-      const stray = await strayEndpoints(service, cluster, context);
-      if (stray) throw new ConflictError(stray);
+      const problem = await whyNotCarried(service, cluster, context);
+      if (problem) throw new ConflictError(problem);
       return sourceOf(cluster, service);
     }),
   );
@@ -44,7 +44,7 @@ export async function checkEndpoints(
   const strays = clusters.map(async cluster => {
     const client = await readyClient(context, cluster);
     const service = await client.get(builtinTypes.service, { namespace, name });
-    return service && strayEndpoints(service, cluster, context);
+    return service && whyNotCarried(service, cluster, context);
   });
   for (const stray of await Promise.allSettled(strays))
     if (stray.status === 'fulfilled' && stray.value) refuse('spec.service', stray.value);

@@ -13,6 +13,7 @@ import { ConflictError } from '@backstage/errors';
 import { GovernanceConfig } from '../readGovernanceConfig';
 import { memberKubeconfig } from '../roles/memberKubeconfig';
 import { admitProjectNamespace } from './admitProjectNamespace';
+import { describeContents } from './describeContents';
 import { findNameClash } from './nameOwnership';
 import { precheckNamespace } from './precheckNamespace';
 import { reconcileNamespace } from './reconcileNamespace';
@@ -38,6 +39,7 @@ export function addProjectNamespaceKind(
         clusters: spec.clusters.map(cluster => cluster.name),
       }),
       isOnlyReleased: ({ spec }) => spec.mode === 'observe',
+      destroys: describeContents,
       views: { kubeconfig: { read: memberKubeconfig } },
       actions: {
         recreate: {
@@ -69,8 +71,8 @@ export function addProjectNamespaceKind(
   kinds.addDependents(projectNamespaceKind, async ({ metadata: { name, project } }, resources) =>
     (await resources.list(exportRequestKind, { project }))
       .filter(({ spec, status }) => spec.namespace === name && status.phase !== 'Draft')
-      .map(({ metadata, spec }) => ({
-        effect: `The export ${dnsNameOf(spec)} is withdrawn`,
+      .map(({ metadata, spec, status }) => ({
+        effect: `The ${status.phase === 'Approved' ? 'export' : 'request for'} ${dnsNameOf(spec)} is withdrawn`,
         isRoutine: true,
         detach: writer => writer.delete(exportRequestKind, metadata),
       })),

@@ -93,7 +93,7 @@ export function namespaceObjects(
 /** A member imports a service only into a namespace of its name. This one is good for nothing else. */
 export function importOnlyObjects(namespace: ProjectNamespace, project: Project): WantedObject[] {
   return [
-    namespaceItself(namespace, project),
+    { ...namespaceItself(namespace, project), mayHoldData: true },
     { manifest: resourceQuota(namespace.metadata.name, { pods: '0' }), exactSpec: true },
   ];
 }

@@ -124,6 +124,14 @@ export async function precheckNamespace(
       return findings.map(finding => `${cluster}: ${finding}`);
     }),
   );
+  const dropped = previous?.spec.clusters.filter(
+    ({ name }) =>
+      previous.spec.mode !== 'observe' && !input.spec.clusters.some(each => each.name === name),
+  );
+  for (const { name: cluster } of dropped ?? [])
+    warnings.push([
+      `${cluster}: The namespace is released there. Its workloads stay, and the team's access ends. To have it back, add the cluster with "import: true"`,
+    ]);
   if (labels && !previous)
     warnings.push([
       'metadata.labels stay in the hub. To label the namespace itself, use spec.labels',

@@ -20,7 +20,9 @@ import {
   undelivered,
   WantedObject,
 } from '@atoll/backstage-plugin-atoll-node';
+import { builtinTypes } from '@atoll/kube';
 import { syncDrafts } from '../exportRequests/syncDrafts';
+import { isReleasedBy } from '../imports/mayImport';
 import { effectiveQuota } from '../quota/budget';
 import { GovernanceConfig } from '../readGovernanceConfig';
 import { importOnlyObjects } from './namespaceObjects';
@@ -124,7 +126,11 @@ export async function reconcileNamespace(
   const where = clusters.map(each => each.name).join(', ');
   for (const consumer of await consumersOf(namespace, context.resources)) {
     if (placements.has(consumer)) continue;
-    placements.set(consumer, importOnlyObjects(namespace, project));
+    const namespaces = await context.observe(consumer, builtinTypes.namespace);
+    // It receives the imports as it is, and what runs in it is no longer Atoll's to limit.
+    if (isReleasedBy(project, namespaces.get({ name }))) continue;
+    const isKnown = namespaces.synced || namespaces.error;
+    placements.set(consumer, isKnown ? importOnlyObjects(namespace, project) : 'unknown');
     clusters.push({
       name: consumer,
       quota: { pods: '0' },

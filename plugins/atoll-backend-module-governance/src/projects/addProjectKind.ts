@@ -8,6 +8,7 @@ import {
 import { AtollKindsExtensionPoint, ready, registerKind } from '@atoll/backstage-plugin-atoll-node';
 import { isSame } from '@atoll/kube';
 import { importCandidates } from '../imports/importCandidates';
+import { describeContents } from '../namespaces/describeContents';
 import { budgetStatus } from '../quota/budget';
 import { GovernanceConfig } from '../readGovernanceConfig';
 import { admitProject } from './admitProject';
@@ -73,7 +74,7 @@ export function addProjectKind(kinds: AtollKindsExtensionPoint, config: Governan
 
   kinds.addDependents(projectKind, async ({ metadata }, resources, { cascade }) =>
     (await resources.list(projectNamespaceKind, { project: metadata.name })).map(namespace => ({
-      effect: `Namespace ${namespace.metadata.name} ${cascade && namespace.spec.mode !== 'observe' ? 'is destroyed with everything in it' : 'is released: its workloads stay, and its quota, bindings and exports go'}`,
+      effect: `Namespace ${namespace.metadata.name} ${cascade && namespace.spec.mode !== 'observe' ? `is destroyed with ${describeContents(namespace)}` : 'is released: its workloads stay, and its quota, bindings and exports go'}`,
       isRoutine: !cascade,
       detach: writer =>
         writer.delete(projectNamespaceKind, namespace.metadata, { release: !cascade }),

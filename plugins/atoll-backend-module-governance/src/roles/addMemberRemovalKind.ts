@@ -16,6 +16,7 @@ import {
   registerKind,
 } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, describeObject, ownerOf, REVOCATION } from '@atoll/kube';
+import { isReleasedBy } from '../imports/mayImport';
 import { GovernanceConfig } from '../readGovernanceConfig';
 import { readNamespace, readyClient } from '../readyClient';
 import { boundMembers } from './boundMembers';
@@ -24,6 +25,8 @@ import { roleBindings, subjectsOf } from './roleBindings';
 
 /** An API server's authorizer learns of a change a moment after it is stored. */
 const SETTLE_MS = 1_000;
+
+const isSwept = (removal: MemberRemoval) => readyCondition(removal)?.reason === 'Checking';
 
 /** Takes the members out of the bindings on one cluster, and says whether there were any. */
 async function sweep(
@@ -49,7 +52,8 @@ async function sweep(
 
   const sweeps = spec.namespaces.map(async namespace => {
     const live = await readNamespace(context, spec.cluster, namespace);
-    if (live?.metadata.labels?.[PROJECT_LABEL] !== metadata.project) return false;
+    const isOurs = live?.metadata.labels?.[PROJECT_LABEL] === metadata.project;
+    if (!isOurs && !isReleasedBy(project, live)) return false;
     const wanted = roleBindings(namespace, { ...config, members, signIn });
     const { items } = await client.list(builtinTypes.roleBinding, { namespace });
     const changes = items.map(async binding => {
@@ -87,14 +91,23 @@ export function addMemberRemovalKind(kinds: AtollKindsExtensionPoint, config: Go
         if (!removal.status.observedGeneration) await sweep(removal, context, config);
       },
       async reconcile(removal, context) {
-        const hasWaited = readyCondition(removal)?.reason === 'Checking';
         // With their last rights, they may have made another binding.
-        if ((await sweep(removal, context, config)) || !hasWaited)
+        if ((await sweep(removal, context, config)) || !isSwept(removal))
           return { ...notReady('Checking', 'Their access has ended'), requeueAfterMs: SETTLE_MS };
         await context.resources.delete(memberRemovalKind, removal.metadata);
         return ready('Their access has ended');
       },
     }),
+  );
+
+  // A release leaves the bindings as they are, and Atoll could no longer change them.
+  kinds.addDeletionBlocker(clusterKind, async ({ metadata }, resources, { release }) =>
+    (release ? await resources.list(memberRemovalKind) : [])
+      .filter(each => each.spec.cluster === metadata.name && !isSwept(each))
+      .map(
+        ({ metadata: { project }, spec }) =>
+          `it has not yet ended the access of ${spec.members.join(', ')} to project "${project}", which a release would keep. Wait until it answers, or remove it without a release`,
+      ),
   );
 
   kinds.addEditEffects(projectKind, async (before, after, resources) => {

@@ -4,11 +4,7 @@ import {
   PROJECT_ROLES,
   spelledMembersOf,
 } from '@atoll/backstage-plugin-atoll-common';
-import { ownerOf, RoleBinding } from '@atoll/kube';
-
-export type Subject = NonNullable<RoleBinding['subjects']>[number];
-
-const keyOf = ({ kind, namespace = '', name }: Subject) => `${kind} ${namespace}/${name}`;
+import { ownerOf, RoleBinding, Subject, subjectKey } from '@atoll/kube';
 
 /** The members who have lost their highest role, as they were written. */
 export function demotedMembers(before: Pick<Project, 'spec'>, after: Pick<Project, 'spec'>) {
@@ -38,20 +34,10 @@ export function subjectsToRemove(live: RoleBinding, { demoted, wanted }: Removal
       ? name === live.metadata.name
       : name.startsWith('atoll:admin:'),
   );
+  const keyOf = (subject: Subject) => subjectKey(subject, live.metadata.namespace);
   const allowed = new Set(allowing.flatMap(each => each.subjects ?? []).map(keyOf));
   const suspects = new Set(demoted.map(keyOf));
-  return (live.subjects ?? []).filter(subject => {
-    const key = keyOf(asBound(subject, live));
-    return suspects.has(key) && !allowed.has(key);
-  });
-}
-
-/** A ServiceAccount can also be bound by its user name, or without its namespace. */
-function asBound(subject: Subject, { metadata }: RoleBinding): Subject {
-  const { kind, name: user } = subject;
-  const [, namespace, name] = /^system:serviceaccount:(.+):(.+)$/.exec(user) ?? [];
-  if (kind === 'User' && name) return { kind: 'ServiceAccount', namespace, name };
-  return kind === 'ServiceAccount'
-    ? { ...subject, namespace: subject.namespace || metadata.namespace }
-    : { kind, name: user };
+  return (live.subjects ?? []).filter(
+    each => suspects.has(keyOf(each)) && !allowed.has(keyOf(each)),
+  );
 }

@@ -1,7 +1,6 @@
 import { Cluster, Project, PROJECT_ROLES, ProjectRole } from '@atoll/backstage-plugin-atoll-common';
-import { Manifest, RoleBinding } from '@atoll/kube';
+import { Manifest, RoleBinding, Subject } from '@atoll/kube';
 import { fillName } from './fillName';
-import { Subject } from './planRemoval';
 
 const RBAC = 'rbac.authorization.k8s.io';
 

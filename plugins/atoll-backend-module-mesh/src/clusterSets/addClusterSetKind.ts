@@ -60,6 +60,17 @@ export function addClusterSetKind(kinds: AtollKindsExtensionPoint, config: MeshC
         detach: async () => {},
       })),
   );
+  kinds.addEditEffects(clusterSetKind, async (before, after) =>
+    before.spec.exports !== 'open' && after.spec.exports === 'open' && after.spec.clusters.length
+      ? [
+          {
+            effect:
+              'approvals end: every ServiceExport on its members is offered to all of them, also one that nobody has approved',
+            detach: async () => {},
+          },
+        ]
+      : [],
+  );
   kinds.addEditEffects(clusterKind, async (before, { metadata, status }, resources) => {
     const set = setOfCluster(await resources.list(clusterSetKind), metadata.name);
     if (!set || (before.status.identity ?? status.identity) === status.identity) return [];

@@ -23,7 +23,12 @@ export interface DeliveryRecord
     KubeObject,
     Pick<
       WantedObject,
-      'holdsData' | 'isEngineRun' | 'outlastsAtoll' | 'incarnation' | 'annotationsOnRelease'
+      | 'holdsData'
+      | 'mayHoldData'
+      | 'isEngineRun'
+      | 'outlastsAtoll'
+      | 'incarnation'
+      | 'annotationsOnRelease'
     > {
   /** Of the manifest as last delivered. While that stays the same, any difference is drift. */
   hash?: string;

@@ -22,7 +22,9 @@ import { describeWrite } from '../recovery/describeWrite';
 import { Store } from '../store/Store';
 import { DeliveryRecord, DeliveryRecords, DeliveryTarget } from './DeliveryRecords';
 import { displacedLabels, labelsToRestore } from './displacedLabels';
+import { findOthersObject } from './findOthersObject';
 import { lastWriterOf, Rivals } from './Rivals';
+import { unbindMembers } from './unbindMembers';
 
 const FIELD_MANAGER = 'atoll-hub';
 
@@ -59,6 +61,7 @@ function recordOf(
     hash: live && hashOf(manifest),
     pausedUntil: pauseOf(live),
     isKept: (!holdsData && heldData) || undefined,
+    mayHoldData: wanted.mayHoldData,
     ...{ holdsData, isEngineRun, outlastsAtoll, incarnation, annotationsOnRelease },
   };
 }
@@ -135,7 +138,7 @@ export class ObjectDelivery {
       );
       live = await applier.write(manifest, wanted);
       if (isDrift)
-        await this.#noteRepair(`Restored ${described} on ${target.cluster} after ${cause}`);
+        await this.#note('repair', `Restored ${described} on ${target.cluster} after ${cause}`);
     }
     const next = { ...recordOf(wanted, live, record), displacedLabels: displaced };
     if (!isSame(next, record)) await this.parts.records.save(target, next);
@@ -154,11 +157,24 @@ export class ObjectDelivery {
       await this.client.mergePatch(live, { metadata, subjects }, REVOCATION);
   }
 
+  /** Ends the access that members gave themselves in a namespace that Atoll is letting go of. */
+  async unbind(namespace: string): Promise<void> {
+    const { owner, cluster } = this.target;
+    const name = parseResourceKey(owner);
+    const since = (await this.parts.store.get(name, name))?.metadata.creationTimestamp;
+    await unbindMembers(this.client, { namespace, owner, since }, detail =>
+      this.#note('unbind', `${detail} on ${cluster}, which Atoll did not make`),
+    );
+  }
+
   /** Says why the object is still there, or nothing once it is gone or released. */
   async takeBack(record: DeliveryRecord, deleteData: boolean): Promise<Problem | undefined> {
     const live = await this.client.get(record, record.metadata);
     if (live && this.#isOwn(live, record)) {
-      const keep = record.isKept ?? (record.holdsData && !deleteData);
+      const { name } = live.metadata;
+      const other =
+        record.mayHoldData && !record.isKept && (await findOthersObject(this.client, name));
+      const keep = record.isKept ?? (Boolean(other) || (record.holdsData && !deleteData));
       // A project's admins can pause their own bindings.
       if (!keep && !record.holdsData && (isBinding(live) || !pausedForMs(live))) {
         await this.client.delete(live, REVOCATION);
@@ -176,6 +192,11 @@ export class ObjectDelivery {
         return { reason: 'Paused', error: `${describeObject(live)} is paused` };
       }
       if (record.holdsData && !keep) return { error: describeDeletion(live) };
+      if (other)
+        await this.#note(
+          'release',
+          `Left ${describeObject(live)} on ${this.target.cluster}, since it holds ${other}`,
+        );
     }
     await this.parts.records.forget(this.target, record);
     return undefined;
@@ -186,11 +207,11 @@ export class ObjectDelivery {
     return ownerOf(live) === this.target.owner || live.metadata.uid === record?.metadata.uid;
   }
 
-  #noteRepair(detail: string): Promise<void> {
+  #note(verb: string, detail: string): Promise<void> {
     const name = parseResourceKey(this.target.owner);
     return this.parts.store.write(async transaction => {
       const owner = await transaction.get(name, name);
-      if (owner) await transaction.note(owner, { verb: 'repair', actor: HUB_ACTOR, detail });
+      if (owner) await transaction.note(owner, { verb, actor: HUB_ACTOR, detail });
     });
   }
 }

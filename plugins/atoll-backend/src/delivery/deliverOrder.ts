@@ -96,6 +96,10 @@ export async function deliverOrder(
       await delivery.narrow(object, record).catch(obstacles.toProblem);
   }
 
+  const home = recorded.find(each => each.kind === 'Namespace' && (each.holdsData ?? each.isKept));
+  const endsAccess = recorded.some(isBinding) && !wanted.some(each => isBinding(each.manifest));
+  if (home && endsAccess && !deleteData) await delivery.unbind(home.metadata.name);
+
   for (const record of [...unwanted.values()].sort((a, b) => +isBinding(b) - +isBinding(a))) {
     if (obstacles.isPaused && !isBinding(record)) continue;
     (await observe(record)).get(record.metadata);

@@ -52,6 +52,16 @@ export function addExtensionKinds(kinds: AtollKindsExtensionPoint, parts: Extens
     );
   });
 
+  // Such an install would make the namespace again, without its data.
+  kinds.addDeletionBlocker(
+    projectNamespaceKind,
+    async ({ metadata, spec }, resources, { release }) =>
+      (release ? [] : await resources.list(extensionInstallKind))
+        .filter(install => install.spec.namespace === metadata.name)
+        .filter(install => spec.clusters.some(each => each.name === install.spec.cluster))
+        .map(install => `${describeResource(install.kind, install.metadata)} is installed in it`),
+  );
+
   kinds.addDependents(extensionRolloutKind, async (rollout, resources, { release, cascade }) =>
     installsOf(rollout, release ? [] : await resources.list(extensionInstallKind))
       .flatMap(install => describeUninstall(install, cascade) ?? [])

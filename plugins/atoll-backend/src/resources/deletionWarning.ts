@@ -9,9 +9,8 @@ export function deletionWarning(
   dependents: Dependent[],
 ): string | undefined {
   const deleting = `Deleting ${describeResource(kind.kind, resource.metadata)}`;
-  const destroyed = kind.destructive
-    ? 'everything in it, on all of its clusters'
-    : destroys?.(resource);
+  const destroyed =
+    destroys?.(resource) ?? (kind.destructive && 'everything in it, on all of its clusters');
   if (destroyed && resource.metadata.deletionMode === 'delete')
     return `${deleting} destroys ${destroyed}`;
   const affected = dependents.filter(each => !each.isRoutine).map(each => each.effect);

@@ -9,10 +9,25 @@ export interface FieldChange {
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null;
 
+/** A list's items by their names or references, if each has its own. */
+function byName(list: unknown[]): Map<unknown, unknown> | undefined {
+  const items = new Map(list.map(item => [isObject(item) && (item.name ?? item.ref), item]));
+  const isNamed = [...items.keys()].every(key => typeof key === 'string');
+  return isNamed && items.size === list.length ? items : undefined;
+}
+
 function compare(field: string, from: unknown, to: unknown): FieldChange[] {
-  if (!isObject(from) || !isObject(to)) return from === to ? [] : [{ field, from, to }];
+  if (JSON.stringify(from) === JSON.stringify(to)) return [];
+  if (Array.isArray(from) && Array.isArray(to)) {
+    const [was, is] = [byName(from), byName(to)];
+    if (!was || !is) return [{ field, from, to }];
+    return [...new Set([...was.keys(), ...is.keys()])].flatMap(name =>
+      compare(`${field}[${String(name)}]`, was.get(name), is.get(name)),
+    );
+  }
+  if (!isObject(from) || !isObject(to)) return [{ field, from, to }];
   return Object.keys({ ...from, ...to }).flatMap(key =>
-    compare(Array.isArray(to) ? `${field}[${key}]` : `${field}.${key}`, from[key], to[key]),
+    compare(`${field}.${key}`, from[key], to[key]),
   );
 }
 

@@ -24,6 +24,8 @@ export interface WantedObject {
    * no longer wanted, and is not made again if someone else deletes it.
    */
   holdsData?: boolean;
+  /** A Namespace that is deleted only while others have put nothing into it, and is released otherwise. */
+  mayHoldData?: boolean;
   /** With another value, it is made again where someone deleted it. */
   incarnation?: string;
   /** Someone else's object with this UID is taken over. */

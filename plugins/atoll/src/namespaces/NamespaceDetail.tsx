@@ -61,7 +61,7 @@ function actionsOf(namespace: ProjectNamespace, verbs: string[], clusters: strin
             path: 'spec.clusters',
             label: 'Clusters',
             description:
-              'Taking a cluster out releases the namespace there, and its workloads stay.',
+              'Taking a cluster out releases the namespace there, so its workloads stay and the team loses access.',
             items: {
               noun: 'cluster',
               blank: {},
@@ -79,7 +79,7 @@ function actionsOf(namespace: ProjectNamespace, verbs: string[], clusters: strin
         kind,
         resource: namespace,
         label: 'Delete',
-        effect: 'It leaves the project, on all its clusters.',
+        effect: "The team's access, its quota and its exports end.",
         release: 'Keep its workloads, and only stop managing it',
       }),
   ];

@@ -1,10 +1,15 @@
-import { clusterSetKind, dnsNameOf, ExportRequest } from '@atoll/backstage-plugin-atoll-common';
+import {
+  clusterSetKind,
+  describeExposedPorts,
+  dnsNameOf,
+  ExportRequest,
+} from '@atoll/backstage-plugin-atoll-common';
 import { Alert } from '@backstage/ui';
 import { ReactNode } from 'react';
 import { usePage } from '../api/queries';
 import { Facts, lines } from '../layout/Facts';
 import { When } from '../layout/When';
-import { formatPairs, formatPorts, shortRef } from '../resources/formatting';
+import { formatPairs, shortRef } from '../resources/formatting';
 import { ResourceLink } from '../resources/ResourceLink';
 
 export const AWAITING_ME = { filter: ['phase=Pending'], may: 'approve', sort: 'created' };
@@ -29,7 +34,7 @@ export function Opening({ request: { metadata, spec, status } }: { request: Expo
     const source = status.sources?.find(each => each.cluster === cluster);
     if (!source) return `${cluster}: no such Service`;
     const pods = formatPairs(source.selector, '=');
-    return `${cluster}: ${formatPorts(source.ports)} on ${pods ? `pods with ${pods}` : 'the endpoints that it lists, since it has no selector'}`;
+    return `${cluster}: ${describeExposedPorts(source.ports)} on ${pods ? `pods with ${pods}` : 'the endpoints that it lists, since it has no selector'}`;
   });
   const everyone = `Every member of ${status.clusterSet}${members ? `: ${members.join(', ')}` : ''}, and any that joins later`;
   return (

@@ -21,7 +21,13 @@ export const rolloutRegistration = (parts: ExtensionParts) =>
       const targets = targetsOf(input.spec, entry, await resources.list(clusterKind));
       const { chart, spec, secrets } = await precheckRelease(parts, input.spec, previous, targets);
       const problems = targets.flatMap(cluster => versionProblem(chart, cluster) || []);
-      return { spec, secrets, warnings: targets.length ? problems : ['It selects no cluster yet'] };
+      return {
+        spec,
+        secrets,
+        warnings: targets.length
+          ? problems
+          : ['It selects none of the clusters as they are labelled before this change'],
+      };
     },
     async admit({ input }, resources) {
       const exposure = await findExposure(input.spec, resources);
