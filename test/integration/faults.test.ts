@@ -146,7 +146,7 @@ async function strikeAll(ledger) {
   for (const [index, name] of [...once, ...more].slice(0, COUNT).entries()) {
     const changes = await fc.sample(CHANGE, {
       seed: SEED * 10_000 + index,
-      numRuns: 16,
+      numRuns: ALL[name].isQuick ? 8 : 16,
       unbiased: true,
     });
     const [start, revocations] = [performance.now(), []];
@@ -155,13 +155,13 @@ async function strikeAll(ledger) {
       const inTurn = async some => {
         for (const each of some) await make(each, replicas, ledger);
       };
-      await inTurn(changes.slice(0, 4));
+      await inTurn(changes.slice(0, changes.length / 4));
       const strikeAndRevoke = async () => {
         await strike();
         revocations.push(...(await door.shut(replicas, ALL[name].away)));
       };
       // Writes of different resources race with each other, and with the fault.
-      const lanes = Map.groupBy(changes.slice(4), nameOf).values();
+      const lanes = Map.groupBy(changes.slice(changes.length / 4), nameOf).values();
       await Promise.all([strikeAndRevoke(), ...lanes.map(inTurn)]);
     });
     for (const [access, ms] of revocations)

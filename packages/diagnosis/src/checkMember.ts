@@ -6,15 +6,12 @@ import {
   MESH_NAMESPACE,
   PUBLIC_ADDRESS_ANNOTATION,
 } from '@atoll/broker';
-import { KubeNode, pausedForMs, Pod } from '@atoll/kube';
+import { isNodeReady, isPodReady, pausedForMs, Pod } from '@atoll/kube';
 import { fail, Finding, pass, warn } from './Finding';
 import { nodeProblem } from './nodeProblem';
 import { BrokerFacts } from './readBroker';
 import { MemberFacts } from './readMember';
 import { tunnelProblem } from './tunnelProblem';
-
-const isReady = ({ status }: Pod | KubeNode) =>
-  status?.conditions?.some(each => each.type === 'Ready' && each.status === 'True');
 
 const gatewayNodes = ({ nodes }: MemberFacts) =>
   nodes.filter(node => node.metadata.labels?.[GATEWAY_LABEL] === 'true');
@@ -45,7 +42,7 @@ export function checkAgents(cluster: string, facts: MemberFacts, only?: string):
       );
     }
   }
-  for (const component of components.filter(each => !podsOf(each).some(isReady))) {
+  for (const component of components.filter(each => !podsOf(each).some(isPodReady))) {
     const [pod] = podsOf(component);
     if (pod) return fail(name, `No atoll-${component} pod is ready`, readLog(pod));
     const remedy =
@@ -55,11 +52,11 @@ export function checkAgents(cluster: string, facts: MemberFacts, only?: string):
     return fail(name, `There is no atoll-${component} pod`, remedy);
   }
   const pods = components.flatMap(podsOf).filter(pod => !pod.metadata.deletionTimestamp);
-  const unready = pods.find(pod => !isReady(pod));
+  const unready = pods.find(pod => !isPodReady(pod));
   if (unready) {
     const node = facts.nodes.find(each => each.metadata.name === unready.spec?.nodeName);
     const remedy =
-      node && !isReady(node) ? `Its node ${node.metadata.name} is down` : readLog(unready);
+      node && !isNodeReady(node) ? `Its node ${node.metadata.name} is down` : readLog(unready);
     return warn(name, `${unready.metadata.name} is not ready`, remedy);
   }
   const paused = facts.nodes.filter(node => pausedForMs(node)).map(node => node.metadata.name);

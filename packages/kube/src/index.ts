@@ -17,6 +17,7 @@ export {
   type Selection,
   type WatchEvent,
 } from './client/KubeClient';
+export { listIfAny } from './client/listIfAny';
 export { toSocket } from './client/toSocket';
 export { objectPath } from './client/objectPath';
 export { isKubeError, KubeError, messageOf } from './client/KubeError';
@@ -44,6 +45,7 @@ export {
   type ServiceCidr,
   addressOfNode,
   isNodeReady,
+  isPodReady,
   builtinTypes,
   readSecretKey,
 } from './objects/builtinTypes';

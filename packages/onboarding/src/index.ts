@@ -1,7 +1,7 @@
 export { certificateExpiry, credentialExpiry } from './credentialExpiry';
 export { type Dataplane, describeNetwork } from './network/describeNetwork';
 export { KUBE_PROXY } from './network/NetworkSigns';
-export { listIfAny, readNetworkSettings } from './network/readNetworkSettings';
+export { CALICO_APIS, readNetworkSettings } from './network/readNetworkSettings';
 export { type Diagnosis, diagnoseConnection } from './diagnoseConnection';
 export {
   createHubAccount,

@@ -31,7 +31,8 @@ const onCluster = name => ({
     },
   },
   [`${name} is cut off for a moment`]: {
-    isQuick: true,
+    // An approval waits for the exporting member until its time is up.
+    isQuick: name === 'global',
     away: [name],
     async run({ relays, replicas }, work) {
       await work(replicas, async () => relays[name].partition());

@@ -5,10 +5,11 @@ import {
   KubeObject,
   KubeType,
   kubeType,
+  listIfAny,
   multiClusterTypes,
   Selection,
 } from '@atoll/kube';
-import { KUBE_PROXY, listIfAny } from '@atoll/onboarding';
+import { CALICO_APIS, KUBE_PROXY } from '@atoll/onboarding';
 import { Member } from '../mesh/findMembers';
 import {
   dnsFields,
@@ -69,13 +70,12 @@ export async function gatherObjects({ client, cluster }: Member, report: Report)
 
   const copyCalico = (kind: string) =>
     report.attempt(`${cluster}: Calico's ${kind}`, async () => {
-      const items = await listIfAny(client, kubeType('crd.projectcalico.org/v1', kind));
-      const path = ['members', cluster, `calico-${kind.toLowerCase()}.yaml`];
-      if (items.length)
-        await report.addYaml(
-          path,
-          items.map(each => fieldsOf(each, 'spec')),
-        );
+      for (const api of CALICO_APIS) {
+        const items = await listIfAny(client, kubeType(api, kind));
+        const path = ['members', cluster, `calico-${kind.toLowerCase()}.yaml`];
+        const specs = items.map(each => fieldsOf(each, 'spec'));
+        if (specs.length) return report.addYaml(path, specs);
+      }
     });
 
   const own = [{ namespace }];

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { GATEWAY_LABEL, MESH_NAMESPACE } from '@atoll/broker';
-import { builtinTypes, isKubeError, KubeClient, objectPath, Pod } from '@atoll/kube';
+import { builtinTypes, isKubeError, isPodReady, KubeClient, objectPath, Pod } from '@atoll/kube';
 import { Member } from './findMembers';
 
 const POLL_MS = 250;
@@ -26,9 +26,7 @@ export class VerifyPods {
   /** Resolves with its address. */
   async serve(member: Member): Promise<string> {
     const pod = await this.#start(member, []);
-    const running = await this.#until(member, pod, ({ status }) =>
-      status?.conditions?.some(each => each.type === 'Ready' && each.status === 'True'),
-    );
+    const running = await this.#until(member, pod, isPodReady);
     return running.status?.podIPs?.map(each => each.ip).find(ip => !ip.includes(':')) ?? '';
   }
 

@@ -70,5 +70,8 @@ export function readSecretKey(secret: Secret | undefined, key: string): string |
   return encoded ? Buffer.from(encoded, 'base64').toString() : undefined;
 }
 
-export const isNodeReady = ({ status }: KubeNode) =>
+const saysReady = ({ status }: KubeNode | Pod) =>
   Boolean(status?.conditions?.some(each => each.type === 'Ready' && each.status === 'True'));
+
+export const isNodeReady = (node: KubeNode) => saysReady(node);
+export const isPodReady = (pod: Pod) => saysReady(pod);

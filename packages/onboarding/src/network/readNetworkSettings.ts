@@ -1,18 +1,12 @@
-import {
-  builtinTypes,
-  isKubeError,
-  KubeClient,
-  KubeObject,
-  KubeType,
-  kubeType,
-  objectPath,
-  Pod,
-} from '@atoll/kube';
+import { builtinTypes, KubeClient, KubeObject, kubeType, listIfAny, Pod } from '@atoll/kube';
 import { detectCni } from './detectCni';
 import { KUBE_PROXY, NetworkSettings, NetworkSigns } from './NetworkSigns';
 
 const withSpec = <Spec>(apiVersion: string, kind: string) =>
   kubeType<KubeObject & { spec?: Spec }>(apiVersion, kind);
+
+/** Calico keeps its objects under one of these. */
+export const CALICO_APIS = ['crd.projectcalico.org/v1', 'projectcalico.org/v3'];
 
 interface PoolSpec {
   cidr: string;
@@ -26,21 +20,6 @@ interface CiliumNodeSpec {
 interface OpenShiftSpec {
   clusterNetwork?: { cidr: string }[];
   defaultNetwork?: { ovnKubernetesConfig?: { gatewayConfig?: { ipForwarding?: string } } };
-}
-
-/** Empty if the cluster has no such kind. Any other failure throws. */
-export async function listIfAny<T extends KubeObject>(
-  client: KubeClient,
-  type: KubeType<T>,
-  { namespace, ...query }: { namespace?: string; labelSelector?: string; limit?: number } = {},
-): Promise<T[]> {
-  try {
-    return (await client.request<{ items: T[] }>('GET', objectPath(type, { namespace }), { query }))
-      .items;
-  } catch (error) {
-    if (isKubeError(error, 404)) return [];
-    throw error;
-  }
 }
 
 const commandOf = (pod: Pod['spec']) =>
@@ -75,7 +54,7 @@ async function readCalico(
   const byVariable = pod?.containers
     .flatMap(each => each.env ?? [])
     .some(({ name, value }) => name === 'FELIX_BPFENABLED' && value === 'true');
-  for (const group of ['crd.projectcalico.org/v1', 'projectcalico.org/v3']) {
+  for (const group of CALICO_APIS) {
     const [pools, blocks, configurations] = await Promise.all([
       listIfAny(client, withSpec<PoolSpec>(group, 'IPPool')),
       listIfAny(client, kubeType(group, 'BlockAffinity'), { limit: 1 }),

@@ -14,11 +14,10 @@ import { builtinTypes, KubeClient, messageOf } from '@atoll/kube';
 import { sumBy } from 'lodash';
 import { ExtensionParts } from '../ExtensionParts';
 import { withoutSecrets } from '../values/withSecrets';
-import { DOWN_NODES_MS, downNodes } from './downNodes';
-import { explainWait } from './explainWait';
 import { HelmRuns } from './HelmRuns';
 import { judgeChange } from './judgeChange';
 import { judgeHandRun } from './judgeHandRun';
+import { DOWN_NODES_MS, readRollout } from './readRollout';
 import { isDeployed, RELEASE_SECRETS, revisionsOf } from './releaseRecords';
 import { readStored } from './storedRelease';
 import { WantedRelease } from './wantedRelease';
@@ -125,12 +124,7 @@ export class ReleaseKeeper {
 
   async #describe(workloads: Workload[], { values }: WantedRelease, client: KubeClient) {
     const problems = workloads.map(async workload => {
-      const down = await downNodes(workload, client).catch(() => []);
-      const problem = rolloutProblem(workload, down);
-      const reason =
-        problem &&
-        ((await explainWait(workload, client).catch(() => undefined)) ??
-          (down.length ? `not ready: node ${down.join(', ')}` : undefined));
+      const { problem, reason } = await readRollout(workload, client);
       return reason
         ? `${problem} (${await withoutSecrets(this.parts.secrets, values, reason)})`
         : problem;

@@ -1,12 +1,11 @@
-import { builtinTypes, KubeClient, KubeObject, kubeType, objectPath, Pod } from '@atoll/kube';
+import { KubeClient, KubeObject, kubeType, Pod } from '@atoll/kube';
 import { maxBy } from 'lodash';
-import { podSelectorOf, Workload } from './workloads';
+import { Workload } from './workloads';
 
 const eventType = kubeType<KubeObject & { message?: string; lastTimestamp?: string }>(
   'v1',
   'Event',
 );
-const MAX_PODS = 100;
 
 /** A container's last words are left out, since its log may hold a secret. */
 function troubleOf({ metadata, status }: Pod): string | undefined {
@@ -31,21 +30,14 @@ function troubleOf({ metadata, status }: Pod): string | undefined {
 /** What the cluster gives as the reason that a workload lacks pods, if it gives one. */
 export async function explainWait(
   workload: Workload,
+  pods: Pod[],
   client: KubeClient,
 ): Promise<string | undefined> {
   const { namespace, uid } = workload.metadata;
   const failure = workload.status?.conditions?.find(each => each.type === 'ReplicaFailure');
   if (failure?.status === 'True') return failure.message;
 
-  const labelSelector = podSelectorOf(workload);
-  const { items: pods } = await client.request<{ items: Pod[] }>(
-    'GET',
-    objectPath(builtinTypes.pod, { namespace }),
-    {
-      query: { labelSelector, limit: MAX_PODS },
-    },
-  );
-  const trouble = labelSelector ? pods.map(troubleOf).find(Boolean) : undefined;
+  const trouble = pods.map(troubleOf).find(Boolean);
   if (trouble) return trouble;
 
   const fieldSelector = `involvedObject.uid=${uid},type=Warning`;

@@ -2,7 +2,7 @@ import { Cluster, ExtensionInstall } from '@atoll/backstage-plugin-atoll-common'
 import { notReady, ready, ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
 import { ExtensionParts } from '../ExtensionParts';
 import { withSecrets } from '../values/withSecrets';
-import { DOWN_NODES_MS, downNodes } from './downNodes';
+import { DOWN_NODES_MS, readRollout } from './readRollout';
 import { InstallResult } from './ReleaseKeeper';
 import { WantedRelease } from './wantedRelease';
 import { rolloutProblem, WORKLOAD_TYPES, Workload, workloadsIn } from './workloads';
@@ -41,13 +41,13 @@ export async function watchElsewhere(
         status: { release },
       };
     const live = observed.get(name);
-    const down = live ? await downNodes(live, await context.client(spec.cluster)) : [];
-    if (down.length) requeueAfterMs = DOWN_NODES_MS;
-    problems.push(
-      live ? (rolloutProblem(live, down) ?? []) : `${name.kind} ${name.name} is not installed`,
-    );
+    if (live && rolloutProblem(live)) requeueAfterMs = DOWN_NODES_MS;
+    const { problem } = live
+      ? await readRollout(live, await context.client(spec.cluster))
+      : { problem: `${name.kind} ${name.name} is not installed` };
+    if (problem) problems.push(problem);
   }
-  const waitingFor = problems.flat().join('; ');
+  const waitingFor = problems.join('; ');
   return {
     ...(waitingFor
       ? notReady('ManagedElsewhere', waitingFor)
