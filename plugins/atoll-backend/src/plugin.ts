@@ -26,7 +26,7 @@ import { addExtensionKinds } from './extensions/addExtensionKinds';
 import { ChartCatalog } from './extensions/catalog/ChartCatalog';
 import { ExtensionDefinitions } from './extensions/catalog/ExtensionDefinitions';
 import { Helm } from './extensions/Helm';
-import { hideStoredSecrets } from './extensions/values/hideStoredSecrets';
+import { hideStoredSecrets } from './values/hideStoredSecrets';
 import { auditTo } from './history/auditTo';
 import { trimHistory } from './history/trimHistory';
 import { Hub } from './Hub';

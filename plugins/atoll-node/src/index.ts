@@ -71,4 +71,5 @@ export type {
 export { liveResource } from './resources/liveResource';
 export { refuseSharedEntity } from './resources/refuseSharedEntity';
 export { requireResource } from './resources/requireResource';
+export { resourceKey } from './resources/resourceKey';
 export { type AtollService, atollServiceRef } from './service/atollServiceRef';

@@ -16,6 +16,7 @@ import { admitExportRequest } from './admitExportRequest';
 import { checkNamespaces } from './checkNamespaces';
 import { decisionActions } from './decisionActions';
 import { dependentsView } from './dependentsView';
+import { endExportAccess } from './endExportAccess';
 import { grantsOf } from './grants';
 import { isPlatformExport } from './platformExports';
 import { checkEndpoints } from './readSources';
@@ -77,6 +78,7 @@ export function addExportRequestKind(
       admit: (write, resources) => admitExportRequest(write, resources, config),
       actions: decisionActions,
       reconcile: (request, context) => reconcileExportRequest(request, context, config),
+      endAccess: endExportAccess,
       async finalize(request, { resources }) {
         const grants = await grantsOf(request, resources);
         for (const grant of grants) await resources.delete(exportGrantKind, grant.metadata);
@@ -84,6 +86,19 @@ export function addExportRequestKind(
       },
     }),
   );
+
+  kinds.addEditEffects(clusterSetKind, async (before, after, resources) => {
+    const leaving = before.spec.clusters.filter(name => !after.spec.clusters.includes(name));
+    return (leaving.length ? await resources.list(exportRequestKind) : []).flatMap(
+      ({ spec, status }) =>
+        spec.clusters
+          .filter(name => status.phase === 'Approved' && leaving.includes(name))
+          .map(name => ({
+            effect: `${name} stops exporting ${spec.service}.${spec.namespace} until it joins again`,
+            detach: async () => {},
+          })),
+    );
+  });
 
   kinds.addAdmissionCheck(
     projectNamespaceKind,

@@ -1,4 +1,9 @@
-import { ExportGrant, exportGrantKind, ExportRequest } from '@atoll/backstage-plugin-atoll-common';
+import {
+  ExportGrant,
+  exportGrantKind,
+  ExportRequest,
+  exportRequestKind,
+} from '@atoll/backstage-plugin-atoll-common';
 import { ResourceReader, ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
 import { hashOf, isSame } from '@atoll/kube';
 import { narrowedTo } from './grantScope';
@@ -45,4 +50,14 @@ export async function narrowGrant(
   const grant = await grantInForce(request, resources);
   const narrowed = grant && narrowedTo(request.spec, grant.spec, Date.now());
   if (grant && !isSame(narrowed, grant.spec)) await replaceGrant(request, narrowed, resources);
+}
+
+/** The grant in force, once it allows no more than the request asks. */
+export async function fittedGrant(request: ExportRequest, resources: ResourceWriter) {
+  const grant = await grantInForce(request, resources);
+  if (!grant || isSame(narrowedTo(request.spec, grant.spec, Date.now()), grant.spec)) return grant;
+  await resources.atomically(async writer =>
+    narrowGrant((await writer.get(exportRequestKind, request.metadata)) ?? request, writer),
+  );
+  return grantInForce(request, resources);
 }

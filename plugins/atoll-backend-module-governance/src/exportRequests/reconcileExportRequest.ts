@@ -21,12 +21,12 @@ import {
   ResourceWriter,
   undelivered,
 } from '@atoll/backstage-plugin-atoll-node';
-import { builtinTypes, isSame, multiClusterTypes } from '@atoll/kube';
+import { builtinTypes, multiClusterTypes } from '@atoll/kube';
 import { GovernanceConfig } from '../readGovernanceConfig';
 import { setsWith } from '../setsWith';
 import { isCoveredBy, sourceOf, unapprovedPart, widening } from './exportSources';
-import { grantInForce, narrowGrant } from './grants';
-import { endOf, narrowedTo } from './grantScope';
+import { fittedGrant } from './grants';
+import { endOf } from './grantScope';
 import { keepDecision } from './keepDecision';
 import { consumerNamespaces, isPlatformExport } from './platformExports';
 import { requestNotices } from './requestNotices';
@@ -109,16 +109,6 @@ async function publication(
     : ready([`Exported as ${dnsNameOf(spec)}`, conflicts].filter(Boolean).join('. '));
 }
 
-/** The grant in force, once it allows no more than the request asks. */
-async function fittedGrant(request: ExportRequest, { resources }: ReconcileContext) {
-  const grant = await grantInForce(request, resources);
-  if (!grant || isSame(narrowedTo(request.spec, grant.spec, Date.now()), grant.spec)) return grant;
-  await resources.atomically(async writer =>
-    narrowGrant((await writer.get(exportRequestKind, request.metadata)) ?? request, writer),
-  );
-  return grantInForce(request, resources);
-}
-
 /** An approval names a generation, so a Service that comes to expose more starts a new one. */
 async function keepShown(
   request: ExportRequest,
@@ -167,7 +157,7 @@ export async function reconcileExportRequest(
     name => isPlatform || namespace?.status.clusters?.some(at => at.name === name && at.held),
   );
 
-  const grant = await fittedGrant(request, context);
+  const grant = await fittedGrant(request, resources);
   const sources = await observeSources(request, held, context);
   const facts = { isOpenSet: set?.spec.exports === 'open', grant, sources, now: Date.now() };
   const phase = requestPhase(request, facts);

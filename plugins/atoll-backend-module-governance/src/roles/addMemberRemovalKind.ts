@@ -88,7 +88,7 @@ export function addMemberRemovalKind(kinds: AtollKindsExtensionPoint, config: Go
       writtenByAtoll: "Change the project's members instead",
       blocksOnCluster: ({ spec }) => `${spec.cluster} access`,
       async endAccess(removal, context) {
-        if (!removal.status.observedGeneration) await sweep(removal, context, config);
+        await sweep(removal, context, config);
       },
       async reconcile(removal, context) {
         // With their last rights, they may have made another binding.

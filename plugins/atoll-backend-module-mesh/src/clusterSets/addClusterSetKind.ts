@@ -1,5 +1,6 @@
 import {
   clusterKind,
+  ClusterSet,
   clusterSetKind,
   describeResource,
   setOfCluster,
@@ -8,18 +9,32 @@ import {
 import {
   AtollKindsExtensionPoint,
   registerKind,
-  RequestContext,
+  ResourceAction,
 } from '@atoll/backstage-plugin-atoll-node';
+import { pausedForMs } from '@atoll/kube';
+import { ConflictError } from '@backstage/errors';
 import { MeshConfig } from '../readMeshConfig';
 import { admitClusterSet, admitMemberRanges } from './admitClusterSet';
 import { diagnosisView } from './diagnosisView';
+import { endSetAccess } from './endSetAccess';
 import { finalizeClusterSet } from './finalizeClusterSet';
 import { reconcileClusterSet } from './reconcileClusterSet';
 
-const onlyAdmins = async ({ caller }: RequestContext) =>
-  caller.platformRole === 'admin'
-    ? undefined
-    : "Only platform admins may replace a cluster set's tokens or keys";
+const replacing = (
+  field: 'tokensIssuedAt' | 'keysIssuedAt',
+): ResourceAction<ClusterSet['spec'], ClusterSet['status']> => ({
+  forbid: async ({ caller }) =>
+    caller.platformRole === 'admin'
+      ? undefined
+      : "Only platform admins may replace a cluster set's tokens or keys",
+  async run({ resource, commit }) {
+    if (pausedForMs(resource))
+      throw new ConflictError(
+        'It is paused, so the old ones would stay in use. End the pause first',
+      );
+    return commit(async () => ({ [field]: new Date().toISOString() }));
+  },
+});
 
 export function addClusterSetKind(kinds: AtollKindsExtensionPoint, config: MeshConfig): void {
   kinds.addKind(
@@ -33,18 +48,10 @@ export function addClusterSetKind(kinds: AtollKindsExtensionPoint, config: MeshC
         description,
         clusters,
       }),
-      actions: {
-        rotate: {
-          forbid: onlyAdmins,
-          run: ({ commit }) => commit(async () => ({ tokensIssuedAt: new Date().toISOString() })),
-        },
-        'rotate-keys': {
-          forbid: onlyAdmins,
-          run: ({ commit }) => commit(async () => ({ keysIssuedAt: new Date().toISOString() })),
-        },
-      },
+      actions: { rotate: replacing('tokensIssuedAt'), 'rotate-keys': replacing('keysIssuedAt') },
       views: { diagnosis: diagnosisView },
       reconcile: (set, context) => reconcileClusterSet(set, context, config),
+      endAccess: endSetAccess,
       finalize: finalizeClusterSet,
     }),
   );

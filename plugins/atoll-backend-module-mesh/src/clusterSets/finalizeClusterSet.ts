@@ -3,10 +3,10 @@ import {
   ClusterSet,
   clusterSetKind,
   exportedServiceKind,
-  exportGrantKind,
   extensionInstallKind,
 } from '@atoll/backstage-plugin-atoll-common';
 import { ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
+import { withdrawGrantsOf } from './endSetAccess';
 import { BROKER_CHART, meshInstallsOf } from './installs';
 
 /** Grants go first, while the agents are still there to take down what they imported. */
@@ -17,9 +17,7 @@ export async function finalizeClusterSet(
   const { name, deletionMode } = set.metadata;
   const release = deletionMode === 'release';
 
-  const grants = (await resources.list(exportGrantKind)).filter(g => g.spec.clusterSet === name);
-  for (const grant of grants) await resources.delete(exportGrantKind, grant.metadata);
-  if (grants.length) return 'Withdrawing its grants';
+  if (await withdrawGrantsOf(set, resources)) return 'Withdrawing its grants';
 
   const installs = await meshInstallsOf(resources, set);
   for (const install of installs.values()) {

@@ -2,7 +2,7 @@ import { exportGrantKind } from '@atoll/backstage-plugin-atoll-common';
 import { notReady, ready, registerKind, undelivered } from '@atoll/backstage-plugin-atoll-node';
 import { brokerTypes } from '@atoll/broker';
 import { findGlobalCluster } from '../broker/findGlobalCluster';
-import { endGrantUnled, grantRecord, withdrawGrant } from './withdrawGrant';
+import { endGrantAccess, grantRecord, withdrawGrant } from './withdrawGrant';
 
 export const exportGrantRegistration = registerKind(exportGrantKind, {
   writtenByAtoll: 'Approve or revoke the ExportRequest instead',
@@ -26,5 +26,5 @@ export const exportGrantRegistration = registerKind(exportGrantKind, {
   },
 
   finalize: withdrawGrant,
-  endAccess: endGrantUnled,
+  endAccess: endGrantAccess,
 });

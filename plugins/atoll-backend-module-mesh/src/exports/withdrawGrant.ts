@@ -3,7 +3,6 @@ import {
   ExportGrant,
   exportGrantKind,
   isReady,
-  readyCondition,
 } from '@atoll/backstage-plugin-atoll-common';
 import {
   AccessContext,
@@ -80,11 +79,11 @@ export async function withdrawGrant(
   return waitingFor;
 }
 
-export async function endGrantUnled(
+export async function endGrantAccess(
   grant: ExportGrant,
   { resources, client }: AccessContext,
 ): Promise<void> {
-  if (!grant.metadata.deletionTimestamp || readyCondition(grant)?.reason === 'Deleting') return;
+  if (!grant.metadata.deletionTimestamp) return;
   const { rest, takesAway } = await successionOf(grant, resources);
   const global = await findGlobalCluster(resources);
   if (!takesAway || !global) return;

@@ -21,10 +21,10 @@ export const clusterRegistration = (hub: Hub) =>
     async precheck(write, context) {
       const { owner, entityRef, role } = write.input.spec;
       const isMade = role === 'workload' && (write.previous?.spec.role ?? role) === role;
-      const { verified, warnings = [] } = isMade ? await precheckWorkload(hub, write, context) : {};
+      const precheck = isMade ? await precheckWorkload(hub, write, context) : {};
       return {
-        verified,
-        warnings: [...warnings, ...(await context.checkRefs([owner, entityRef]))],
+        ...precheck,
+        warnings: [...(precheck.warnings ?? []), ...(await context.checkRefs([owner, entityRef]))],
       };
     },
     admit: admitCluster,

@@ -9,8 +9,14 @@ import {
   Write,
 } from '@atoll/backstage-plugin-atoll-node';
 import { ConflictError } from '@backstage/errors';
+import { cloneDeepWith } from 'lodash';
+import { SecretStore } from '../credentials/SecretStore';
 import { Hub } from '../Hub';
 import { HUB_ACTOR } from '../reconcile/TrackedResources';
+import { variablesOf, withVariables } from '../values/classVariables';
+import { redact, referencesIn, revealSome } from '../values/secretValues';
+import { takeSecretsOut } from '../values/takeSecretsOut';
+import { withSecrets } from '../values/withSecrets';
 import { judgeVersion } from './judgeVersion';
 import { onboardCluster } from './onboarding/onboardCluster';
 import { Preflight } from './onboarding/Preflight';
@@ -19,11 +25,15 @@ import { readKubeconfig } from './onboarding/readKubeconfig';
 const NO_MODULE =
   'hub cannot make clusters. Add @atoll/backstage-plugin-atoll-backend-module-lifecycle to its backend';
 
+const secretsOf = (store: SecretStore, cluster?: Cluster) =>
+  store.read([...referencesIn(variablesOf(cluster)).values()]);
+
+/** The provider sees a class's secret variables, and the store only their references. */
 export async function precheckWorkload(
-  { provisioner, config }: Hub,
+  { provisioner, config, secrets: store }: Hub,
   write: Write<Cluster['spec'], Cluster['status']>,
   context: RequestContext,
-): Promise<Precheck<Cluster['status']>> {
+): Promise<Precheck<Cluster['status'], Cluster['spec']>> {
   if (!provisioner) refuse('spec.role', `this ${NO_MODULE}`);
   const version = write.input.spec.provision?.version;
   const verdict = version ? judgeVersion(version, config.versions) : undefined;
@@ -31,10 +41,44 @@ export async function precheckWorkload(
   if (isNew && verdict?.standing === 'outside') {
     refuse('spec.provision.version', `${verdict.message}, which atoll.clusters.versions sets`);
   }
-  const precheck = await provisioner.precheck(write, context);
+  const { input, previous } = write;
+  const before = variablesOf(previous);
+  const given = { values: variablesOf(input) };
+  const { spec, secrets } = await takeSecretsOut(store, given, { previous: before });
+  const known =
+    previous && withVariables(previous, revealSome(before, await secretsOf(store, previous)));
+  const precheck = {
+    ...(await withSecrets(
+      store,
+      spec.values,
+      values =>
+        provisioner.precheck({ input: withVariables(input, values), previous: known }, context),
+      secrets,
+    )),
+    spec: withVariables(input, spec.values).spec,
+    secrets,
+  };
   return verdict?.standing === 'untested'
     ? { ...precheck, warnings: [verdict.message, ...(precheck.warnings ?? [])] }
     : precheck;
+}
+
+async function onboardWorkload(hub: Hub, cluster: Cluster, kubeconfig: string): Promise<void> {
+  const preflight = new Preflight();
+  const connection = readKubeconfig(kubeconfig, undefined, preflight);
+  const { name } = cluster.metadata;
+  await onboardCluster(
+    hub,
+    {
+      ...{ name, connection, actor: HUB_ACTOR, mode: 'imported' },
+      async alsoWrite(transaction) {
+        // It may have been deleted meanwhile, and would now come back as a third-party cluster.
+        const stored = await transaction.get(cluster, { name });
+        if (stored?.metadata.uid !== cluster.metadata.uid) throw new ConflictError('It is gone');
+      },
+    },
+    preflight,
+  );
 }
 
 export async function reconcileWorkload(
@@ -42,24 +86,20 @@ export async function reconcileWorkload(
   cluster: Cluster,
   context: ReconcileContext,
 ): Promise<ReconcileResult<Cluster['status']>> {
-  if (!hub.provisioner) return notReady('ProviderUnknown', `This ${NO_MODULE}`);
-  return hub.provisioner.reconcile(cluster, context, async kubeconfig => {
-    const preflight = new Preflight();
-    const connection = readKubeconfig(kubeconfig, undefined, preflight);
-    const { name } = cluster.metadata;
-    await onboardCluster(
-      hub,
-      {
-        ...{ name, connection, actor: HUB_ACTOR, mode: 'imported' },
-        async alsoWrite(transaction) {
-          // It may have been deleted meanwhile, and would now come back as a third-party cluster.
-          const stored = await transaction.get(cluster, { name });
-          if (stored?.metadata.uid !== cluster.metadata.uid) throw new ConflictError('It is gone');
-        },
-      },
-      preflight,
-    );
-  });
+  const { provisioner } = hub;
+  if (!provisioner) return notReady('ProviderUnknown', `This ${NO_MODULE}`);
+  const result = await withSecrets(hub.secrets, variablesOf(cluster), values =>
+    provisioner.reconcile(withVariables(cluster, values), context, kubeconfig =>
+      onboardWorkload(hub, cluster, kubeconfig),
+    ),
+  );
+  // An engine quotes the variables that it refuses.
+  const secrets = await secretsOf(hub.secrets, cluster);
+  return cloneDeepWith(result, (value: unknown, key) =>
+    typeof value === 'string' && (key === 'message' || key === 'description')
+      ? redact(value, secrets)
+      : undefined,
+  ) as typeof result;
 }
 
 /** The history says who made a command, and never holds it. */

@@ -19,7 +19,7 @@ import { installsOf, isOfRollout } from './rollouts/rolloutInstalls';
 import { rolloutRegistration } from './rollouts/rolloutRegistration';
 import { dependentsOf } from './suitability';
 import { describeUninstall, deselected } from './uninstallEffects';
-import { secretExposure } from './values/secretExposure';
+import { secretExposure } from './secretExposure';
 
 export function addExtensionKinds(kinds: AtollKindsExtensionPoint, parts: ExtensionParts): void {
   const { catalog } = parts;

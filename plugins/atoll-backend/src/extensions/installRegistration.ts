@@ -13,7 +13,7 @@ import { ReleaseKeeper } from './releases/ReleaseKeeper';
 import { wantedRelease } from './releases/wantedRelease';
 import { newInstallProblem, versionProblem } from './suitability';
 import { describeUninstall } from './uninstallEffects';
-import { findExposure } from './values/secretExposure';
+import { findExposure } from './secretExposure';
 
 const FIXED = ['extension', 'cluster', 'namespace'] as const;
 

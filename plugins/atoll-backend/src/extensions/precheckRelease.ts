@@ -1,12 +1,12 @@
 import { Cluster, refuse, ReleaseSpec } from '@atoll/backstage-plugin-atoll-common';
 import { messageOf } from '@atoll/kube';
-import { newReference } from '../credentials/SecretStore';
+import { mergeValues } from '../values/secretValues';
+import { takeSecretsOut } from '../values/takeSecretsOut';
+import { withSecrets } from '../values/withSecrets';
 import { CatalogEntry, ChartCatalog } from './catalog/ChartCatalog';
 import { Chart } from './catalog/readChart';
 import { ExtensionParts } from './ExtensionParts';
 import { newestFor } from './suitability';
-import { hideSecrets, mergeValues, referencesIn } from './values/secretValues';
-import { withSecrets } from './values/withSecrets';
 
 const SCHEMA_ERRORS = /values don't meet the specifications of the schema.*?:\n(.*)/s;
 
@@ -66,15 +66,9 @@ export async function precheckRelease<Spec extends ReleaseSpec>(
   clusters: Cluster[],
 ) {
   const chart = await chartFor(parts.catalog, given, previous, clusters);
-  const known = referencesIn(mergeValues(previous?.spec.values ?? {}, previous?.spec.secretValues));
-  const stored = await parts.secrets.read([...known.values()]);
-  const secrets = new Map<string, string>();
-  const spec = hideSecrets(given, chart.secretPaths, (json, path) => {
-    // The same value keeps its reference, so applying a file twice changes nothing.
-    const before = known.get(JSON.stringify(path));
-    const reference = before && stored.get(before) === json ? before : newReference();
-    secrets.set(reference, json);
-    return reference;
+  const { spec, secrets } = await takeSecretsOut(parts.secrets, given, {
+    previous: mergeValues(previous?.spec.values ?? {}, previous?.spec.secretValues),
+    secretPaths: chart.secretPaths,
   });
 
   await withSecrets(

@@ -1,4 +1,5 @@
 import { Resource } from '@atoll/backstage-plugin-atoll-common';
+import { resourceKey } from '@atoll/backstage-plugin-atoll-node';
 import { messageOf, WorkResult } from '@atoll/kube';
 import { LoggerService } from '@backstage/backend-plugin-api';
 import { GroupTree } from '../access/GroupTree';
@@ -16,7 +17,7 @@ import { inStartOrder } from './inStartOrder';
 import { ReconcileParts } from './ReconcilePass';
 import { reconcileResource } from './reconcileResource';
 import { FRESH_LANE, Scheduler } from './Scheduler';
-import { resourceKey, topics } from './topics';
+import { topics } from './topics';
 
 const isSettled = ({ metadata, status }: Resource) =>
   status.observedGeneration === metadata.generation && !metadata.deletionTimestamp;

@@ -1,15 +1,19 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { HistoryEntry } from '@atoll/backstage-plugin-atoll-common';
-import { AccessContext } from '@atoll/backstage-plugin-atoll-node';
+import { HistoryEntry, readyCondition, Resource } from '@atoll/backstage-plugin-atoll-common';
+import { AccessContext, resourceKey } from '@atoll/backstage-plugin-atoll-node';
 import { messageOf } from '@atoll/kube';
 import { LoggerService } from '@backstage/backend-plugin-api';
 import { Hub } from '../Hub';
-import { resourceKey } from './topics';
 import { TrackedResources } from './TrackedResources';
 
 /** By then a leader has begun on it. */
 const GRACE_MS = 1_500;
 const TRIES = 10;
+
+const isTakenUp = (resource: Resource) =>
+  resource.metadata.deletionTimestamp
+    ? readyCondition(resource)?.reason === 'Deleting'
+    : resource.status.observedGeneration === resource.metadata.generation;
 
 /** A takeover lasts longer than a revocation may, so the replica that stored one sees to it too. */
 export function endAccessUnled(
@@ -30,8 +34,8 @@ export function endAccessUnled(
       try {
         await store.catchUp();
         const resource = await store.get({ kind }, { name, project });
-        if (!resource) return;
-        return await registration.endAccess(resource, context);
+        if (resource && !isTakenUp(resource)) await registration.endAccess(resource, context);
+        return;
       } catch (error) {
         if (tries === TRIES) throw error;
       }

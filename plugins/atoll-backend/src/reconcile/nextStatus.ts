@@ -38,7 +38,7 @@ export function nextStatus(
 }
 
 export function pausedStatus({ status }: Resource, until: string, now: string): Resource['status'] {
-  const message = `Atoll changes nothing for it until ${until}`;
+  const message = `Until ${until}, Atoll changes nothing for it but to take access away`;
   return {
     ...status,
     conditions: withCondition(

@@ -3,13 +3,14 @@ import {
   KindRegistration,
   notReady,
   ReconcileResult,
+  resourceKey,
   undelivered,
 } from '@atoll/backstage-plugin-atoll-node';
 import { isSame, messageOf, PAUSED_UNTIL_ANNOTATION, pausedForMs, WorkResult } from '@atoll/kube';
 import { nextStatus, pausedStatus } from './nextStatus';
 import { ReconcileParts, ReconcilePass } from './ReconcilePass';
 import { DependOn } from './Scheduler';
-import { resourceKey, topics } from './topics';
+import { topics } from './topics';
 import { HUB_ACTOR } from './TrackedResources';
 
 const DELETION_RECHECK_MS = 1_000;
@@ -41,15 +42,16 @@ export async function reconcileResource(
   const report = (result: ReconcileResult<unknown>) =>
     saveStatus(current => nextStatus(current, result, now()));
 
+  const pass = new ReconcilePass(parts, key, dependOn);
   const pause = pausedForMs(resource);
   if (pause) {
     deliveries.suspend(key);
     const until = metadata.annotations?.[PAUSED_UNTIL_ANNOTATION] ?? '';
     await saveStatus(current => pausedStatus(current, until, now()));
-    return { requeueAfterMs: pause };
+    const ended = await registration.endAccess?.(resource, pass);
+    return { requeueAfterMs: Math.min(pause, ended?.requeueAfterMs ?? pause) };
   }
 
-  const pass = new ReconcilePass(parts, key, dependOn);
   try {
     if (!metadata.deletionTimestamp) {
       const result = await registration.reconcile(resource, pass);

@@ -1,9 +1,5 @@
 import { ResourceName } from '@atoll/backstage-plugin-atoll-common';
-
-/** Names a resource in the queue, in the record of deliveries and on the objects made for it. */
-export function resourceKey(kind: string, { name, project }: ResourceName): string {
-  return project ? `${kind}/${project}/${name}` : `${kind}/${name}`;
-}
+import { resourceKey } from '@atoll/backstage-plugin-atoll-node';
 
 export function parseResourceKey(key: string): ResourceName & { kind: string } {
   const [kind = '', first = '', second] = key.split('/');

@@ -10,6 +10,7 @@ import {
   ReconcileContext,
   registerKind,
   RequestContext,
+  resourceKey,
 } from '@atoll/backstage-plugin-atoll-node';
 import {
   builtinTypes,
@@ -23,7 +24,7 @@ import {
 import { ConflictError } from '@backstage/errors';
 import { memoize } from 'lodash';
 import { Hub } from '../Hub';
-import { parseResourceKey, resourceKey } from '../reconcile/topics';
+import { parseResourceKey } from '../reconcile/topics';
 import { listSome } from '../resources/listSome';
 
 const REFRESH_MS = 2_000;

@@ -5,7 +5,7 @@ import {
   ResourceInput,
   ResourceKind,
 } from '@atoll/backstage-plugin-atoll-common';
-import { KubeType, ObjectName } from '@atoll/kube';
+import { KubeType, ObjectName, WorkResult } from '@atoll/kube';
 import { BackstageCredentials } from '@backstage/backend-plugin-api';
 import { Readiness } from '../reconcile/Readiness';
 import { AccessContext, ClusterClients, ReconcileContext } from '../reconcile/ReconcileContext';
@@ -183,10 +183,10 @@ export interface KindRegistration<Spec = unknown, Status = unknown> {
     context: ReconcileContext,
   ): Promise<ReconcileResult<Status>>;
   /**
-   * Runs a moment after a change, on the replica that stored it. It takes away the access that the
-   * change ends, unless the status shows that a leader is doing so.
+   * Takes away the access that the resource no longer gives, and changes nothing else. It runs instead of
+   * `reconcile` during a pause, and on the replica that stored a change which no leader has taken up.
    */
-  endAccess?(resource: Resource<Spec, Status>, context: AccessContext): Promise<void>;
+  endAccess?(resource: Resource<Spec, Status>, context: AccessContext): Promise<WorkResult | void>;
   /**
    * Runs instead of `reconcile` during deletion, and says what it still waits for. Once that is
    * nothing, the hub withdraws all that was delivered and removes the resource.

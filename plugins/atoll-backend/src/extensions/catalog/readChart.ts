@@ -1,7 +1,7 @@
 import { Parser } from 'tar';
 import { parse } from 'yaml';
 import { z } from 'zod';
-import { secretPathsIn } from '../values/secretValues';
+import { secretPathsIn } from '../../values/secretValues';
 
 const MAX_BYTES = 5 * 2 ** 20;
 const FOLLOWS_IMAGES = 'atoll.dev/follows-cluster-images';

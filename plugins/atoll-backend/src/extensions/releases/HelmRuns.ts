@@ -3,7 +3,7 @@ import { builtinTypes, KubeClient, messageOf } from '@atoll/kube';
 import { readVersion } from '@atoll/onboarding';
 import { ExtensionParts } from '../ExtensionParts';
 import { Release } from '../Helm';
-import { withSecrets } from '../values/withSecrets';
+import { withSecrets } from '../../values/withSecrets';
 import { applyCrds } from './applyCrds';
 import { keepThroughChange, keepThroughUninstall } from './keepData';
 import { admitNodeAgents, provideNamespace } from './releaseNamespace';

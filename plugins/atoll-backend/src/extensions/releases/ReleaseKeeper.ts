@@ -13,7 +13,7 @@ import {
 import { builtinTypes, KubeClient, messageOf } from '@atoll/kube';
 import { sumBy } from 'lodash';
 import { ExtensionParts } from '../ExtensionParts';
-import { withoutSecrets } from '../values/withSecrets';
+import { withoutSecrets } from '../../values/withSecrets';
 import { HelmRuns } from './HelmRuns';
 import { judgeChange } from './judgeChange';
 import { judgeHandRun } from './judgeHandRun';

@@ -7,7 +7,7 @@ import {
 import { notReady, ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
 import { ExtensionParts } from '../ExtensionParts';
 import { versionProblem } from '../suitability';
-import { findExposure } from '../values/secretExposure';
+import { findExposure } from '../secretExposure';
 import { deliverPullSecrets } from './deliverPullSecrets';
 import { InstallResult, ReleaseKeeper } from './ReleaseKeeper';
 import { wantedRelease } from './wantedRelease';

@@ -4,7 +4,7 @@ import { CatalogEntry } from '../catalog/ChartCatalog';
 import { Chart } from '../catalog/readChart';
 import { ExtensionParts } from '../ExtensionParts';
 import { newestFor } from '../suitability';
-import { mergeValues, referencesIn, revealSome, Values } from '../values/secretValues';
+import { mergeValues, referencesIn, revealSome, Values } from '../../values/secretValues';
 
 export interface WantedRelease {
   chart: Chart;

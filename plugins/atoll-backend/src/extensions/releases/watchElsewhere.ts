@@ -1,7 +1,7 @@
 import { Cluster, ExtensionInstall } from '@atoll/backstage-plugin-atoll-common';
 import { notReady, ready, ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
 import { ExtensionParts } from '../ExtensionParts';
-import { withSecrets } from '../values/withSecrets';
+import { withSecrets } from '../../values/withSecrets';
 import { DOWN_NODES_MS, readRollout } from './readRollout';
 import { InstallResult } from './ReleaseKeeper';
 import { WantedRelease } from './wantedRelease';

@@ -9,7 +9,7 @@ import { listSome } from '../../resources/listSome';
 import { ExtensionParts } from '../ExtensionParts';
 import { precheckRelease, refuseChanges, requireEntry } from '../precheckRelease';
 import { versionProblem } from '../suitability';
-import { findExposure } from '../values/secretExposure';
+import { findExposure } from '../secretExposure';
 import { reconcileRollout } from './reconcileRollout';
 import { installsOf, targetsOf } from './rolloutInstalls';
 

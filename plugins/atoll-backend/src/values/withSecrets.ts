@@ -1,5 +1,6 @@
+import { InvalidResourceError } from '@atoll/backstage-plugin-atoll-common';
 import { messageOf } from '@atoll/kube';
-import { SecretStore } from '../../credentials/SecretStore';
+import { SecretStore } from '../credentials/SecretStore';
 import { redact, referencesIn, revealSecrets, Values } from './secretValues';
 
 /** Runs `work` with the secret values in place, and keeps them out of its errors. */
@@ -11,7 +12,12 @@ export async function withSecrets<T>(
 ): Promise<T> {
   const secrets = new Map([...(await store.read([...referencesIn(values).values()])), ...unsaved]);
   return work(revealSecrets(values, secrets)).catch((error: unknown) => {
-    throw new Error(redact(messageOf(error), secrets));
+    if (!secrets.size) throw error;
+    if (!(error instanceof InvalidResourceError))
+      throw new Error(redact(messageOf(error), secrets));
+    throw new InvalidResourceError(
+      ...error.problems.map(({ field, message }) => ({ field, message: redact(message, secrets) })),
+    );
   });
 }
 

@@ -5,7 +5,7 @@ import {
   ResourceName,
 } from '@atoll/backstage-plugin-atoll-common';
 import { ResourceReader } from '@atoll/backstage-plugin-atoll-node';
-import { mergeValues, referencesIn } from './secretValues';
+import { mergeValues, referencesIn } from '../values/secretValues';
 
 type Placed = Pick<ProjectNamespace, 'spec'> & { metadata: ResourceName };
 

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { newReference } from '../../credentials/SecretStore';
+import { newReference } from '../credentials/SecretStore';
 import {
   hideSecrets,
   mergeValues,

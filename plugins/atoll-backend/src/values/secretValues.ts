@@ -1,9 +1,10 @@
 import { ReleaseSpec } from '@atoll/backstage-plugin-atoll-common';
 import { isPlainObject, mapValues } from 'lodash';
-import { isReference } from '../../credentials/SecretStore';
+import { isReference } from '../credentials/SecretStore';
 import { isNamedLikeSecret } from './isNamedLikeSecret';
 
 export type Values = ReleaseSpec['values'];
+export type HasValues = Pick<ReleaseSpec, 'values' | 'secretValues'>;
 type Value = Values[string];
 
 const isMap = (value: unknown): value is Values => isPlainObject(value);
@@ -49,7 +50,7 @@ export function secretPathsIn(schema: unknown): string[][] {
 }
 
 /** Puts what `hide` gives in place of each secret leaf. */
-export function hideSecrets<Spec extends ReleaseSpec>(
+export function hideSecrets<Spec extends HasValues>(
   spec: Spec,
   secretPaths: string[][],
   hide: (json: string, path: string[]) => string,

@@ -1,0 +1,54 @@
+import { ClusterSet, exportGrantKind } from '@atoll/backstage-plugin-atoll-common';
+import { AccessContext, ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
+import { brokerTypes, parseRecord, POLICY_NAME } from '@atoll/broker';
+import { builtinTypes, KubeClient, ownerOf, REVOCATION } from '@atoll/kube';
+import { memberAccountName } from '../broker/brokerObjects';
+import { findGlobalCluster } from '../broker/findGlobalCluster';
+
+/** Says whether the set had any. */
+export async function withdrawGrantsOf({ metadata }: ClusterSet, resources: ResourceWriter) {
+  const grants = await resources.list(exportGrantKind, {
+    where: ({ spec }) => spec.clusterSet === metadata.name,
+  });
+  for (const grant of grants) await resources.delete(exportGrantKind, grant.metadata);
+  return grants.length > 0;
+}
+
+/** Without its record no member talks to a cluster, and without its binding it cannot use the broker. */
+async function expelFormerMembers({ spec }: ClusterSet, namespace: string, broker: KubeClient) {
+  for (const [type, kept] of [
+    [brokerTypes.member, spec.clusters],
+    [builtinTypes.roleBinding, spec.clusters.map(memberAccountName)],
+  ] as const) {
+    const { items } = await broker.list(
+      { apiVersion: type.apiVersion, kind: type.kind },
+      { namespace, metadataOnly: true },
+    );
+    for (const each of items)
+      if (ownerOf(each) && !kept.includes(each.metadata.name))
+        await broker.delete(each, REVOCATION);
+  }
+}
+
+async function tightenPolicy({ spec }: ClusterSet, namespace: string, broker: KubeClient) {
+  const live = await broker.get(brokerTypes.policy, { namespace, name: POLICY_NAME });
+  const policy = live && parseRecord(brokerTypes.policy, live);
+  if (!policy) return;
+  const exports = spec.exports === 'approval' ? spec.exports : policy.exports;
+  const network = spec.network === 'exports-only' ? spec.network : policy.network;
+  if (exports !== policy.exports || network !== policy.network)
+    await broker.mergePatch(live, { spec: { exports, network } }, REVOCATION);
+}
+
+/** Takes from the broker what the set no longer allows, and adds nothing. */
+export async function endSetAccess(set: ClusterSet, { resources, client }: AccessContext) {
+  if (set.metadata.deletionTimestamp) await withdrawGrantsOf(set, resources);
+  const namespace = set.status.brokerNamespace;
+  const global = await findGlobalCluster(resources);
+  if (!namespace || !global) return;
+  const broker = await client(global.metadata.name);
+  await Promise.all([
+    expelFormerMembers(set, namespace, broker),
+    tightenPolicy(set, namespace, broker),
+  ]);
+}

@@ -1,0 +1,6 @@
+import { ResourceName } from '@atoll/backstage-plugin-atoll-common';
+
+/** Names a resource in the queue, in the record of deliveries and on the objects made for it. */
+export function resourceKey(kind: string, { name, project }: ResourceName): string {
+  return project ? `${kind}/${project}/${name}` : `${kind}/${name}`;
+}

@@ -1,0 +1,138 @@
+import {
+  clusterSetKind,
+  exportGrantKind,
+  exportRequestKind,
+  projectNamespaceKind,
+} from '@atoll/backstage-plugin-atoll-common';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { untilReady, waitFor, webServer } from '../lab';
+import { clusterSet, exportRequest, namespace, project } from './hub/documents';
+import { openPlatform } from './hub/openPlatform';
+
+const WEST = [{ name: 'west' }];
+const BROKER = '-natoll-broker-lab';
+const annotations = { 'atoll.dev/paused-until': '2999-01-01T00:00:00Z' };
+const paused = document => ({ ...document, metadata: { ...document.metadata, annotations } });
+const lab = spec => clusterSet('lab', { clusters: ['east', 'west'], ...spec });
+const request = (name, spec) =>
+  exportRequest('shop', name, { namespace: 'web', clusters: ['west'], ...spec });
+let platform, hub, admin;
+
+beforeAll(async () => {
+  platform = await openPlatform(['global', 'east', 'west']);
+  ({ hub } = platform);
+  admin = hub.as('admin');
+  await admin.applyAll([
+    project('shop', { clusters: WEST }),
+    namespace('shop', 'web', WEST),
+    lab(),
+  ]);
+  await untilReady(admin, projectNamespaceKind, { name: 'web', project: 'shop' });
+  for (const name of ['api', 'cart', 'mail', 'stock'])
+    await platform.lab
+      .cluster('west')
+      .kubectl(['apply', '-f-'], { input: webServer('web', name, 'hi') });
+  await waitFor('the agents', () =>
+    platform.read('west', 'crd', 'serviceexports.multicluster.x-k8s.io'),
+  );
+});
+afterAll(() => platform?.close());
+
+const inBroker = async type => (await platform.read('global', type, BROKER))?.items ?? [];
+const grantsFor = service => async () =>
+  (await inBroker('exportgrants.atoll.dev'))
+    .map(each => each.spec)
+    .filter(each => each.service === service);
+const serviceExport = name => () => platform.read('west', 'serviceexport', name, '-nweb');
+
+async function pause(kind, document) {
+  await admin.applyAll([paused(document)]);
+  await expect
+    .poll(async () => (await admin.get(kind, document.metadata)).status.conditions)
+    .toContainEqual(expect.objectContaining({ type: 'Paused' }));
+}
+
+async function approve(name) {
+  await hub.as('owner').applyAll([request(name)]);
+  await waitFor('the approval', () => hub.atollctl(`approve ${name} -p shop`));
+  await expect.poll(grantsFor(name)).toHaveLength(1);
+}
+
+describe('a paused request', () => {
+  test('narrows its grant, and ends it when it is deleted', async () => {
+    await approve('api');
+    await pause(exportRequestKind, request('api'));
+    await admin.applyAll([paused(request('api', { consumers: ['west'] }))]);
+    await expect.poll(grantsFor('api')).toMatchObject([{ consumers: ['west'] }]);
+    await admin.delete(exportRequestKind, request('api').metadata);
+    await expect.poll(grantsFor('api')).toEqual([]);
+    await expect.poll(() => admin.list(exportGrantKind)).toEqual([]);
+  });
+
+  test.each([
+    ['is revoked', 'cart', () => hub.atollctl('revoke cart -p shop')],
+    [
+      'expires',
+      'mail',
+      // A time so near may have passed on arrival, and is then refused.
+      () =>
+        waitFor('a short notice', () =>
+          hub.atollctl(`revoke mail -p shop --at ${new Date(Date.now() + 4_000).toISOString()}`),
+        ),
+    ],
+  ])('in an open set loses its ServiceExport when it %s', async (_, name, end) => {
+    await admin.applyAll([lab({ exports: 'open' })], { confirm: 'lab' });
+    await admin.applyAll([request(name)]);
+    await expect.poll(serviceExport(name)).toBeDefined();
+    await pause(exportRequestKind, request(name));
+    await end();
+    await expect.poll(serviceExport(name)).toBeUndefined();
+  });
+});
+
+describe('a paused set', () => {
+  const policy = async () => (await inBroker('meshpolicies.atoll.dev'))[0].spec;
+  const members = async () =>
+    (await inBroker('meshmembers.atoll.dev')).map(each => each.metadata.name);
+  const mayRead = cluster =>
+    platform.lab
+      .cluster('global')
+      .kubectl([
+        ...['get', 'meshmembers.atoll.dev', BROKER],
+        `--as=system:serviceaccount:atoll-broker-lab:member-${cluster}`,
+      ])
+      .then(Boolean, error => (/Forbidden/.test(error.message) ? false : Promise.reject(error)));
+
+  test('refuses to replace its tokens', async () => {
+    await pause(clusterSetKind, lab({ exports: 'open' }));
+    await expect(admin.act(clusterSetKind, { name: 'lab' }, 'rotate')).rejects.toThrow(
+      'End the pause first',
+    );
+  });
+
+  test('takes a stricter policy', async () => {
+    expect(await policy()).toMatchObject({ exports: 'open', network: 'flat' });
+    await admin.applyAll([paused(lab({ network: 'exports-only' }))]);
+    await expect.poll(policy).toMatchObject({ exports: 'approval', network: 'exports-only' });
+  });
+
+  test('shuts a former member out, and takes no looser policy', async () => {
+    expect([await members(), await mayRead('east')]).toEqual([['east', 'west'], true]);
+    await admin.applyAll([paused(lab({ clusters: ['west'] }))], { confirm: 'lab' });
+    await expect
+      .poll(async () => [await members(), await mayRead('east')])
+      .toEqual([['west'], false]);
+    expect([(await policy()).network, await mayRead('west')]).toEqual(['exports-only', true]);
+  });
+
+  test('names the exports of a member that would leave', async () => {
+    await approve('stock');
+    const [{ destroys }] = await admin.applyAll([paused(lab({ clusters: [] }))], { dryRun: true });
+    expect(destroys).toContain('west stops exporting stock.web until it joins again');
+  });
+
+  test('ends its grants when it is deleted', async () => {
+    await admin.delete(clusterSetKind, { name: 'lab' }, { confirm: 'lab' });
+    await expect.poll(grantsFor('stock')).toEqual([]);
+  });
+});
