@@ -8,8 +8,13 @@ import {
   readyCondition,
   refuse,
 } from '@atoll/backstage-plugin-atoll-common';
-import { AtollKindsExtensionPoint, registerKind } from '@atoll/backstage-plugin-atoll-node';
+import {
+  AtollKindsExtensionPoint,
+  Dependent,
+  registerKind,
+} from '@atoll/backstage-plugin-atoll-node';
 import { ConflictError } from '@backstage/errors';
+import { grantInForce } from '../exportRequests/grants';
 import { GovernanceConfig } from '../readGovernanceConfig';
 import { memberKubeconfig } from '../roles/memberKubeconfig';
 import { admitProjectNamespace } from './admitProjectNamespace';
@@ -68,15 +73,22 @@ export function addProjectNamespaceKind(
     }),
   );
 
-  kinds.addDependents(projectNamespaceKind, async ({ metadata: { name, project } }, resources) =>
-    (await resources.list(exportRequestKind, { project }))
-      .filter(({ spec, status }) => spec.namespace === name && status.phase !== 'Draft')
-      .map(({ metadata, spec, status }) => ({
-        effect: `The ${status.phase === 'Approved' ? 'export' : 'request for'} ${dnsNameOf(spec)} is withdrawn`,
-        isRoutine: true,
-        detach: writer => writer.delete(exportRequestKind, metadata),
-      })),
-  );
+  kinds.addDependents(projectNamespaceKind, async ({ metadata: { name, project } }, resources) => {
+    const requests = (await resources.list(exportRequestKind, { project })).filter(
+      ({ spec, status }) => spec.namespace === name && status.phase !== 'Draft',
+    );
+    return Promise.all(
+      requests.map(async (request): Promise<Dependent> => {
+        const isLive =
+          request.status.phase === 'Approved' || (await grantInForce(request, resources));
+        return {
+          effect: `The ${isLive ? 'export' : 'request for'} ${dnsNameOf(request.spec)} is withdrawn`,
+          isRoutine: true,
+          detach: writer => writer.delete(exportRequestKind, request.metadata),
+        };
+      }),
+    );
+  });
 
   kinds.addAdmissionCheck(clusterSetKind, async ({ input }, resources) => {
     const clash = findNameClash(await resources.list(projectNamespaceKind), [
