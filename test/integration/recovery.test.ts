@@ -197,7 +197,9 @@ test('in an open set, a restore brings no revoked export back either', async () 
   const name = { name: 'open', project: 'shop' };
   const exported = () => platform.read('east', 'serviceexport', 'open', '-nweb');
   const set = exports =>
-    admin.applyAll([clusterSet('lab', { clusters: ['east'], cable: 'none', exports })]);
+    admin.applyAll([clusterSet('lab', { clusters: ['east'], cable: 'none', exports })], {
+      confirm: 'lab',
+    });
   await set('open');
   await admin.applyAll([exportRequest('shop', 'open', { namespace: 'web', clusters: ['east'] })]);
   await expect.poll(exported).toBeDefined();
