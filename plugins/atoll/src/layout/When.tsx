@@ -8,7 +8,7 @@ export function When({ time }: { time: string }) {
   const at = DateTime.fromISO(time, { locale: 'en' });
   return (
     <time dateTime={time} title={at.toLocaleString(DateTime.DATETIME_FULL_WITH_SECONDS)}>
-      {Math.abs(at.diffNow().as('seconds')) < 45
+      {Math.abs(at.diffNow().as('seconds')) < 60
         ? 'just now'
         : at.toRelative({
             rounding: 'round',
