@@ -7,6 +7,7 @@ import { pipeline } from 'node:stream';
 import { chromium } from '@playwright/test';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { findProgram } from '../../scripts/setup/findProgram.mjs';
+import { mayReadSecrets } from '../integration/hub/clusterRules';
 import { clusterSet, exportRequest, namespace, project } from '../integration/hub/documents';
 import { freePort, Lab, ROOT, runAtollctl, TOOLBOX_IMAGE, waitFor, webServer } from '../lab';
 import { buildHubImages } from '../lab/images/buildHubImages';
@@ -99,8 +100,8 @@ test('the hub takes its own cluster as the global one', async () => {
   await expect.poll(() => atollctl('get clusters')).toMatch(/global\s+yes/);
   expect(JSON.parse(await atollctl('get cluster global -ojson')).spec.role).toBe('global');
   await expect
-    .poll(() => global.kubectl(['get', 'clusterrolebindings', '-oname']))
-    .not.toContain('atoll-portal');
+    .poll(() => mayReadSecrets(global, 'system:serviceaccount:atoll-hub:atoll-portal', 'default'))
+    .toBe(false);
 });
 
 test('a service of one cluster is reached from another', async () => {

@@ -4,10 +4,11 @@ import {
   extensionInstallKind,
   projectNamespaceKind,
 } from '@atoll/backstage-plugin-atoll-common';
+import { giveUpBinding } from '@atoll/kube';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { Connector } from '../../packages/agent/src/connector/Connector';
-import { dropJoinRights } from '../../packages/agent/src/connector/dropJoinRights';
 import { startPostgres, untilReady } from '../lab';
+import { mayReadSecrets } from './hub/clusterRules';
 import { extensionInstall, namespace, project } from './hub/documents';
 import { probeModule } from './hub/probeModule';
 import { postgresAt, TestHub } from './hub/TestHub';
@@ -36,6 +37,12 @@ afterAll(async () => {
 
 const kubectl = (line, cluster = 'edge') => lab.cluster(cluster).kubectl(line.split(' '));
 const register = async name => (await admin.registerCluster({ name })).command;
+const hasRights = cluster =>
+  mayReadSecrets(
+    lab.cluster(cluster),
+    'system:serviceaccount:atoll-connector:atoll-connector',
+    'default',
+  );
 const tokenIn = command => JSON.parse(command.split('\n')[1]).joinToken;
 
 /** These clusters run no pods, so the connector runs here, with what the chart would give it. */
@@ -51,7 +58,7 @@ async function runConnector(cluster, hub) {
     joinToken: atob(data.joinToken),
     apiServer: { host: '127.0.0.1', port: Number(new URL(server).port) },
     credential: async () => ({ ca, token }),
-    dropRights: () => dropJoinRights({ server, ca, token }),
+    dropRights: () => giveUpBinding({ server, ca, token }, 'atoll-connector-join'),
   });
   connectors.push(connector);
   return connector;
@@ -87,12 +94,14 @@ test('a command works once, and leaves the connector no rights', async () => {
   const { status } = await untilReady(admin, clusterKind, edge);
   expect(status).toMatchObject({ connection: { mode: 'registered' }, version: 'v1.34.3' });
   await expect.poll(() => connector.problem()).toBeUndefined();
-  expect(await kubectl('get clusterrolebindings -oname')).not.toContain('atoll-connector');
+  await expect.poll(() => hasRights('edge')).toBe(false);
+  // `helm --wait` fails when an object of the release is missing.
+  expect(await kubectl('get clusterrolebindings -oname')).toContain('atoll-connector-join');
 
   const late = await runConnector('other', first);
   await expect.poll(() => late.problem()).toContain('used, revoked or expired');
   await late.stop();
-  expect(await kubectl('get clusterrolebindings -oname', 'other')).not.toContain('atoll');
+  await expect.poll(() => hasRights('other')).toBe(false);
   await expect(lab.cluster('edge').shell(command)).rejects.toThrow('410');
 
   const visible = JSON.stringify([
@@ -107,10 +116,11 @@ test('a command works once, and leaves the connector no rights', async () => {
 
 test('another cluster cannot take the name, and the status says why', async () => {
   await lab.cluster('other').shell(await register('edge'));
+  await expect.poll(() => hasRights('other')).toBe(true);
   const usurper = await runConnector('other', second);
   await expect.poll(() => usurper.problem()).toContain('belongs to a different cluster');
   await usurper.stop();
-  expect(await kubectl('get clusterrolebindings -oname', 'other')).not.toContain('atoll');
+  await expect.poll(() => hasRights('other')).toBe(false);
   expect((await admin.get(clusterKind, edge)).status.registration.problem).toContain(
     'a different cluster',
   );
@@ -153,6 +163,8 @@ test('removal takes the connector along, and its key ends', async () => {
   await untilReady(admin, clusterKind, edge);
   expect(await first.atollctl('delete cluster edge --yes')).not.toContain('Left behind');
   await expect.poll(() => connectors.at(-1).problem()).toContain('does not know this connector');
-  await expect.poll(() => kubectl('get namespaces -oname')).not.toContain('atoll-connector');
+  await expect
+    .poll(() => kubectl('get namespaces,clusterrolebindings -oname'))
+    .not.toContain('atoll-connector');
   expect(await kubectl('get deployments -ntools -oname')).toContain('probe');
 });

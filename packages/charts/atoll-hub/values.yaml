@@ -18,7 +18,7 @@ globalCluster:
   name: global
   # Required: where other clusters' pods reach this cluster's API server, which holds the broker.
   apiServerUrl: ''
-  # Makes the pod a cluster-admin, so that it can import this cluster. Once that is done, set it to false.
+  # Makes the pod a cluster-admin until it has imported this cluster.
   import: true
 
 # Users and groups of the catalog. The holder of the Secret's ATOLL_ADMIN_TOKEN is an admin too.

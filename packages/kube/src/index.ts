@@ -17,6 +17,7 @@ export {
   type Selection,
   type WatchEvent,
 } from './client/KubeClient';
+export { giveUpBinding } from './client/giveUpBinding';
 export { listIfAny } from './client/listIfAny';
 export { toSocket } from './client/toSocket';
 export { objectPath } from './client/objectPath';

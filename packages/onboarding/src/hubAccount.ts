@@ -20,8 +20,7 @@ const PROOF_WAIT_MS = 5_000;
 export const HUB_ACCOUNT_PATH = `/api/v1/namespaces/${ACCOUNT.namespace}/serviceaccounts/${ACCOUNT.name}`;
 
 export const hubBinding = {
-  apiVersion: 'rbac.authorization.k8s.io/v1',
-  kind: 'ClusterRoleBinding',
+  ...builtinTypes.clusterRoleBinding,
   metadata: { name: ACCOUNT.name },
 };
 

@@ -7,7 +7,6 @@ export {
   createHubAccount,
   deleteHubAccount,
   hasOtherToken,
-  hubBinding,
   HUB_ACCOUNT_OBJECTS,
   HUB_ACCOUNT_PATH,
   type IssuedToken,

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { inClusterConnection } from '@atoll/kube';
-import { dropJoinRights } from './dropJoinRights';
+import { giveUpBinding, inClusterConnection } from '@atoll/kube';
 
 const SECRET = '/var/run/atoll/connector';
 
@@ -29,7 +28,7 @@ export function readConnectorSettings(): ConnectorSettings {
     key: read('key'),
     joinToken: read('joinToken'),
     apiServer: { host, port: Number(port) },
-    dropRights: () => dropJoinRights(inClusterConnection()),
+    dropRights: () => giveUpBinding(inClusterConnection(), 'atoll-connector-join'),
     credential: async () => ({ ca, token: (await readFile(tokenFile, 'utf8')).trim() }),
   };
 }

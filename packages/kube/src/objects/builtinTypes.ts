@@ -51,6 +51,7 @@ export const builtinTypes = {
   node: kubeType<KubeNode>('v1', 'Node'),
   pod: kubeType<Pod>('v1', 'Pod'),
   resourceQuota: kubeType<ResourceQuota>('v1', 'ResourceQuota'),
+  clusterRoleBinding: kubeType<KubeObject>('rbac.authorization.k8s.io/v1', 'ClusterRoleBinding'),
   roleBinding: kubeType<RoleBinding>('rbac.authorization.k8s.io/v1', 'RoleBinding'),
   secret: kubeType<Secret>('v1', 'Secret'),
   service: kubeType<Service>('v1', 'Service'),

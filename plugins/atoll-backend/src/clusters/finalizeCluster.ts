@@ -18,6 +18,7 @@ import { RELEASE_SECRETS } from '../extensions/releases/releaseRecords';
 import { Hub } from '../Hub';
 import { listSome } from '../resources/listSome';
 import { retireCluster } from './former/retireCluster';
+import { connectorObjects } from './registration/connectorObjects';
 import { CONNECTOR } from './registration/joinCommand';
 
 /** How long a removal waits for a cluster that does not answer, and for one that does. */
@@ -70,10 +71,8 @@ export async function finalizeCluster(
       await readVersion(client);
       if (remaining.length)
         return await giveUpAfter(STUCK_MS, `Letting go of ${listSome(remaining)}`);
-      const connector =
-        isRegistered && (await client.get(builtinTypes.namespace, { name: CONNECTOR }));
       const leftBehind = await unrecordedAgents(client);
-      await deleteHubAccount(client, connector ? [connector] : []);
+      await deleteHubAccount(client, isRegistered ? await connectorObjects(client) : []);
       if (leftBehind.length)
         await context.resources.patchStatus(clusterKind, { name }, { leftBehind });
     } catch (error) {

@@ -9,7 +9,7 @@ import {
 } from '@atoll/onboarding';
 import { unbindMembers } from '../../delivery/unbindMembers';
 import { Hub } from '../../Hub';
-import { CONNECTOR } from '../registration/joinCommand';
+import { connectorObjects } from '../registration/connectorObjects';
 
 const RETRY_MS = 3_000;
 const PATIENT_RETRY_MS = 60_000;
@@ -30,8 +30,7 @@ async function endAccess(
     await unbindMembers(client, { namespace, owner }, note);
     for (const binding of bindings) await client.delete(binding);
   }
-  const connector = await client.get(builtinTypes.namespace, { name: CONNECTOR });
-  await deleteHubAccount(client, connector ? [connector] : []);
+  await deleteHubAccount(client, await connectorObjects(client));
 }
 
 export const formerClusterRegistration = ({ credentials, connectors }: Hub) =>

@@ -1,7 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { clusterKind } from '@atoll/backstage-plugin-atoll-common';
-import { inClusterConnection, isKubeError, KubeClient, WorkResult } from '@atoll/kube';
-import { hubBinding } from '@atoll/onboarding';
+import { giveUpBinding, inClusterConnection, WorkResult } from '@atoll/kube';
 import { Hub } from '../../Hub';
 import { HUB_ACTOR } from '../../reconcile/TrackedResources';
 import { onboardCluster } from './onboardCluster';
@@ -9,8 +8,8 @@ import { onboardCluster } from './onboardCluster';
 // By name, since the Service's address may well lie in a member's own Service range.
 const SERVER = 'https://kubernetes.default.svc';
 
-/** The hub's chart lends the pod its rights with this, and makes it again at each upgrade. */
-const LENT_RIGHTS = { ...hubBinding, metadata: { name: 'atoll-portal-import' } };
+/** The hub's chart lends the pod its rights with this binding, and does so again at each upgrade. */
+const LENT_RIGHTS = 'atoll-portal-import';
 const RECHECK_MS = 60_000;
 
 /** A hub in a pod takes that cluster as its global one, unless it has one, and then gives up the rights for that. */
@@ -32,13 +31,6 @@ export async function importOwnCluster(hub: Hub): Promise<WorkResult | void> {
       alsoWrite: async () => {},
     });
   }
-  const client = new KubeClient({ ...own, server: SERVER });
-  try {
-    await client.delete(LENT_RIGHTS);
-  } catch (error) {
-    if (!isKubeError(error, 403)) throw error;
-  } finally {
-    client.close();
-  }
+  await giveUpBinding({ ...own, server: SERVER }, LENT_RIGHTS);
   return { requeueAfterMs: RECHECK_MS };
 }
