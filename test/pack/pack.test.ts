@@ -112,7 +112,7 @@ test('following the install page, two clusters are joined, and one calls a servi
   await west('apply', '-f', example('web-server.yaml'));
   // The guest is the only user, and nobody approves their own request.
   await shell(
-    `sed s/approval/open/ ${example('cluster-set.yaml')} | yarn atollctl apply --wait -f -`,
+    `sed s/approval/open/ ${example('cluster-set.yaml')} | yarn atollctl apply --wait --yes -f -`,
   );
   await shell(
     `sed /consumers/d ${example('export-request.yaml')} | yarn atollctl apply --wait -f -`,
