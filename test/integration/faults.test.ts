@@ -164,6 +164,8 @@ async function strikeAll(ledger) {
       const lanes = Map.groupBy(changes.slice(changes.length / 4), nameOf).values();
       await Promise.all([strikeAndRevoke(), ...lanes.map(inTurn)]);
     });
+    // An agent on a node that has just come back may still be starting, into the next fault.
+    const catchUp = ALL[name].away?.includes('east') && (await door.untilShutEverywhere());
     for (const [access, ms] of revocations)
       slowest[`${name}: ${access}`] = Math.max(ms, slowest[`${name}: ${access}`] ?? 0);
     const after = await waitFor('the clusters', untouchable);
@@ -173,7 +175,10 @@ async function strikeAll(ledger) {
     if (!process.env.ATOLL_FAULTS) continue;
     const [access, ms] = revocations.toSorted((a, b) => b[1] - a[1])[0];
     const seconds = ((performance.now() - start) / 1_000).toFixed(1);
-    console.log(`${index + 1} ${name}, ${seconds} s. Last to end: ${access}, after ${ms} ms.`);
+    const late = catchUp ? ` East caught up in ${catchUp} ms.` : '';
+    console.log(
+      `${index + 1} ${name}, ${seconds} s.${late} Last to end: ${access}, after ${ms} ms.`,
+    );
   }
   return slowest;
 }

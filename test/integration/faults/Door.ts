@@ -54,6 +54,13 @@ export class Door {
     return all.flat();
   }
 
+  /** How many milliseconds the clusters that were away take to catch up, once the fault is mended. */
+  async untilShutEverywhere() {
+    const start = performance.now();
+    await expect.poll(() => this.#honoured(this.#checks([])), OFTEN).toEqual([]);
+    return Math.round(performance.now() - start);
+  }
+
   async #honoured(checks) {
     const answers = await Promise.all(Object.values(checks).map(check => check()));
     return Object.keys(checks).filter((_, index) => answers[index]);
