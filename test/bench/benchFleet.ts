@@ -3,10 +3,11 @@ import { clusterKind } from '@atoll/backstage-plugin-atoll-common';
 import mapKeys from 'lodash/mapKeys.js';
 import range from 'lodash/range.js';
 import { waitFor } from '../lab';
-import { fillFleet, simulatedName } from './fleet/fillFleet';
+import { fillFleet, simulatedName, untilInCatalog } from './fleet/fillFleet';
 import { measureIdle, measureRestart, untilCalm } from './fleet/measureRest';
-import { measureTakeover } from './fleet/measureTakeover';
+import { measureReplicas } from './fleet/measureReplicas';
 import { measureUse } from './fleet/measureUse';
+import { describeFigures } from './summarize';
 import { openFleet } from './fleet/openFleet';
 
 async function whileHanging(fleet, measure) {
@@ -25,7 +26,8 @@ async function whileHanging(fleet, measure) {
 export const benchFleet = size => async parent => {
   await using cleanUp = new AsyncDisposableStack();
   const fleet = { ...(await openFleet(parent, cleanUp)), size };
-  await fillFleet(fleet);
+  await fillFleet(fleet, size);
+  await untilInCatalog(fleet);
   await untilCalm(fleet.portal);
   const figures = {};
   for (const measure of [
@@ -38,10 +40,11 @@ export const benchFleet = size => async parent => {
         ...(await measureUse(fleet, 'rough')),
         ...(await delay(10_000).then(() => measureIdle(fleet))),
       })),
-    measureTakeover,
+    measureReplicas,
   ]) {
-    Object.assign(figures, await measure(fleet));
-    fleet.log(Object.keys(figures).at(-1));
+    const measured = await measure(fleet);
+    fleet.log(describeFigures(measured));
+    Object.assign(figures, measured);
   }
   return figures;
 };

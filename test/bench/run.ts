@@ -6,7 +6,7 @@ import { benchDiscovery } from './benchDiscovery';
 import { benchDns } from './benchDns';
 import { benchFailover } from './benchFailover';
 import { benchFleet } from './benchFleet';
-import { benchGrowth } from './benchGrowth';
+import { benchLargeFleet } from './benchLargeFleet';
 import { benchHealth } from './benchHealth';
 import { benchIngestor } from './benchIngestor';
 import { benchManyServices } from './benchManyServices';
@@ -14,7 +14,7 @@ import { benchNamespaces } from './benchNamespaces';
 import { benchThroughput } from './benchThroughput';
 import { benchTruth } from './benchTruth';
 import { benchBusyCores } from './benchBusyCores';
-import { summarize } from './summarize';
+import { describeFigures } from './summarize';
 
 /** Each starts API servers of its own, and runs while nothing else does. */
 const ALONE = {
@@ -22,7 +22,9 @@ const ALONE = {
   services: benchManyServices,
   'fleet-50': benchFleet(50),
   'fleet-500': benchFleet(500),
-  growth: benchGrowth,
+  'fleet-1000': benchLargeFleet(1_000),
+  'fleet-5000': benchLargeFleet(5_000),
+  'fleet-10000': benchLargeFleet(10_000),
   ingestor: benchIngestor,
 };
 /** These share the lab and the portal of `npm start`. The last replaces its cluster set. */
@@ -45,12 +47,7 @@ if (labMode() === 'none') throw new Error('The benchmarks need the lab, on Linux
 
 const chosen = benchmarks => Object.entries(benchmarks).filter(([name]) => asked.includes(name));
 
-function print(name, figures) {
-  console.log(`\n== ${name}`);
-  for (const [what, figure] of Object.entries(figures)) {
-    console.log(`${what}: ${Array.isArray(figure) ? summarize(figure) : figure}`);
-  }
-}
+const print = (name, figures) => console.log(`\n== ${name}\n${describeFigures(figures)}`);
 
 console.log(`${cpus().length} cores of ${cpus()[0]?.model}, lab mode ${labMode()}`);
 {

@@ -8,3 +8,9 @@ export function summarize(samples: number[]): string {
   const at = (share: number) => `${Math.round(percentile(samples, share))} ms`;
   return `p50 ${at(0.5)}, p95 ${at(0.95)}, worst ${at(1)} (${samples.length} runs)`;
 }
+
+/** One line for each figure. */
+export const describeFigures = (figures: Record<string, string | number[]>) =>
+  Object.entries(figures)
+    .map(([what, figure]) => `${what}: ${Array.isArray(figure) ? summarize(figure) : figure}`)
+    .join('\n');

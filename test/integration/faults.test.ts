@@ -16,6 +16,7 @@ import { Door } from './faults/Door';
 import { BUDGET, Estate, SERVICES, withPods } from './faults/Estate';
 import { FAULTS, WITH_PODS, WITHOUT_PODS } from './faults/faults';
 import { Ledger } from './faults/Ledger';
+import { untilShared } from './faults/Replica';
 import { project } from './hub/documents';
 
 const SEED = Number(process.env.ATOLL_FAULT_SEED ?? 1);
@@ -33,12 +34,14 @@ const estate = new Estate({ hasPods });
 beforeAll(() => estate.open());
 afterAll(() => estate.close());
 
-test('one replica reconciles, and each shows at once what the other has written', async () => {
+test('the replicas share the work, and each shows at once what another has written', async () => {
   const { replicas } = estate;
-  expect((await Promise.all(replicas.map(each => each.isLeading()))).sort()).toEqual([false, true]);
+  await untilShared(replicas);
+  const leaders = await Promise.all(replicas.map(each => each.metric('atoll_leader')));
+  expect(leaders.sort()).toEqual([0, 0, 1]);
   for (let n = 0; n < 20; n++) {
-    await replicas[n % 2].admin.applyAll([project('relay', { description: `${n}`, clusters: [] })]);
-    const { spec } = await replicas[(n + 1) % 2].admin.get(projectKind, { name: 'relay' });
+    await replicas[n % 3].admin.applyAll([project('relay', { description: `${n}`, clusters: [] })]);
+    const { spec } = await replicas[(n + 1) % 3].admin.get(projectKind, { name: 'relay' });
     expect(spec.description).toBe(`${n}`);
   }
 });
@@ -57,7 +60,7 @@ test('nobody registers a catalog location, which could put a group under the adm
 });
 
 const CHANGE = fc.record({
-  replica: fc.nat(1),
+  replica: fc.nat(2),
   verb: fc.constantFrom(
     'apply',
     'apply',
@@ -216,8 +219,8 @@ test(
       slowest,
     );
 
-    const leader = await estate.leader();
-    const { admin } = leader;
+    const [first] = estate.replicas;
+    const { admin } = first;
     const namespaces = () => admin.list(projectNamespaceKind, { project: 'shop' });
     const isBusy = each => !isReady(each) || each.metadata.deletionTimestamp;
     await expect.poll(async () => (await namespaces()).filter(isBusy), HEALING).toEqual([]);
@@ -239,7 +242,7 @@ test(
 
     const granted = SERVICES.filter(name => stored.get(name) === 'Approved');
     await expect
-      .poll(() => observe(leader), HEALING)
+      .poll(() => observe(first), HEALING)
       .toEqual({
         charts: stored.get('vault') === 'yes' ? 1 : 0,
         quotas,

@@ -48,6 +48,7 @@ export {
   type ReportSpec,
   type Connection,
   type TunnelReportSpec,
+  type TunnelStates,
   type NodeChecks,
   tunnelReportName,
   brokerTypes,

@@ -180,6 +180,10 @@ export type GrantSpec = z.infer<typeof grant>;
 export type GatewaySpec = z.infer<typeof gateway>;
 export type Connection = z.infer<typeof connection>;
 export type TunnelReportSpec = z.infer<typeof tunnelReport>;
+/** A tunnel report without the figures that change all the time. */
+export interface TunnelStates extends Omit<TunnelReportSpec, 'connections' | 'droppedPackets'> {
+  connections: Pick<Connection, 'cluster' | 'state' | 'gateway' | 'endpoint' | 'mtu'>[];
+}
 export type NodeChecks = z.infer<typeof nodeChecks>;
 export type ServiceSpec = z.infer<typeof serviceRecord>;
 export type EndpointsSpec = z.infer<typeof endpointsRecord>;

@@ -1,4 +1,4 @@
-import { NodeChecks, OVERLAY_PORT, PROBE_PORT, TunnelReportSpec } from '@atoll/broker';
+import { NodeChecks, OVERLAY_PORT, PROBE_PORT, TunnelStates } from '@atoll/broker';
 
 type State = NodeChecks['faults'][number]['state'];
 
@@ -12,7 +12,7 @@ const CAUSES: Record<State, (nodes: string, gateway: string) => string> = {
 
 /** Says which of a member's nodes do not get through the mesh and why, or nothing if all do. */
 export function nodeProblem(
-  report: TunnelReportSpec | undefined,
+  report: TunnelStates | undefined,
   states: State[] = ['Cut', 'Silent', 'Unproven'],
 ): string | undefined {
   if (!report?.nodes) return undefined;

@@ -1,4 +1,4 @@
-import { activeGateway, GatewaySpec, TunnelReportSpec } from '@atoll/broker';
+import { activeGateway, GatewaySpec, TunnelStates } from '@atoll/broker';
 
 const CAUSES: Record<string, (port: number) => string> = {
   Connecting: () => 'it is still connecting',
@@ -13,7 +13,7 @@ const noAnswer = (port: number) =>
 export function tunnelProblem(
   cluster: string,
   members: string[],
-  { gateways, tunnels }: { gateways: GatewaySpec[]; tunnels: TunnelReportSpec[] },
+  { gateways, tunnels }: { gateways: GatewaySpec[]; tunnels: TunnelStates[] },
 ): string | undefined {
   const active = activeGateway(gateways, cluster);
   if (!active) return 'It has no gateway. Label a node with atoll.dev/gateway=true';

@@ -10,13 +10,7 @@ export { PAUSED_UNTIL_ANNOTATION, pausedForMs } from './apply/pausedForMs';
 export { WatchCache, type WatchOptions } from './cache/WatchCache';
 export { endWhenSilent } from './client/endWhenSilent';
 export { execInPod, type ExecResult } from './client/execInPod';
-export {
-  KubeClient,
-  type ObjectName,
-  REVOCATION,
-  type Selection,
-  type WatchEvent,
-} from './client/KubeClient';
+export { KubeClient, type ObjectName, type Selection, type WatchEvent } from './client/KubeClient';
 export { giveUpBinding } from './client/giveUpBinding';
 export { listIfAny } from './client/listIfAny';
 export { toSocket } from './client/toSocket';

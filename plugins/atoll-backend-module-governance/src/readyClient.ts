@@ -1,8 +1,8 @@
 import { clusterKind, outageOf } from '@atoll/backstage-plugin-atoll-common';
-import { ClusterClients, ResourceReader } from '@atoll/backstage-plugin-atoll-node';
+import { RequestContext } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, isKubeError, KubeClient, KubeObject, objectPath } from '@atoll/kube';
 
-type Context = ClusterClients & { resources: ResourceReader };
+type Context = Pick<RequestContext, 'client' | 'resources'>;
 
 const QUICK_MS = 3_000;
 

@@ -7,8 +7,10 @@ import {
 import { coreServices, createBackendModule } from '@backstage/backend-plugin-api';
 import { clusterApiProvider } from './clusterApi/clusterApiProvider';
 import { readExtensions } from './extensions/readExtensions';
+import { deleteTenantTask } from './kamaji/deleteTenantTask';
 import { kamajiProvider } from './kamaji/kamajiProvider';
 import { addWorkloadRules } from './workloads/addWorkloadRules';
+import { labelGatewaysTask } from './workloads/labelGateways';
 import { Providers } from './workloads/Providers';
 import { provisioner } from './workloads/provisioner';
 
@@ -34,6 +36,8 @@ export const atollModuleLifecycle = createBackendModule({
         providers.addProvider(kamajiProvider({ isEnabled }));
         clusters.setProvisioner(provisioner(providers));
         addWorkloadRules(kinds, providers);
+        kinds.addTask(labelGatewaysTask);
+        kinds.addTask(deleteTenantTask);
         for (const extension of readExtensions(config.getOptional('atoll.extensions')))
           charts.addExtension(extension);
       },

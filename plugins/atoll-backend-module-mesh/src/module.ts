@@ -9,8 +9,10 @@ import {
 } from '@backstage/backend-plugin-api';
 import { addClusterSetKind } from './clusterSets/addClusterSetKind';
 import { BROKER_CHART, MESH_CHART } from './clusterSets/installs';
+import { describeExportsTask } from './exports/describeExportsTask';
 import { exportedServiceRegistration } from './exports/exportedServiceRegistration';
 import { exportGrantRegistration } from './exports/exportGrantRegistration';
+import { cutGrantTask } from './exports/withdrawGrant';
 import { readMeshConfig } from './readMeshConfig';
 
 /** Cluster sets with their brokers and agents, export grants and exported services. */
@@ -32,6 +34,8 @@ export const atollModuleMesh = createBackendModule({
           }).version;
         const chartVersions = { broker: add(BROKER_CHART), mesh: add(MESH_CHART) };
         addClusterSetKind(kinds, readMeshConfig(config, chartVersions));
+        kinds.addTask(cutGrantTask);
+        kinds.addTask(describeExportsTask);
         kinds.addKind(exportGrantRegistration);
         kinds.addKind(exportedServiceRegistration);
       },

@@ -11,40 +11,41 @@ import { notificationService } from '@backstage/plugin-notifications-node';
 import { AccessResolver } from './access/AccessResolver';
 import { GroupTree } from './access/GroupTree';
 import { registerPermissions } from './access/registerPermissions';
+import { clusterRoutes } from './api/clusterRoutes';
 import { createRouter } from './api/createRouter';
+import { addClusterKinds } from './clusters/addClusterKinds';
 import { ClusterConnections } from './clusters/ClusterConnections';
-import { clusterRegistration } from './clusters/clusterRegistration';
-import { formerClusterRegistration } from './clusters/former/formerClusterRegistration';
-import { importOwnCluster } from './clusters/onboarding/importOwnCluster';
 import { ConnectorRecords } from './clusters/registration/ConnectorRecords';
 import { addTunnelRoutes } from './clusters/tunnels/addTunnelRoutes';
 import { Tunnels } from './clusters/tunnels/Tunnels';
 import { CredentialStore } from './credentials/CredentialStore';
 import { Keyring } from './credentials/Keyring';
 import { SecretStore } from './credentials/SecretStore';
+import { deliverTask } from './delivery/deliverTask';
+import { DeliveryRecords } from './delivery/DeliveryRecords';
 import { addExtensionKinds } from './extensions/addExtensionKinds';
 import { ChartCatalog } from './extensions/catalog/ChartCatalog';
 import { ExtensionDefinitions } from './extensions/catalog/ExtensionDefinitions';
 import { Helm } from './extensions/Helm';
-import { hideStoredSecrets } from './values/hideStoredSecrets';
 import { auditTo } from './history/auditTo';
-import { trimHistory } from './history/trimHistory';
-import { Hub } from './Hub';
 import { KindRegistry } from './kinds/KindRegistry';
 import { HubMetrics } from './metrics/HubMetrics';
 import { serveMetrics } from './metrics/serveMetrics';
+import { Notices } from './notices/Notices';
 import { noticeSender } from './notices/noticeSender';
+import { OrderStore } from './orders/OrderStore';
 import { readHubConfig } from './readHubConfig';
-import { endAccessUnled } from './reconcile/endAccessUnled';
-import { leadWhenElected } from './reconcile/leadWhenElected';
-import { ReconcileLoop } from './reconcile/ReconcileLoop';
-import { recoveryRegistration } from './recovery/recoveryRegistration';
-import { WriteFence } from './recovery/WriteFence';
+import { addRecoveryKind } from './recovery/addRecoveryKind';
+import { WriteHolds } from './recovery/WriteHolds';
+import { runShards } from './runShards';
+import { scheduleChores } from './scheduleChores';
+import { LeaseRecords } from './shards/LeaseRecords';
+import { ShardLeases } from './shards/ShardLeases';
 import { Store } from './store/Store';
+import { hideStoredSecrets } from './values/hideStoredSecrets';
+import { observeTask } from './workers/observeTask';
 
-const TIDY_INTERVAL_MS = 3_600_000;
-
-/** The hub: the store, the API and the reconcile loop, with clusters and chart installs. */
+/** The hub: the store, the API, the planners and the clusters' workers, with clusters and chart installs. */
 export const atollPlugin = createBackendPlugin({
   pluginId: 'atoll',
   register(env) {
@@ -72,21 +73,20 @@ export const atollPlugin = createBackendPlugin({
         notifications: notificationService,
         permissions: coreServices.permissions,
         permissionsRegistry: coreServices.permissionsRegistry,
+        scheduler: coreServices.scheduler,
         userInfo: coreServices.userInfo,
       },
-      async init({ config, database, httpRouter, lifecycle, logger, ...services }) {
+      async init({ config: rootConfig, database, httpRouter, lifecycle, logger, ...services }) {
+        const { auth, catalog, discovery } = services;
         const {
-          encryptionKeys,
+          clusters: config,
           platformRoles,
-          groupRefreshMs,
           historyRetentionMs,
-          helmBinary,
-          metricsListener,
-          clusters,
-        } = readHubConfig(config);
-        const helm = await Helm.check(helmBinary);
+          ...settings
+        } = readHubConfig(rootConfig);
+        const helm = await Helm.check(settings.helmBinary);
         const store = await Store.open(database);
-        const keyring = new Keyring(encryptionKeys);
+        const keyring = new Keyring(settings.encryptionKeys);
         const secrets = new SecretStore(store, keyring);
         const credentials = new CredentialStore(store, keyring);
         const locked = await credentials.reencrypt();
@@ -95,79 +95,85 @@ export const atollPlugin = createBackendPlugin({
             `No key in atoll.encryptionKeys opens the credential of: ${locked.join(', ')}`,
           );
         }
+        await hideStoredSecrets(store, secrets);
 
         const connectors = new ConnectorRecords(store);
-        const tunnels = new Tunnels(connectors, services.auth);
-        const fence = new WriteFence(store, registry);
-        const connect = () => new ClusterConnections(credentials, tunnels, fence);
-        const connections = connect();
-        connections.follow(store);
-        const groups = await GroupTree.open(store, services, groupRefreshMs);
-        const hub: Hub = {
-          catalog: services.catalog,
-          groups,
-          store,
-          registry,
-          helm,
-          credentials,
-          secrets,
-          provisioner,
-          metrics: new HubMetrics(store, registry),
-          connectors,
-          tunnels,
-          connections,
-          fence,
-          config: clusters,
-        };
+        const tunnels = new Tunnels(connectors, auth);
+        const orders = new OrderStore(store, keyring);
+        const records = new DeliveryRecords(store.db);
+        const holds = await WriteHolds.open(store, registry);
+        const leases = new ShardLeases(new LeaseRecords(store.db), !store.isShared);
+        const groups = await GroupTree.open(store, services, settings.groupRefreshMs);
+        const metrics = new HubMetrics(store, registry, leases);
+        const onboarding = { store, registry, credentials, connectors, orders, config };
 
-        registry.addKind(clusterRegistration(hub));
-        registry.addKind(formerClusterRegistration(hub));
-        registry.addKind(recoveryRegistration(hub));
-        await hideStoredSecrets(store, secrets);
+        registry.addTask(observeTask);
+        registry.addTask(deliverTask(store, records));
+        addClusterKinds({ ...onboarding, records, secrets, holds, provisioner });
+        addRecoveryKind({ store, registry, holds, orders });
         addExtensionKinds(registry, {
           helm,
           secrets,
           catalog: await ChartCatalog.open(definitions, helm, store),
         });
-        registerPermissions(hub, services.permissionsRegistry);
+        registerPermissions(store, registry, services.permissionsRegistry);
+
+        const stop = new AbortController();
+        const stopping = stop.signal;
         const audit = auditTo(services.auditor, logger);
         store.events.on('commit', entries => entries.forEach(audit));
-
-        const stopping = new AbortController();
         const access = new AccessResolver(services, platformRoles, store, groups);
-        const { auth, discovery } = services;
+        // For requests. The workers' own end when a cluster moves to another replica.
+        const connections = new ClusterConnections(credentials, tunnels);
+        connections.follow(store);
         httpRouter.use(
-          createRouter({ ...hub, access, audit, auth, discovery, stopping: stopping.signal }),
+          createRouter(
+            {
+              store,
+              registry,
+              secrets,
+              connections,
+              catalog,
+              access,
+              audit,
+              auth,
+              discovery,
+              metrics,
+              stopping,
+            },
+            clusterRoutes({ ...onboarding, connections, access, helm }),
+          ),
         );
         // The router asks for a sign-in itself.
         httpRouter.addAuthPolicy({ path: API_PREFIX, allow: 'unauthenticated' });
-        addTunnelRoutes(hub, { httpRouter, auth, logger });
+        addTunnelRoutes({ ...onboarding, tunnels }, { httpRouter, auth, logger });
+        if (settings.metricsListener)
+          await serveMetrics(metrics, settings.metricsListener, stopping);
+        await scheduleChores(
+          services.scheduler,
+          { ...onboarding, secrets, leases, historyRetentionMs },
+          stopping,
+        );
 
-        if (metricsListener) await serveMetrics(hub.metrics, metricsListener, stopping.signal);
-        endAccessUnled(hub, logger, stopping.signal);
         const send = noticeSender(services.notifications, platformRoles.admins);
-        const following = Promise.all([
-          store.follow(stopping.signal),
-          groups.follow(stopping.signal, logger),
+        const running = Promise.all([
+          store.follow(stopping),
+          groups.follow(stopping, logger),
+          runShards(
+            {
+              ...{ store, registry, orders, leases, holds, groups, metrics, logger },
+              notices: new Notices(store.db, send, logger),
+              connections: new ClusterConnections(credentials, tunnels),
+            },
+            stopping,
+          ),
         ]);
-        const leading = leadWhenElected(hub, logger, stopping.signal, () => {
-          const loop = new ReconcileLoop({ ...hub, connections: connect() }, send, logger);
-          loop.start();
-          loop.addChore("The hub's own cluster", () => importOwnCluster(hub));
-          loop.addChore('Unused secret values', async () => {
-            await secrets.tidy();
-            return { requeueAfterMs: TIDY_INTERVAL_MS };
-          });
-          if (historyRetentionMs)
-            loop.addChore('Old history', () => trimHistory(store, historyRetentionMs));
-          return loop;
-        });
         // Before the plugins' own shutdown hooks, among which is the one that closes the database.
         lifecycle.addBeforeShutdownHook(async () => {
-          stopping.abort();
+          stop.abort();
           helm.interrupt();
           connections.close();
-          await Promise.all([leading, following]);
+          await running;
           tunnels.stop();
         });
       },

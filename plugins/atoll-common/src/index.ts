@@ -58,6 +58,7 @@ export {
   type VersionRange,
 } from './clusters/kubernetesVersion';
 export type { NodeSummary } from './clusters/NodeSummary';
+export type { TunnelFigures } from './clusters/TunnelFigures';
 export {
   infrastructureSchema,
   type ProviderPlacement,

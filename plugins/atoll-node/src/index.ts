@@ -58,8 +58,7 @@ export type {
   WantedObject,
   Placements,
   DeliveryState,
-  AccessContext,
-  ClusterClients,
+  Custody,
   ReconcileContext,
 } from './reconcile/ReconcileContext';
 export type {
@@ -71,5 +70,14 @@ export type {
 export { liveResource } from './resources/liveResource';
 export { refuseSharedEntity } from './resources/refuseSharedEntity';
 export { requireResource } from './resources/requireResource';
-export { resourceKey } from './resources/resourceKey';
+export { parseResourceKey, resourceKey } from './resources/resourceKey';
 export { type AtollService, atollServiceRef } from './service/atollServiceRef';
+export {
+  type ClusterTask,
+  currentOutput,
+  type Report,
+  type TaskContext,
+  type TaskResult,
+  type Watched,
+  type WatchSelection,
+} from './tasks/ClusterTask';

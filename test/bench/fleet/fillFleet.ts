@@ -14,13 +14,16 @@ import range from 'lodash/range.js';
 import { clusterSet, exportRequest, namespace, project } from '../../integration/hub/documents';
 import { waitFor } from '../../lab';
 import { inParallel } from '../inParallel';
+import { reportAsGateways } from './reportAsGateways';
 
 export const NAMESPACES_EACH = 20;
 const SET_SIZE = 10;
-const LONG = { timeoutMs: 1_200_000 };
+const LONG = { timeoutMs: 3_600_000 };
 const PORTS = [{ protocol: 'TCP', port: 80 }];
 
 export const simulatedName = n => `sim-${n}`;
+
+const exportsAt = size => (size / 5) * NAMESPACES_EACH;
 
 const namespacesOf = name => range(NAMESPACES_EACH).map(n => `${name}-ns-${n}`);
 
@@ -36,15 +39,15 @@ function applyAll(hub, documents) {
   return inParallel(0, batches.length, n => hub.applyAll(batches[n]));
 }
 
-/** Imports the simulated clusters with these numbers, and gives each a project with 20 namespaces. */
-export async function addClusters(fleet, from, to) {
+/** Imports this many simulated clusters, and gives each a project with 20 namespaces. */
+async function addClusters(fleet, to) {
   const { admin, simulated } = fleet;
-  await inParallel(from, to, n => {
+  await inParallel(0, to, n => {
     const name = simulatedName(n);
     return admin.importCluster({ name, connection: simulated.connectionOf(name) });
   });
   await untilThereAre(fleet, to, clusterKind);
-  const names = range(from, to).map(simulatedName);
+  const names = range(to).map(simulatedName);
   const budget = { quota: { pods: 1000 }, namespaceDefault: { pods: 10 } };
   await applyAll(
     admin,
@@ -61,10 +64,10 @@ export async function addClusters(fleet, from, to) {
  * A fifth of the clusters are in sets of ten, and export a Service from each namespace to a
  * neighbour. This stands in for their agents.
  */
-export async function fillFleet(fleet) {
-  const { size, admin, owner, simulated, global, catalog, log } = fleet;
+export async function fillFleet(fleet, size) {
+  const { admin, owner, simulated, global } = fleet;
   const until = (kind, total, filter) => untilThereAre(fleet, total, kind, filter);
-  await addClusters(fleet, 0, size);
+  await addClusters(fleet, size);
 
   const sets = chunk(range(size / 5).map(simulatedName), SET_SIZE);
   const spec = { role: 'third-party', mesh: { managedElsewhere: true } };
@@ -79,7 +82,7 @@ export async function fillFleet(fleet) {
   );
   await applyAll(
     admin,
-    sets.map((clusters, n) => clusterSet(`set-${n}`, { clusters, cable: 'none' })),
+    sets.map((clusters, n) => clusterSet(`set-${n}`, { clusters })),
   );
   await waitFor(
     'the brokers',
@@ -87,6 +90,7 @@ export async function fillFleet(fleet) {
     LONG,
   );
 
+  await reportAsGateways(fleet, await admin.list(clusterSetKind));
   const exports = sets.flatMap((members, set) =>
     members.flatMap((cluster, n) =>
       namespacesOf(cluster).map(name => ({
@@ -134,11 +138,14 @@ export async function fillFleet(fleet) {
     );
   });
   broker.close();
-  await until(exportGrantKind, exports.length);
-  await until(exportedServiceKind, exports.length, []);
-  await until(exportRequestKind, exports.length);
+  await until(exportGrantKind, exportsAt(size));
+  await until(exportedServiceKind, exportsAt(size), []);
+  await until(exportRequestKind, exportsAt(size));
   await until(projectNamespaceKind, size * NAMESPACES_EACH);
-  const entities = size * (1 + NAMESPACES_EACH) + exports.length;
+}
+
+export async function untilInCatalog({ size, catalog, log }) {
+  const entities = size * (1 + NAMESPACES_EACH) + exportsAt(size);
   await waitFor(
     'the catalog',
     async () => {

@@ -5,7 +5,7 @@ import { waitFor } from '../../lab';
 
 const LONG = { timeoutMs: 1_200_000 };
 
-const cpuSeconds = async pid =>
+export const cpuSeconds = async pid =>
   (await readFile(`/proc/${pid}/stat`, 'utf8'))
     .split(' ')
     .slice(13, 15)
@@ -16,13 +16,13 @@ const mebibytes = async (pid, field) =>
     new RegExp(`${field}:\\s+(\\d+)`).exec(await readFile(`/proc/${pid}/status`, 'utf8'))[1] / 1024,
   );
 
-async function askCatalog({ host, port, user, password }, sql, values) {
+async function ask({ host, port, user, password }, plugin, sql, values) {
   const client = new pg.Client({
     host,
     port,
     user,
     password,
-    database: 'backstage_plugin_catalog',
+    database: `backstage_plugin_${plugin}`,
   });
   await client.connect();
   const { rows } = await client.query(sql, values).finally(() => client.end());
@@ -30,22 +30,29 @@ async function askCatalog({ host, port, user, password }, sql, values) {
 }
 
 /** Gives a function that says what has been written since. */
-async function countWrites({ simulated, admin, postgres }) {
+export async function countWrites({ simulated, admin, postgres }) {
   const counts = async () => [
     (await simulated.control()).writes,
     (await admin.changes({})).revision,
   ];
   const before = await counts();
-  const transaction = await askCatalog(postgres, 'select txid_current() as answer');
+  const transaction = await ask(postgres, 'catalog', 'select txid_current() as answer');
   return async () => {
     const [writes, changes] = (await counts()).map((count, at) => count - before[at]);
-    const entities = await askCatalog(
+    const entities = await ask(
       postgres,
+      'catalog',
       `select count(*) as answer from refresh_state r left join final_entities f using (entity_id)
        where r.location_key like 'atoll%' and greatest(r.xmin::text::bigint, f.xmin::text::bigint) > $1`,
       [transaction],
     );
-    return `${writes} writes to simulated clusters, ${changes} to resources, ${entities} to entities`;
+    const orders = await ask(
+      postgres,
+      'atoll',
+      'select count(*) as answer from orders where xmin::text::bigint > $1',
+      [transaction],
+    );
+    return `${writes} writes to simulated clusters, ${changes} to resources, ${orders} to orders and reports, ${entities} to entities`;
   };
 }
 
@@ -56,14 +63,16 @@ export async function noteWatches({ simulated }) {
     waitFor('the watches', async () => (await simulated.control()).watched >= watched, LONG);
 }
 
-/** Until it uses less than half a core for a second. */
-export function untilCalm({ pid }) {
+/** Until it has looked at all that it took over, and uses less than half a core for a second. */
+export async function untilCalm(portal) {
   const isCalm = async () => {
-    const before = await cpuSeconds(pid);
+    const before = await cpuSeconds(portal.pid);
     await delay(1000);
-    return (await cpuSeconds(pid)) - before < 0.5;
+    return (await cpuSeconds(portal.pid)) - before < 0.5;
   };
-  return waitFor('the hub to calm down', async () => (await isCalm()) && isCalm(), LONG);
+  const isDone = async () =>
+    (await isCalm()) && !(await portal.metric('atoll_backlog')) && isCalm();
+  await waitFor('the hub to calm down', isDone, LONG);
 }
 
 export async function measureRestart(fleet) {
@@ -83,12 +92,13 @@ export async function measureRestart(fleet) {
   return figures;
 }
 
-export async function measureIdle(fleet, seconds = 60) {
-  const { pid } = fleet.portal;
-  const [written, before] = [await countWrites(fleet), await cpuSeconds(pid)];
+export async function measureIdle(fleet, seconds = 60, replicas = [fleet.portal]) {
+  const pids = replicas.map(each => each.pid);
+  const [written, before] = [await countWrites(fleet), await Promise.all(pids.map(cpuSeconds))];
   await delay(seconds * 1000);
-  const percent = ((((await cpuSeconds(pid)) - before) * 100) / seconds).toFixed(1);
-  return {
-    Idle: `${percent}% of a core, ${await mebibytes(pid, 'VmRSS')} MiB, ${await written()}`,
-  };
+  const loads = pids.map(async (pid, n) => {
+    const percent = ((((await cpuSeconds(pid)) - before[n]) * 100) / seconds).toFixed(1);
+    return `${percent}% of a core and ${await mebibytes(pid, 'VmRSS')} MiB`;
+  });
+  return { Idle: `${(await Promise.all(loads)).join(', ')}; ${await written()}` };
 }

@@ -110,7 +110,8 @@ async function serve(request, response) {
       items: [...collection.objects.values()].filter(isSelected),
     });
   }
-  writes++;
+  // The gateways' stand-in is not the hub.
+  if (query.get('fieldManager') !== 'stand-in') writes++;
   if (method === 'DELETE') return answer(live && store(collection, live, 'DELETED'));
   const isMerge = headers['content-type'].includes('merge-patch');
   return answer(

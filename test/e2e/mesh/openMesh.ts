@@ -31,6 +31,7 @@ export async function openMesh(demo) {
   const mesh = {
     ...{ hub, east, west, pods },
     podOn: node => pods.find(pod => pod.node === node),
+    tunnels: ({ name }) => hub.view(clusterKind, { name }, 'tunnels'),
     status: async ({ name }) => (await hub.get(clusterKind, { name })).status.mesh,
     gatewaysOf: cluster => cluster.nodes.filter(node => node.gateway).map(node => node.name),
 

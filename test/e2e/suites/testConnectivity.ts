@@ -12,7 +12,7 @@ export function testConnectivity(shared) {
     worker = mesh.podOn('east-worker-1');
   });
 
-  const connection = async cluster => (await mesh.status(cluster)).connections?.[0];
+  const connection = async cluster => (await mesh.tunnels(cluster)).connections[0];
   const onNode = (cluster, node, script) => cluster.exec(node, ['sh', '-ec', script]);
 
   test('every pod reaches every remote pod over TCP, UDP and ICMP, under its own address', async () => {

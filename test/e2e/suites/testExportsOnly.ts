@@ -35,7 +35,7 @@ export function testExportsOnly(shared) {
       attempts.map(() => 'rejected'),
     );
     await expect
-      .poll(async () => (await mesh.status(mesh.west)).droppedPackets)
+      .poll(async () => (await mesh.tunnels(mesh.west)).droppedPackets)
       .toBeGreaterThanOrEqual(3);
   });
 

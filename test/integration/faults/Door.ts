@@ -16,7 +16,7 @@ export class Door {
   }
 
   async open() {
-    const { admin } = await this.estate.leader();
+    const [{ admin }] = this.estate.replicas;
     await waitFor('the role', () => admin.applyAll([calmWith([{ ref: KIM, role: 'developer' }])]));
     await waitFor('the grant', () =>
       admin.act(exportRequestKind, REQUEST, 'approve', { generation: 1 }),

@@ -18,7 +18,7 @@ import { packageVault } from '../hub/packageVault';
 import { TestMember } from '../mesh/TestMember';
 import { Workloads } from '../mesh/Workloads';
 import { Relay } from './Relay';
-import { Replica } from './Replica';
+import { holderOf, Replica, untilShared } from './Replica';
 
 export const BUDGET = 30;
 export const SERVICES = ['a', 'b', 'c'];
@@ -30,7 +30,7 @@ export const calmWith = members =>
   project('calm', { members, clusters: MEMBERS.map(name => ({ name })) });
 
 /**
- * What the faults strike: two portals on PostgreSQL, and three clusters, all behind relays. `east`
+ * What the faults strike: three portals on PostgreSQL, and three clusters, all behind relays. `east`
  * exports Services to `west`, which no fault strikes, and both have a chart with a volume claim.
  * With `hasPods`, they run pods and an exports-only mesh. Else each has only a discovery agent.
  */
@@ -40,6 +40,7 @@ export class Estate {
   agents = {};
   /** By cluster, as its administrator. */
   clients = {};
+  #victims = 0;
 
   constructor({ hasPods }) {
     this.hasPods = hasPods;
@@ -76,9 +77,11 @@ export class Estate {
     this.postgres = await startPostgres(join(this.dir, 'postgres'), this.postgres?.port);
   }
 
-  leader() {
-    const ifLeading = async each => ((await each.isLeading()) ? each : Promise.reject(new Error()));
-    return waitFor('a leader', () => Promise.any(this.replicas.map(ifLeading)));
+  /** In turn, the replica that plans the door's project, or works on the broker or on a member. */
+  async nextVictim() {
+    await untilShared(this.replicas);
+    const name = ['calm', 'global', 'east'][this.#victims++ % 3];
+    return waitFor(`the holder of ${name}`, () => holderOf(name, this.replicas, this.postgres));
   }
 
   async read(cluster, line) {
@@ -108,7 +111,7 @@ export class Estate {
         mesh: { brokerUrl: this.lab.cluster('global').server },
       }),
     };
-    while (this.replicas.length < 2) {
+    while (this.replicas.length < 3) {
       this.replicas.push(await Replica.on(this.database.postgres, this.dir, { atoll }));
       await this.replicas.at(-1).start();
     }

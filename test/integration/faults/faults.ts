@@ -6,6 +6,8 @@ import { untilReady, waitFor } from '../../lab';
 import { refuseWrites } from '../hub/clusterRules';
 import { PORTS } from '../mesh/Workloads';
 
+import { untilShared } from './Replica';
+
 const BROKER = 'atoll-broker-lab';
 const MARK = 'atoll.dev/seen-revision';
 
@@ -73,21 +75,30 @@ async function lie({ clients, lab }) {
  * and calls `strike` in the midst of that. A cluster that is `away` cannot be reached meanwhile.
  */
 export const FAULTS = {
-  'the leader is killed': {
+  'a replica is killed': {
     async run(estate, work) {
-      const victim = await estate.leader();
+      const victim = await estate.nextVictim();
       await work(estate.replicas, () => victim.kill());
       await victim.start();
     },
   },
-  'the leader freezes': {
+  'a replica freezes, and wakes': {
     async run(estate, work) {
-      const victim = await estate.leader();
-      const other = estate.replicas.find(each => each !== victim);
-      await work([other], async () => victim.signal('SIGSTOP'));
-      await waitFor('the takeover', () => other.isLeading());
+      const victim = await estate.nextVictim();
+      const others = estate.replicas.filter(each => each !== victim);
+      await work(others, async () => victim.signal('SIGSTOP'));
+      await untilShared(others);
       victim.signal('SIGCONT');
-      await waitFor('its retreat', async () => !(await victim.isLeading()));
+      await untilShared(estate.replicas);
+    },
+  },
+  'shards move to a replica that starts': {
+    async run(estate, work) {
+      const newcomer = await estate.nextVictim();
+      await newcomer.stop();
+      const others = estate.replicas.filter(each => each !== newcomer);
+      await work(others, () => newcomer.start());
+      await untilShared(estate.replicas);
     },
   },
   'PostgreSQL restarts': {
@@ -120,7 +131,7 @@ export const FAULTS = {
   'east claims to have seen the future': {
     async run(estate, work) {
       const { clients, replicas } = estate;
-      const { admin } = await estate.leader();
+      const [{ admin }] = replicas;
       const account = {
         apiVersion: 'v1',
         kind: 'ServiceAccount',

@@ -32,16 +32,7 @@ export interface WatchEvent<T> {
 
 type Query = Record<string, string | number | boolean | undefined>;
 
-interface Guard {
-  /** It skips `beforeWrite`. */
-  isUnguarded?: boolean;
-  /** It only takes something away, so `beforeWrite` hears of it, and cannot stop it. */
-  isRevocation?: boolean;
-}
-
-export const REVOCATION: Guard = { isRevocation: true };
-
-interface RequestOptions extends Guard {
+interface RequestOptions {
   query?: Query;
   headers?: Record<string, string>;
   body?: unknown;
@@ -54,8 +45,6 @@ interface RequestOptions extends Guard {
  * it silently drops fields, such as a NetworkPolicy's `from`.
  */
 export class KubeClient {
-  /** Runs before each request that changes something, and throws to stop it. */
-  beforeWrite?: (change: string, isRevocation?: boolean) => Promise<void>;
   readonly #transport: Transport;
 
   constructor(
@@ -75,8 +64,6 @@ export class KubeClient {
   }
 
   async requestText(method: string, path: string, options: RequestOptions = {}): Promise<string> {
-    if (method !== 'GET' && !options.query?.dryRun && !options.isUnguarded)
-      await this.beforeWrite?.(`${method} ${path}`, options.isRevocation);
     // `AbortSignal.timeout` would fire, and make an error, after every request that was answered too.
     const late = new AbortController();
     const timer = setTimeout(() => late.abort(), options.timeoutMs ?? this.timeoutMs);
@@ -171,18 +158,16 @@ export class KubeClient {
     });
   }
 
-  mergePatch<T extends KubeObject>(object: T, patch: object, guard?: Guard): Promise<T> {
+  mergePatch<T extends KubeObject>(object: T, patch: object): Promise<T> {
     return this.request('PATCH', objectPath(object, object.metadata), {
-      ...guard,
       headers: { 'content-type': 'application/merge-patch+json' },
       body: patch,
     });
   }
 
   /** With a `metadata.uid`, a later object of the same name is not touched. */
-  async delete(object: KubeObject, guard?: Guard): Promise<void> {
+  async delete(object: KubeObject): Promise<void> {
     await this.request('DELETE', objectPath(object, object.metadata), {
-      ...guard,
       body: { preconditions: { uid: object.metadata.uid }, propagationPolicy: 'Background' },
     }).catch(ignoreNotFound);
   }

@@ -16,7 +16,7 @@ import { admitExportRequest } from './admitExportRequest';
 import { checkNamespaces } from './checkNamespaces';
 import { decisionActions } from './decisionActions';
 import { dependentsView } from './dependentsView';
-import { endExportAccess } from './endExportAccess';
+import { deleteExportTask, endExportAccess } from './endExportAccess';
 import { grantsOf } from './grants';
 import { isPlatformExport } from './platformExports';
 import { checkEndpoints } from './readSources';
@@ -27,6 +27,7 @@ export function addExportRequestKind(
   config: GovernanceConfig,
   catalog: CatalogService,
 ): void {
+  kinds.addTask(deleteExportTask);
   kinds.addKind(
     registerKind(exportRequestKind, {
       forbidWrite(caller, { input, previous }) {

@@ -1,5 +1,5 @@
 import { ClusterSet, ExportRequest } from '@atoll/backstage-plugin-atoll-common';
-import { Placements } from '@atoll/backstage-plugin-atoll-node';
+import { Placements, WantedObject } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes } from '@atoll/kube';
 import { GovernanceConfig } from '../readGovernanceConfig';
 
@@ -11,9 +11,9 @@ export const isPlatformExport = (
 
 /** A member imports a service only into a namespace of its name. The platform may fill it later, so it stays. */
 export function consumerNamespaces({ metadata, spec }: ExportRequest, set: ClusterSet): Placements {
-  const wanted = {
+  const wanted: WantedObject = {
     manifest: { ...builtinTypes.namespace, metadata: { name: spec.namespace } },
-    ...{ unlessPresent: true, holdsData: true, incarnation: `${metadata.generation}` },
+    ...{ ifTaken: 'share', custody: 'data', incarnation: `${metadata.generation}` },
   };
   const consumers = (spec.consumers ?? set.spec.clusters).filter(at => !spec.clusters.includes(at));
   return new Map(consumers.map(cluster => [cluster, [wanted]]));

@@ -47,7 +47,9 @@ async function observeSources(
 ) {
   const sources: ExportSource[] = [];
   for (const cluster of clusters) {
-    const services = await context.observe(cluster, builtinTypes.service);
+    const services = await context.observe(cluster, builtinTypes.service, {
+      only: objectName(request),
+    });
     const service = services.get(objectName(request));
     if (service) sources.push(sourceOf(cluster, service));
     else if (!services.synced) {
@@ -97,7 +99,9 @@ async function publication(
   for (const cluster of spec.clusters) {
     if (!exported?.metadata.deletionTimestamp && exported?.spec.clusters.includes(cluster))
       continue;
-    const exports = await context.observe(cluster, multiClusterTypes.serviceExport);
+    const exports = await context.observe(cluster, multiClusterTypes.serviceExport, {
+      only: objectName(request),
+    });
     const failed = exports
       .get(objectName(request))
       ?.status?.conditions?.find(({ type, status }) => type !== 'Conflict' && status === 'False');
@@ -167,7 +171,7 @@ export async function reconcileExportRequest(
   const exporting = exportingClusters(request, facts).filter(name => held.includes(name));
   const states = await context.deliver(
     'export',
-    new Map(exporting.map(at => [at, [{ manifest, unlessPresent: true }]])),
+    new Map(exporting.map(at => [at, [{ manifest, ifTaken: 'share' }]])),
   );
 
   if (isPlatform) {

@@ -29,11 +29,14 @@ export async function syncDrafts(
   for (const { name: cluster, held } of placements) {
     const set = setOfCluster(sets, cluster);
     if (!held || spec.mode === 'observe' || set?.spec.exports !== 'approval') continue;
-    const exports = await context.observe(cluster, multiClusterTypes.serviceExport);
+    const exports = await context.observe(cluster, multiClusterTypes.serviceExport, {
+      only: { namespace },
+      metadataOnly: true,
+    });
     const services = exports.synced
       ? exports
           .items()
-          .filter(each => each.metadata.namespace === namespace && !ownerOf(each))
+          .filter(each => !ownerOf(each))
           .map(each => each.metadata.name)
       : drafts
           .filter(draft => draft.spec.clusters.includes(cluster))

@@ -15,12 +15,14 @@ import {
 } from '@atoll/backstage-plugin-atoll-node';
 import { ConflictError } from '@backstage/errors';
 import { grantInForce } from '../exportRequests/grants';
+import { previewImportTask } from '../imports/previewImportTask';
 import { GovernanceConfig } from '../readGovernanceConfig';
 import { memberKubeconfig } from '../roles/memberKubeconfig';
 import { admitProjectNamespace } from './admitProjectNamespace';
 import { describeContents } from './describeContents';
 import { findNameClash } from './nameOwnership';
 import { precheckNamespace } from './precheckNamespace';
+import { readNamespaceTask } from './readNamespaceTask';
 import { reconcileNamespace } from './reconcileNamespace';
 
 const onlyAdmins = (caller: Caller, project?: string) =>
@@ -32,6 +34,8 @@ export function addProjectNamespaceKind(
   kinds: AtollKindsExtensionPoint,
   config: GovernanceConfig,
 ): void {
+  kinds.addTask(readNamespaceTask);
+  kinds.addTask(previewImportTask);
   kinds.addKind(
     registerKind(projectNamespaceKind, {
       forbidWrite: (caller, { input, previous }) =>
@@ -58,8 +62,7 @@ export function addProjectNamespaceKind(
           },
         },
       },
-      // Only in observe mode does the reconciler itself wait for a cluster.
-      blocksOnCluster: ({ spec }) => (spec.mode === 'observe' ? spec.clusters[0]?.name : undefined),
+
       reconcile: (namespace, context) => reconcileNamespace(namespace, context, config),
 
       // Its grants must end before another project can take the name.

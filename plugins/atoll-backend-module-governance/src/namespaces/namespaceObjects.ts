@@ -81,9 +81,9 @@ export function namespaceObjects(
   return [
     {
       ...namespaceItself(namespace, project),
-      holdsData: true,
+      custody: 'data',
       outlastsAtoll: true,
-      adoptUid,
+      ifTaken: adoptUid ? { adoptUid } : undefined,
       incarnation: namespace.status.recreatedAt,
     },
     ...contents.map(manifest => ({ manifest, outlastsAtoll: true, exactSpec: true })),
@@ -93,7 +93,7 @@ export function namespaceObjects(
 /** A member imports a service only into a namespace of its name. This one is good for nothing else. */
 export function importOnlyObjects(namespace: ProjectNamespace, project: Project): WantedObject[] {
   return [
-    { ...namespaceItself(namespace, project), mayHoldData: true },
+    { ...namespaceItself(namespace, project), custody: 'shell' },
     { manifest: resourceQuota(namespace.metadata.name, { pods: '0' }), exactSpec: true },
   ];
 }

@@ -9,9 +9,9 @@ import {
   setOfCluster,
   spelledMembersOf,
 } from '@atoll/backstage-plugin-atoll-common';
-import { ReconcileContext, WantedObject } from '@atoll/backstage-plugin-atoll-node';
-import { builtinTypes, KubeObject, MANAGED_LABEL, messageOf, ownerOf } from '@atoll/kube';
-import { previewImport } from '../imports/previewImport';
+import { currentOutput, ReconcileContext, WantedObject } from '@atoll/backstage-plugin-atoll-node';
+import { builtinTypes, ownerOf } from '@atoll/kube';
+import { previewImportTask } from '../imports/previewImportTask';
 import { foreignDefaults, limitRangeType } from '../policy/foreignLimits';
 import { readExportPolicies } from '../policy/readExportPolicies';
 import {
@@ -23,7 +23,8 @@ import {
 import { GovernanceConfig } from '../readGovernanceConfig';
 import { boundMembers } from '../roles/boundMembers';
 import { setsWith } from '../setsWith';
-import { namespaceObjects, QUOTA_NAME } from './namespaceObjects';
+import { namespaceObjects } from './namespaceObjects';
+import { readNamespaceTask } from './readNamespaceTask';
 
 export type PlacementStatus = NonNullable<ProjectNamespace['status']['clusters']>[number];
 
@@ -33,8 +34,6 @@ export interface Placing {
   context: ReconcileContext;
   config: GovernanceConfig;
 }
-
-const namespaceOf = ({ metadata }: KubeObject) => metadata.namespace ?? '';
 
 /** Nothing while that is not known. */
 async function countServices(
@@ -59,8 +58,8 @@ async function countServices(
       spec.consumers.includes(cluster),
   ).length;
   if (!imports) return none;
-  const seen = await context.observe(cluster, builtinTypes.service);
-  const services = seen.items().filter(each => each.metadata.namespace === name);
+  const seen = await context.observe(cluster, builtinTypes.service, { only: { namespace: name } });
+  const services = seen.items();
   const made = services.filter(each => ownerOf(each)?.startsWith('import/')).length;
   return seen.synced
     ? { imports, made: Math.min(made, imports), total: services.length }
@@ -74,17 +73,14 @@ async function onlyObserve(
   const cluster = await context.resources.get(clusterKind, { name: status.name });
   if (!cluster || outageOf(cluster)) return { ...status, message: 'The cluster is not ready' };
   if (!status.held) return { ...status, message: 'The namespace that was imported is gone' };
-  try {
-    const findings = await previewImport(
-      await context.client(status.name),
-      namespace.metadata.name,
-      project,
-      status.quota,
-    );
-    return { ...status, findings, ready: true };
-  } catch (error) {
-    return { ...status, message: messageOf(error) };
-  }
+  const order = {
+    name: namespace.metadata.name,
+    project: { spec: project.spec },
+    quota: status.quota,
+  };
+  const report = context.ask(status.name, previewImportTask, order);
+  const findings = currentOutput(report);
+  return findings ? { ...status, findings, ready: true } : { ...status, message: report.error };
 }
 
 /** What a namespace wants on one of its own clusters, and what is known of it there. */
@@ -99,8 +95,8 @@ export async function placeOn(
   const isImported = spec.clusters.find(each => each.name === cluster)?.import;
   const adoptUid = isImported ? namespace.status.imported?.[cluster] : undefined;
 
-  const namespaces = await context.observe(cluster, builtinTypes.namespace);
-  const live = namespaces.get({ name: metadata.name })?.metadata;
+  const { output: seen, error } = context.ask(cluster, readNamespaceTask, { name: metadata.name });
+  const live = seen?.live?.metadata;
   const isOurs =
     !!live &&
     !live.deletionTimestamp &&
@@ -109,7 +105,8 @@ export async function placeOn(
     name: cluster,
     quota,
     ready: false,
-    held: namespaces.synced ? isOurs : Boolean(last?.held),
+    held: seen ? isOurs : Boolean(last?.held),
+    message: error,
   };
   if (spec.mode === 'observe') {
     return {
@@ -120,17 +117,13 @@ export async function placeOn(
 
   const services = await countServices(placing, cluster, quota);
   if (!services) return { wanted: 'unknown', status: { ...status, used: last?.used } };
-  const quotas = await context.observe(cluster, builtinTypes.resourceQuota, {
-    labelSelector: MANAGED_LABEL,
-  });
-  const reported = quotas.get({ namespace: metadata.name, name: QUOTA_NAME })?.status?.used;
-  const used = quotas.synced ? reported && withoutImports(reported, services) : last?.used;
+  const used = seen ? seen.used && withoutImports(seen.used, services) : last?.used;
 
   const exportPolicies = project.spec.policy?.networkIsolation
     ? await readExportPolicies(namespace, cluster, context)
     : [];
   const ranges = isImported
-    ? await context.observe(cluster, limitRangeType, { indexBy: namespaceOf })
+    ? await context.observe(cluster, limitRangeType, { only: { namespace: metadata.name } })
     : undefined;
   if (!exportPolicies || ranges?.synced === false)
     return { wanted: 'unknown', status: { ...status, used } };
@@ -143,7 +136,7 @@ export async function placeOn(
     signIn: (await context.resources.get(clusterKind, { name: cluster }, { ignoreStatus: true }))
       ?.spec.signIn,
     members: boundMembers(spelledMembersOf(project), context),
-    foreignDefaults: foreignDefaults(ranges?.indexed(metadata.name) ?? []),
+    foreignDefaults: foreignDefaults(ranges?.items() ?? []),
   });
   return { wanted, status: { ...status, used } };
 }

@@ -20,15 +20,13 @@ import {
   undelivered,
   WantedObject,
 } from '@atoll/backstage-plugin-atoll-node';
-import { builtinTypes } from '@atoll/kube';
 import { syncDrafts } from '../exportRequests/syncDrafts';
 import { isReleasedBy } from '../imports/mayImport';
 import { effectiveQuota } from '../quota/budget';
 import { GovernanceConfig } from '../readGovernanceConfig';
 import { importOnlyObjects } from './namespaceObjects';
 import { PlacementStatus, placeOn } from './placeOn';
-
-const OBSERVE_INTERVAL_MS = 60_000;
+import { readNamespaceTask } from './readNamespaceTask';
 
 /** The clusters that may call one of the namespace's exports. */
 async function consumersOf(
@@ -126,10 +124,10 @@ export async function reconcileNamespace(
   const where = clusters.map(each => each.name).join(', ');
   for (const consumer of await consumersOf(namespace, context.resources)) {
     if (placements.has(consumer)) continue;
-    const namespaces = await context.observe(consumer, builtinTypes.namespace);
+    const { output: seen, error } = context.ask(consumer, readNamespaceTask, { name });
     // It receives the imports as it is, and what runs in it is no longer Atoll's to limit.
-    if (isReleasedBy(project, namespaces.get({ name }))) continue;
-    const isKnown = namespaces.synced || namespaces.error;
+    if (isReleasedBy(project, seen?.live)) continue;
+    const isKnown = seen ?? error;
     placements.set(consumer, isKnown ? importOnlyObjects(namespace, project) : 'unknown');
     clusters.push({
       name: consumer,
@@ -145,6 +143,9 @@ export async function reconcileNamespace(
   );
   for (const status of clusters) {
     const state = states.find(({ cluster }) => cluster === status.name);
+    // Exports and the proxy go by `held`, which its worker reports apart from the delivery.
+    if (state?.done && !status.held && !status.importOnly && !isObserved)
+      Object.assign(state, { done: false, error: status.message });
     if (state) Object.assign(status, { ready: state.done, message: state.error });
     else if (!status.ready)
       states.push({ cluster: status.name, done: false, error: status.message });
@@ -182,6 +183,5 @@ export async function reconcileNamespace(
     ...(undelivered(states) ?? notIsolated(unprotected) ?? ready(fine)),
     status: { clusters },
     notices,
-    requeueAfterMs: isObserved ? OBSERVE_INTERVAL_MS : undefined,
   };
 }

@@ -37,7 +37,7 @@ export async function readExportPolicies(
     where: each => isHere(each) && each.spec.clusters.includes(cluster),
   });
   if (!exported.length) return [];
-  const services = await context.observe(cluster, builtinTypes.service);
+  const services = await context.observe(cluster, builtinTypes.service, { only: { namespace } });
   if (!services.synced) return undefined;
   return exported.flatMap(({ spec: { service: name } }) => {
     const { selector = {}, ports = [] } = services.get({ namespace, name })?.spec ?? {};

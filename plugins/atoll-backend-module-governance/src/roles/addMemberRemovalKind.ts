@@ -2,38 +2,33 @@ import {
   clusterKind,
   MemberRemoval,
   memberRemovalKind,
-  PROJECT_LABEL,
   projectKind,
   projectNamespaceKind,
   readyCondition,
   spelledMembersOf,
 } from '@atoll/backstage-plugin-atoll-common';
 import {
-  AccessContext,
   AtollKindsExtensionPoint,
   notReady,
   ready,
+  ReconcileContext,
   registerKind,
 } from '@atoll/backstage-plugin-atoll-node';
-import { builtinTypes, describeObject, ownerOf, REVOCATION } from '@atoll/kube';
-import { isReleasedBy } from '../imports/mayImport';
+import { pick } from 'lodash';
 import { GovernanceConfig } from '../readGovernanceConfig';
-import { readNamespace, readyClient } from '../readyClient';
 import { boundMembers } from './boundMembers';
-import { demotedMembers, subjectsToRemove } from './planRemoval';
+import { demotedMembers } from './planRemoval';
 import { roleBindings, subjectsOf } from './roleBindings';
-
-/** An API server's authorizer learns of a change a moment after it is stored. */
-const SETTLE_MS = 1_000;
+import { sweepBindingsTask } from './sweepBindingsTask';
 
 const isSwept = (removal: MemberRemoval) => readyCondition(removal)?.reason === 'Checking';
 
-/** Takes the members out of the bindings on one cluster, and says whether there were any. */
-async function sweep(
+/** Orders the sweep of one cluster. Without a report, there is nothing left to sweep. */
+async function orderSweep(
   { metadata, spec }: MemberRemoval,
-  context: AccessContext,
+  context: ReconcileContext,
   config: GovernanceConfig,
-): Promise<boolean> {
+) {
   const { resources } = context;
   const project = await resources.get(
     projectKind,
@@ -41,41 +36,21 @@ async function sweep(
     { ignoreStatus: true },
   );
   const cluster = await resources.get(clusterKind, { name: spec.cluster });
-  if (!project || !cluster) return false;
+  if (!project || !cluster) return undefined;
   const { signIn } = cluster.spec;
-  const client = await readyClient(context, spec.cluster);
   const members = boundMembers(spelledMembersOf(project), context);
   const demoted = boundMembers(
     spec.members.map(ref => ({ ref })),
     context,
   ).flatMap(({ ref }) => subjectsOf(ref, signIn));
-
-  const sweeps = spec.namespaces.map(async namespace => {
-    const live = await readNamespace(context, spec.cluster, namespace);
-    const isOurs = live?.metadata.labels?.[PROJECT_LABEL] === metadata.project;
-    if (!isOurs && !isReleasedBy(project, live)) return false;
-    const wanted = roleBindings(namespace, { ...config, members, signIn });
-    const { items } = await client.list(builtinTypes.roleBinding, { namespace });
-    const changes = items.map(async binding => {
-      const gone = subjectsToRemove(binding, { demoted, wanted });
-      if (!gone.length) return false;
-      const { resourceVersion } = binding.metadata;
-      const subjects = binding.subjects?.filter(each => !gone.includes(each));
-      await client.mergePatch(binding, { metadata: { resourceVersion }, subjects }, REVOCATION);
-      if (ownerOf(binding) && binding.metadata.name.startsWith('atoll:')) return true;
-      const detail = `Took ${gone.map(each => `${each.kind} ${each.name}`).join(', ')} out of ${describeObject(binding)} on ${spec.cluster}, which Atoll did not make`;
-      await context.resources.note(projectKind, project.metadata, { verb: 'unbind', detail });
-      return true;
-    });
-    return someOf(changes);
+  return context.ask(spec.cluster, sweepBindingsTask, {
+    project: { metadata: pick(project.metadata, 'name', 'uid') },
+    namespaces: spec.namespaces.map(name => ({
+      name,
+      wanted: roleBindings(name, { ...config, members, signIn }),
+    })),
+    demoted,
   });
-  return someOf(sweeps);
-}
-
-/** One that fails holds up no other. */
-async function someOf(works: Promise<boolean>[]): Promise<boolean> {
-  await Promise.allSettled(works);
-  return (await Promise.all(works)).includes(true);
 }
 
 /**
@@ -83,17 +58,17 @@ async function someOf(works: Promise<boolean>[]): Promise<boolean> {
  * So it waits for no quota, pause or hold, and covers the bindings that they made themselves.
  */
 export function addMemberRemovalKind(kinds: AtollKindsExtensionPoint, config: GovernanceConfig) {
+  kinds.addTask(sweepBindingsTask);
   kinds.addKind(
     registerKind(memberRemovalKind, {
       writtenByAtoll: "Change the project's members instead",
-      blocksOnCluster: ({ spec }) => `${spec.cluster} access`,
-      async endAccess(removal, context) {
-        await sweep(removal, context, config);
-      },
+      endAccess: async (removal, context) => void (await orderSweep(removal, context, config)),
       async reconcile(removal, context) {
-        // With their last rights, they may have made another binding.
-        if ((await sweep(removal, context, config)) || !isSwept(removal))
-          return { ...notReady('Checking', 'Their access has ended'), requeueAfterMs: SETTLE_MS };
+        const report = await orderSweep(removal, context, config);
+        if (report?.error) return notReady('Failed', report.error);
+        if (report && !report.isAnswered) return notReady('Progressing', 'Ending their access');
+        if (report && !report.output?.isSettled)
+          return notReady('Checking', 'Their access has ended');
         await context.resources.delete(memberRemovalKind, removal.metadata);
         return ready('Their access has ended');
       },

@@ -1,4 +1,4 @@
-import { AccessContext } from '@atoll/backstage-plugin-atoll-node';
+import { ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
 
 /**
  * The members with each group's subgroups, since a cluster knows nothing of their nesting. A name
@@ -6,7 +6,7 @@ import { AccessContext } from '@atoll/backstage-plugin-atoll-node';
  */
 export function boundMembers<Member extends { ref: string }>(
   members: Member[],
-  context: AccessContext,
+  context: Pick<ReconcileContext, 'withSubgroups'>,
 ): Member[] {
   return members.flatMap(member => {
     const plain = member.ref.toLowerCase();

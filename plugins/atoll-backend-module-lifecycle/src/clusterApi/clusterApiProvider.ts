@@ -101,8 +101,9 @@ export const clusterApiProvider: ClusterProvider = {
 
   async reconcile(request, cluster, context) {
     const { host, namespace } = placeOf(cluster);
-    const classes = await context.observe(host, capiTypes.clusterClass);
-    const found = classes.get({ namespace, name: request.provision.class ?? '' });
+    const only = { namespace, name: request.provision.class ?? '' };
+    const classes = await context.observe(host, capiTypes.clusterClass, { only });
+    const found = classes.get(only);
     if (!found) {
       return `${ENGINE} on ${host}: ${classes.error ?? (classes.synced ? `the ClusterClass ${request.provision.class} is gone` : 'being read')}`;
     }

@@ -1,10 +1,15 @@
 import { Cluster, clusterKind, refuse, Step } from '@atoll/backstage-plugin-atoll-common';
-import { ReconcileContext, ResourceReader, undelivered } from '@atoll/backstage-plugin-atoll-node';
+import {
+  ReconcileContext,
+  ResourceReader,
+  undelivered,
+  WantedObject,
+} from '@atoll/backstage-plugin-atoll-node';
 import {
   builtinTypes,
   hashOf,
-  KubeClient,
   isKubeError,
+  KubeClient,
   KubeError,
   KubeObject,
   KubeType,
@@ -78,12 +83,14 @@ export async function handOver<T extends KubeObject>(
   context: ReconcileContext,
 ): Promise<Handover<T> | string> {
   const { host } = placeOf(cluster);
-  const wanted = [
-    ...before.map(each => ({ manifest: each, holdsData: true })),
-    { manifest, holdsData: true, isEngineRun: true },
+  const wanted: WantedObject[] = [
+    ...before.map((each): WantedObject => ({ manifest: each, custody: 'data' })),
+    { manifest, custody: 'engine' },
   ];
   const problem = undelivered(await context.deliver('engine', new Map([[host, wanted]])));
-  const observed = await context.observe(host, type);
+  const observed = await context.observe(host, type, {
+    only: { namespace: manifest.metadata.namespace, name: manifest.metadata.name },
+  });
   if (observed.error ?? !observed.synced)
     return `${engine} on ${host}: ${observed.error ?? 'being read'}`;
 
@@ -115,8 +122,10 @@ export async function readEngineSecret(
   context: ReconcileContext,
 ) {
   const { host, namespace } = placeOf(cluster);
-  return readSecretKey(
-    await (await context.client(host)).get(builtinTypes.secret, { namespace, name }),
-    key,
-  );
+  const secrets = await context.observe(host, builtinTypes.secret, {
+    namespace,
+    fieldSelector: `metadata.name=${name}`,
+  });
+  if (secrets.error) throw new Error(secrets.error);
+  return readSecretKey(secrets.get({ namespace, name }), key);
 }

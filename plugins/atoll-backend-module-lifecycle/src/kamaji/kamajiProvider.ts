@@ -9,12 +9,12 @@ import {
   dryRun,
   globalClusterOf,
   handOver,
-  isAtolls,
   placeOf,
   readEngineSecret,
 } from '../engines/engineObjects';
 import { checkOneMinor } from '../workloads/changeRules';
 import { KAMAJI } from '../workloads/Providers';
+import { deleteTenantTask } from './deleteTenantTask';
 import {
   isRunning,
   namespaceOf,
@@ -131,10 +131,8 @@ export const kamajiProvider = ({ isEnabled }: { isEnabled: boolean }): ClusterPr
 
   async kubeconfig(cluster, context) {
     const { host, namespace } = placeOf(cluster);
-    const tenant = (await context.observe(host, tenantType)).get({
-      namespace,
-      name: cluster.metadata.name,
-    });
+    const only = { namespace, name: cluster.metadata.name };
+    const tenant = (await context.observe(host, tenantType, { only })).get(only);
     const secret = tenant?.status?.kubeconfig?.admin?.secretName;
     // `admin.conf` has no rights until Kamaji binds its group, a while after it reports Ready.
     return secret && readEngineSecret(cluster, secret, 'super-admin.conf', context);
@@ -143,11 +141,13 @@ export const kamajiProvider = ({ isEnabled }: { isEnabled: boolean }): ClusterPr
   /** Before its namespace goes, whose Secrets Kamaji needs to clear the datastore. */
   async destroy(cluster, context) {
     const { host, namespace } = placeOf(cluster);
-    const client = await context.client(host);
-    const tenant = await client.get(tenantType, { namespace, name: cluster.metadata.name });
-    if (!tenant || !isAtolls(tenant)) return undefined;
-    if (!tenant.metadata.deletionTimestamp) await client.delete(tenant);
-    return `${ENGINE} is removing the control plane from ${host}`;
+    const { output, error } = context.ask(host, deleteTenantTask, {
+      namespace,
+      name: cluster.metadata.name,
+    });
+    return output?.isGone
+      ? undefined
+      : (error ?? `${ENGINE} is removing the control plane from ${host}`);
   },
 
   joinCommand: async ({ metadata, spec }, context) =>

@@ -4,9 +4,9 @@ import {
   setOfCluster,
   WorkerPool,
 } from '@atoll/backstage-plugin-atoll-common';
-import { ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
+import { ClusterTask, ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
 import { GATEWAY_LABEL } from '@atoll/broker';
-import { builtinTypes, isNodeReady, KubeNode, messageOf } from '@atoll/kube';
+import { builtinTypes, isNodeReady, KubeNode } from '@atoll/kube';
 
 /** Cluster API passes labels of this domain on from a Machine to its Node. */
 export const POOL_LABEL = 'node.cluster.x-k8s.io/atoll-pool';
@@ -32,6 +32,22 @@ export function pickGateways(nodes: KubeNode[], pools: WorkerPool[]): KubeNode[]
     .slice(0, Math.max(GATEWAYS - present.length, 0));
 }
 
+export const labelGatewaysTask: ClusterTask<WorkerPool[], void> = {
+  name: 'label-gateways',
+  async run(pools, context) {
+    const nodes = await context.watch(builtinTypes.node);
+    for (const {
+      metadata: { name, uid },
+    } of pickGateways(nodes.items(), pools)) {
+      await context.permit(`Label the node ${name} as a gateway`);
+      // The UID keeps this from making a deleted node again.
+      const metadata = { name, uid, labels: { [GATEWAY_LABEL]: 'true' } };
+      await (await context.client()).apply({ ...builtinTypes.node, metadata }, 'atoll-gateways');
+    }
+    return { output: undefined };
+  },
+};
+
 /** Machines are replaced by every upgrade, so the hub keeps two of them labelled. Says why it could not. */
 export async function labelGateways(
   { metadata: { name }, spec, status }: Cluster,
@@ -44,21 +60,7 @@ export async function labelGateways(
     : sets.find(each => each.metadata.name === spec.provision?.clusterSet);
   const set = setOfCluster(sets, name) ?? awaited;
   if (!set || set.spec.cable === 'none') return undefined;
-  const nodes = await context.observe(name, builtinTypes.node);
-  try {
-    for (const { metadata } of pickGateways(nodes.items(), spec.provision?.workers ?? [])) {
-      // The UID keeps this from making a deleted node again.
-      const labelled = {
-        name: metadata.name,
-        uid: metadata.uid,
-        labels: { [GATEWAY_LABEL]: 'true' },
-      };
-      await (
-        await context.client(name)
-      ).apply({ ...builtinTypes.node, metadata: labelled }, 'atoll-gateways');
-    }
-    return undefined;
-  } catch (error) {
-    return `Labelling a gateway node: ${messageOf(error)}`;
-  }
+  const { isAnswered, error } = context.ask(name, labelGatewaysTask, spec.provision?.workers ?? []);
+  if (!isAnswered) return 'Labelling the gateway nodes';
+  return error && `Labelling a gateway node: ${error}`;
 }

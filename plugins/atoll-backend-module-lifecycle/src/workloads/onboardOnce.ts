@@ -9,17 +9,15 @@ export async function onboardOnce(
   { status }: Cluster,
   { hasControlPlane }: ProviderState,
   readKubeconfig: () => Promise<string | undefined>,
-  onboard: (kubeconfig: string) => Promise<void>,
+  onboard: (kubeconfig: string) => string | undefined,
 ): Promise<Step> {
   if (status.identity) return { name, state: 'Done' };
   if (!hasControlPlane) return { name, state: 'Waiting' };
   try {
     const kubeconfig = await readKubeconfig();
     if (!kubeconfig) return { name, state: 'Running', message: 'Waiting for its kubeconfig' };
-    await onboard(kubeconfig);
-    return { name, state: 'Running' };
+    return { name, state: 'Running', message: onboard(kubeconfig) };
   } catch (error) {
-    // A new address or load balancer often needs a while.
     return { name, state: 'Running', message: messageOf(error) };
   }
 }

@@ -1,17 +1,43 @@
 import { ClusterSet, clusterSetKind, exportGrantKind } from '@atoll/backstage-plugin-atoll-common';
-import { ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
+import { ClusterTask, currentOutput, ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
 import { brokerTypes, MemberSpec } from '@atoll/broker';
 import { builtinTypes, KubeClient, KubeObject, KubeType } from '@atoll/kube';
-import { grantRecordName } from './brokerObjects';
-import { ObservedBroker } from './observeBroker';
+import { brokerNamespaceOf, grantRecordName } from './brokerObjects';
 
-const epochOf = (namespace?: KubeObject) =>
+const RECHECK_MS = 500;
+
+export const epochOf = (namespace?: KubeObject) =>
   namespace?.metadata.deletionTimestamp ? undefined : namespace?.metadata.uid;
 
 /** The UID of the broker's namespace as the server has it, unless that is gone or going. */
 export async function liveEpoch(client: KubeClient, namespace: string) {
   return epochOf(await client.get(builtinTypes.namespace, { name: namespace }));
 }
+
+interface EpochOrder {
+  namespace: string;
+  epoch: string;
+  members: string[];
+  grants: string[];
+}
+
+/** The watches may still show the records of an earlier namespace, so it asks the server. */
+export const checkEpochTask: ClusterTask<EpochOrder, { isComplete: boolean }> = {
+  name: 'check-epoch',
+  async run({ namespace, epoch, members, grants }, context) {
+    const client = await context.client();
+    async function holds(type: KubeType, names: string[]) {
+      const { items } = await client.list(type, { namespace, metadataOnly: true });
+      const present = new Set(items.map(item => item.metadata.name));
+      return names.every(name => present.has(name));
+    }
+    const isComplete =
+      (await holds(brokerTypes.member, members)) &&
+      (await holds(brokerTypes.grant, grants)) &&
+      (await liveEpoch(client, namespace)) === epoch;
+    return { output: { isComplete }, requeueAfterMs: isComplete ? undefined : RECHECK_MS };
+  },
+};
 
 /**
  * The UID of the broker's namespace, once all of the hub's records have been seen in it. Until the
@@ -20,31 +46,21 @@ export async function liveEpoch(client: KubeClient, namespace: string) {
 export async function completeEpoch(
   set: ClusterSet,
   members: MemberSpec[],
-  { global, broker }: { global: string; broker: ObservedBroker },
+  { global, epoch }: { global: string; epoch?: string },
   context: ReconcileContext,
 ): Promise<string | undefined> {
-  const { namespace } = broker;
-  const epoch = epochOf(broker.namespaces.get({ name: namespace }));
-  if (broker.unknown || !epoch) return undefined;
-  if (epoch === set.status.brokerEpoch) return epoch;
-
-  // The watches may still show the records of an earlier namespace, so the server is asked.
-  const client = await context.client(global);
-  async function holds(type: KubeType, names: string[]) {
-    const { items } = await client.list(type, { namespace, metadataOnly: true });
-    const present = new Set(items.map(item => item.metadata.name));
-    return names.every(name => present.has(name));
-  }
-  const grants = (await context.resources.list(exportGrantKind))
-    .filter(({ spec }) => spec.clusterSet === set.metadata.name)
-    .filter(({ metadata }) => !metadata.deletionTimestamp)
-    .map(({ metadata }) => grantRecordName(metadata));
-  const clusters = members.map(member => member.cluster);
-  const isComplete =
-    (await holds(brokerTypes.member, clusters)) &&
-    (await holds(brokerTypes.grant, grants)) &&
-    (await liveEpoch(client, namespace)) === epoch;
-  if (!isComplete) return undefined;
+  if (!epoch || epoch === set.status.brokerEpoch) return epoch;
+  const grants = await context.resources.list(exportGrantKind, {
+    ignoreStatus: true,
+    where: ({ metadata, spec }) =>
+      spec.clusterSet === set.metadata.name && !metadata.deletionTimestamp,
+  });
+  const report = context.ask(global, checkEpochTask, {
+    ...{ namespace: brokerNamespaceOf(set.metadata.name), epoch },
+    members: members.map(member => member.cluster),
+    grants: grants.map(({ metadata }) => grantRecordName(metadata)),
+  });
+  if (!currentOutput(report)?.isComplete) return undefined;
   await context.resources.patchStatus(clusterSetKind, set.metadata, { brokerEpoch: epoch });
   return epoch;
 }

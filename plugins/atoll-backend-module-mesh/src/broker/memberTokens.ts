@@ -1,6 +1,11 @@
 import { ClusterSet, clusterSetKind } from '@atoll/backstage-plugin-atoll-common';
-import { ReconcileContext, ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
-import { builtinTypes, hashOf, kubeType, MANAGED_LABEL, Manifest } from '@atoll/kube';
+import {
+  ClusterTask,
+  currentOutput,
+  ReconcileContext,
+  ResourceWriter,
+} from '@atoll/backstage-plugin-atoll-node';
+import { builtinTypes, hashOf, KubeObject, kubeType, MANAGED_LABEL, Manifest } from '@atoll/kube';
 import { brokerNamespaceOf, memberAccountName } from './brokerObjects';
 
 const ACCOUNT_ANNOTATION = 'kubernetes.io/service-account.name';
@@ -15,30 +20,50 @@ export async function tokensIssuedAt(set: ClusterSet, maxAgeMs: number, resource
   return now;
 }
 
+interface TokensReport {
+  /** As the hub dials it. */
+  server: string;
+  ca?: string;
+  tokens: { name: string; account?: string; isVoid: boolean; data?: Record<string, string> }[];
+}
+
+const namespaceOf = ({ metadata }: KubeObject) => metadata.namespace ?? '';
+
+export const readTokensTask: ClusterTask<{ namespace: string }, TokensReport> = {
+  name: 'read-broker-tokens',
+  async run({ namespace }, context) {
+    const own = { labelSelector: MANAGED_LABEL, indexBy: namespaceOf };
+    const [secrets, accounts] = await Promise.all([
+      context.watch(builtinTypes.secret, own),
+      context.watch(kubeType('v1', 'ServiceAccount'), { labelSelector: MANAGED_LABEL }),
+    ]);
+    const tokens = secrets
+      .indexed(namespace)
+      .map(({ metadata: { name, annotations = {} }, data }) => {
+        const { [ACCOUNT_ANNOTATION]: account = '', [UID_ANNOTATION]: issuedFor } = annotations;
+        // A controller manager whose cache is behind issues a token for an earlier account of the same name, and never mends it.
+        const uid = accounts.get({ namespace, name: account })?.metadata.uid;
+        return { name, account, data, isVoid: Boolean(issuedFor && uid && issuedFor !== uid) };
+      });
+    const { server, ca } = (await context.client()).connection;
+    return { output: { server, ca, tokens } };
+  },
+};
+
 /** Each token is a Secret in the broker, and ends when that is deleted. */
-export async function memberTokens(
+export function memberTokens(
   set: ClusterSet,
   issuedAt: string,
   global: string,
   context: ReconcileContext,
 ) {
   const namespace = brokerNamespaceOf(set.metadata.name);
-  const own = { labelSelector: MANAGED_LABEL };
-  const secrets = await context.observe(global, builtinTypes.secret, own);
-  const accounts = await context.observe(global, kubeType('v1', 'ServiceAccount'), own);
-  /** A controller manager whose cache is behind issues a token for an earlier account of the same name, and never mends it. */
-  const isVoid = (cluster: string, name: string) => {
-    const issuedFor = secrets.get({ namespace, name })?.metadata.annotations?.[UID_ANNOTATION];
-    const uid = accounts.get({ namespace, name: memberAccountName(cluster) })?.metadata.uid;
-    return Boolean(issuedFor && uid && issuedFor !== uid);
-  };
+  const report = context.ask(global, readTokensTask, { namespace });
+  const tokens = new Map(report.output?.tokens.map(token => [token.name, token]));
   const newestOf = (cluster: string) => `${memberAccountName(cluster)}.${hashOf(issuedAt)}`;
   const existingOf = (cluster: string) =>
-    secrets
-      .items()
-      .map(secret => secret.metadata)
-      .filter(each => each.namespace === namespace)
-      .filter(each => each.annotations?.[ACCOUNT_ANNOTATION] === memberAccountName(cluster))
+    [...tokens.values()]
+      .filter(each => each.account === memberAccountName(cluster))
       .map(each => each.name);
   const secretFor = (cluster: string, name: string): Manifest => ({
     ...builtinTypes.secret,
@@ -51,11 +76,11 @@ export async function memberTokens(
   });
 
   return {
-    /** The data of a member's newest token, in base64. */
-    newest: (cluster: string) =>
-      isVoid(cluster, newestOf(cluster))
-        ? undefined
-        : secrets.get({ namespace, name: newestOf(cluster) })?.data,
+    /** The data of a member's newest token, in base64, and how the hub dials the broker. */
+    newest(cluster: string) {
+      const { data, isVoid } = tokens.get(newestOf(cluster)) ?? {};
+      return report.output && data && !isVoid ? { data, connection: report.output } : undefined;
+    },
 
     /** Issues each member's newest token, and ends the older ones of those that have it. */
     keep(haveNewest: Set<string>) {
@@ -63,13 +88,13 @@ export async function memberTokens(
         const older = haveNewest.has(cluster) ? [] : existingOf(cluster);
         const names = [...new Set([newestOf(cluster), ...older.toSorted()])];
         return names
-          .filter(name => !isVoid(cluster, name))
+          .filter(name => !tokens.get(name)?.isVoid)
           .map(name => ({ manifest: secretFor(cluster, name) }));
       });
-      const isKnown = secrets.synced && !secrets.error;
+      const isKnown = currentOutput(report);
       return context.deliver('tokens', new Map([[global, isKnown ? wanted : 'unknown']]));
     },
   };
 }
 
-export type MemberTokens = Awaited<ReturnType<typeof memberTokens>>;
+export type MemberTokens = ReturnType<typeof memberTokens>;

@@ -4,27 +4,24 @@ import {
   exportGrantKind,
   exportRequestKind,
 } from '@atoll/backstage-plugin-atoll-common';
-import { Notice, ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
-import { brokerTypes, parseRecord, serviceKey } from '@atoll/broker';
-import { KubeClient, ownerOf, REVOCATION } from '@atoll/kube';
-import { grantRecordName } from './brokerObjects';
-import { ObservedBroker } from './observeBroker';
-
-/** A grant that has just been withdrawn may still be in the watch. */
-export const STRAY_GRACE_MS = 5_000;
+import { currentOutput, Notice, ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
+import { serviceKey } from '@atoll/broker';
+import { brokerNamespaceOf, grantRecordName } from './brokerObjects';
+import { clearBrokerTask } from './clearBrokerTask';
+import { BrokerReport } from './readBrokerTask';
 
 type Stray = NonNullable<ClusterSet['status']['strayGrants']>[number];
 
 /**
  * After a restore, the broker may hold grants that the database lacks. Each stays in force, and in the
- * set's status, until someone decides on its service again.
+ * set's status, until someone decides on its service again. The same order clears former members' records.
  */
-export async function settleStrayGrants(
-  { metadata, status }: ClusterSet,
-  { grants: records }: ObservedBroker,
-  resources: ResourceWriter,
-  client: KubeClient,
-): Promise<Stray[]> {
+export async function clearBroker(
+  { metadata, spec, status }: ClusterSet,
+  { global, broker: { grants: records } }: { global: string; broker: BrokerReport },
+  context: ReconcileContext,
+): Promise<{ strays: Stray[]; error?: string }> {
+  const { resources } = context;
   const grants = await resources.list(exportGrantKind, {
     ignoreStatus: true,
     where: ({ spec }) => spec.clusterSet === metadata.name,
@@ -36,9 +33,10 @@ export async function settleStrayGrants(
       where: ({ spec, status: { clusterSet } }) =>
         clusterSet === metadata.name && spec.namespace === namespace && spec.service === service,
     });
-    const hasSuccessor = records
-      .indexed(serviceKey({ namespace, service }))
-      .some(record => known.has(record.metadata.name));
+    const hasSuccessor = records.some(
+      ({ name, spec }) =>
+        known.has(name) && serviceKey(spec) === serviceKey({ namespace, service }),
+    );
     return requests.some(
       ({ status: { decision } }) =>
         decision &&
@@ -47,30 +45,32 @@ export async function settleStrayGrants(
     );
   }
 
-  const strays: Stray[] = [];
-  for (const record of records.items()) {
-    const { name } = record.metadata;
-    const grant = ownerOf(record) && !known.has(name) && parseRecord(brokerTypes.grant, record);
-    if (!grant) continue;
-    const stray = status.strayGrants?.find(each => each.name === name) ?? {
-      name,
-      namespace: grant.namespace,
-      service: grant.service,
-      noticedAt: new Date().toISOString(),
-    };
-    if (await isSuperseded(stray)) await client.delete(record, REVOCATION);
-    else strays.push(stray);
-  }
-  strays.sort((a, b) => (a.name < b.name ? -1 : 1));
+  const noted = new Map(status.strayGrants?.map(each => [each.name, each]));
+  const suspects = records.filter(({ name, isAtolls }) => isAtolls && !known.has(name));
+  const superseded: string[] = [];
+  for (const stray of suspects.flatMap(({ name }) => noted.get(name) ?? []))
+    if (await isSuperseded(stray)) superseded.push(stray.name);
+  const report = context.ask(global, clearBrokerTask, {
+    ...{ namespace: brokerNamespaceOf(metadata.name), members: spec.clusters, superseded },
+    strays: suspects.map(each => each.name),
+  });
+
+  const present = currentOutput(report) ?? [];
+  const strays = suspects.flatMap(({ name, spec: { namespace, service } }) => {
+    const noticed = present.includes(name)
+      ? { name, namespace, service, noticedAt: new Date().toISOString() }
+      : [];
+    return noted.get(name) ?? noticed;
+  });
   await resources.patchStatus(clusterSetKind, metadata, {
     strayGrants: strays.length ? strays : undefined,
   });
-  return strays;
+  return { strays, error: report.error };
 }
 
-/** One for all strays that have lasted, or none. */
-export function strayNotices({ metadata }: ClusterSet, strays: Stray[], now: number): Notice[] {
-  if (!strays.some(each => now - Date.parse(each.noticedAt) >= STRAY_GRACE_MS)) return [];
+/** One for all strays, or none. */
+export function strayNotices({ metadata }: ClusterSet, strays: Stray[]): Notice[] {
+  if (!strays.length) return [];
   return [
     {
       key: 'stray grants',

@@ -13,12 +13,17 @@ import {
 } from '@atoll/backstage-plugin-atoll-node';
 import { pausedForMs } from '@atoll/kube';
 import { ConflictError } from '@backstage/errors';
+import { checkEpochTask } from '../broker/brokerEpoch';
+import { clearBrokerTask } from '../broker/clearBrokerTask';
+import { readTokensTask } from '../broker/memberTokens';
+import { readBrokerTask } from '../broker/readBrokerTask';
 import { MeshConfig } from '../readMeshConfig';
 import { admitClusterSet, admitMemberRanges } from './admitClusterSet';
 import { diagnosisView } from './diagnosisView';
-import { endSetAccess } from './endSetAccess';
+import { closeBrokerTask, endSetAccess } from './endSetAccess';
 import { finalizeClusterSet } from './finalizeClusterSet';
 import { reconcileClusterSet } from './reconcileClusterSet';
+import { tunnelsView } from './tunnelsView';
 
 const replacing = (
   field: 'tokensIssuedAt' | 'keysIssuedAt',
@@ -37,6 +42,14 @@ const replacing = (
 });
 
 export function addClusterSetKind(kinds: AtollKindsExtensionPoint, config: MeshConfig): void {
+  for (const task of [
+    readBrokerTask,
+    readTokensTask,
+    checkEpochTask,
+    clearBrokerTask,
+    closeBrokerTask,
+  ])
+    kinds.addTask<unknown, unknown>(task);
   kinds.addKind(
     registerKind(clusterSetKind, {
       alsoReadableBy: (caller, { spec }) => spec.clusters.some(name => usesCluster(caller, name)),
@@ -56,6 +69,7 @@ export function addClusterSetKind(kinds: AtollKindsExtensionPoint, config: MeshC
     }),
   );
 
+  kinds.addView(clusterKind, 'tunnels', tunnelsView);
   kinds.addAdmissionCheck(clusterKind, (write, resources) =>
     admitMemberRanges(write, resources, config),
   );

@@ -1,7 +1,12 @@
 import { ClusterSet, exportGrantKind } from '@atoll/backstage-plugin-atoll-common';
-import { AccessContext, ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
+import {
+  ClusterTask,
+  ReconcileContext,
+  ResourceWriter,
+  TaskContext,
+} from '@atoll/backstage-plugin-atoll-node';
 import { brokerTypes, parseRecord, POLICY_NAME } from '@atoll/broker';
-import { builtinTypes, KubeClient, ownerOf, REVOCATION } from '@atoll/kube';
+import { builtinTypes, ownerOf } from '@atoll/kube';
 import { memberAccountName } from '../broker/brokerObjects';
 import { findGlobalCluster } from '../broker/findGlobalCluster';
 
@@ -14,8 +19,13 @@ export async function withdrawGrantsOf({ metadata }: ClusterSet, resources: Reso
   return grants.length > 0;
 }
 
+type CloseOrder = Pick<ClusterSet['spec'], 'clusters' | 'exports' | 'network'> & {
+  namespace: string;
+};
+
 /** Without its record no member talks to a cluster, and without its binding it cannot use the broker. */
-async function expelFormerMembers({ spec }: ClusterSet, namespace: string, broker: KubeClient) {
+async function expelFormerMembers({ namespace, ...spec }: CloseOrder, context: TaskContext) {
+  const broker = await context.client();
   for (const [type, kept] of [
     [brokerTypes.member, spec.clusters],
     [builtinTypes.roleBinding, spec.clusters.map(memberAccountName)],
@@ -24,31 +34,41 @@ async function expelFormerMembers({ spec }: ClusterSet, namespace: string, broke
       { apiVersion: type.apiVersion, kind: type.kind },
       { namespace, metadataOnly: true },
     );
-    for (const each of items)
-      if (ownerOf(each) && !kept.includes(each.metadata.name))
-        await broker.delete(each, REVOCATION);
+    for (const each of items) {
+      if (!ownerOf(each) || kept.includes(each.metadata.name)) continue;
+      await context.permitRevocation();
+      await broker.delete(each);
+    }
   }
 }
 
-async function tightenPolicy({ spec }: ClusterSet, namespace: string, broker: KubeClient) {
+async function tightenPolicy({ namespace, ...spec }: CloseOrder, context: TaskContext) {
+  const broker = await context.client();
   const live = await broker.get(brokerTypes.policy, { namespace, name: POLICY_NAME });
   const policy = live && parseRecord(brokerTypes.policy, live);
   if (!policy) return;
   const exports = spec.exports === 'approval' ? spec.exports : policy.exports;
   const network = spec.network === 'exports-only' ? spec.network : policy.network;
-  if (exports !== policy.exports || network !== policy.network)
-    await broker.mergePatch(live, { spec: { exports, network } }, REVOCATION);
+  if (exports === policy.exports && network === policy.network) return;
+  await context.permitRevocation();
+  await broker.mergePatch(live, { spec: { exports, network } });
 }
 
+export const closeBrokerTask: ClusterTask<CloseOrder, void> = {
+  name: 'close-broker',
+  async run(order, context) {
+    await Promise.all([expelFormerMembers(order, context), tightenPolicy(order, context)]);
+    return { output: undefined };
+  },
+};
+
 /** Takes from the broker what the set no longer allows, and adds nothing. */
-export async function endSetAccess(set: ClusterSet, { resources, client }: AccessContext) {
+export async function endSetAccess(set: ClusterSet, context: ReconcileContext) {
+  const { resources } = context;
   if (set.metadata.deletionTimestamp) await withdrawGrantsOf(set, resources);
   const namespace = set.status.brokerNamespace;
   const global = await findGlobalCluster(resources);
   if (!namespace || !global) return;
-  const broker = await client(global.metadata.name);
-  await Promise.all([
-    expelFormerMembers(set, namespace, broker),
-    tightenPolicy(set, namespace, broker),
-  ]);
+  const { clusters, exports, network } = set.spec;
+  context.ask(global.metadata.name, closeBrokerTask, { namespace, clusters, exports, network });
 }

@@ -30,7 +30,6 @@ function memberObjects(brokerSecret: Record<string, string>): WantedObject[] {
 }
 
 export interface AgentInputs {
-  global: string;
   clusters: Cluster[];
   tokens: MemberTokens;
   config: MeshConfig;
@@ -42,11 +41,11 @@ export interface AgentInputs {
  */
 export async function installAgents(
   set: ClusterSet,
-  { global, clusters, tokens, config }: AgentInputs,
+  { clusters, tokens, config }: AgentInputs,
   context: ReconcileContext,
 ) {
   const { resources } = context;
-  const { connection } = await context.client(global);
+
   const installs = await meshInstallsOf(resources, set);
   const waiting = new Map<string, string>();
   const haveToken = new Set<string>();
@@ -55,8 +54,8 @@ export async function installAgents(
   const placements = new Map<string, WantedObject[] | 'unknown'>();
   const revisions = new Map<string, string>();
   for (const cluster of set.spec.clusters) {
-    const issued = tokens.newest(cluster);
-    if (!issued?.token) {
+    const { data: issued, connection } = tokens.newest(cluster) ?? {};
+    if (!issued?.token || !connection) {
       placements.set(cluster, 'unknown');
       waiting.set(cluster, 'Waiting for its broker token');
       continue;

@@ -1,5 +1,5 @@
 import { Cluster, ClusterSet } from '@atoll/backstage-plugin-atoll-common';
-import { GatewaySpec, isInRanges, ReportSpec, TunnelReportSpec } from '@atoll/broker';
+import { GatewaySpec, isInRanges, ReportSpec, TunnelStates } from '@atoll/broker';
 import { nodeProblem, tunnelProblem } from '@atoll/diagnosis';
 import { MemberPlan } from './planMembers';
 
@@ -9,7 +9,7 @@ export interface MemberFacts {
   waiting: Map<string, string>;
   clusters: Cluster[];
   gateways: GatewaySpec[];
-  tunnels: TunnelReportSpec[];
+  tunnels: TunnelStates[];
   reports: ReportSpec[];
   epoch: string;
 }
@@ -20,7 +20,7 @@ function rangeProblem(
   name: string,
   { plan }: MemberFacts,
   cluster?: Cluster,
-  tunnels?: TunnelReportSpec,
+  tunnels?: TunnelStates,
 ) {
   const member = plan.members.find(each => each.cluster === name);
   if (plan.unaddressed.has(name)) {

@@ -5,20 +5,20 @@ import {
   readyCondition,
 } from '@atoll/backstage-plugin-atoll-common';
 import {
+  currentOutput,
   notReady,
   ready,
   ReconcileContext,
   ReconcileResult,
   undelivered,
 } from '@atoll/backstage-plugin-atoll-node';
-import { brokerTypes, nextExpiryMs, parseRecords } from '@atoll/broker';
-import { completeEpoch, liveEpoch } from '../broker/brokerEpoch';
-import { brokerObjects } from '../broker/brokerObjects';
-import { clearFormerMembers } from '../broker/clearFormerMembers';
+import { nextExpiryMs } from '@atoll/broker';
+import { completeEpoch } from '../broker/brokerEpoch';
+import { brokerNamespaceOf, brokerObjects } from '../broker/brokerObjects';
 import { isGlobal } from '../broker/findGlobalCluster';
 import { memberTokens, tokensIssuedAt } from '../broker/memberTokens';
-import { observeBroker } from '../broker/observeBroker';
-import { settleStrayGrants, STRAY_GRACE_MS, strayNotices } from '../broker/strayGrants';
+import { readBrokerTask } from '../broker/readBrokerTask';
+import { clearBroker, strayNotices } from '../broker/strayGrants';
 import { syncExportedServices } from '../exports/syncExportedServices';
 import { MeshConfig } from '../readMeshConfig';
 import { installAgents } from './installAgents';
@@ -26,8 +26,6 @@ import { putBrokerInstall } from './installs';
 import { memberStates } from './memberStates';
 import { planSet } from './planSet';
 import { syncClusterStatuses } from './syncClusterStatuses';
-
-const RECHECK_MS = 1_000;
 
 export async function reconcileClusterSet(
   set: ClusterSet,
@@ -53,37 +51,32 @@ export async function reconcileClusterSet(
   const plan = planSet(spec, set.status, clusters, config);
   // What is allocated is stored before any agent hears of it.
   await resources.patchStatus(clusterSetKind, metadata, { ranges: plan.members });
-  const broker = await observeBroker(metadata.name, global, context);
-  const epoch = await completeEpoch(set, plan.members, { global, broker }, context);
+  const namespace = brokerNamespaceOf(metadata.name);
+  const seen = context.ask(global, readBrokerTask, { namespace });
+  const broker = currentOutput(seen);
+  const epoch = await completeEpoch(set, plan.members, { global, epoch: broker?.epoch }, context);
   const objects = brokerObjects(set, plan.members, epoch ?? set.status.brokerEpoch);
   const wanted = objects.map(manifest => ({ manifest }));
   const brokerProblem = undelivered(await context.deliver('broker', new Map([[global, wanted]])));
 
   const issuedAt = await tokensIssuedAt(set, config.tokenRotationMs, resources);
-  const tokens = await memberTokens(set, issuedAt, global, context);
-  const agents = await installAgents(set, { global, clusters, tokens, config }, context);
+  const tokens = memberTokens(set, issuedAt, global, context);
+  const agents = await installAgents(set, { clusters, tokens, config }, context);
   // Kubernetes deletes a token whose account is not there yet.
   const problem = brokerProblem ?? undelivered(await tokens.keep(agents.haveToken));
 
-  if (broker.unknown) return notReady('BrokerUnknown', broker.unknown);
-  if (!epoch) {
-    const filling = notReady('FillingBroker', 'Writing the members and grants to the broker');
-    return { ...(problem ?? filling), requeueAfterMs: RECHECK_MS };
-  }
+  if (!broker) return notReady('BrokerUnknown', seen.error ?? 'Reading the broker');
+  if (!epoch)
+    return problem ?? notReady('FillingBroker', 'Writing the members and grants to the broker');
 
-  const client = await context.client(global);
-  const strays = await settleStrayGrants(set, broker, resources, client);
-  await clearFormerMembers(set, broker, client);
+  const { strays, error } = await clearBroker(set, { global, broker }, context);
   const now = Date.now();
-  const grants = parseRecords(brokerTypes.grant, broker.grants.items());
-  const gateways = parseRecords(brokerTypes.gateway, broker.gateways.items());
-  const tunnels = parseRecords(brokerTypes.tunnels, broker.tunnels.items());
-  const reports = parseRecords(brokerTypes.report, broker.reports.items());
+  const { gateways, tunnels, reports, offers } = broker;
+  const grants = broker.grants.map(each => each.spec);
   await syncExportedServices(set, resources, {
-    offers: parseRecords(brokerTypes.service, broker.services.items()),
+    offers,
     rules: { policy: { exports: spec.exports }, members: plan.members, grants, now },
     published: reports.filter(report => report.epoch === epoch).map(report => report.cluster),
-    isIntact: async () => (await liveEpoch(client, broker.namespace)) === epoch,
   });
 
   const facts = { plan, waiting: agents.waiting, clusters, gateways, tunnels, reports, epoch };
@@ -91,19 +84,19 @@ export async function reconcileClusterSet(
   await syncClusterStatuses(set, facts, members, resources);
   const lacking = members.filter(each => !each.ready).map(each => `${each.name}: ${each.message}`);
   const untilRotationMs = Date.parse(issuedAt) + config.tokenRotationMs - now;
-  const notices = strayNotices(set, strays, now);
-  const untilNoticeMs = strays.length && !notices.length ? STRAY_GRACE_MS : Infinity;
+
   return {
     ...(problem ??
+      (error ? notReady('Failed', error) : undefined) ??
       agents.upgrade ??
       (lacking.length
         ? notReady('MembersNotReady', lacking.join('; '))
         : ready(members.length ? 'All members are joined' : 'It has no members'))),
-    status: { brokerNamespace: broker.namespace, members },
-    notices,
+    status: { brokerNamespace: namespace, members },
+    notices: strayNotices(set, strays),
     requeueAfterMs: Math.min(
       nextExpiryMs(grants, now) ?? Infinity,
-      untilNoticeMs,
+
       agents.recheckMs,
       Math.max(untilRotationMs, 1),
     ),

@@ -25,7 +25,7 @@ export async function syncClusterStatuses(
         activeGateway: active?.node,
         connectedTo: active?.connectedTo ?? [],
         connections: report?.connections,
-        droppedPackets: report?.droppedPackets,
+
         subnets: status.dataplane?.sharesSubnet && subnets.length ? subnets : undefined,
         dns: reports.find(each => each.cluster === cluster.name)?.dns,
       };

@@ -1,5 +1,6 @@
 import { clusterSetKind, dnsNameOf, ExportedService } from '@atoll/backstage-plugin-atoll-common';
 import {
+  currentOutput,
   notReady,
   ready,
   ReconcileContext,
@@ -7,10 +8,10 @@ import {
 } from '@atoll/backstage-plugin-atoll-node';
 import { serviceKey } from '@atoll/broker';
 import { MANAGED_LABEL, multiClusterTypes } from '@atoll/kube';
+import { brokerNamespaceOf } from '../broker/brokerObjects';
 import { findGlobalCluster } from '../broker/findGlobalCluster';
-import { observeBroker } from '../broker/observeBroker';
 import { brokenCalls } from './brokenCalls';
-import { describeExports } from './describeExports';
+import { describeExportsTask } from './describeExportsTask';
 
 /** The consumers that have the ServiceImport. One that cannot be asked stays as last seen. */
 async function importersOf({ spec, status }: ExportedService, context: ReconcileContext) {
@@ -19,6 +20,7 @@ async function importersOf({ spec, status }: ExportedService, context: Reconcile
     const imports = await context.observe(cluster, multiClusterTypes.serviceImport, {
       labelSelector: MANAGED_LABEL,
       metadataOnly: true,
+      only: { namespace: spec.namespace, name: spec.service },
     });
     const isImporter = imports.synced
       ? imports.get({ namespace: spec.namespace, name: spec.service })
@@ -36,12 +38,15 @@ export async function reconcileExportedService(
   const known = { dnsName: dnsNameOf(spec), importers: await importersOf(service, context) };
   const set = await context.resources.get(clusterSetKind, { name: spec.clusterSet });
   const global = await findGlobalCluster(context.resources);
-  const broker = global && (await observeBroker(spec.clusterSet, global.metadata.name, context));
-  if (!set || !broker || broker.unknown) {
-    return { ...notReady('BrokerUnknown', broker?.unknown ?? 'It has no broker'), status: known };
-  }
+  if (!set || !global) return { ...notReady('BrokerUnknown', 'It has no broker'), status: known };
+  const report = context.ask(global.metadata.name, describeExportsTask, {
+    ...{ namespace: brokerNamespaceOf(spec.clusterSet), key: serviceKey(spec) },
+    ...{ clusters: spec.clusters, exports: set.spec.exports },
+  });
+  const described = currentOutput(report);
+  if (!described)
+    return { ...notReady('BrokerUnknown', report.error ?? 'Reading the broker'), status: known };
 
-  const described = describeExports(serviceKey(spec), spec.clusters, set.spec.exports, broker);
   const conflicts = [...new Set(described.conflicts.map(each => each.reason))].join(', ');
   const origin = `Exported from ${spec.clusters.join(', ')}`;
   const status = { ...known, ...described };

@@ -14,15 +14,13 @@ export interface BrokerExports {
   rules: ExportRules;
   /** The members whose offers are all in the broker. Another's missing offer may only be lost. */
   published: string[];
-  /** Asks whether the broker's namespace still stands. One that is going loses every record. */
-  isIntact(): Promise<boolean>;
 }
 
 /** Keeps the set's `ExportedService` resources in step with the broker. */
 export async function syncExportedServices(
   set: ClusterSet,
   resources: ResourceWriter,
-  { offers, rules, published, isIntact }: BrokerExports,
+  { offers, rules, published }: BrokerExports,
 ): Promise<void> {
   const offered = new Set(offers.map(offer => offer.namespace));
   const namespaces = await resources.list(projectNamespaceKind, {
@@ -33,7 +31,6 @@ export async function syncExportedServices(
   });
   const projects = new Map(namespaces.map(({ metadata }) => [metadata.name, metadata.project]));
   const planned = planExportedServices(set, offers, rules, projects);
-  let intact: Promise<boolean> | undefined;
 
   const known = await resources.list(exportedServiceKind, {
     ignoreStatus: true,
@@ -46,8 +43,7 @@ export async function syncExportedServices(
       set.spec.clusters.includes(cluster) &&
       !published.includes(cluster) &&
       (rules.policy.exports === 'open' || grantsFor({ ...spec, cluster }, rules).length > 0);
-    const isInDoubt = lost.length > 0 && (lost.some(mayReturn) || !(await (intact ??= isIntact())));
-    if (isInDoubt || isSame(next, spec)) planned.delete(metadata.name);
+    if (lost.some(mayReturn) || isSame(next, spec)) planned.delete(metadata.name);
     else if (!next) await resources.delete(exportedServiceKind, metadata);
   }
   for (const [name, spec] of planned) {

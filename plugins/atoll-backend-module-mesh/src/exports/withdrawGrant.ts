@@ -5,13 +5,13 @@ import {
   isReady,
 } from '@atoll/backstage-plugin-atoll-common';
 import {
-  AccessContext,
+  ClusterTask,
   ReconcileContext,
   ResourceReader,
   undelivered,
 } from '@atoll/backstage-plugin-atoll-node';
-import { brokerTypes, toRecord, toRevocationConfigMap } from '@atoll/broker';
-import { isSame, REVOCATION } from '@atoll/kube';
+import { brokerTypes, GrantSpec, toRecord, toRevocationConfigMap } from '@atoll/broker';
+import { describeObject, isSame, ObjectName } from '@atoll/kube';
 import { brokerNamespaceOf, grantRecordName } from '../broker/brokerObjects';
 import { findGlobalCluster } from '../broker/findGlobalCluster';
 
@@ -79,16 +79,28 @@ export async function withdrawGrant(
   return waitingFor;
 }
 
-export async function endGrantAccess(
-  grant: ExportGrant,
-  { resources, client }: AccessContext,
-): Promise<void> {
+/** Deletes a grant's record, or cuts it down to the `rest` that its successor allows. */
+export const cutGrantTask: ClusterTask<{ record: ObjectName; rest?: GrantSpec }, void> = {
+  name: 'cut-grant',
+  async run({ record, rest }, context) {
+    const broker = await context.client();
+    const live = await broker.get(brokerTypes.grant, record);
+    if (live && !rest) {
+      await context.permitRevocation();
+      await broker.delete(live);
+    } else if (live && !isSame(live.spec, rest)) {
+      await context.permit(`Change ${describeObject(live)}`);
+      await broker.replace({ ...live, spec: rest });
+    }
+    return { output: undefined };
+  },
+};
+
+export async function endGrantAccess(grant: ExportGrant, context: ReconcileContext): Promise<void> {
+  const { resources } = context;
   if (!grant.metadata.deletionTimestamp) return;
   const { rest, takesAway } = await successionOf(grant, resources);
   const global = await findGlobalCluster(resources);
   if (!takesAway || !global) return;
-  const broker = await client(global.metadata.name);
-  const live = await broker.get(brokerTypes.grant, grantRecord(grant).metadata);
-  if (live)
-    await (rest ? broker.replace({ ...live, spec: rest }) : broker.delete(live, REVOCATION));
+  context.ask(global.metadata.name, cutGrantTask, { record: grantRecord(grant).metadata, rest });
 }

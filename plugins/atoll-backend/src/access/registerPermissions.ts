@@ -1,13 +1,14 @@
 import { atollPermission, STANDARD_VERBS } from '@atoll/backstage-plugin-atoll-common';
-import { atollResourceRef, atollRules } from '@atoll/backstage-plugin-atoll-node';
+import { atollResourceRef, atollRules, parseResourceKey } from '@atoll/backstage-plugin-atoll-node';
 import { PermissionsRegistryService } from '@backstage/backend-plugin-api';
-import { Hub } from '../Hub';
-import { parseResourceKey } from '../reconcile/topics';
+import { KindRegistry } from '../kinds/KindRegistry';
+import { Store } from '../store/Store';
 import { subjectOf } from './Access';
 
 /** To the permission framework, a resource is `Kind/name` or `Kind/project/name`. */
 export function registerPermissions(
-  { registry, store }: Hub,
+  store: Store,
+  registry: KindRegistry,
   permissions: PermissionsRegistryService,
 ): void {
   async function findSubject(key: string) {

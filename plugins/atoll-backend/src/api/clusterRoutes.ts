@@ -1,15 +1,22 @@
 import { resolvePackagePath } from '@backstage/backend-plugin-api';
 import { Router } from 'express';
 import createRouter from 'express-promise-router';
+import { AccessResolver } from '../access/AccessResolver';
 import { importCluster } from '../clusters/onboarding/importCluster';
-import { readThroughProxy } from '../clusters/proxy/readThroughProxy';
+import { OnboardingParts } from '../clusters/onboarding/onboardCluster';
+import { ProxyParts, readThroughProxy } from '../clusters/proxy/readThroughProxy';
 import { FailedAttempts } from '../clusters/registration/FailedAttempts';
 import { CONNECTOR } from '../clusters/registration/joinCommand';
 import { registerCluster } from '../clusters/registration/registerCluster';
-import { ApiParts } from './ApiParts';
+import { Helm } from '../extensions/Helm';
 import { queryOf } from './resourceRoutes';
 
-export function clusterRoutes(parts: ApiParts): Router {
+export interface ClusterRouteParts extends OnboardingParts, ProxyParts {
+  access: AccessResolver;
+  helm: Helm;
+}
+
+export function clusterRoutes(parts: ClusterRouteParts): Router {
   const { access, connectors, helm } = parts;
   const router = createRouter();
   const failures = new FailedAttempts();

@@ -3,20 +3,26 @@ import { API_PREFIX, atollPermission, KindSummary } from '@atoll/backstage-plugi
 import { NotAllowedError } from '@backstage/errors';
 import { ErrorRequestHandler, Router } from 'express';
 import promiseRouter from 'express-promise-router';
+import { Audit } from '../history/auditTo';
 import { hubHistory } from '../history/hubHistory';
 import { recordRefusals } from '../history/recordRefusals';
+import { HubMetrics } from '../metrics/HubMetrics';
 import { applyAll } from '../resources/applyAll';
-import { ApiParts } from './ApiParts';
-import { clusterRoutes } from './clusterRoutes';
-import { feedRoutes } from './feedRoutes';
+import { ResourceParts } from '../resources/requestContext';
+import { FeedParts, feedRoutes } from './feedRoutes';
 import { readJsonBody } from './readJsonBody';
-import { requireSignIn } from './requireSignIn';
+import { requireSignIn, SignInParts } from './requireSignIn';
 import { queryOf, resourceRoutes } from './resourceRoutes';
 import { schemaRoutes } from './schemaRoutes';
 
 const HEALTH_TIMEOUT_MS = 3_000;
 
-export function createRouter(parts: ApiParts): Router {
+interface RouterParts extends ResourceParts, FeedParts, SignInParts {
+  audit: Audit;
+  metrics: HubMetrics;
+}
+
+export function createRouter(parts: RouterParts, clusterRoutes: Router): Router {
   const { registry, access } = parts;
   const api = promiseRouter();
   api.use(requireSignIn(parts), readJsonBody);
@@ -47,7 +53,7 @@ export function createRouter(parts: ApiParts): Router {
       );
     response.json({ items: (await Promise.all(answers)).flat() });
   });
-  api.use(schemaRoutes(parts));
+  api.use(schemaRoutes(registry));
   api.get('/kinds', async (request, response) => {
     await access.authenticate(request);
     const items = registry
@@ -57,7 +63,7 @@ export function createRouter(parts: ApiParts): Router {
       });
     response.json({ items });
   });
-  api.use(clusterRoutes(parts));
+  api.use(clusterRoutes);
   api.post('/apply', async (request, response) => {
     const caller = await access.resolve(request);
     response.json({ items: await applyAll(parts, caller, request.body, queryOf(request)) });

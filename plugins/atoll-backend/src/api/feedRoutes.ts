@@ -7,9 +7,11 @@ import {
 import { Request, Response, Router } from 'express';
 import createRouter from 'express-promise-router';
 import { Policy } from '../access/Access';
+import { AccessResolver } from '../access/AccessResolver';
 import { mayRead } from '../access/roleRules';
+import { KindRegistry } from '../kinds/KindRegistry';
 import { ChangeFeed, StoredChange } from '../store/ChangeFeed';
-import { ApiParts } from './ApiParts';
+import { Store } from '../store/Store';
 
 const identify = ({ resource: { kind, metadata } }: StoredChange) => ({
   kind,
@@ -17,7 +19,15 @@ const identify = ({ resource: { kind, metadata } }: StoredChange) => ({
   project: metadata.project,
 });
 
-export function feedRoutes({ store, registry, access, stopping }: ApiParts): Router {
+export interface FeedParts {
+  store: Store;
+  registry: KindRegistry;
+  access: AccessResolver;
+  /** Aborts when the hub stops, which ends the requests that wait for a change. */
+  stopping: AbortSignal;
+}
+
+export function feedRoutes({ store, registry, access, stopping }: FeedParts): Router {
   const feed = new ChangeFeed(store);
 
   async function nextPage(request: Request, response: Response) {

@@ -5,19 +5,20 @@ import {
   listQuerySchema,
   pageOf,
   parseInput,
-  resourceQuerySchema,
   ResourceName,
+  resourceQuerySchema,
 } from '@atoll/backstage-plugin-atoll-common';
 import { Request, Router } from 'express';
 import createRouter from 'express-promise-router';
 import { z } from 'zod';
+import { AccessResolver } from '../access/AccessResolver';
+import { ResourceParts } from '../resources/requestContext';
 import { ResourceService } from '../resources/ResourceService';
-import { ApiParts } from './ApiParts';
 
 export const queryOf = (request: Request) => parseInput(resourceQuerySchema, request.query);
 
 /** The same routes for every kind. */
-export function resourceRoutes(parts: ApiParts): Router {
+export function resourceRoutes(parts: ResourceParts & { access: AccessResolver }): Router {
   const { registry, access } = parts;
   const registrationOf = (request: Request) => registry.byPlural(String(request.params.plural));
 

@@ -2,12 +2,12 @@ import { editorSchemaOf, openApiOf } from '@atoll/backstage-plugin-atoll-common'
 import { Router } from 'express';
 import createRouter from 'express-promise-router';
 import { once } from 'lodash';
-import { ApiParts } from './ApiParts';
+import { KindRegistry } from '../kinds/KindRegistry';
 
 /** An editor fetches these with no sign-in. They hold nothing of this hub's data. */
 export const SCHEMA_PATHS = { editor: '/schema.json', openApi: '/openapi.json' };
 
-export function schemaRoutes({ registry }: ApiParts): Router {
+export function schemaRoutes(registry: KindRegistry): Router {
   const kinds = () =>
     registry.all().map(({ kind, actions = {}, views = {}, readAll }) => ({
       kind,

@@ -1,9 +1,7 @@
 import { clusterKind, formerClusterKind } from '@atoll/backstage-plugin-atoll-common';
-import { ClusterClients } from '@atoll/backstage-plugin-atoll-node';
 import { isSame, KubeClient, KubeConnection } from '@atoll/kube';
 import { NotFoundError } from '@backstage/errors';
 import { CredentialStore } from '../credentials/CredentialStore';
-import { WriteFence } from '../recovery/WriteFence';
 import { ResourceChange } from '../store/ResourceCache';
 import { Store } from '../store/Store';
 import { LoopbackPort } from './tunnels/LoopbackPort';
@@ -15,7 +13,7 @@ interface Open {
 }
 
 /** One client, and so one connection, for each cluster. */
-export class ClusterConnections implements ClusterClients {
+export class ClusterConnections {
   readonly #open = new Map<string, Promise<Open>>();
   /** These outlive a change of token, since a running Helm may be using one. */
   readonly #ports = new Map<string, LoopbackPort>();
@@ -26,7 +24,6 @@ export class ClusterConnections implements ClusterClients {
   constructor(
     private readonly credentials: CredentialStore,
     private readonly tunnels: Tunnels,
-    private readonly fence: WriteFence,
   ) {}
 
   async client(cluster: string): Promise<KubeClient> {
@@ -73,34 +70,33 @@ export class ClusterConnections implements ClusterClients {
     return true;
   }
 
+  /** Closes the others, until they are asked for again. */
+  keepOnly(isKept: (cluster: string) => boolean): void {
+    for (const [cluster, pending] of this.#open) {
+      if (isKept(cluster)) continue;
+      pending.then(open => open.client.close()).catch(() => {});
+      this.#open.delete(cluster);
+      this.#ports.get(cluster)?.close();
+      this.#ports.delete(cluster);
+    }
+  }
+
   close(): void {
     this.#closed = true;
     this.#unfollow?.();
-    for (const pending of this.#open.values()) {
-      pending.then(open => open.client.close()).catch(() => {});
-    }
+    this.keepOnly(() => false);
     for (const port of this.#ports.values()) port.close();
-  }
-
-  #fenced(cluster: string, connection: KubeConnection): KubeClient {
-    const client = new KubeClient(connection);
-    client.beforeWrite = (change, isRevocation) =>
-      isRevocation
-        ? this.fence.admit(cluster, client).catch(() => {})
-        : this.fence.admit(cluster, client, change);
-    return client;
   }
 
   async #connect(cluster: string): Promise<Open> {
     try {
       const stored = await this.credentials.read(cluster);
       if (!stored) throw new NotFoundError(`Cluster "${cluster}" has not joined`);
-      if (stored.server !== THROUGH_TUNNEL)
-        return { stored, client: this.#fenced(cluster, stored) };
+      if (stored.server !== THROUGH_TUNNEL) return { stored, client: new KubeClient(stored) };
 
       const port = this.#ports.get(cluster) ?? new LoopbackPort(() => this.tunnels.open(cluster));
       this.#ports.set(cluster, port);
-      return { stored, client: this.#fenced(cluster, { ...stored, server: await port.url }) };
+      return { stored, client: new KubeClient({ ...stored, server: await port.url }) };
     } catch (error) {
       this.#open.delete(cluster);
       throw error;

@@ -5,40 +5,28 @@ import {
   isBeingDestroyed,
   isGivenUp,
 } from '@atoll/backstage-plugin-atoll-common';
-import { ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
-import { builtinTypes, KubeClient } from '@atoll/kube';
-import {
-  deleteHubAccount,
-  diagnoseConnection,
-  HUB_ACCOUNT_OBJECTS,
-  readVersion,
-} from '@atoll/onboarding';
+import { Provisioner, ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
+import { HUB_ACCOUNT_OBJECTS } from '@atoll/onboarding';
 import { DeliveryRecords } from '../delivery/DeliveryRecords';
-import { RELEASE_SECRETS } from '../extensions/releases/releaseRecords';
-import { Hub } from '../Hub';
 import { listSome } from '../resources/listSome';
-import { retireCluster } from './former/retireCluster';
-import { connectorObjects } from './registration/connectorObjects';
+import { Store } from '../store/Store';
+import { retireCluster, RetirementParts } from './former/retireCluster';
+import { leaveTask } from './leaveTask';
 import { CONNECTOR } from './registration/joinCommand';
+
+export interface RemovalParts extends RetirementParts {
+  store: Store;
+  records: DeliveryRecords;
+  provisioner?: Provisioner;
+}
 
 /** How long a removal waits for a cluster that does not answer, and for one that does. */
 const SILENT_MS = 10_000;
 const STUCK_MS = 240_000;
 
-/** What an earlier removal left. This hub has no record of making it, so it only names it. */
-async function unrecordedAgents(client: KubeClient): Promise<string[]> {
-  const { items } = await client.list(builtinTypes.secret, RELEASE_SECRETS);
-  const releases = items
-    .filter(
-      ({ metadata: { labels } }) => labels?.name?.startsWith('atoll-') && labels.name !== CONNECTOR,
-    )
-    .map(({ metadata }) => `Helm release ${metadata.namespace}/${metadata.labels?.name}`);
-  return [...new Set(releases)];
-}
-
 /** Waits for Atoll's agents and objects to go, and then takes its account away. It always ends. */
 export async function finalizeCluster(
-  hub: Hub,
+  parts: RemovalParts,
   cluster: Cluster,
   context: ReconcileContext,
 ): Promise<string | undefined> {
@@ -50,7 +38,7 @@ export async function finalizeCluster(
   );
   const remaining = [
     ...installs.map(({ spec }) => `Helm release ${spec.namespace}/${spec.extension}`),
-    ...(await new DeliveryRecords(hub.store.db).objectsOn(name)),
+    ...(await parts.records.objectsOn(name)),
   ];
 
   async function giveUpAfter(limitMs: number, problem: string) {
@@ -64,27 +52,22 @@ export async function finalizeCluster(
   }
 
   // Once the account is gone, this runs again for as long as what was made elsewhere is withdrawn.
-  const hasAccount = status.identity && (await hub.credentials.has(name));
+  const hasAccount = status.identity && (await parts.credentials.has(name));
   if (hasAccount && !isGivenUp(cluster)) {
-    try {
-      const client = await context.client(name);
-      await readVersion(client);
-      if (remaining.length)
-        return await giveUpAfter(STUCK_MS, `Letting go of ${listSome(remaining)}`);
-      const leftBehind = await unrecordedAgents(client);
-      await deleteHubAccount(client, isRegistered ? await connectorObjects(client) : []);
-      if (leftBehind.length)
-        await context.resources.patchStatus(clusterKind, { name }, { leftBehind });
-    } catch (error) {
-      return giveUpAfter(SILENT_MS, diagnoseConnection(error).message);
-    }
+    const report = context.ask(name, leaveTask, { isEmpty: !remaining.length, isRegistered });
+    const { problem = report.error, leftBehind } = report.output ?? {};
+    if (problem) return giveUpAfter(SILENT_MS, problem);
+    if (remaining.length) return giveUpAfter(STUCK_MS, `Letting go of ${listSome(remaining)}`);
+    if (!leftBehind) return giveUpAfter(STUCK_MS, "Ending Atoll's account");
+    if (leftBehind.length)
+      await context.resources.patchStatus(clusterKind, { name }, { leftBehind });
   } else if (remaining.length && Date.now() - Date.parse(deletionTimestamp) < STUCK_MS) {
     return 'Forgetting what Atoll made there';
   }
   const isAccountLeft = status.leftBehind?.some(each => HUB_ACCOUNT_OBJECTS.includes(each));
   if (hasAccount && isAccountLeft && !isBeingDestroyed(cluster))
-    await hub.store.write(transaction => retireCluster(hub, transaction, cluster));
-  await hub.connectors.forget(name);
-  await hub.credentials.delete(name);
-  return isBeingDestroyed(cluster) ? hub.provisioner?.destroy(cluster, context) : undefined;
+    await parts.store.write(transaction => retireCluster(parts, transaction, cluster));
+  await parts.connectors.forget(name);
+  await parts.credentials.delete(name);
+  return isBeingDestroyed(cluster) ? parts.provisioner?.destroy(cluster, context) : undefined;
 }

@@ -1,14 +1,28 @@
 import { Cluster, clusterKind } from '@atoll/backstage-plugin-atoll-common';
-import { diagnoseConnection, issueHubToken } from '@atoll/onboarding';
+import { ClusterTask, TaskContext } from '@atoll/backstage-plugin-atoll-node';
 import { KubeClient } from '@atoll/kube';
+import { diagnoseConnection, issueHubToken } from '@atoll/onboarding';
 import { ConflictError } from '@backstage/errors';
-import { Hub } from '../Hub';
+import { CredentialStore } from '../credentials/CredentialStore';
+import { KindRegistry } from '../kinds/KindRegistry';
 import { IntentWriter } from '../resources/IntentWriter';
+import { Store } from '../store/Store';
+import { HUB_ACTOR } from '../store/StoreTransaction';
+
+export interface RotationParts {
+  store: Store;
+  registry: KindRegistry;
+  credentials: CredentialStore;
+}
 
 /** The new token is stored before the old one ends, so a crash at any point leaves one that works. */
-export async function rotateToken(hub: Hub, name: string, actor: string): Promise<Cluster> {
-  const shared = await hub.connections.client(name);
-  await shared.beforeWrite?.("Replace Atoll's token").catch((error: unknown) => {
+export async function rotateToken(
+  parts: RotationParts,
+  { name, actor }: { name: string; actor: string },
+  context: Pick<TaskContext, 'client' | 'permit'>,
+): Promise<Cluster> {
+  const shared = await context.client();
+  await context.permit("Replace Atoll's token").catch((error: unknown) => {
     throw new ConflictError(`The token stays as it is. ${diagnoseConnection(error).message}`);
   });
   // Storing the token closes the shared client.
@@ -17,13 +31,16 @@ export async function rotateToken(hub: Hub, name: string, actor: string): Promis
     const issued = await issueHubToken(client).catch((error: unknown) => {
       throw new ConflictError(`The token stays as it is. ${diagnoseConnection(error).message}`);
     });
-    const written = await hub.store.write(async transaction => {
+    const written = await parts.store.write(async transaction => {
       const cluster = await transaction.get(clusterKind, { name });
-      const stored = await hub.credentials.read(name, transaction);
+      const stored = await parts.credentials.read(name, transaction);
       if (!cluster || !stored || stored.token !== client.connection.token) return undefined;
-      await hub.credentials.save(transaction, name, { ...stored, token: issued.connection.token });
+      await parts.credentials.save(transaction, name, {
+        ...stored,
+        token: issued.connection.token,
+      });
       const verified = { tokenIssuedAt: new Date().toISOString() };
-      const writer = new IntentWriter(transaction, hub.registry, actor);
+      const writer = new IntentWriter(transaction, parts.registry, actor);
       return writer.write(clusterKind, cluster, cluster, { verified, verb: 'rotate' });
     });
     if (!written) {
@@ -36,3 +53,16 @@ export async function rotateToken(hub: Hub, name: string, actor: string): Promis
     client.close();
   }
 }
+
+/** Replaces the token that was issued at this time, if that is still the one in use. */
+export const rotateTokenTask = (
+  parts: RotationParts,
+): ClusterTask<{ issuedAt?: string }, void> => ({
+  name: 'rotate-token',
+  async run({ issuedAt }, context) {
+    const name = context.cluster;
+    if ((await parts.store.get(clusterKind, { name }))?.status.tokenIssuedAt === issuedAt)
+      await rotateToken(parts, { name, actor: HUB_ACTOR }, context);
+    return { output: undefined };
+  },
+});

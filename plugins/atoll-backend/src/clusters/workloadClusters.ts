@@ -3,6 +3,7 @@ import {
   ActionContext,
   notReady,
   Precheck,
+  Provisioner,
   ReconcileContext,
   ReconcileResult,
   RequestContext,
@@ -11,16 +12,21 @@ import {
 import { ConflictError } from '@backstage/errors';
 import { cloneDeepWith } from 'lodash';
 import { SecretStore } from '../credentials/SecretStore';
-import { Hub } from '../Hub';
-import { HUB_ACTOR } from '../reconcile/TrackedResources';
+import { WriteHolds } from '../recovery/WriteHolds';
 import { variablesOf, withVariables } from '../values/classVariables';
 import { redact, referencesIn, revealSome } from '../values/secretValues';
 import { takeSecretsOut } from '../values/takeSecretsOut';
 import { withSecrets } from '../values/withSecrets';
 import { judgeVersion } from './judgeVersion';
-import { onboardCluster } from './onboarding/onboardCluster';
-import { Preflight } from './onboarding/Preflight';
-import { readKubeconfig } from './onboarding/readKubeconfig';
+import { OnboardTask } from './onboarding/onboardTask';
+import { ClusterConfig } from './readClusterConfig';
+
+export interface WorkloadParts {
+  secrets: SecretStore;
+  config: ClusterConfig;
+  /** Missing without the lifecycle module. */
+  provisioner?: Provisioner;
+}
 
 const NO_MODULE =
   'hub cannot make clusters. Add @atoll/backstage-plugin-atoll-backend-module-lifecycle to its backend';
@@ -30,7 +36,7 @@ const secretsOf = (store: SecretStore, cluster?: Cluster) =>
 
 /** The provider sees a class's secret variables, and the store only their references. */
 export async function precheckWorkload(
-  { provisioner, config, secrets: store }: Hub,
+  { provisioner, config, secrets: store }: WorkloadParts,
   write: Write<Cluster['spec'], Cluster['status']>,
   context: RequestContext,
 ): Promise<Precheck<Cluster['status'], Cluster['spec']>> {
@@ -63,38 +69,25 @@ export async function precheckWorkload(
     : precheck;
 }
 
-async function onboardWorkload(hub: Hub, cluster: Cluster, kubeconfig: string): Promise<void> {
-  const preflight = new Preflight();
-  const connection = readKubeconfig(kubeconfig, undefined, preflight);
-  const { name } = cluster.metadata;
-  await onboardCluster(
-    hub,
-    {
-      ...{ name, connection, actor: HUB_ACTOR, mode: 'imported' },
-      async alsoWrite(transaction) {
-        // It may have been deleted meanwhile, and would now come back as a third-party cluster.
-        const stored = await transaction.get(cluster, { name });
-        if (stored?.metadata.uid !== cluster.metadata.uid) throw new ConflictError('It is gone');
-      },
-    },
-    preflight,
-  );
-}
-
 export async function reconcileWorkload(
-  hub: Hub,
+  parts: WorkloadParts,
+  onboard: OnboardTask,
   cluster: Cluster,
   context: ReconcileContext,
 ): Promise<ReconcileResult<Cluster['status']>> {
-  const { provisioner } = hub;
+  const { provisioner } = parts;
   if (!provisioner) return notReady('ProviderUnknown', `This ${NO_MODULE}`);
-  const result = await withSecrets(hub.secrets, variablesOf(cluster), values =>
-    provisioner.reconcile(withVariables(cluster, values), context, kubeconfig =>
-      onboardWorkload(hub, cluster, kubeconfig),
+  const result = await withSecrets(parts.secrets, variablesOf(cluster), values =>
+    provisioner.reconcile(
+      withVariables(cluster, values),
+      context,
+      kubeconfig =>
+        context.ask(cluster.metadata.name, onboard, { uid: cluster.metadata.uid, kubeconfig })
+          .output?.problem,
     ),
   );
   // An engine quotes the variables that it refuses.
-  const secrets = await secretsOf(hub.secrets, cluster);
+  const secrets = await secretsOf(parts.secrets, cluster);
   return cloneDeepWith(result, (value: unknown, key) =>
     typeof value === 'string' && (key === 'message' || key === 'description')
       ? redact(value, secrets)
@@ -104,10 +97,17 @@ export async function reconcileWorkload(
 
 /** The history says who made a command, and never holds it. */
 export async function issueWorkerJoin(
-  { provisioner }: Hub,
+  { provisioner, holds }: WorkloadParts & { holds: WriteHolds },
   context: ActionContext<Cluster['spec'], Cluster['status']>,
 ): Promise<WorkerJoin> {
   if (!provisioner) throw new ConflictError(`This ${NO_MODULE}`);
-  const join = await provisioner.joinCommand(context.resource, context);
+  const join = await provisioner.joinCommand(context.resource, {
+    ...context,
+    async client(cluster) {
+      const client = await context.client(cluster);
+      await holds.admit(cluster, client);
+      return client;
+    },
+  });
   return { ...(await context.commit(async () => ({}), `Valid until ${join.expiresAt}`)), ...join };
 }

@@ -1,4 +1,4 @@
-import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes } from 'node:crypto';
 
 const CIPHER = 'aes-256-gcm';
 const NONCE_BYTES = 12;
@@ -17,15 +17,22 @@ const derive = (secret: string, purpose: string, bytes: number) =>
 export class Keyring {
   readonly currentKeyId: string;
   readonly #keys: Map<string, Buffer>;
+  readonly #fingerprintKey: Buffer;
 
   constructor(secrets: [string, ...string[]]) {
     const idOf = (secret: string) => derive(secret, 'key id', 6).toString('hex');
     this.currentKeyId = idOf(secrets[0]);
+    this.#fingerprintKey = derive(secrets[0], 'fingerprints', 32);
     this.#keys = new Map(secrets.map(secret => [idOf(secret), derive(secret, 'credentials', 32)]));
   }
 
   has(keyId: string): boolean {
     return this.#keys.has(keyId);
+  }
+
+  /** Tells equal texts from others, and gives no way to guess one without the key. */
+  fingerprint(text: string): string {
+    return createHmac('sha256', this.#fingerprintKey).update(text).digest('base64url').slice(0, 22);
   }
 
   seal(text: string, subject: string): Sealed {

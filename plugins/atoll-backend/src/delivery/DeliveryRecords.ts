@@ -1,6 +1,8 @@
 import { WantedObject } from '@atoll/backstage-plugin-atoll-node';
 import { describeObject, KubeObject } from '@atoll/kube';
 import { Knex } from 'knex';
+import { Lease, LeaseLostError } from '../shards/ShardLeases';
+import { FencedRow, writeFenced } from '../shards/writeFenced';
 import { batched } from '../store/batched';
 import { DeliveryRow } from '../store/rows';
 import { DisplacedLabels } from './displacedLabels';
@@ -14,22 +16,16 @@ export interface DeliveryTarget {
 
 const TARGET = ['owner', 'part', 'cluster'] as const;
 
-export const describeTarget = ({ owner, part, cluster }: DeliveryTarget) =>
+const describeTarget = ({ owner, part, cluster }: DeliveryTarget) =>
   `${owner} (${part}) on ${cluster}`;
 
 /** Written before the object is made. `metadata.uid` is added once the object is known to exist. */
 export interface DeliveryRecord
-  extends
-    KubeObject,
-    Pick<
-      WantedObject,
-      | 'holdsData'
-      | 'mayHoldData'
-      | 'isEngineRun'
-      | 'outlastsAtoll'
-      | 'incarnation'
-      | 'annotationsOnRelease'
-    > {
+  extends KubeObject, Pick<WantedObject, 'outlastsAtoll' | 'incarnation' | 'annotationsOnRelease'> {
+  /** These three say its custody. */
+  holdsData?: boolean;
+  mayHoldData?: boolean;
+  isEngineRun?: boolean;
   /** Of the manifest as last delivered. While that stays the same, any difference is drift. */
   hash?: string;
   /** It held users' data once and is no longer theirs to delete, so it is only ever released. */
@@ -42,12 +38,6 @@ export interface DeliveryRecord
 
 /** The record of what Atoll made on clusters. */
 export class DeliveryRecords {
-  readonly targetsOf = batched<string, DeliveryTarget[]>(async owners => {
-    const rows = await this.#table().whereIn('owner', owners).distinct(TARGET);
-    const byOwner = Map.groupBy(rows, row => row.owner);
-    return owners.map(owner => byOwner.get(owner) ?? []);
-  });
-
   readonly list = batched<DeliveryTarget, DeliveryRecord[]>(async targets => {
     const rows = await this.#table()
       .whereIn(
@@ -63,11 +53,27 @@ export class DeliveryRecords {
     );
   });
 
-  readonly #upsert = batched<DeliveryRow>(async rows => {
-    await this.#table()
-      .insert(rows)
-      .onConflict([...TARGET, 'object'])
-      .merge();
+  readonly #upsert = batched<FencedRow, boolean>(async rows => {
+    const written = await writeFenced<DeliveryTarget>(
+      this.db,
+      rows,
+      () => `
+        insert into deliveries (owner, part, cluster, object, body)
+        select owner, part, cluster, object, body from held where true
+        on conflict (owner, part, cluster, object) do update set body = excluded.body
+        returning cluster`,
+    );
+    return rows.map(row => written.some(({ cluster }) => cluster === row.cluster));
+  });
+
+  readonly #delete = batched<FencedRow>(async rows => {
+    await writeFenced(
+      this.db,
+      rows,
+      () => `
+        delete from deliveries
+        where (owner, part, cluster, object) in (select owner, part, cluster, object from held)`,
+    );
   });
 
   constructor(private readonly db: Knex) {}
@@ -77,21 +83,27 @@ export class DeliveryRecords {
     return this.#table().where({ cluster }).orderBy('object').pluck('object');
   }
 
-  save(target: DeliveryTarget, record: DeliveryRecord): Promise<void> {
-    return this.#upsert({
-      ...target,
-      object: describeObject(record),
-      body: JSON.stringify(record),
+  /** The records of one target, as the holder of its cluster's lease may change them. */
+  of({ owner, part, cluster }: DeliveryTarget, lease: Lease) {
+    const keyOf = (object: KubeObject) => ({
+      lease,
+      owner,
+      part,
+      cluster,
+      object: describeObject(object),
     });
-  }
-
-  async forget(target: DeliveryTarget, object: KubeObject): Promise<void> {
-    await this.#table()
-      .where({ ...target, object: describeObject(object) })
-      .delete();
+    return {
+      save: async (record: DeliveryRecord) => {
+        if (!(await this.#upsert({ ...keyOf(record), body: JSON.stringify(record) })))
+          throw new LeaseLostError();
+      },
+      forget: (object: KubeObject) => this.#delete(keyOf(object)),
+    };
   }
 
   #table() {
     return this.db<DeliveryRow>('deliveries');
   }
 }
+
+export type TargetRecords = ReturnType<DeliveryRecords['of']>;

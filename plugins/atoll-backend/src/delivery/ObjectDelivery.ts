@@ -1,4 +1,9 @@
-import { DeliveryState, WantedObject } from '@atoll/backstage-plugin-atoll-node';
+import {
+  DeliveryState,
+  parseResourceKey,
+  TaskContext,
+  WantedObject,
+} from '@atoll/backstage-plugin-atoll-node';
 import {
   Applier,
   builtinTypes,
@@ -13,15 +18,11 @@ import {
   ownerOf,
   PAUSED_UNTIL_ANNOTATION,
   pausedForMs,
-  REVOCATION,
   RoleBinding,
 } from '@atoll/kube';
-import { parseResourceKey } from '../reconcile/topics';
-import { HUB_ACTOR } from '../reconcile/TrackedResources';
 import { describeWrite } from '../recovery/describeWrite';
-import { Store } from '../store/Store';
-import { DeliveryRecord, DeliveryRecords, DeliveryTarget } from './DeliveryRecords';
-import { displacedLabels, labelsToRestore } from './displacedLabels';
+import { DeliveryRecord, DeliveryTarget, TargetRecords } from './DeliveryRecords';
+import { adoptedUid, displacedLabels, labelsToRestore } from './displacedLabels';
 import { findOthersObject } from './findOthersObject';
 import { lastWriterOf, Rivals } from './Rivals';
 import { unbindMembers } from './unbindMembers';
@@ -44,13 +45,14 @@ function describeDeletion(live: KubeObject & { status?: { conditions?: KubeCondi
 
 const pauseOf = (object?: KubeObject) => object?.metadata.annotations?.[PAUSED_UNTIL_ANNOTATION];
 
+const holdsData = ({ custody }: WantedObject) => custody === 'data' || custody === 'engine';
+
 function recordOf(
   wanted: WantedObject,
   live?: KubeObject,
   earlier?: DeliveryRecord,
 ): DeliveryRecord {
-  const { manifest, holdsData, isEngineRun, outlastsAtoll, incarnation, annotationsOnRelease } =
-    wanted;
+  const { manifest, custody, outlastsAtoll, incarnation, annotationsOnRelease } = wanted;
   const { name, namespace } = manifest.metadata;
   const uid = live?.metadata.uid;
   const heldData = earlier?.metadata.uid === uid && (earlier?.holdsData ?? earlier?.isKept);
@@ -60,9 +62,11 @@ function recordOf(
     metadata: { name, namespace, uid },
     hash: live && hashOf(manifest),
     pausedUntil: pauseOf(live),
-    isKept: (!holdsData && heldData) || undefined,
-    mayHoldData: wanted.mayHoldData,
-    ...{ holdsData, isEngineRun, outlastsAtoll, incarnation, annotationsOnRelease },
+    isKept: (!holdsData(wanted) && heldData) || undefined,
+    holdsData: holdsData(wanted) || undefined,
+    mayHoldData: custody === 'shell' || undefined,
+    isEngineRun: custody === 'engine' || undefined,
+    ...{ outlastsAtoll, incarnation, annotationsOnRelease },
   };
 }
 
@@ -71,7 +75,8 @@ export class ObjectDelivery {
   readonly applier: Applier;
 
   constructor(
-    private readonly parts: { store: Store; records: DeliveryRecords; rivals: Rivals },
+    private readonly parts: { records: TargetRecords; rivals: Rivals },
+    private readonly context: Pick<TaskContext, 'permit' | 'permitRevocation' | 'note'>,
     private readonly target: DeliveryTarget,
     private readonly client: KubeClient,
   ) {
@@ -89,27 +94,27 @@ export class ObjectDelivery {
     const { manifest } = wanted;
     const { applier, target } = this;
     const described = describeObject(manifest);
-    const comparison = { exactSpec: wanted.exactSpec, byName: wanted.isEngineRun };
+    const comparison = { exactSpec: wanted.exactSpec, byName: wanted.custody === 'engine' };
     // A watch may be behind, and does not say who wrote last.
     const isCurrent = cached && applier.isCurrent(manifest, cached, comparison);
     let live = isCurrent ? cached : await this.client.get(manifest, manifest.metadata);
 
     const wasThere =
-      wanted.holdsData &&
+      holdsData(wanted) &&
       record?.holdsData &&
       record.metadata.uid &&
       record.incarnation === wanted.incarnation;
     if (wasThere && (!live || live.metadata.deletionTimestamp)) {
       return { reason: 'DeletedOutside', error: `Someone deleted ${described} outside Atoll` };
     }
-    if (live && !this.#isOwn(live, record) && live.metadata.uid !== wanted.adoptUid) {
+    if (live && !this.#isOwn(live, record) && live.metadata.uid !== adoptedUid(wanted)) {
       return { reason: 'NameTaken', error: new ForeignObjectError(live).message };
     }
     if (live?.metadata.deletionTimestamp) return { error: describeDeletion(live) };
 
     const pausedUntil = pauseOf(deleted) ?? record?.pausedUntil;
     if (!live && record && pausedUntil && applier.isPausedUntil(pausedUntil)) {
-      await this.parts.records.save(target, { ...record, pausedUntil });
+      await this.parts.records.save({ ...record, pausedUntil });
       const error = `${described} was deleted while paused, and stays away until ${pausedUntil}`;
       return { reason: 'Paused', error };
     }
@@ -131,9 +136,9 @@ export class ObjectDelivery {
         };
       }
       const intent = { ...(record ?? recordOf(wanted)), displacedLabels: displaced };
-      if (!isSame(intent, record)) await this.parts.records.save(target, intent);
+      if (!isSame(intent, record)) await this.parts.records.save(intent);
       const cause = live ? `an edit${writer ? ` by ${writer}` : ''}` : 'its deletion';
-      await this.client.beforeWrite?.(
+      await this.context.permit(
         describeWrite(manifest, live) + (!live && record?.metadata.uid ? ' again' : ''),
       );
       live = await applier.write(manifest, wanted);
@@ -141,7 +146,7 @@ export class ObjectDelivery {
         await this.#note('repair', `Restored ${described} on ${target.cluster} after ${cause}`);
     }
     const next = { ...recordOf(wanted, live, record), displacedLabels: displaced };
-    if (!isSame(next, record)) await this.parts.records.save(target, next);
+    if (!isSame(next, record)) await this.parts.records.save(next);
     return undefined;
   }
 
@@ -153,15 +158,15 @@ export class ObjectDelivery {
     const wanted = (manifest as RoleBinding).subjects ?? [];
     const subjects = live.subjects.filter(each => wanted.some(other => isSubset(other, each)));
     const metadata = { resourceVersion: live.metadata.resourceVersion };
-    if (subjects.length < live.subjects.length)
-      await this.client.mergePatch(live, { metadata, subjects }, REVOCATION);
+    if (subjects.length === live.subjects.length) return;
+    await this.context.permitRevocation();
+    await this.client.mergePatch(live, { metadata, subjects });
   }
 
   /** Ends the access that members gave themselves in a namespace that Atoll is letting go of. */
-  async unbind(namespace: string): Promise<void> {
+  async unbind(namespace: string, since?: string): Promise<void> {
     const { owner, cluster } = this.target;
-    const name = parseResourceKey(owner);
-    const since = (await this.parts.store.get(name, name))?.metadata.creationTimestamp;
+    await this.context.permitRevocation();
     await unbindMembers(this.client, { namespace, owner, since }, detail =>
       this.#note('unbind', `${detail} on ${cluster}, which Atoll did not make`),
     );
@@ -177,11 +182,12 @@ export class ObjectDelivery {
       const keep = record.isKept ?? (Boolean(other) || (record.holdsData && !deleteData));
       // A project's admins can pause their own bindings.
       if (!keep && !record.holdsData && (isBinding(live) || !pausedForMs(live))) {
-        await this.client.delete(live, REVOCATION);
-        return void (await this.parts.records.forget(this.target, record));
+        await this.context.permitRevocation();
+        await this.client.delete(live);
+        return void (await this.parts.records.forget(record));
       }
       if (!pausedForMs(live) && (keep || !live.metadata.deletionTimestamp))
-        await this.client.beforeWrite?.(`${keep ? 'Release' : 'Delete'} ${describeObject(live)}`);
+        await this.context.permit(`${keep ? 'Release' : 'Delete'} ${describeObject(live)}`);
       const left = {
         annotations: record.annotationsOnRelease,
         labels: labelsToRestore(record.displacedLabels),
@@ -198,7 +204,7 @@ export class ObjectDelivery {
           `Left ${describeObject(live)} on ${this.target.cluster}, since it holds ${other}`,
         );
     }
-    await this.parts.records.forget(this.target, record);
+    await this.parts.records.forget(record);
     return undefined;
   }
 
@@ -208,10 +214,6 @@ export class ObjectDelivery {
   }
 
   #note(verb: string, detail: string): Promise<void> {
-    const name = parseResourceKey(this.target.owner);
-    return this.parts.store.write(async transaction => {
-      const owner = await transaction.get(name, name);
-      if (owner) await transaction.note(owner, { verb, actor: HUB_ACTOR, detail });
-    });
+    return this.context.note(parseResourceKey(this.target.owner), { verb, detail });
   }
 }

@@ -1,6 +1,7 @@
 import { WantedObject } from '@atoll/backstage-plugin-atoll-node';
 import { describeObject, KubeError, KubeObject } from '@atoll/kube';
-import { WriteHeldError } from '../recovery/WriteFence';
+import { WriteHeldError } from '../recovery/WriteHolds';
+import { WatchError } from '../workers/ClusterWatches';
 import { isBinding, Problem } from './ObjectDelivery';
 
 /** What has gone wrong so far in one pass over an order, and what that holds up. */
@@ -17,6 +18,7 @@ export class Obstacles {
   /** The pass goes on after a refusal, and during a hold so that the admin sees every write that waits. */
   readonly toProblem = (error: unknown): Problem => {
     if (error instanceof WriteHeldError) return { reason: 'Paused', error: error.message };
+    if (error instanceof WatchError) return { error: error.message };
     if (!(error instanceof KubeError)) throw error;
     this.#refusal ??= error;
     return { error: error.message };
@@ -33,13 +35,13 @@ export class Obstacles {
   }
 
   note(
-    { manifest, unlessPresent }: WantedObject,
+    { manifest, ifTaken }: WantedObject,
     problem: Problem,
     { hasHome }: { hasHome: boolean },
   ): void {
     const { reason } = problem;
     this.hasAny = true;
-    if (reason === 'NameTaken' && unlessPresent) return;
+    if (reason === 'NameTaken' && ifTaken === 'share') return;
     this.#first ??= problem;
     const lacksHome = manifest.kind === 'Namespace' && !hasHome && !reason;
     if (reason === 'NameTaken' || reason === 'DeletedOutside' || lacksHome)

@@ -4,7 +4,6 @@ import {
   KubeClient,
   KubeObject,
   ownerOf,
-  REVOCATION,
   RoleBinding,
   Subject,
   subjectKey,
@@ -50,7 +49,7 @@ export async function unbindMembers(
     if (!binding || !gone?.length || lastWriteOf(binding) < start) continue;
     const { resourceVersion } = binding.metadata;
     const subjects = binding.subjects?.filter(each => !isMember(each));
-    await client.mergePatch(binding, { metadata: { resourceVersion }, subjects }, REVOCATION);
+    await client.mergePatch(binding, { metadata: { resourceVersion }, subjects });
     const names = gone.map(each => `${each.kind} ${each.name}`);
     await note(`Took ${names.join(', ')} out of ${describeObject(binding)}`);
   }

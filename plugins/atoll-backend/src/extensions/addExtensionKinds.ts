@@ -15,11 +15,12 @@ import {
 } from '@atoll/backstage-plugin-atoll-node';
 import { ExtensionParts } from './ExtensionParts';
 import { installRegistration } from './installRegistration';
+import { releaseTask } from './releases/releaseTask';
 import { installsOf, isOfRollout } from './rollouts/rolloutInstalls';
 import { rolloutRegistration } from './rollouts/rolloutRegistration';
+import { secretExposure } from './secretExposure';
 import { dependentsOf } from './suitability';
 import { describeUninstall, deselected } from './uninstallEffects';
-import { secretExposure } from './secretExposure';
 
 export function addExtensionKinds(kinds: AtollKindsExtensionPoint, parts: ExtensionParts): void {
   const { catalog } = parts;
@@ -39,7 +40,9 @@ export function addExtensionKinds(kinds: AtollKindsExtensionPoint, parts: Extens
           ),
     }),
   );
-  kinds.addKind(installRegistration(parts));
+  const task = releaseTask(parts);
+  kinds.addTask(task);
+  kinds.addKind(installRegistration(parts, task));
   kinds.addKind(rolloutRegistration(parts));
 
   kinds.addDeletionBlocker(extensionInstallKind, async (install, resources, { release }) =>

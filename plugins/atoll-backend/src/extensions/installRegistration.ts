@@ -8,18 +8,17 @@ import { registerKind, requireResource } from '@atoll/backstage-plugin-atoll-nod
 import { ConflictError } from '@backstage/errors';
 import { ExtensionParts } from './ExtensionParts';
 import { precheckRelease, refuseChanges, requireEntry } from './precheckRelease';
-import { reconcileInstall } from './releases/reconcileInstall';
-import { ReleaseKeeper } from './releases/ReleaseKeeper';
+import { finalizeInstall, reconcileInstall } from './releases/reconcileInstall';
+import { ReleaseTask } from './releases/releaseTask';
 import { wantedRelease } from './releases/wantedRelease';
+import { findExposure } from './secretExposure';
 import { newInstallProblem, versionProblem } from './suitability';
 import { describeUninstall } from './uninstallEffects';
-import { findExposure } from './secretExposure';
 
 const FIXED = ['extension', 'cluster', 'namespace'] as const;
 
-export function installRegistration(parts: ExtensionParts) {
+export function installRegistration(parts: ExtensionParts, task: ReleaseTask) {
   const { catalog } = parts;
-  const keeper = new ReleaseKeeper(parts);
 
   return registerKind(extensionInstallKind, {
     async precheck({ input, previous }, { resources }) {
@@ -92,12 +91,7 @@ export function installRegistration(parts: ExtensionParts) {
       },
     },
     destroys: install => describeUninstall(install, install.metadata.deletionCascades),
-    // Helm may run for long, and must not fill the lane of the cluster's other work.
-    blocksOnCluster: ({ spec }) => `${spec.cluster} Helm`,
-    reconcile: (install, context) => reconcileInstall({ ...parts, keeper }, install, context),
-    async finalize(install, context) {
-      await keeper.uninstall(install, context);
-      return undefined;
-    },
+    reconcile: (install, context) => reconcileInstall(parts, task, install, context),
+    finalize: (install, context) => finalizeInstall(task, install, context),
   });
 }

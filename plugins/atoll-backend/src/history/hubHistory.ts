@@ -1,11 +1,12 @@
 import { HistoryEntry } from '@atoll/backstage-plugin-atoll-common';
 import { NotAllowedError } from '@backstage/errors';
 import { Access, Policy } from '../access/Access';
-import { Hub } from '../Hub';
+import { KindRegistry } from '../kinds/KindRegistry';
+import { Store } from '../store/Store';
 import { readHistory } from './readHistory';
 
 export async function hubHistory(
-  { store, registry }: Hub,
+  { store, registry }: { store: Store; registry: KindRegistry },
   access: Access,
 ): Promise<HistoryEntry[]> {
   if (!access.caller.platformRole) {

@@ -1,14 +1,24 @@
 import { NotAllowedError } from '@backstage/errors';
 import { ErrorRequestHandler, Request } from 'express';
 import { AccessDenied } from '../access/Access';
-import { ApiParts } from '../api/ApiParts';
+import { AccessResolver } from '../access/AccessResolver';
 import { keyColumns, RefusalRow } from '../store/rows';
+import { Store } from '../store/Store';
+import { Audit } from './auditTo';
 
 const WINDOW_MS = 60_000;
 const MAX_PER_CALLER = 60;
 
 /** Records each refusal of access. In a minute, a caller's repeats count once, and 60 are kept. */
-export function recordRefusals({ store, access, audit }: ApiParts): ErrorRequestHandler {
+export function recordRefusals({
+  store,
+  access,
+  audit,
+}: {
+  store: Store;
+  access: AccessResolver;
+  audit: Audit;
+}): ErrorRequestHandler {
   const seen = new Map<string, Set<string>>();
   let windowEnd = 0;
 

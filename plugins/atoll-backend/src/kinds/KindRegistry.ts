@@ -2,19 +2,24 @@ import { Resource, ResourceKind } from '@atoll/backstage-plugin-atoll-common';
 import {
   AdmissionCheck,
   AtollKindsExtensionPoint,
+  ClusterTask,
   DeletionBlocker,
   Dependent,
   DependentsFinder,
   EffectsFinder,
   KindRegistration,
   ResourceReader,
+  ResourceView,
   Write,
 } from '@atoll/backstage-plugin-atoll-node';
+import { TerminalError } from '@atoll/kube';
 import { NotFoundError } from '@backstage/errors';
 
 /** The kinds that the core and the modules registered, with the rules that they added. */
 export class KindRegistry implements AtollKindsExtensionPoint {
   readonly #kinds = new Map<string, KindRegistration>();
+  readonly #tasks = new Map<string, ClusterTask>();
+  readonly #views = new Map<string, NonNullable<KindRegistration['views']>>();
   readonly #checks: { kind: string; run: AdmissionCheck<unknown, unknown> }[] = [];
   readonly #blockers: { kind: string; run: DeletionBlocker<unknown, unknown> }[] = [];
   readonly #finders: { kind: string; run: DependentsFinder<unknown, unknown> }[] = [];
@@ -25,7 +30,26 @@ export class KindRegistry implements AtollKindsExtensionPoint {
     if (this.all().some(other => other.kind.kind === kind || other.kind.plural === plural)) {
       throw new Error(`The kind ${kind} (${plural}) is registered twice`);
     }
-    this.#kinds.set(kind, registration);
+    this.#kinds.set(kind, {
+      ...registration,
+      views: Object.assign(this.#viewsOf(kind), registration.views),
+    });
+  }
+
+  addView<Spec, Status>(
+    { kind }: ResourceKind<Spec, Status>,
+    name: string,
+    view: ResourceView<Spec, Status>,
+  ): void {
+    this.#viewsOf(kind)[name] = view;
+  }
+
+  addTask<Input, Output>(task: ClusterTask<Input, Output>): void {
+    const { name } = task;
+    if (!/^[a-z][-a-z0-9]*$/.test(name))
+      throw new Error(`The task "${name}" must be named in lower case, with hyphens`);
+    if (this.#tasks.has(name)) throw new Error(`The task ${name} is registered twice`);
+    this.#tasks.set(name, task);
   }
 
   addAdmissionCheck<Spec, Status>(
@@ -69,6 +93,12 @@ export class KindRegistry implements AtollKindsExtensionPoint {
     const registration = this.find(kind);
     if (registration) return registration;
     throw new NotFoundError(`The module that provides ${kind} is not installed`);
+  }
+
+  task(name: string): ClusterTask {
+    const task = this.#tasks.get(name);
+    if (task) return task;
+    throw new TerminalError(`No module of this hub has added the task ${name}`);
   }
 
   byPlural(plural: string): KindRegistration {
@@ -116,5 +146,12 @@ export class KindRegistry implements AtollKindsExtensionPoint {
       if (kind === resource.kind) dependents.push(...(await run(resource, resources, options)));
     }
     return dependents;
+  }
+
+  /** A module may add a view before the kind is there, or after. */
+  #viewsOf(kind: string) {
+    const views = this.#views.get(kind) ?? {};
+    this.#views.set(kind, views);
+    return views;
   }
 }

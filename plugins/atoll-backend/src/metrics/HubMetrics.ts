@@ -6,15 +6,18 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { KindRegistry } from '../kinds/KindRegistry';
+import { ShardLeases } from '../shards/ShardLeases';
+import { SHARDS } from '../shards/shardOf';
 import { Store } from '../store/Store';
 
 /** What the hub tells Prometheus. The registry is its own, since the process is the adopter's. */
 export class HubMetrics {
-  isLeading = false;
+  /** By side, what this replica has taken over and not yet looked at. */
+  readonly backlogs = new Map<'planner' | 'worker', () => number>();
   readonly #registry = new Registry();
   readonly #passes = new Counter({
     name: 'atoll_reconciles_total',
-    help: 'Passes of the reconcilers',
+    help: 'Passes of the planners',
     labelNames: ['kind', 'outcome'],
     registers: [this.#registry],
   });
@@ -29,6 +32,7 @@ export class HubMetrics {
   constructor(
     private readonly store: Store,
     private readonly kinds: KindRegistry,
+    private readonly leases: ShardLeases,
   ) {}
 
   async measure<T>(kind: string, pass: () => Promise<T>): Promise<T> {
@@ -53,7 +57,13 @@ export class HubMetrics {
     const gauge = (name: string, help: string, ...labelNames: string[]) =>
       new Gauge({ name: `atoll_${name}`, help, labelNames, registers: [registry] });
 
-    gauge('leader', 'Whether this replica is the one that reconciles').set(Number(this.isLeading));
+    gauge(
+      'leader',
+      'It is 1 on one replica, to pick one copy of the gauges that all of them give',
+    ).set(Number(Boolean(this.leases.of(0))));
+    gauge('shards', `How many of the ${SHARDS} shards this replica holds`).set(this.leases.count);
+    const backlog = gauge('backlog', 'What it has taken over, and has yet to look at', 'side');
+    for (const [side, count] of this.backlogs) backlog.set({ side }, count());
     const counts = gauge(
       'resources',
       'Resources by their Ready condition',

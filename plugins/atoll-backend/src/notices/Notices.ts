@@ -1,49 +1,54 @@
 import { Notice } from '@atoll/backstage-plugin-atoll-node';
+import { messageOf, WorkQueue } from '@atoll/kube';
+import { LoggerService } from '@backstage/backend-plugin-api';
 import { Knex } from 'knex';
-import { Scheduler } from '../reconcile/Scheduler';
 import { batched } from '../store/batched';
 import { NoticeRow } from '../store/rows';
 
 export type SendNotice = (notice: Notice, scope: string) => Promise<void>;
 
-const TASK = 'Notifications';
-
-/** Sends each notice once while it stands, across restarts too. Sending holds no reconciler up. */
+/** Sends each notice once while it stands, across restarts too. Sending holds no planner up. */
 export class Notices {
-  readonly #standingKeys = new Map<string, string>();
-  readonly #hasSome = batched<string, boolean>(async owners => {
-    const some = new Set(await this.#table().whereIn('owner', owners).pluck('owner'));
-    return owners.map(owner => some.has(owner));
+  readonly #sending: WorkQueue;
+
+  readonly #storedFor = batched<string, NoticeRow[]>(async owners => {
+    const byOwner = Map.groupBy(await this.#table().whereIn('owner', owners), row => row.owner);
+    return owners.map(owner => byOwner.get(owner) ?? []);
   });
 
   constructor(
     private readonly db: Knex,
-    private readonly scheduler: Scheduler,
     private readonly send: SendNotice,
-  ) {}
+    logger: LoggerService,
+  ) {
+    this.#sending = new WorkQueue({
+      work: owner => this.#sendUnsent(owner),
+      onError: (owner, error) => logger.warn(`A notification about ${owner}: ${messageOf(error)}`),
+    });
+  }
 
   async declare(owner: string, notices: Notice[]): Promise<void> {
+    const stored = await this.#storedFor(owner);
     const keys = notices.map(notice => notice.key);
-    if (this.#standingKeys.get(owner) === keys.join('\n')) return;
-    if (await this.#hasSome(owner))
+    if (stored.some(row => !keys.includes(row.key)))
       await this.#table().where({ owner }).whereNotIn('key', keys).delete();
-    for (const notice of notices) {
+    const added = notices.filter(notice => !stored.some(row => row.key === notice.key));
+    for (const notice of added) {
       await this.#table()
         .insert({ owner, key: notice.key, body: JSON.stringify(notice) })
         .onConflict(['owner', 'key'])
         .ignore();
     }
-    this.#standingKeys.set(owner, keys.join('\n'));
-    if (notices.length) this.flush();
+    if (added.length || stored.some(row => row.body)) this.#sending.add(owner);
   }
 
-  flush(): void {
-    this.scheduler.schedule(TASK, { lane: TASK, run: () => this.#sendUnsent() });
+  stop(): Promise<void> {
+    return this.#sending.stop();
   }
 
-  async #sendUnsent(): Promise<void> {
+  async #sendUnsent(owner: string): Promise<void> {
     const failures = [];
-    for (const { owner, key, body } of await this.#table().whereNotNull('body')) {
+    for (const { key, body } of await this.#table().where({ owner }).whereNotNull('body')) {
       try {
         await this.send(JSON.parse(body ?? '') as Notice, `${owner} ${key}`);
         await this.#table().where({ owner, key }).update({ body: null });

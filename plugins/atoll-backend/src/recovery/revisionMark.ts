@@ -34,7 +34,6 @@ export async function writeMark(
     .request('PATCH', HUB_ACCOUNT_PATH, {
       headers: { 'content-type': 'application/merge-patch+json' },
       body: { metadata: { annotations: { [ANNOTATION]: `${hub} ${run} ${revision}` } } },
-      isUnguarded: true,
     })
     .catch(unlessGone);
 }

@@ -35,7 +35,7 @@ const own = <T>(record: Record<string, T> = {}, key: string) =>
 /** What one caller can do with one kind. Every kind gets this from the core. */
 export class ResourceService {
   constructor(
-    private readonly hub: ResourceParts,
+    private readonly parts: ResourceParts,
     private readonly registration: KindRegistration,
     private readonly access: Access,
   ) {}
@@ -60,7 +60,7 @@ export class ResourceService {
   }
 
   #verbsOf() {
-    return allowedVerbs(this.registration, this.access, requestContext(this.hub, this.access));
+    return allowedVerbs(this.registration, this.access, requestContext(this.parts, this.access));
   }
 
   async #list(project?: string): Promise<readonly Resource[]> {
@@ -69,7 +69,7 @@ export class ResourceService {
     if (policy()) throw new NotAllowedError(policy());
     const items =
       (await this.#readLive()) ??
-      this.hub.store.cache.list(kind.kind, kind.scope === 'project' ? { project } : {});
+      this.parts.store.cache.list(kind.kind, kind.scope === 'project' ? { project } : {});
     const { caller } = this.access;
     const narrows = project && kind.projectOf;
     const shows = (item: Resource) =>
@@ -82,7 +82,7 @@ export class ResourceService {
   }
 
   async get(name: ResourceName): Promise<Resource> {
-    const resource = await this.#readable(this.hub.store, name);
+    const resource = await this.#readable(this.parts.store, name);
     await this.access.require(this.registration.kind, 'read', resource);
     return resource;
   }
@@ -91,10 +91,10 @@ export class ResourceService {
   async history(name: ResourceName): Promise<HistoryEntry[]> {
     const { kind } = this.registration;
     const key = keyColumns(kind.kind, name);
-    const all = this.access.caller.platformRole ? await readHistory(this.hub.store, key) : [];
+    const all = this.access.caller.platformRole ? await readHistory(this.parts.store, key) : [];
     const latest = all.flatMap(entry => entry.after ?? entry.before ?? [])[0];
     if (!latest)
-      return readHistory(this.hub.store, { ...key, uid: (await this.get(name)).metadata.uid });
+      return readHistory(this.parts.store, { ...key, uid: (await this.get(name)).metadata.uid });
     await this.access.require(kind, 'read', latest);
     return all;
   }
@@ -103,20 +103,20 @@ export class ResourceService {
     const view = own(this.registration.views, viewName);
     if (!view)
       throw new NotFoundError(`A ${this.registration.kind.kind} has no view "${viewName}"`);
-    return view.read(await this.get(name), requestContext(this.hub, this.access), query);
+    return view.read(await this.get(name), requestContext(this.parts, this.access), query);
   }
 
   async write(
     body: unknown,
     { dryRun, confirm, createOnly }: WriteOptions & { createOnly?: boolean },
   ): Promise<WriteResult | undefined> {
-    const write = await prepareWrite(this.hub, this.registration, this.access, body, {
+    const write = await prepareWrite(this.parts, this.registration, this.access, body, {
       createOnly,
     });
     const consent = { dryRun, confirm, actor: this.access.caller.ref };
-    const [result] = await this.hub.store.write(
+    const [result] = await this.parts.store.write(
       async transaction =>
-        settleEdits(this.hub.registry, transaction, [await write(transaction)], consent),
+        settleEdits(this.parts.registry, transaction, [await write(transaction)], consent),
       { dryRun },
     );
     return result;
@@ -130,14 +130,14 @@ export class ResourceService {
     if (this.registration.readAll)
       this.#deny(name, forbidWrite(this.access.caller, this.registration, {}));
     const policy = await this.access.policy(kind, 'delete');
-    return this.hub.store.write(
+    return this.parts.store.write(
       async transaction => {
         const previous = await this.#readable(transaction, name);
         this.#deny(
           name,
           forbidWrite(this.access.caller, this.registration, { previous }) ?? policy(previous),
         );
-        const dependents = await this.hub.registry.dependentsOf(previous, transaction, {
+        const dependents = await this.parts.registry.dependentsOf(previous, transaction, {
           cascade,
           release,
         });
@@ -166,8 +166,8 @@ export class ResourceService {
     if (!action) throw new NotFoundError(`A ${kind.kind} has no action "${verb}"`);
     if (dryRun && !action.hasDryRun) refuse('dryRun', `${verb} has no dry run`);
 
-    const context = requestContext(this.hub, this.access);
-    const resource = await this.#readable(this.hub.store, name);
+    const context = requestContext(this.parts, this.access);
+    const resource = await this.#readable(this.parts.store, name);
     const described = describeResource(kind.kind, name);
     this.#deny(name, await action.forbid(context, resource));
     await this.access.require(kind, verb, resource);
@@ -179,7 +179,7 @@ export class ResourceService {
       resource,
       input,
       commit: (change, detail) =>
-        this.hub.store.write(
+        this.parts.store.write(
           async transaction => {
             const before = await transaction.get(kind, name);
             if (before?.metadata.resourceVersion !== resource.metadata.resourceVersion) {
@@ -206,11 +206,11 @@ export class ResourceService {
     const mayReadSome =
       access.caller.platformRole ?? registration.alsoReadableBy ?? registration.kind.projectOf;
     if (registration.readAll && !mayReadSome) return Promise.resolve([]);
-    return registration.readAll?.(requestContext(this.hub, access));
+    return registration.readAll?.(requestContext(this.parts, access));
   }
 
   #writer(transaction: StoreTransaction): IntentWriter {
-    return new IntentWriter(transaction, this.hub.registry, this.access.caller.ref);
+    return new IntentWriter(transaction, this.parts.registry, this.access.caller.ref);
   }
 
   #deny(name: ResourceName, reason: string | undefined): void {
@@ -221,7 +221,7 @@ export class ResourceService {
     const { caller } = this.access;
     const { kind } = this.registration;
     const described = describeResource(kind.kind, name);
-    const live = reader === this.hub.store ? await this.#readLive() : undefined;
+    const live = reader === this.parts.store ? await this.#readLive() : undefined;
     const resource = live
       ? live.find(each => each.metadata.name === name.name)
       : await reader.get(kind, name);

@@ -78,18 +78,18 @@ async function writeInAnyOrder(writes: Pending[], transaction: StoreTransaction)
 
 /** One transaction for all documents: a refusal undoes them all. */
 export async function applyAll(
-  hub: ResourceParts,
+  parts: ResourceParts,
   access: Access,
   body: unknown,
   { dryRun, confirm }: WriteOptions,
 ): Promise<WriteResult[]> {
   const { items } = parseInput(batchSchema, body);
-  const kinds = hub.registry.all().map(({ kind }) => kind.kind);
+  const kinds = parts.registry.all().map(({ kind }) => kind.kind);
   const typeSchema = z.object({ apiVersion: z.literal(API_VERSION), kind: z.enum(kinds.sort()) });
 
   const prepare = async (document: unknown) => {
-    const registration = hub.registry.require(parseInput(typeSchema, document).kind);
-    return prepareWrite(hub, registration, access, document);
+    const registration = parts.registry.require(parseInput(typeSchema, document).kind);
+    return prepareWrite(parts, registration, access, document);
   };
   const writes: Pending[] = [];
   for (const [index, item] of items.entries()) {
@@ -101,9 +101,9 @@ export async function applyAll(
     });
   }
   const consent = { dryRun, confirm, actor: access.caller.ref };
-  return hub.store.write(
+  return parts.store.write(
     async transaction =>
-      settleEdits(hub.registry, transaction, await writeInAnyOrder(writes, transaction), consent),
+      settleEdits(parts.registry, transaction, await writeInAnyOrder(writes, transaction), consent),
     { dryRun },
   );
 }

@@ -14,7 +14,7 @@ import { Edit } from './settleEdits';
 
 /** Does all of a person's write that needs no lock, and returns the rest, to be run in a transaction. */
 export async function prepareWrite(
-  hub: ResourceParts,
+  parts: ResourceParts,
   registration: KindRegistration,
   access: Access,
   body: unknown,
@@ -45,14 +45,16 @@ export async function prepareWrite(
   }
 
   // Only those who may make the write get to ask the clusters.
-  const checked = await readAuthorized(hub.store);
+  const checked = await readAuthorized(parts.store);
   const {
     verified,
     warnings,
     spec,
     secrets = new Map<string, string>(),
-  } = (await registration.precheck?.({ input, previous: checked }, requestContext(hub, access))) ??
-  {};
+  } = (await registration.precheck?.(
+    { input, previous: checked },
+    requestContext(parts, access),
+  )) ?? {};
   if (spec) input.spec = spec;
 
   return async (transaction: StoreTransaction): Promise<Edit> => {
@@ -71,8 +73,8 @@ export async function prepareWrite(
       if (isSame(previous.spec, input.spec)) return { outcome: 'unchanged', resource: previous };
       throw new ConflictError(`${described} already exists, with other settings`);
     }
-    const writer = new IntentWriter(transaction, hub.registry, access.caller.ref);
-    await hub.secrets.save(transaction, secrets);
+    const writer = new IntentWriter(transaction, parts.registry, access.caller.ref);
+    await parts.secrets.save(transaction, secrets);
     return { ...(await writer.write(kind, input, previous, { verified })), warnings, previous };
   };
 }

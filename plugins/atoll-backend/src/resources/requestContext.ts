@@ -1,4 +1,4 @@
-import { ClusterClients, RequestContext } from '@atoll/backstage-plugin-atoll-node';
+import { RequestContext } from '@atoll/backstage-plugin-atoll-node';
 import { CatalogService } from '@backstage/plugin-catalog-node';
 import { Access } from '../access/Access';
 import { SecretStore } from '../credentials/SecretStore';
@@ -9,7 +9,7 @@ export interface ResourceParts {
   store: Store;
   registry: KindRegistry;
   secrets: SecretStore;
-  connections: ClusterClients;
+  connections: Pick<RequestContext, 'client'>;
   catalog: CatalogService;
 }
 

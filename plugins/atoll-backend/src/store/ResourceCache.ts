@@ -66,6 +66,10 @@ export class ResourceCache {
     return entry?.key === key ? entry.resource : undefined;
   }
 
+  count(kind: string): number {
+    return this.#shelf(kind).entries.length;
+  }
+
   /** Without a selection, it is the same array until one of the kind changes. */
   list(kind: string, { project, name }: Selection = {}): readonly Resource[] {
     const shelf = this.#shelf(kind);

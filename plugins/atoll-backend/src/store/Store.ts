@@ -14,7 +14,7 @@ import { wasCommitted } from './wasCommitted';
 
 const MIGRATIONS = resolvePackagePath('@atoll/backstage-plugin-atoll-backend', 'migrations');
 /** How soon another replica's write is noticed. */
-const POLL_MS = 250;
+const POLL_MS = 100;
 /** A replica that hangs in a write loses the lock after this long. */
 const STALL_LIMIT = '8s';
 /** A write that has waited this long for its turn is not begun, since its caller may have left. */

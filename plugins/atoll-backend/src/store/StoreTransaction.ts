@@ -12,6 +12,9 @@ import {
 import { HistoryRow, keyColumns, ResourceRow } from './rows';
 import { StoreReader } from './StoreReader';
 
+/** In the history, for what no person did. */
+export const HUB_ACTOR = 'atoll';
+
 export interface Authorship {
   verb: string;
   actor: string;

@@ -35,7 +35,7 @@ async function checkSessions(first: Session, second: Session): Promise<void> {
     ids.push(await ask(session, 'pg_backend_pid()'));
   if (ids[0] === ids[1] || ids[0] !== ids[3] || ids[1] !== ids[2]) {
     throw new Error(
-      "Atoll's database is behind a pooler that shares sessions, where two replicas could both lead. Connect to PostgreSQL itself, or set PgBouncer's pool_mode to session",
+      "Atoll's database is behind a pooler that shares sessions, which Atoll is not tested with. Connect to PostgreSQL itself, or set PgBouncer's pool_mode to session",
     );
   }
 }

@@ -45,12 +45,7 @@ const connection = z.object({
   state: z.enum(['Connected', 'Connecting', 'Down', 'NoGateway', 'BothBehindNat']),
   gateway: z.string().optional(),
   endpoint: z.string().optional(),
-  roundTripMs: z.number().optional(),
-  lossPercent: z.number().optional(),
   mtu: z.int().optional(),
-  sentBytes: z.number(),
-  receivedBytes: z.number(),
-  lastHandshake: z.string().optional(),
 });
 
 export const clusterRole = z.enum(['global', 'workload', 'third-party']);
@@ -153,10 +148,9 @@ export const clusterKind = defineKind({
       activeGateway: z.string().optional(),
       /** The members that the active gateway has a live tunnel to. */
       connectedTo: z.array(z.string()),
-      /** As the active gateway last reported them. */
+      /** As the active gateway last reported them. Their figures are in the view `tunnels`. */
       connections: z.array(connection).optional(),
-      /** Packets from other members that the active gateway did not admit. */
-      droppedPackets: z.number().optional(),
+
       /** Where pods share the nodes' subnets: those that its agents have found since it joined. */
       subnets: z.array(z.string()).optional(),
       /** How the zone is wired, and what is wrong or must be added by hand. */

@@ -59,7 +59,7 @@ export interface ClusterProvider {
 
   /**
    * Asks the engine for the cluster, and may be repeated at any time. With a text, it says why the
-   * engine's state is not known. What it delivers as `holdsData` is deleted with the cluster.
+   * engine's state is not known. What it delivers as `data` or `engine` is deleted with the cluster.
    */
   reconcile(
     request: ClusterRequest,

@@ -9,11 +9,11 @@ export interface Provisioner {
     write: Write<Cluster['spec'], Cluster['status']>,
     context: RequestContext,
   ): Promise<Precheck<Cluster['status']>>;
-  /** `onboard` makes Atoll's account with a kubeconfig, as an import does. */
+  /** `onboard` makes Atoll's account with a kubeconfig, as an import does, and says why it has not yet. */
   reconcile(
     cluster: Cluster,
     context: ReconcileContext,
-    onboard: (kubeconfig: string) => Promise<void>,
+    onboard: (kubeconfig: string) => string | undefined,
   ): Promise<ReconcileResult<Cluster['status']>>;
   /** Says what it still waits for. */
   destroy(cluster: Cluster, context: ReconcileContext): Promise<string | undefined>;

@@ -5,10 +5,10 @@ import {
   ResourceInput,
   ResourceKind,
 } from '@atoll/backstage-plugin-atoll-common';
-import { KubeType, ObjectName, WorkResult } from '@atoll/kube';
+import { KubeClient, KubeType, ObjectName, WorkResult } from '@atoll/kube';
 import { BackstageCredentials } from '@backstage/backend-plugin-api';
 import { Readiness } from '../reconcile/Readiness';
-import { AccessContext, ClusterClients, ReconcileContext } from '../reconcile/ReconcileContext';
+import { ReconcileContext } from '../reconcile/ReconcileContext';
 import { ResourceReader, ResourceWriter } from '../resources/ResourceAccess';
 
 export interface Write<Spec, Status> {
@@ -90,7 +90,9 @@ export interface ReconcileResult<Status> extends Readiness {
 }
 
 /** For work done while a caller waits, outside any transaction. */
-export interface RequestContext extends ClusterClients {
+export interface RequestContext {
+  /** A client with Atoll's own account on that cluster. */
+  client(cluster: string): Promise<KubeClient>;
   caller: Caller;
   credentials: BackstageCredentials;
   resources: ResourceReader;
@@ -173,20 +175,19 @@ export interface KindRegistration<Spec = unknown, Status = unknown> {
   /** Lists the resource in the public directory, from which the catalog is made. */
   publicFacts?(resource: Resource<Spec, Status>): PublicFacts;
 
-  /**
-   * A reconciler that waits for a cluster names it here, and then queues with that cluster's
-   * other work.
-   */
-  blocksOnCluster?(resource: Resource<Spec, Status>): string | undefined;
+  /** Its planner. */
   reconcile?(
     resource: Resource<Spec, Status>,
     context: ReconcileContext,
   ): Promise<ReconcileResult<Status>>;
   /**
    * Takes away the access that the resource no longer gives, and changes nothing else. It runs instead of
-   * `reconcile` during a pause, and on the replica that stored a change which no leader has taken up.
+   * `reconcile` during a pause.
    */
-  endAccess?(resource: Resource<Spec, Status>, context: AccessContext): Promise<WorkResult | void>;
+  endAccess?(
+    resource: Resource<Spec, Status>,
+    context: ReconcileContext,
+  ): Promise<WorkResult | void>;
   /**
    * Runs instead of `reconcile` during deletion, and says what it still waits for. Once that is
    * nothing, the hub withdraws all that was delivered and removes the resource.

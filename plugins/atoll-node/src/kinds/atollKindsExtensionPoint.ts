@@ -1,22 +1,31 @@
 import { ResourceKind } from '@atoll/backstage-plugin-atoll-common';
 import { createExtensionPoint } from '@backstage/backend-plugin-api';
+import { ClusterTask } from '../tasks/ClusterTask';
 import {
   AdmissionCheck,
   DeletionBlocker,
   DependentsFinder,
   EffectsFinder,
   KindRegistration,
+  ResourceView,
 } from './KindRegistration';
 
 export interface AtollKindsExtensionPoint {
   addKind<Spec, Status>(registration: KindRegistration<Spec, Status>): void;
 
+  /** Lets planners `ask` for it. */
+  addTask<Input, Output>(task: ClusterTask<Input, Output>): void;
   /** The kind may be another module's. The check is unused if that module is not installed. */
   addAdmissionCheck<Spec, Status>(
     kind: ResourceKind<Spec, Status>,
     check: AdmissionCheck<NoInfer<Spec>, NoInfer<Status>>,
   ): void;
 
+  addView<Spec, Status>(
+    kind: ResourceKind<Spec, Status>,
+    name: string,
+    view: ResourceView<NoInfer<Spec>, NoInfer<Status>>,
+  ): void;
   addDeletionBlocker<Spec, Status>(
     kind: ResourceKind<Spec, Status>,
     blocker: DeletionBlocker<NoInfer<Spec>, NoInfer<Status>>,

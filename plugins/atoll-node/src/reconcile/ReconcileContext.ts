@@ -1,45 +1,48 @@
-import { KubeClient, KubeObject, KubeType, Manifest, ObjectName, Selection } from '@atoll/kube';
+import { KubeObject, KubeType, Manifest, ObjectName, Selection } from '@atoll/kube';
 import { ResourceWriter } from '../resources/ResourceAccess';
+import { ClusterTask, Report } from '../tasks/ClusterTask';
 
-/** A watched collection in a cluster. Unknown is not empty: check `synced` first. */
+/** What a cluster's worker has seen of a collection. Unknown is not empty: check `synced` first. */
 export interface Observation<T extends KubeObject> {
   readonly synced: boolean;
   /** Why the contents are missing or old. */
   readonly error?: string;
   get(name: ObjectName): T | undefined;
   items(): T[];
-  /** The objects for which the `indexBy` of the selection gives this key. */
-  indexed(key: string): T[];
 }
 
-export interface ObservedSelection<T extends KubeObject> extends Selection {
-  /** A named function: watches that select alike and give the same name are shared. */
-  indexBy?: (object: T) => string;
+export interface ObservedSelection extends Selection {
+  /** Only these are reported, while all who select alike share one watch. */
+  only?: Partial<ObjectName>;
 }
+
+/**
+ * What ends an object that Atoll no longer wants. Without one, it is deleted.
+ *
+ * - `data` holds users' data. It is deleted only with its resource, is released when it is merely
+ *   no longer wanted, and is not made again if someone else deletes it.
+ * - `engine` is such an object that an engine runs. That may add named items to its lists, and a
+ *   release leaves its spec as it is.
+ * - `shell` is a Namespace that is deleted only while others have put nothing into it.
+ */
+export type Custody = 'data' | 'engine' | 'shell';
 
 export interface WantedObject {
   manifest: Manifest | KubeObject;
+  custody?: Custody;
   /**
-   * It holds users' data. It is deleted only with its resource, is released when it is merely
-   * no longer wanted, and is not made again if someone else deletes it.
+   * What becomes of someone else's object of this name, which is otherwise reported as in the way.
+   * With `share` that one will do, and with a UID that very one is taken over.
    */
-  holdsData?: boolean;
-  /** A Namespace that is deleted only while others have put nothing into it, and is released otherwise. */
-  mayHoldData?: boolean;
+  ifTaken?: 'share' | { adoptUid: string };
   /** With another value, it is made again where someone deleted it. */
   incarnation?: string;
-  /** Someone else's object with this UID is taken over. */
-  adoptUid?: string;
   /** Left on it when it is released. */
   annotationsOnRelease?: Record<string, string>;
   /** What others add to its spec is drift too. */
   exactSpec?: boolean;
-  /** An engine runs it: it may add named items to its lists, and a release leaves its spec as it is. */
-  isEngineRun?: boolean;
   /** It stays on a cluster that is released from Atoll. */
   outlastsAtoll?: boolean;
-  /** If someone else's object has the name, that one will do. */
-  unlessPresent?: boolean;
 }
 
 /** `unknown` leaves a cluster as it is, for when the inputs for it are missing. */
@@ -54,33 +57,31 @@ export interface DeliveryState {
   reason?: 'NameTaken' | 'DeletedOutside' | 'Conflict' | 'Paused';
 }
 
-export interface ClusterClients {
-  /** A client with Atoll's own account on that cluster. */
-  client(cluster: string): Promise<KubeClient>;
-}
-
-export interface AccessContext extends ClusterClients {
+/**
+ * What a planner works with. It never dials a cluster: it gives orders to the clusters' workers, and
+ * gets what they have reported so far. A change to a report, or to what it has read through
+ * `resources`, runs it again.
+ */
+export interface ReconcileContext {
   resources: ResourceWriter;
   /** A catalog group's reference, with those of all groups below it, as the catalog spells them. */
   withSubgroups(group: string): string[];
-}
-
-/**
- * What a reconciler works with. Whatever it reads through `resources` and `observe` is recorded,
- * and a change to any of that runs it again: it declares no watches.
- */
-export interface ReconcileContext extends AccessContext {
-  /** Returns what is known now, without waiting for the cluster. */
+  /**
+   * Declares all objects that one part of this resource wants, on all clusters. Each cluster is
+   * brought in line and kept so. What an earlier call delivered and this one leaves out is removed;
+   * a part that is not declared in a pass stays as it is.
+   */
+  deliver(part: string, placements: Placements): Promise<DeliveryState[]>;
+  /** Orders a task, once for each cluster. The order ends with the first pass that leaves it out. */
+  ask<Input, Output>(
+    cluster: string,
+    task: ClusterTask<Input, Output>,
+    input: NoInfer<Input>,
+  ): Report<Output>;
+  /** Asks for objects as they are. The report is stored, so select no more than is needed. */
   observe<T extends KubeObject>(
     cluster: string,
     type: KubeType<T>,
-    selection?: ObservedSelection<T>,
+    selection?: ObservedSelection,
   ): Promise<Observation<T>>;
-
-  /**
-   * Declares all objects that one part of this resource wants, on all clusters. Each cluster is
-   * brought in line in the background and kept so. What an earlier call delivered and this one
-   * leaves out is removed; a part that is not declared in a pass stays as it is.
-   */
-  deliver(part: string, placements: Placements): Promise<DeliveryState[]>;
 }

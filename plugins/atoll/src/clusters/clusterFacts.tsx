@@ -2,6 +2,7 @@ import { Cluster, networkOf } from '@atoll/backstage-plugin-atoll-common';
 import { Link } from '@backstage/ui';
 import { Note } from '../layout/boxes';
 import { Status } from '../layout/Status';
+import { DroppedPackets } from '../network/DroppedPackets';
 import { formatMemory, formatNodes, formatPairs, shortRef } from '../resources/formatting';
 import { ResourceLink } from '../resources/ResourceLink';
 
@@ -55,6 +56,6 @@ export function clusterNetworkFacts(cluster: Cluster) {
       </>
     ),
     'Active gateway': mesh?.activeGateway,
-    'Packets refused': mesh?.droppedPackets?.toLocaleString('en'),
+    'Packets refused': mesh?.activeGateway && <DroppedPackets cluster={cluster} />,
   };
 }

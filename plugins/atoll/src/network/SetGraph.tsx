@@ -1,4 +1,4 @@
-import { Cluster, ClusterSet, clusterKind, outageOf } from '@atoll/backstage-plugin-atoll-common';
+import { Cluster, clusterKind, ClusterSet, outageOf } from '@atoll/backstage-plugin-atoll-common';
 import { VisuallyHidden } from '@backstage/ui';
 import { usePage } from '../api/queries';
 import { Note } from '../layout/boxes';
@@ -9,6 +9,7 @@ import { inWords } from '../resources/ReadyState';
 import { ResourceLink } from '../resources/ResourceLink';
 import styles from './network.module.css';
 import { describeTunnel, formatLatency, reportsOf, Tunnel, tunnelOf } from './tunnels';
+import { useTunnelFigures } from './useTunnelFigures';
 
 /** Past this, the edges' labels would cover each other. */
 export const MAX_IN_GRAPH = 4;
@@ -39,12 +40,13 @@ function healthOf(
 
 function Graph({ set, clusters }: { set: ClusterSet; clusters: Cluster[] }) {
   const { length } = set.spec.clusters;
+  const figures = useTunnelFigures(clusters);
   const nodes = set.spec.clusters.map((name, index) => {
     const cluster = clusters.find(each => each.metadata.name === name);
     return {
       name,
       cluster,
-      reports: reportsOf(cluster),
+      reports: reportsOf(cluster, figures.get(name)),
       ...healthOf(set, name, cluster),
       ...placeOf(index, length),
     };

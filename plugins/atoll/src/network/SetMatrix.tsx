@@ -1,4 +1,4 @@
-import { Cluster, ClusterSet, clusterKind } from '@atoll/backstage-plugin-atoll-common';
+import { Cluster, clusterKind, ClusterSet } from '@atoll/backstage-plugin-atoll-common';
 import { Switch, TablePagination } from '@backstage/ui';
 import { usePage } from '../api/queries';
 import { Note, Notice, Spread } from '../layout/boxes';
@@ -10,12 +10,13 @@ import { TableControls } from '../tables/TableControls';
 import { pagerOf, useUrlState } from '../tables/useUrlState';
 import styles from './network.module.css';
 import { describeTunnel, reportsOf, tunnelOf } from './tunnels';
+import { useTunnelFigures } from './useTunnelFigures';
 
 const SIZE = 25;
 
 function MatrixRow({ cluster, peers }: { cluster: Cluster; peers: string[] }) {
   const { name } = cluster.metadata;
-  const reports = reportsOf(cluster);
+  const reports = reportsOf(cluster, useTunnelFigures([cluster]).get(name));
   return (
     <tr>
       <th scope="row">

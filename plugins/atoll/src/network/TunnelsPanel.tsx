@@ -4,14 +4,18 @@ import { Status } from '../layout/Status';
 import { When } from '../layout/When';
 import { STATE_FACET } from '../resources/ResourceTable';
 import { PagedTable } from '../tables/PagedTable';
-import { Connection, describeTunnel, tunnelOf } from './tunnels';
+import { Connection, connectionsOf, describeTunnel, tunnelOf } from './tunnels';
+import { useTunnelFigures } from './useTunnelFigures';
 
 const megabytes = (bytes: number) =>
   `${(bytes / 1e6).toLocaleString('en', { maximumFractionDigits: 1 })} MB`;
 
 export function TunnelsPanel({ cluster }: { cluster: Cluster }) {
-  const connections = cluster.status.mesh?.connections;
-  if (!connections?.length) return null;
+  const connections = connectionsOf(
+    cluster,
+    useTunnelFigures([cluster]).get(cluster.metadata.name),
+  );
+  if (!connections.length) return null;
   const isStale = Boolean(outageOf(cluster));
   const stateOf = (each: Connection) => {
     const tunnel = tunnelOf(each);
@@ -49,7 +53,8 @@ export function TunnelsPanel({ cluster }: { cluster: Cluster }) {
           {
             label: 'Sent and received',
             isMinor: true,
-            cell: each => `${megabytes(each.sentBytes)}, ${megabytes(each.receivedBytes)}`,
+            cell: ({ sentBytes, receivedBytes = 0 }) =>
+              sentBytes !== undefined && `${megabytes(sentBytes)}, ${megabytes(receivedBytes)}`,
           },
           {
             label: 'Last handshake',

@@ -4,9 +4,11 @@ import { describeTunnel, reportsOf, tunnelOf } from './tunnels';
 const cluster = (ready, state) => ({
   status: {
     conditions: [{ type: 'Ready', status: ready }],
-    mesh: { connections: [{ cluster: 'peer', state, roundTripMs: 1.24 }] },
+    mesh: { connections: [{ cluster: 'peer', state }] },
   },
 });
+
+const figures = { connections: [{ cluster: 'peer', state: 'Connected', roundTripMs: 1.24 }] };
 
 test.each([
   [[cluster('True', 'Connected'), cluster('True', 'Connected')], 'Connected, 1.2 ms'],
@@ -14,5 +16,7 @@ test.each([
   [[cluster('False', 'Down'), cluster('True', 'Connected')], 'Connected, 1.2 ms'],
   [[cluster('False', 'Connected'), undefined], 'Unknown'],
 ])('a tunnel is as bad as the current word of either end (%#)', (ends, expected) => {
-  expect(describeTunnel(tunnelOf(...ends.map(end => reportsOf(end).get('peer'))))).toBe(expected);
+  expect(describeTunnel(tunnelOf(...ends.map(end => reportsOf(end, figures).get('peer'))))).toBe(
+    expected,
+  );
 });

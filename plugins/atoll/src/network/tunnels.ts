@@ -1,7 +1,7 @@
-import { Cluster, outageOf } from '@atoll/backstage-plugin-atoll-common';
+import { Cluster, outageOf, TunnelFigures } from '@atoll/backstage-plugin-atoll-common';
 import type { Tone } from '../layout/Status';
 
-export type Connection = NonNullable<NonNullable<Cluster['status']['mesh']>['connections']>[number];
+export type Connection = TunnelFigures['connections'][number];
 
 export interface Tunnel {
   tone: Tone;
@@ -30,11 +30,18 @@ export function tunnelOf(...reports: (Connection | undefined)[]): Tunnel {
   return UNKNOWN;
 }
 
+/** The states are the status's, which is told of each change at once. */
+export const connectionsOf = ({ status }: Cluster, figures?: TunnelFigures): Connection[] =>
+  (status.mesh?.connections ?? []).map(each => ({
+    ...figures?.connections.find(other => other.cluster === each.cluster),
+    ...each,
+  }));
+
 /** A cluster that is cut off has last reported that all was well, so its word no longer counts. */
-export const reportsOf = (cluster?: Cluster) =>
+export const reportsOf = (cluster?: Cluster, figures?: TunnelFigures) =>
   new Map(
     cluster && !outageOf(cluster)
-      ? cluster.status.mesh?.connections?.map(each => [each.cluster, each])
+      ? connectionsOf(cluster, figures).map(each => [each.cluster, each])
       : [],
   );
 

@@ -1,13 +1,20 @@
 import { Cluster, formerClusterKind } from '@atoll/backstage-plugin-atoll-common';
 import { hashOf } from '@atoll/kube';
-import { Hub } from '../../Hub';
-import { HUB_ACTOR } from '../../reconcile/TrackedResources';
+import { CredentialStore } from '../../credentials/CredentialStore';
+import { KindRegistry } from '../../kinds/KindRegistry';
 import { IntentWriter } from '../../resources/IntentWriter';
-import { StoreTransaction } from '../../store/StoreTransaction';
+import { HUB_ACTOR, StoreTransaction } from '../../store/StoreTransaction';
+import { ConnectorRecords } from '../registration/ConnectorRecords';
+
+export interface RetirementParts {
+  registry: KindRegistry;
+  credentials: CredentialStore;
+  connectors: ConnectorRecords;
+}
 
 /** Moves a cluster's credential to a `FormerCluster`, which ends Atoll's account there when it can. */
 export async function retireCluster(
-  { registry, credentials, connectors }: Hub,
+  { registry, credentials, connectors }: RetirementParts,
   transaction: StoreTransaction,
   { metadata, status }: Cluster,
 ): Promise<void> {

@@ -1,31 +1,31 @@
-import { Cluster, clusterKind } from '@atoll/backstage-plugin-atoll-common';
+import { Cluster, outageOf, VersionRange } from '@atoll/backstage-plugin-atoll-common';
 import {
+  ClusterTask,
   notReady,
   Readiness,
   ready,
   ReconcileContext,
   ReconcileResult,
+  Report,
 } from '@atoll/backstage-plugin-atoll-node';
-import { builtinTypes, KubeClient, messageOf } from '@atoll/kube';
-import {
-  certificateExpiry,
-  describeNetwork,
-  diagnoseConnection,
-  KUBE_PROXY,
-  readNetworkSettings,
-  readVersion,
-} from '@atoll/onboarding';
-import { Hub } from '../../Hub';
-import { HUB_ACTOR } from '../../reconcile/TrackedResources';
+import { min } from 'lodash';
 import { capabilitiesOf } from '../capabilitiesOf';
 import { judgeVersion } from '../judgeVersion';
+import { OnboardTask } from '../onboarding/onboardTask';
 import { CONNECTOR } from '../registration/joinCommand';
-import { rotateToken } from '../rotateToken';
-import { reconcileWorkload } from '../workloadClusters';
+import { rotateTokenTask } from '../rotateToken';
+import { reconcileWorkload, WorkloadParts } from '../workloadClusters';
 import { clusterNotices } from './clusterNotices';
-import { describeNodes } from './describeNodes';
-import { probeIntervalMs } from './probeIntervalMs';
-import { readServiceCidrs } from './readServiceCidrs';
+import { ProbeOrder, ProbeReport } from './probeTask';
+
+/** Whether an outage has lasted, or a join command has expired, depends on the time. */
+const RECHECK_MS = 5_000;
+
+export interface ClusterTasks {
+  probe: ClusterTask<ProbeOrder, ProbeReport>;
+  rotate: ReturnType<typeof rotateTokenTask>;
+  onboard: OnboardTask;
+}
 
 type Result = ReconcileResult<Cluster['status']>;
 
@@ -40,8 +40,10 @@ function awaitingJoin({ metadata, status: { registration } }: Cluster): Readines
     : notReady('AwaitingJoin', 'Run its join command on the cluster');
 }
 
-function failure(error: unknown, { status }: Cluster): Readiness {
-  const { reason, message, remedy } = diagnoseConnection(error);
+function failed(
+  { reason, message, remedy }: NonNullable<ProbeReport['failure']>,
+  { status }: Cluster,
+): Readiness {
   if (status.connection?.mode !== 'registered') return notReady(reason, `${message}. ${remedy}`);
   return notReady(
     reason,
@@ -51,107 +53,61 @@ function failure(error: unknown, { status }: Cluster): Readiness {
   );
 }
 
-function earliestExpiry(client: KubeClient): string | undefined {
-  const ends = [client.certificateExpiry, certificateExpiry(client.connection.ca)];
-  return ends.flatMap(end => end?.toISOString() ?? []).sort()[0];
-}
+function judgeProbe(cluster: Cluster, report: Report<ProbeReport>, versions: VersionRange): Result {
+  const { isAnswered, output, error } = report;
+  if (error) return notReady('Failed', error);
+  if (output?.failure && isAnswered) return failed(output.failure, cluster);
+  const { version = cluster.status.version, facts, unread } = output ?? {};
+  const isKnownWell = cluster.status.nodes && (output?.version ?? !outageOf(cluster));
+  if (!version || !(facts ?? isKnownWell))
+    return notReady('Connecting', unread ?? 'Reading its nodes');
 
-async function probe(hub: Hub, cluster: Cluster, context: ReconcileContext): Promise<Result> {
-  const { name } = cluster.metadata;
-  const client = await context.client(name);
-  const nodes = await context.observe(name, builtinTypes.node);
-  const proxy = await context.observe(name, builtinTypes.configMap, {
-    namespace: KUBE_PROXY.namespace,
-    fieldSelector: `metadata.name=${KUBE_PROXY.name}`,
-  });
-  const daemonSets = await context.observe(name, builtinTypes.daemonSet, { metadataOnly: true });
-  const apiServers = await context.observe(name, builtinTypes.endpointSlice, {
-    namespace: 'default',
-    fieldSelector: 'metadata.name=kubernetes',
-  });
-
-  let version, serviceCidrs;
-  try {
-    version = await readVersion(client);
-    serviceCidrs = await readServiceCidrs(client, cluster.status.network?.serviceCidrs);
-    await hub.fence.inspect(name, client);
-  } catch (error) {
-    return failure(error, cluster);
-  }
-  const { standing, message } = judgeVersion(version, hub.config.versions);
-  const connected = ready(standing === 'tested' ? 'Connected' : `Connected, but ${message}`);
-  const unread = [nodes, proxy, daemonSets, apiServers].find(each => !each.synced);
-  if (unread) {
-    return cluster.status.nodes
-      ? connected
-      : notReady('Connecting', unread.error ?? 'Reading its nodes');
-  }
-  const signs = {
-    nodes: nodes.items(),
-    daemonSets: daemonSets.items(),
-    kubeProxy: proxy.get(KUBE_PROXY),
-  };
-  const apiHosts = [
-    ...apiServers
-      .items()
-      .flatMap(slice => slice.endpoints ?? [])
-      .flatMap(each => each.addresses),
-    URL.parse(cluster.status.connection?.server ?? '')?.hostname ?? '',
-  ];
-  const status = {
-    version,
-    certificateExpiresAt: earliestExpiry(client),
-    ...describeNodes(version, nodes.items()),
-  };
-  try {
-    const facts = { ...signs, ...(await readNetworkSettings(client, signs)) };
-    const network = describeNetwork(facts, { serviceCidrs, apiHosts });
-    return { ...connected, status: { ...status, ...network } };
-  } catch (error) {
-    // What was last known of its network stands.
-    const message = `${connected.message}. Its CNI's settings cannot be read: ${messageOf(error)}`;
-    return { ...connected, message, status };
-  }
+  const { standing, message } = judgeVersion(version, versions);
+  const connected = standing === 'tested' ? 'Connected' : `Connected, but ${message}`;
+  // What was last known of its network then stands.
+  const caveat = facts && unread ? `. Its CNI's settings cannot be read: ${unread}` : '';
+  return { ...ready(connected + caveat), status: facts };
 }
 
 /** A cluster that does not answer keeps the status that it last had. */
 export async function reconcileCluster(
-  hub: Hub,
+  parts: WorkloadParts,
+  tasks: ClusterTasks,
   cluster: Cluster,
   context: ReconcileContext,
 ): Promise<Result> {
+  const { config } = parts;
   const { metadata, spec, status } = cluster;
+  const { tokenIssuedAt } = status;
+  const order = { tokenIssuedAt, server: status.connection?.server };
   const result: Result = status.identity
-    ? await probe(hub, cluster, context)
+    ? judgeProbe(cluster, context.ask(metadata.name, tasks.probe, order), config.versions)
     : awaitingJoin(cluster);
+  const known = { ...cluster, status: { ...status, ...result.status } };
   const made =
     spec.role === 'workload'
-      ? await reconcileWorkload(
-          hub,
-          { ...cluster, status: { ...status, ...result.status } },
-          context,
-        )
+      ? await reconcileWorkload(parts, tasks.onboard, known, context)
       : undefined;
 
   const now = Date.now();
-  let rotationProblem;
-  if (result.ready && now - Date.parse(status.tokenIssuedAt ?? '') >= hub.config.tokenRotationMs) {
-    rotationProblem = await rotateToken(hub, metadata.name, HUB_ACTOR).then(
-      () => undefined,
-      messageOf,
-    );
-  }
-  const fleetSize = hub.store.cache.list(clusterKind.kind).length;
+  const rotateAt = Date.parse(tokenIssuedAt ?? '') + config.tokenRotationMs;
+  const warnAt = Date.parse(known.status.certificateExpiresAt ?? '') - config.expiryWarningMs + 1;
+  const rotationProblem =
+    result.ready && now >= rotateAt
+      ? context.ask(metadata.name, tasks.rotate, { issuedAt: tokenIssuedAt }).error
+      : undefined;
   const findings = { ...result, ...result.status, rotationProblem };
+  const waits = [
+    rotateAt - now,
+    warnAt - now,
+    result.ready ? 0 : RECHECK_MS,
+    made?.requeueAfterMs ?? 0,
+  ];
   return {
     // That a cluster does not answer matters more than what is being done to it.
     ...(made && (!status.identity || (result.ready && !made.ready)) ? made : result),
-    status: { ...result.status, ...made?.status, capabilities: capabilitiesOf(spec, hub.config) },
-    notices: [
-      ...clusterNotices(cluster, findings, { ...hub.config, now }),
-      ...(made?.notices ?? []),
-    ],
-    requeueAfterMs:
-      made?.requeueAfterMs ?? probeIntervalMs(result.ready ? fleetSize : 1, Math.random()),
+    status: { ...result.status, ...made?.status, capabilities: capabilitiesOf(spec, config) },
+    notices: [...clusterNotices(cluster, findings, { ...config, now }), ...(made?.notices ?? [])],
+    requeueAfterMs: min(waits.filter(ms => ms > 0)),
   };
 }

@@ -8,15 +8,14 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import { NotAllowedError } from '@backstage/errors';
 import { Access } from '../../access/Access';
-import { Hub } from '../../Hub';
-import { onboardCluster } from './onboardCluster';
+import { onboardCluster, OnboardingParts } from './onboardCluster';
 import { Preflight } from './Preflight';
 import { readKubeconfig } from './readKubeconfig';
 import { confirmReplacement } from './replaceCluster';
 
 /** The hub dials the address that is given, so only platform admins may give one. */
 export async function importCluster(
-  hub: Hub,
+  parts: OnboardingParts,
   access: Access,
   body: unknown,
   { dryRun, confirm }: WriteOptions,
@@ -32,7 +31,7 @@ export async function importCluster(
   if (inspected && !dryRun) refuse('inspected', 'counts only in a dry run');
   if (kubeconfig && given.connection) refuse('connection', 'cannot go with a kubeconfig');
 
-  const known = await hub.store.get(clusterKind, { name });
+  const known = await parts.store.get(clusterKind, { name });
   if (known?.spec.role === 'workload' && !known.status.identity) {
     refuse('name', `${name} is a workload cluster that is still being made`);
   }
@@ -43,7 +42,7 @@ export async function importCluster(
   const connection = kubeconfig ? readKubeconfig(kubeconfig, context, preflight) : given.connection;
   if (!connection) refuse('kubeconfig', 'is required, unless there is a connection');
   const result = await onboardCluster(
-    hub,
+    parts,
     {
       name,
       actor: access.caller.ref,
@@ -53,7 +52,7 @@ export async function importCluster(
       inspected,
       dryRun,
       replaces: Boolean(warning),
-      alsoWrite: transaction => hub.connectors.forget(name, transaction),
+      alsoWrite: transaction => parts.connectors.forget(name, transaction),
     },
     preflight,
   );

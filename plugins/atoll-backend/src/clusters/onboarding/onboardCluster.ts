@@ -7,17 +7,23 @@ import {
 import { KubeClient, KubeConnection, messageOf } from '@atoll/kube';
 import { createHubAccount } from '@atoll/onboarding';
 import { ConflictError } from '@backstage/errors';
-import { Hub } from '../../Hub';
 import { IntentWriter } from '../../resources/IntentWriter';
 import { settleEdits } from '../../resources/settleEdits';
+import { Store } from '../../store/Store';
 import { StoreTransaction } from '../../store/StoreTransaction';
 import { IdentityConflict } from '../admitCluster';
 import { capabilitiesOf } from '../capabilitiesOf';
+import { ClusterConfig } from '../readClusterConfig';
 import { THROUGH_TUNNEL } from '../tunnels/Tunnels';
 import { checkCredential } from './checkCredential';
 import { examineCluster } from './examineCluster';
 import { Preflight } from './Preflight';
-import { vacateName } from './replaceCluster';
+import { ReplacementParts, vacateName } from './replaceCluster';
+
+export interface OnboardingParts extends ReplacementParts {
+  store: Store;
+  config: ClusterConfig;
+}
 
 export interface Onboarding {
   name: string;
@@ -35,14 +41,19 @@ export interface Onboarding {
 }
 
 /** Without an account, it only tries the write. */
-function record(hub: Hub, request: Onboarding, identity: string, account?: KubeConnection) {
+function record(
+  parts: OnboardingParts,
+  request: Onboarding,
+  identity: string,
+  account?: KubeConnection,
+) {
   const { name, mode, connection } = request;
   const server = mode === 'imported' ? connection.server : undefined;
-  return hub.store.write(
+  return parts.store.write(
     async transaction => {
       const known = await transaction.get(clusterKind, { name });
       const isNewcomer = request.replaces && (known?.status.identity ?? identity) !== identity;
-      const previous = known && isNewcomer ? await vacateName(hub, transaction, known) : known;
+      const previous = known && isNewcomer ? await vacateName(parts, transaction, known) : known;
       const spec = {
         ...previous?.spec,
         role: request.spec?.role ?? previous?.spec.role ?? 'third-party',
@@ -54,18 +65,18 @@ function record(hub: Hub, request: Onboarding, identity: string, account?: KubeC
         connection: { mode, server },
         registration: undefined,
         tokenIssuedAt: new Date().toISOString(),
-        capabilities: capabilitiesOf(spec, hub.config),
+        capabilities: capabilitiesOf(spec, parts.config),
       };
-      const result = await new IntentWriter(transaction, hub.registry, request.actor).write(
+      const result = await new IntentWriter(transaction, parts.registry, request.actor).write(
         clusterKind,
         { metadata: { ...previous?.metadata, name }, spec },
         previous,
         { verified, verb: isNewcomer ? 'replace' : server ? 'import' : 'join' },
       );
-      await settleEdits(hub.registry, transaction, [{ ...result, previous: known }], request);
+      await settleEdits(parts.registry, transaction, [{ ...result, previous: known }], request);
       await request.alsoWrite(transaction);
       if (account)
-        await hub.credentials.save(transaction, name, {
+        await parts.credentials.save(transaction, name, {
           ...account,
           server: server ?? THROUGH_TUNNEL,
         });
@@ -76,7 +87,7 @@ function record(hub: Hub, request: Onboarding, identity: string, account?: KubeC
 }
 
 async function checkIdentity(
-  hub: Hub,
+  parts: OnboardingParts,
   request: Onboarding,
   facts: ClusterFacts,
   preflight: Preflight,
@@ -88,8 +99,8 @@ async function checkIdentity(
       'The namespace kube-system cannot be read',
       'Import it as a cluster-admin',
     );
-  const isKnown = (await hub.store.get(clusterKind, request))?.status.identity === identity;
-  const preview = await record(hub, request, identity).catch((error: unknown) => {
+  const isKnown = (await parts.store.get(clusterKind, request))?.status.identity === identity;
+  const preview = await record(parts, request, identity).catch((error: unknown) => {
     if (error instanceof IdentityConflict) preflight.abort('identity', error.message, error.remedy);
     throw error;
   });
@@ -113,7 +124,7 @@ async function checkIdentity(
  * cluster, that renews the account. A refusal leaves nothing on the cluster.
  */
 export async function onboardCluster(
-  hub: Hub,
+  parts: OnboardingParts,
   request: Onboarding,
   preflight = new Preflight(),
 ): Promise<ImportResult> {
@@ -121,16 +132,16 @@ export async function onboardCluster(
   checkCredential(connection, Boolean(inspected), preflight);
   const client = new KubeClient(connection);
   try {
-    const isKnown = Boolean((await hub.store.get(clusterKind, request))?.status.identity);
-    const facts = await examineCluster(client, { ...hub.config, inspected, isKnown }, preflight);
-    const { identity, preview } = await checkIdentity(hub, request, facts, preflight);
+    const isKnown = Boolean((await parts.store.get(clusterKind, request))?.status.identity);
+    const facts = await examineCluster(client, { ...parts.config, inspected, isKnown }, preflight);
+    const { identity, preview } = await checkIdentity(parts, request, facts, preflight);
     const checks = preflight.conclude();
     if (request.dryRun) return { ...preview, checks };
 
     const issued = await createHubAccount(client).catch((error: unknown) => {
       throw new ConflictError(`Cannot make Atoll's account: ${messageOf(error)}`);
     });
-    const result = await record(hub, request, identity, issued.connection).catch(
+    const result = await record(parts, request, identity, issued.connection).catch(
       async (error: unknown) => {
         await issued.undo();
         throw error;

@@ -1,15 +1,21 @@
 import {
   clusterKind,
-  projectNamespaceKind,
   outageOf,
+  projectNamespaceKind,
   roleIn,
   usesCluster,
 } from '@atoll/backstage-plugin-atoll-common';
 import { KubeError, messageOf } from '@atoll/kube';
 import { NotAllowedError } from '@backstage/errors';
 import { Access } from '../../access/Access';
-import { Hub } from '../../Hub';
+import { Store } from '../../store/Store';
+import { ClusterConnections } from '../ClusterConnections';
 import { parseProxyCall, ProxyCall } from './parseProxyCall';
+
+export interface ProxyParts {
+  store: Store;
+  connections: ClusterConnections;
+}
 
 const MAX_LOG_BYTES = 4 * 2 ** 20;
 const NAMESPACES_AT_ONCE = 8;
@@ -23,16 +29,16 @@ const failure = (code: number, message: string) =>
   json(code, { apiVersion: 'v1', kind: 'Status', status: 'Failure', code, message });
 
 /** Answers a read as the API server would, if the cluster had only the caller's namespaces. */
-export async function readThroughProxy(hub: Hub, access: Access, call: ProxyCall) {
+export async function readThroughProxy(parts: ProxyParts, access: Access, call: ProxyCall) {
   const { caller } = access;
   const { namespace, project, isList, isLog, query, pathIn } = parseProxyCall(call);
   const policy = await access.policy(projectNamespaceKind, 'read');
-  const cluster = await hub.store.get(clusterKind, { name: call.cluster });
+  const cluster = await parts.store.get(clusterKind, { name: call.cluster });
   if (!cluster || !(caller.platformRole ?? usesCluster(caller, call.cluster))) {
     throw new NotAllowedError(`${caller.ref} has no project on a cluster "${call.cluster}"`);
   }
 
-  const names = (await hub.store.list(projectNamespaceKind, { project }))
+  const names = (await parts.store.list(projectNamespaceKind, { project }))
     .filter(({ metadata }) => caller.platformRole ?? roleIn(caller, metadata.project))
     .filter(each => !policy(each))
     .filter(({ status }) => status.clusters?.some(at => at.name === call.cluster && at.held))
@@ -45,7 +51,7 @@ export async function readThroughProxy(hub: Hub, access: Access, call: ProxyCall
   const outage = outageOf(cluster);
   if (outage) return failure(503, outage.message);
 
-  const client = await hub.connections.client(call.cluster);
+  const client = await parts.connections.client(call.cluster);
   try {
     if (!isList) {
       const options = isLog

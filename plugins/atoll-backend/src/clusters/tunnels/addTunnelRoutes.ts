@@ -5,12 +5,12 @@ import { API_PREFIX } from '@atoll/backstage-plugin-atoll-common';
 import { messageOf } from '@atoll/kube';
 import { AuthService, HttpRouterService, LoggerService } from '@backstage/backend-plugin-api';
 import { createWebSocketStream, WebSocket, WebSocketServer } from 'ws';
-import { Hub } from '../../Hub';
+import { OnboardingParts } from '../onboarding/onboardCluster';
 import { hashSecret } from '../registration/ConnectorRecords';
 import { FailedAttempts } from '../registration/FailedAttempts';
 import { joinCluster } from '../registration/joinCluster';
 import { Tunnel } from './Tunnel';
-import { MAX_FRAME_BYTES, RELAY_PATH } from './Tunnels';
+import { MAX_FRAME_BYTES, RELAY_PATH, Tunnels } from './Tunnels';
 
 const MIN_KEY_LENGTH = 32;
 
@@ -28,7 +28,7 @@ function addressReachedBy({ socket }: IncomingMessage): string {
 
 /** The WebSockets on which connectors dial in, and on which replicas use each other's tunnels. */
 export function addTunnelRoutes(
-  hub: Hub,
+  parts: OnboardingParts & { tunnels: Tunnels },
   {
     httpRouter,
     auth,
@@ -54,10 +54,10 @@ export function addTunnelRoutes(
       const { remoteAddress } = request.socket;
       if (failures.areTooMany(remoteAddress) && !provenKeys.has(keyHash))
         return turnAway(socket, '429 Too Many Requests');
-      const token = await hub.connectors.findJoinToken(
+      const token = await parts.connectors.findJoinToken(
         hashSecret(String(request.headers['x-atoll-join-token'])),
       );
-      const known = (await hub.connectors.find({ key_hash: keyHash }))?.cluster;
+      const known = (await parts.connectors.find({ key_hash: keyHash }))?.cluster;
       const cluster = known ?? token?.cluster;
       if (!cluster || key.length < MIN_KEY_LENGTH) {
         provenKeys.delete(keyHash);
@@ -69,14 +69,18 @@ export function addTunnelRoutes(
         const tunnel = await Tunnel.over(webSocket);
         try {
           if (token) {
-            await joinCluster(hub, tunnel, token, keyHash).catch((error: unknown) => {
+            await joinCluster(parts, tunnel, token, keyHash).catch((error: unknown) => {
               // A wrong command must not cost a cluster the connection that it has.
               if (!known) throw error;
             });
           }
-          const name = (await hub.connectors.find({ key_hash: keyHash }))?.cluster;
+          const name = (await parts.connectors.find({ key_hash: keyHash }))?.cluster;
           if (!name) throw new Error('Its cluster has been removed');
-          await hub.tunnels.add(name, tunnel, hub.config.replicaUrl ?? addressReachedBy(request));
+          await parts.tunnels.add(
+            name,
+            tunnel,
+            parts.config.replicaUrl ?? addressReachedBy(request),
+          );
           provenKeys.add(keyHash);
           await tunnel.ask('/accepted');
         } catch (error) {
@@ -101,7 +105,7 @@ export function addTunnelRoutes(
         auth.isPrincipal(credentials, 'service') &&
         credentials.principal.subject === 'plugin:atoll';
       if (!isReplica) return turnAway(socket, '403 Forbidden');
-      const tunnel = hub.tunnels.here(String(request.headers['x-atoll-cluster']));
+      const tunnel = parts.tunnels.here(String(request.headers['x-atoll-cluster']));
       if (!tunnel) return turnAway(socket, '404 Not Found');
       const far = tunnel.open().on('error', () => socket.destroy());
       socket.once('close', () => far.destroy());

@@ -1,12 +1,13 @@
-import { ExtensionInstall } from '@atoll/backstage-plugin-atoll-common';
+import { TaskContext } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, KubeClient, messageOf } from '@atoll/kube';
 import { readVersion } from '@atoll/onboarding';
+import { withSecrets } from '../../values/withSecrets';
 import { ExtensionParts } from '../ExtensionParts';
 import { Release } from '../Helm';
-import { withSecrets } from '../../values/withSecrets';
 import { applyCrds } from './applyCrds';
 import { keepThroughChange, keepThroughUninstall } from './keepData';
 import { admitNodeAgents, provideNamespace } from './releaseNamespace';
+import { OrderedInstall } from './ReleaseOrder';
 import {
   isStuck,
   RELEASE_SECRETS,
@@ -38,8 +39,9 @@ async function whileReachable(client: KubeClient, run: (signal: AbortSignal) => 
 export class HelmRuns {
   constructor(
     private readonly parts: ExtensionParts,
-    private readonly install: ExtensionInstall,
+    private readonly install: OrderedInstall,
     private readonly client: KubeClient,
+    private readonly context: Pick<TaskContext, 'permit' | 'signal'>,
   ) {}
 
   /** From the cluster itself, since a watch may still be behind Helm's last run. */
@@ -73,6 +75,7 @@ export class HelmRuns {
           throw error;
         })
         .finally(async () => {
+          this.context.signal.throwIfAborted();
           const [latest] = await this.revisions();
           if (latest) await admitNodeAgents(install, await readStored(latest, client), client);
         });
@@ -118,9 +121,12 @@ export class HelmRuns {
   async #run(work: (release: Release) => Promise<void>): Promise<void> {
     const { extension: name, namespace, rollBackAfterSeconds: hookSeconds } = this.install.spec;
     const { connection } = this.client;
+    // What comes before Helm may have taken long.
+    await this.context.permit(`helm on ${name}`);
     const probe = new KubeClient(connection);
-    await whileReachable(probe, signal =>
-      work({ connection, namespace, name, hookSeconds, signal }),
-    ).finally(() => probe.close());
+    await whileReachable(probe, silent => {
+      const signal = AbortSignal.any([silent, this.context.signal]);
+      return work({ connection, namespace, name, hookSeconds, signal });
+    }).finally(() => probe.close());
   }
 }

@@ -1,94 +1,70 @@
-import {
-  clusterKind,
-  ExtensionInstall,
-  extensionInstallKind,
-  isGivenUp,
-} from '@atoll/backstage-plugin-atoll-common';
-import {
-  notReady,
-  ready,
-  ReconcileContext,
-  ReconcileResult,
-} from '@atoll/backstage-plugin-atoll-node';
-import { builtinTypes, KubeClient, messageOf } from '@atoll/kube';
+import { notReady, ready, TaskContext } from '@atoll/backstage-plugin-atoll-node';
+import { messageOf } from '@atoll/kube';
 import { sumBy } from 'lodash';
-import { ExtensionParts } from '../ExtensionParts';
-import { withoutSecrets } from '../../values/withSecrets';
 import { HelmRuns } from './HelmRuns';
 import { judgeChange } from './judgeChange';
 import { judgeHandRun } from './judgeHandRun';
-import { DOWN_NODES_MS, readRollout } from './readRollout';
-import { isDeployed, RELEASE_SECRETS, revisionsOf } from './releaseRecords';
-import { readStored } from './storedRelease';
+import { DOWN_NODES_MS } from './readRollout';
+import { OrderedInstall, ReleaseStep, Setback, stateIn } from './ReleaseOrder';
+import { isDeployed, ReleaseRecord } from './releaseRecords';
 import { WantedRelease } from './wantedRelease';
-import { progressOf, rolloutProblem, Workload, WORKLOAD_TYPES, workloadsIn } from './workloads';
+import { progressOf, rolloutProblem, Workload, WorkloadName } from './workloads';
 
 const RETRY_MS = 30_000;
+
 /** Pods are not watched, so their reasons are read again after this long. */
 const REASON_MS = 10_000;
-const HELM_OBJECTS = { labelSelector: 'app.kubernetes.io/managed-by=Helm' };
 
-export type InstallResult = ReconcileResult<ExtensionInstall['status']>;
+/** All that keeping a release does on its cluster. */
+export interface ReleaseSite
+  extends
+    Pick<HelmRuns, 'revisions' | 'upgrade' | 'rollBack'>,
+    Pick<TaskContext, 'permit' | 'signal'> {
+  /** As a watch has it, which may be behind Helm's last run. */
+  watchedRevision(): Promise<ReleaseRecord | undefined>;
+  workloadsOf(revision: ReleaseRecord): Promise<WorkloadName[]>;
+  workload(name: WorkloadName, options: { mayBeOld: boolean }): Promise<Workload | undefined>;
+  /** What they wait for, or an empty text. */
+  describe(workloads: Workload[]): Promise<string>;
+}
 
-/** The time without an answer is not counted against a change. */
-const connecting = ({ spec, status: { attempt } }: ExtensionInstall, error?: string) => ({
-  ...notReady('Connecting', error ?? `Reading ${spec.cluster}`),
-  status: error && attempt ? { attempt: { ...attempt, progress: undefined } } : {},
-});
-
-/** Keeps a Helm release in line with its `ExtensionInstall`. Helm runs only when they differ. */
+/**
+ * Takes one step towards the release that an install asks for. Helm runs only when they differ.
+ * What must be stored before Helm runs ends the step, and the next one goes on from it.
+ */
 export class ReleaseKeeper {
-  /** A failed run changes the release's record, which would start the next run at once. */
-  readonly #failures = new Map<string, { digest: string; retryAt: number; message: string }>();
+  constructor(
+    private readonly install: OrderedInstall,
+    private readonly wanted: WantedRelease,
+    private readonly site: ReleaseSite,
+    private readonly setback?: Setback,
+  ) {}
 
-  constructor(private readonly parts: ExtensionParts) {}
-
-  async keep(
-    install: ExtensionInstall,
-    wanted: WantedRelease,
-    context: ReconcileContext,
-  ): Promise<InstallResult> {
-    const { cluster, namespace } = install.spec;
+  async step(): Promise<ReleaseStep> {
+    const { install, site } = this;
     const { release: known, lastGood, attempt } = install.status;
-    const { chart, digest } = wanted;
-    const secrets = await context.observe(cluster, builtinTypes.secret, RELEASE_SECRETS);
-    if (secrets.error ?? !secrets.synced) return connecting(install, secrets.error);
-
-    const client = await context.client(cluster);
-    const [latest] = revisionsOf(install, secrets.items());
+    const { chart, digest } = this.wanted;
+    const latest = await site.watchedRevision();
     const leftAlone = judgeHandRun(install, latest, digest, Date.now());
     if (leftAlone) return leftAlone;
-    if (attempt?.digest === digest && attempt.failure)
-      return this.#rollBack(install, attempt, client);
-    if (!latest || !isDeployed(latest, digest)) return this.#deploy(install, wanted, context);
+    if (attempt?.digest === digest && attempt.failure) return this.#rollBack(attempt.failure);
+    if (!latest || !isDeployed(latest, digest)) return this.#deploy();
 
+    const isKnown = known?.revision === latest.revision;
     const workloads =
-      known?.revision === latest.revision && known.digest === digest
-        ? known.workloads
-        : workloadsIn((await readStored(latest, client)).manifest ?? '', namespace);
-    const isProven = lastGood?.digest === digest && known?.revision === latest.revision;
+      isKnown && known.digest === digest ? known.workloads : await site.workloadsOf(latest);
     const lives = [];
     for (const name of workloads) {
-      const type = WORKLOAD_TYPES[name.kind];
-      const observed = await context.observe<Workload>(cluster, type, HELM_OBJECTS);
-      if (observed.error ?? !observed.synced) return connecting(install, observed.error);
-      const watched = observed.get(name);
       // A watch that lags would show the workloads from before the change, ready.
-      const live = isProven && watched ? watched : await client.get<Workload>(type, name);
-      if (!live) return this.#deploy(install, wanted, context, { repair: true });
+      const live = await site.workload(name, { mayBeOld: isKnown && lastGood?.digest === digest });
+      if (!live) return this.#deploy({ repair: true });
       lives.push(live);
     }
 
     const release = { revision: latest.revision, chartVersion: chart.version, digest, workloads };
-    const problem = await this.#describe(lives, wanted, client);
+    const problem = await site.describe(lives);
     if (!problem) {
-      const status = {
-        release,
-        lastGood: { digest, chartVersion: chart.version },
-        attempt: undefined,
-        handRevision: undefined,
-        overruledRevision: undefined,
-      };
+      const status = stateIn({ release, lastGood: { digest, chartVersion: chart.version } });
       const requeueAfterMs = lives.some(each => rolloutProblem(each)) ? DOWN_NODES_MS : undefined;
       return { ...ready(`${chart.name} ${chart.version}`), status, requeueAfterMs };
     }
@@ -101,56 +77,22 @@ export class ReleaseKeeper {
       ...notReady('Starting', problem),
       status: { release, attempt: judged.attempt },
       requeueAfterMs: judged.attempt?.failure
-        ? 1
+        ? 0
         : Math.min(judged.remainingMs ?? Infinity, REASON_MS),
     };
   }
 
-  async uninstall(install: ExtensionInstall, context: ReconcileContext): Promise<void> {
-    const { metadata, spec } = install;
-    this.#failures.delete(metadata.uid);
-    const cluster = await context.resources.get(clusterKind, { name: spec.cluster });
-    if (metadata.deletionMode === 'release' || spec.managedElsewhere) return;
-    if (!cluster?.status.identity || isGivenUp(cluster)) return;
-    const client = await context.client(spec.cluster);
-    const runs = new HelmRuns(this.parts, install, client);
-    const [latest] = await runs.revisions();
-    if (!latest?.isOwn) return;
-    // Hooks get one try, and only where a pod can run: a chart must not be able to stay for good.
-    const hooks = cluster.status.nodes?.ready !== 0 && latest.status !== 'uninstalling';
-    await client.beforeWrite?.(`helm uninstall ${spec.extension}`);
-    await runs.uninstall(latest, { hooks });
-  }
-
-  async #describe(workloads: Workload[], { values }: WantedRelease, client: KubeClient) {
-    const problems = workloads.map(async workload => {
-      const { problem, reason } = await readRollout(workload, client);
-      return reason
-        ? `${problem} (${await withoutSecrets(this.parts.secrets, values, reason)})`
-        : problem;
-    });
-    return (await Promise.all(problems)).filter(Boolean).join('; ');
-  }
-
-  async #deploy(
-    install: ExtensionInstall,
-    wanted: WantedRelease,
-    context: ReconcileContext,
-    { repair = false } = {},
-  ): Promise<InstallResult> {
-    const { metadata, spec, status } = install;
+  async #deploy({ repair = false } = {}): Promise<ReleaseStep> {
+    const { install, wanted, site, setback } = this;
+    const { spec, status } = install;
     const { chart, digest } = wanted;
-    const failure = this.#failures.get(metadata.uid);
-    if (failure?.digest === digest && failure.retryAt > Date.now()) {
+    if (setback?.digest === digest && setback.retryAt > Date.now())
       return {
-        ...notReady('HelmFailed', failure.message),
-        requeueAfterMs: failure.retryAt - Date.now(),
+        ...notReady('HelmFailed', setback.message),
+        requeueAfterMs: setback.retryAt - Date.now(),
       };
-    }
 
-    const client = await context.client(spec.cluster);
-    const runs = new HelmRuns(this.parts, install, client);
-    const [latest] = await runs.revisions();
+    const [latest] = await site.revisions();
     const leftAlone = judgeHandRun(install, latest, digest, Date.now());
     if (leftAlone) return leftAlone;
     if (latest && !latest.isOwn) {
@@ -159,66 +101,75 @@ export class ReleaseKeeper {
         `${spec.cluster} has a release ${spec.extension} in ${spec.namespace} that Atoll did not install. Uninstall that first, or set managedElsewhere`,
       );
     }
-    await client.beforeWrite?.(`helm upgrade ${spec.extension} to ${chart.version}`);
+    const installed = {
+      ...notReady('Starting', `Helm has installed ${chart.name} ${chart.version}`),
+      setback: undefined,
+    };
+    if (!repair && isDeployed(latest, digest)) return installed;
+
+    await site.permit(`helm upgrade ${spec.extension} to ${chart.version}`);
+    // A cluster that falls silent from here on may do so because of the change.
+    if (status.lastGood && status.lastGood.digest !== digest && status.attempt?.digest !== digest) {
+      const attempt = { digest, since: new Date().toISOString() };
+      return {
+        ...notReady('Progressing', `Helm is installing ${chart.name} ${chart.version}`),
+        status: { attempt },
+        requeueAfterMs: 0,
+      };
+    }
     try {
-      if (repair || !isDeployed(latest, digest)) {
-        // A cluster that falls silent from here on may do so because of the change.
-        const attempt = { digest, since: new Date().toISOString() };
-        if (status.lastGood && status.lastGood.digest !== digest)
-          await context.resources.patchStatus(extensionInstallKind, metadata, { attempt });
-        await runs.upgrade(wanted);
-      }
-      this.#failures.delete(metadata.uid);
-      return notReady('Starting', `Helm has installed ${chart.name} ${chart.version}`);
+      await site.upgrade(wanted);
+      return installed;
     } catch (error) {
+      // A run that the hub itself has ended is no failure of the change.
+      site.signal.throwIfAborted();
       const message = messageOf(error);
       // Without a failed revision, Helm changed nothing, and the cause may pass.
-      const [after] = await runs.revisions();
+      const [after] = await site.revisions();
       const isFinal = after?.digest === digest && after.status === 'failed';
       const attempt =
         isFinal && judgeChange(install, { digest, problem: message, isFinal }, Date.now()).attempt;
-      if (attempt) {
-        await context.resources.patchStatus(extensionInstallKind, metadata, { attempt });
-        return this.#rollBack(install, attempt, client);
-      }
-      this.#failures.set(metadata.uid, { digest, message, retryAt: Date.now() + RETRY_MS });
-      return { ...notReady('HelmFailed', message), requeueAfterMs: RETRY_MS };
+      if (attempt)
+        return {
+          ...notReady('Progressing', `${message}. Rolling back`),
+          status: { attempt },
+          requeueAfterMs: 0,
+        };
+      return {
+        ...notReady('HelmFailed', message),
+        setback: { digest, message, retryAt: Date.now() + RETRY_MS },
+        requeueAfterMs: RETRY_MS,
+      };
     }
   }
 
-  /** The failure is stored first, so a restart goes on with this and does not try the change again. */
-  async #rollBack(
-    install: ExtensionInstall,
-    { failure }: { failure?: string },
-    client: KubeClient,
-  ): Promise<InstallResult> {
-    const { metadata, spec, status } = install;
+  async #rollBack(failure: string): Promise<ReleaseStep> {
+    const { site, setback } = this;
+    const { metadata, spec, status } = this.install;
     const { digest = '', chartVersion = '' } = status.lastGood ?? {};
-    const runs = new HelmRuns(this.parts, install, client);
-    const revisions = await runs.revisions();
+    const revisions = await site.revisions();
     const [latest] = revisions;
     const good = revisions.find(
       each =>
         each.digest === digest && !each.isByHand && /^(deployed|superseded)$/.test(each.status),
     );
     const advice = `Change the spec, or run "atollctl retry ${metadata.name}"`;
-    const blocked = this.#failures.get(metadata.uid);
     const stuck = (cause: string) => ({
       ...notReady('RolledBack', `${failure}. Rolling back failed: ${cause}. ${advice}`),
       requeueAfterMs: RETRY_MS,
     });
     if (!latest || !good) return stuck('Helm no longer has the last good revision');
-    if (blocked?.digest === digest && blocked.retryAt > Date.now()) return stuck(blocked.message);
+    if (setback?.digest === digest && setback.retryAt > Date.now()) return stuck(setback.message);
 
     if (!isDeployed(latest, digest)) {
-      await client.beforeWrite?.(`helm rollback ${spec.extension}`);
+      await site.permit(`helm rollback ${spec.extension}`);
       try {
-        await runs.rollBack(good);
+        await site.rollBack(good);
       } catch {
+        site.signal.throwIfAborted();
         // Helm's words may quote the earlier secret values, which the hub may no longer have.
         const message = `see "helm history ${spec.extension} --namespace ${spec.namespace}"`;
-        this.#failures.set(metadata.uid, { digest, message, retryAt: Date.now() + RETRY_MS });
-        return stuck(message);
+        return { ...stuck(message), setback: { digest, message, retryAt: Date.now() + RETRY_MS } };
       }
     }
     const release = status.release && { ...status.release, chartVersion, digest, revision: 0 };

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { ExtensionInstall } from '@atoll/backstage-plugin-atoll-common';
 import { KubeClient, KubeCondition, KubeObject, Manifest } from '@atoll/kube';
+import { OrderedInstall } from './ReleaseOrder';
 
 /** On what Atoll made from a chart's `crds/`: the release that it follows. */
 const RELEASE = 'atoll.dev/release';
@@ -8,9 +8,9 @@ const ESTABLISHED_WAIT_MS = 30_000;
 
 type Definition = KubeObject & { status?: { conditions?: KubeCondition[] } };
 
-const releaseNameOf = ({ spec }: ExtensionInstall) => `${spec.namespace}/${spec.extension}`;
+const releaseNameOf = ({ spec }: OrderedInstall) => `${spec.namespace}/${spec.extension}`;
 
-function isOwn({ metadata }: KubeObject, install: ExtensionInstall): boolean {
+function isOwn({ metadata }: KubeObject, install: OrderedInstall): boolean {
   const { annotations = {}, creationTimestamp = '', managedFields = [] } = metadata;
   if (RELEASE in annotations) return annotations[RELEASE] === releaseNameOf(install);
   // Helm leaves no mark on those that it made itself, for an install from before this annotation.
@@ -28,7 +28,7 @@ function isOwn({ metadata }: KubeObject, install: ExtensionInstall): boolean {
  * Helm would write a chart's `crds/` over anyone's at an install, and never again. Here those that
  * are missing are made, the chart's own follow it, and someone else's are left alone.
  */
-export async function applyCrds(crds: Manifest[], install: ExtensionInstall, client: KubeClient) {
+export async function applyCrds(crds: Manifest[], install: OrderedInstall, client: KubeClient) {
   const applied = [];
   for (const crd of crds) {
     const live = await client.get(crd, crd.metadata);

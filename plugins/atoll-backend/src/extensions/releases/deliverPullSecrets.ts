@@ -15,20 +15,28 @@ export async function deliverPullSecrets(
   context: ReconcileContext,
 ): Promise<void> {
   const names = spec.images?.pullSecrets ?? [];
-  const clusters = names.length ? await context.resources.list(clusterKind) : [];
-  const global = clusters.find(each => each.spec.role === 'global')?.metadata.name;
+  const isGlobal = (cluster: Cluster) => cluster.spec.role === 'global';
+  const [global] = names.length
+    ? await context.resources.list(clusterKind, { where: isGlobal, ignoreStatus: true })
+    : [];
   const wanted: WantedObject[] = [];
-  if (global) {
-    const secrets = await context.observe(global, builtinTypes.secret, {
+  let isKnown = true;
+  for (const name of global ? names : []) {
+    const selection = {
       namespace: HOME,
       fieldSelector: `type=${TYPE}`,
-    });
-    if (!secrets.synced) return;
-    for (const name of names) {
-      const data = secrets.get({ namespace: HOME, name })?.data;
-      const manifest = { ...builtinTypes.secret, metadata: { namespace, name }, type: TYPE, data };
-      if (data) wanted.push({ manifest, unlessPresent: true });
-    }
+      only: { namespace: HOME, name },
+    };
+    const secrets = await context.observe(
+      global?.metadata.name ?? '',
+      builtinTypes.secret,
+      selection,
+    );
+    isKnown &&= secrets.synced;
+    const data = secrets.items()[0]?.data;
+    const manifest = { ...builtinTypes.secret, metadata: { namespace, name }, type: TYPE, data };
+    if (data) wanted.push({ manifest, ifTaken: 'share' });
   }
-  await context.deliver('pull-secrets', new Map(wanted.length ? [[metadata.name, wanted]] : []));
+  if (isKnown)
+    await context.deliver('pull-secrets', new Map(wanted.length ? [[metadata.name, wanted]] : []));
 }

@@ -1,8 +1,8 @@
-import { ExtensionInstall } from '@atoll/backstage-plugin-atoll-common';
+import { OrderedInstall } from './ReleaseOrder';
 
 const DEFAULT_PATIENCE_SECONDS = 300;
 
-type Attempt = NonNullable<ExtensionInstall['status']['attempt']>;
+type Attempt = NonNullable<OrderedInstall['status']['attempt']>;
 
 export interface Judgement {
   attempt?: Attempt;
@@ -15,7 +15,7 @@ export interface Judgement {
  * advanced for its time, provided that there is a good release to go back to.
  */
 export function judgeChange(
-  { spec, status }: ExtensionInstall,
+  { spec, status }: OrderedInstall,
   {
     digest,
     problem,

@@ -1,6 +1,5 @@
-import { ExtensionInstall } from '@atoll/backstage-plugin-atoll-common';
 import { notReady } from '@atoll/backstage-plugin-atoll-node';
-import { InstallResult } from './ReleaseKeeper';
+import { OrderedInstall, ReleaseStep } from './ReleaseOrder';
 import { ReleaseRecord } from './releaseRecords';
 
 /** Helm gives each of an uninstall's hooks five minutes. */
@@ -9,11 +8,11 @@ const RECHECK_MS = 30_000;
 
 /** Says why Atoll leaves a release alone that someone has run Helm on, or nothing if it need not. */
 export function judgeHandRun(
-  { metadata, status }: ExtensionInstall,
+  { metadata, status }: OrderedInstall,
   latest: ReleaseRecord | undefined,
   digest: string,
   now: number,
-): InstallResult | undefined {
+): ReleaseStep | undefined {
   if (!latest?.isOwn || status.overruledRevision === latest.revision) return undefined;
   const retry = `"atollctl retry ${metadata.name}"`;
   const leave = (reason: string, message: string) => ({

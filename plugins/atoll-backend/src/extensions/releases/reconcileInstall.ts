@@ -2,22 +2,30 @@ import {
   clusterKind,
   ExtensionInstall,
   extensionInstallKind,
+  isGivenUp,
   isReady,
 } from '@atoll/backstage-plugin-atoll-common';
-import { notReady, ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
+import {
+  currentOutput,
+  notReady,
+  ReconcileContext,
+  ReconcileResult,
+} from '@atoll/backstage-plugin-atoll-node';
+import { pick } from 'lodash';
 import { ExtensionParts } from '../ExtensionParts';
-import { versionProblem } from '../suitability';
 import { findExposure } from '../secretExposure';
+import { versionProblem } from '../suitability';
 import { deliverPullSecrets } from './deliverPullSecrets';
-import { InstallResult, ReleaseKeeper } from './ReleaseKeeper';
+import { stateIn, toOrdered } from './ReleaseOrder';
+import { ReleaseTask } from './releaseTask';
 import { wantedRelease } from './wantedRelease';
-import { watchElsewhere } from './watchElsewhere';
 
 export async function reconcileInstall(
-  parts: ExtensionParts & { keeper: ReleaseKeeper },
+  parts: ExtensionParts,
+  task: ReleaseTask,
   install: ExtensionInstall,
   context: ReconcileContext,
-): Promise<InstallResult> {
+): Promise<ReconcileResult<ExtensionInstall['status']>> {
   const { spec, status } = install;
   const entry = parts.catalog.find(spec.extension);
   if (!entry)
@@ -44,18 +52,43 @@ export async function reconcileInstall(
   if (!status.pinnedVersion)
     await context.resources.patchStatus(extensionInstallKind, install.metadata, pin);
 
-  const result = spec.managedElsewhere
-    ? await watchElsewhere(parts, install, wanted, cluster, context)
-    : await parts.keeper.keep(install, wanted, context);
+  // The order holds the release's state, so it is given anew when the status has changed.
+  await context.resources.get(extensionInstallKind, install.metadata);
+  const { values, kubernetes } = wanted;
+  const report = context.ask(spec.cluster, task, {
+    install: toOrdered(install),
+    wanted: { version: chart.version, values, digest, kubernetes },
+  });
   if (chart.followsImages) await deliverPullSecrets(cluster, spec.namespace, context);
-  const isInstalled = result.status?.release?.digest === digest;
+  const result = currentOutput(report);
+  if (report.error) return notReady('Failed', report.error);
+  if (!result)
+    return notReady('Progressing', `Bringing ${spec.cluster} to ${chart.name} ${chart.version}`);
+
+  const isInstalled = result.state.release?.digest === digest;
   // A failed change moves no pin, so dropping `version` from the spec then keeps what runs.
   const isSettled =
     isInstalled && (result.ready || !status.lastGood || spec.rollBackAfterSeconds === 0);
   const exposure = result.ready && (await findExposure(spec, context.resources));
   return {
-    ...result,
-    ...(exposure && notReady('SecretsExposed', `It runs, but ${exposure}`)),
-    status: { ...result.status, ...(isSettled && pin) },
+    ...(exposure
+      ? notReady('SecretsExposed', `It runs, but ${exposure}`)
+      : pick(result, 'ready', 'reason', 'message')),
+    status: { ...stateIn(result.state), ...(isSettled && pin) },
   };
+}
+
+/** Says what the uninstall still waits for. */
+export async function finalizeInstall(
+  task: ReleaseTask,
+  install: ExtensionInstall,
+  context: ReconcileContext,
+): Promise<string | undefined> {
+  const { metadata, spec } = install;
+  const cluster = await context.resources.get(clusterKind, { name: spec.cluster });
+  if (metadata.deletionMode === 'release' || spec.managedElsewhere) return undefined;
+  if (!cluster?.status.identity || isGivenUp(cluster)) return undefined;
+  const uninstall = { canRunPods: cluster.status.nodes?.ready !== 0 };
+  const report = context.ask(spec.cluster, task, { install: toOrdered(install), uninstall });
+  return currentOutput(report) ? undefined : (report.error ?? 'Helm is uninstalling it');
 }

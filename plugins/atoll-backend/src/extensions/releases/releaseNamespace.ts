@@ -1,12 +1,12 @@
-import { ExtensionInstall } from '@atoll/backstage-plugin-atoll-common';
 import { builtinTypes, isKubeError, KubeClient, KubeObject } from '@atoll/kube';
 import { needsHost, objectsIn } from './chartObjects';
+import { OrderedInstall } from './ReleaseOrder';
 import { StoredRelease } from './storedRelease';
 
 const MADE_FOR = 'atoll.dev/made-for';
 const LEVEL = 'pod-security.kubernetes.io/enforce';
 
-export async function provideNamespace({ spec }: ExtensionInstall, client: KubeClient) {
+export async function provideNamespace({ spec }: OrderedInstall, client: KubeClient) {
   const metadata = { name: spec.namespace, annotations: { [MADE_FOR]: spec.extension } };
   if (await client.get(builtinTypes.namespace, metadata)) return;
   await client.create({ ...builtinTypes.namespace, metadata }).catch((error: unknown) => {
@@ -16,7 +16,7 @@ export async function provideNamespace({ spec }: ExtensionInstall, client: KubeC
 
 /** A cluster's default level may keep a node agent's pods out. Only a namespace that was made for the chart is opened. */
 export async function admitNodeAgents(
-  { spec }: ExtensionInstall,
+  { spec }: OrderedInstall,
   { manifest = '', hooks = [] }: StoredRelease,
   client: KubeClient,
 ): Promise<void> {

@@ -1,5 +1,5 @@
-import { ExtensionInstall } from '@atoll/backstage-plugin-atoll-common';
 import { KubeObject, Selection } from '@atoll/kube';
+import { OrderedInstall } from './ReleaseOrder';
 
 const INSTALL_LABEL = 'atoll.dev/install';
 const DIGEST_LABEL = 'atoll.dev/digest';
@@ -22,13 +22,13 @@ export interface ReleaseRecord {
   digest?: string;
 }
 
-export const releaseLabels = (install: ExtensionInstall, digest: string, revision: number) => ({
+export const releaseLabels = (install: OrderedInstall, digest: string, revision: number) => ({
   [REVISION_LABEL]: `${revision}`,
   [INSTALL_LABEL]: install.metadata.uid,
   [DIGEST_LABEL]: digest,
 });
 
-function isByHand(labels: Record<string, string>, { release }: ExtensionInstall['status']) {
+function isByHand(labels: Record<string, string>, { release }: OrderedInstall['status']) {
   const numbers = [labels[REVISION_LABEL], labels[ROLLED_BACK_AS]];
   if (numbers.some(Boolean)) return !numbers.includes(labels.version);
   // Without those, Atoll makes no later revision of what it has installed already.
@@ -38,7 +38,7 @@ function isByHand(labels: Record<string, string>, { release }: ExtensionInstall[
 
 /** Newest first. */
 export function revisionsOf(
-  { spec, status }: ExtensionInstall,
+  { spec, status }: OrderedInstall,
   secrets: KubeObject[],
 ): ReleaseRecord[] {
   return secrets

@@ -1,24 +1,22 @@
-import { Cluster, ExtensionInstall } from '@atoll/backstage-plugin-atoll-common';
-import { notReady, ready, ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
-import { ExtensionParts } from '../ExtensionParts';
+import { notReady, ready, TaskContext } from '@atoll/backstage-plugin-atoll-node';
 import { withSecrets } from '../../values/withSecrets';
+import { ExtensionParts } from '../ExtensionParts';
 import { DOWN_NODES_MS, readRollout } from './readRollout';
-import { InstallResult } from './ReleaseKeeper';
+import { OrderedInstall, ReleaseStep } from './ReleaseOrder';
 import { WantedRelease } from './wantedRelease';
-import { rolloutProblem, WORKLOAD_TYPES, Workload, workloadsIn } from './workloads';
+import { rolloutProblem, Workload, WORKLOAD_TYPES, workloadsIn } from './workloads';
 
 /** Renders the chart to learn its workloads' names. Other tools leave no record of a release. */
 export async function watchElsewhere(
   { helm, secrets }: ExtensionParts,
-  { spec, status }: ExtensionInstall,
-  { chart, values, digest }: WantedRelease,
-  cluster: Cluster,
-  context: ReconcileContext,
-): Promise<InstallResult> {
+  { spec, status }: OrderedInstall,
+  { chart, values, digest, kubernetes }: WantedRelease,
+  context: TaskContext,
+): Promise<ReleaseStep> {
   const target = {
     name: spec.extension,
     namespace: spec.namespace,
-    kubernetes: cluster.status.version,
+    kubernetes,
   };
   const workloads =
     status.release?.digest === digest
@@ -32,18 +30,13 @@ export async function watchElsewhere(
   const problems = [];
   let requeueAfterMs;
   for (const name of workloads) {
-    const observed = await context.observe<Workload>(spec.cluster, WORKLOAD_TYPES[name.kind], {
-      namespace: name.namespace,
-    });
-    if (observed.error ?? !observed.synced)
-      return {
-        ...notReady('Connecting', observed.error ?? `Reading ${spec.cluster}`),
-        status: { release },
-      };
-    const live = observed.get(name);
+    const { namespace } = name;
+    const live = (await context.watch<Workload>(WORKLOAD_TYPES[name.kind], { namespace })).get(
+      name,
+    );
     if (live && rolloutProblem(live)) requeueAfterMs = DOWN_NODES_MS;
     const { problem } = live
-      ? await readRollout(live, await context.client(spec.cluster))
+      ? await readRollout(live, await context.client())
       : { problem: `${name.kind} ${name.name} is not installed` };
     if (problem) problems.push(problem);
   }

@@ -1,0 +1,108 @@
+import { ResourceInput, ResourceKind, ResourceName } from '@atoll/backstage-plugin-atoll-common';
+import { ReadOptions, ResourceFilter, ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
+import { isSame } from '@atoll/kube';
+import { KindRegistry } from '../kinds/KindRegistry';
+import { IntentWriter } from '../resources/IntentWriter';
+import { Concern, DependOn } from '../scheduling/Scheduler';
+import { topics } from '../scheduling/topics';
+import { Store } from '../store/Store';
+import { HUB_ACTOR, StoreTransaction } from '../store/StoreTransaction';
+
+function concerning({ name, where, ignoreStatus }: ResourceFilter): Concern | undefined {
+  if (name === undefined && !where && !ignoreStatus) return undefined;
+  return ({ before, after }) =>
+    (name === undefined || name === (after ?? before)?.metadata.name) &&
+    !(ignoreStatus && before?.metadata.resourceVersion === after?.metadata.resourceVersion) &&
+    (!where || Boolean((before && where(before)) || (after && where(after))));
+}
+
+/**
+ * A planner's view of the store. It records what was read, and takes the revision lock only
+ * for a write that would change something.
+ */
+export class TrackedResources implements ResourceWriter {
+  constructor(
+    private readonly store: Store,
+    private readonly registry: KindRegistry,
+    private readonly dependOn: DependOn,
+    /** Throws if another replica has taken the planner's work over. */
+    private readonly confirm: (transaction: StoreTransaction) => Promise<void>,
+  ) {}
+
+  get<Spec, Status>(
+    kind: ResourceKind<Spec, Status>,
+    name: ResourceName,
+    options: ReadOptions = {},
+  ) {
+    this.dependOn(topics.resource(kind.kind, name), concerning(options));
+    return this.store.get(kind, name);
+  }
+
+  list<Spec, Status>(kind: ResourceKind<Spec, Status>, filter: ResourceFilter<Spec, Status> = {}) {
+    this.dependOn(topics.list(kind.kind, filter.project), concerning(filter));
+    return this.store.list(kind, filter);
+  }
+
+  async put<Spec, Status>(
+    kind: ResourceKind<Spec, Status>,
+    input: ResourceInput<Spec>,
+    options: { managedBy: string },
+  ) {
+    const current = await this.get(kind, input.metadata);
+    const isCurrent =
+      current?.metadata.managedBy === options.managedBy &&
+      isSame(
+        [current.metadata, current.spec],
+        [{ ...current.metadata, ...input.metadata }, input.spec],
+      );
+    return isCurrent ? current : this.#write(writer => writer.put(kind, input, options));
+  }
+
+  amend<Spec, Status>(
+    kind: ResourceKind<Spec, Status>,
+    name: ResourceName,
+    spec: Spec,
+    options?: { admit?: boolean },
+  ) {
+    return this.#write(writer => writer.amend(kind, name, spec, options));
+  }
+
+  note(kind: ResourceKind, name: ResourceName, what: { verb: string; detail: string }) {
+    return this.#write(writer => writer.note(kind, name, what));
+  }
+
+  renew(kind: ResourceKind, name: ResourceName, detail: string) {
+    return this.#write(writer => writer.renew(kind, name, detail));
+  }
+
+  atomically(work: (resources: ResourceWriter) => Promise<void>): Promise<void> {
+    return this.#write(work);
+  }
+
+  async delete(
+    kind: ResourceKind,
+    name: ResourceName,
+    options?: { release?: boolean; cascade?: boolean },
+  ) {
+    const current = await this.get(kind, name);
+    if (!current || current.metadata.deletionTimestamp) return;
+    await this.#write(writer => writer.delete(kind, name, options));
+  }
+
+  async patchStatus<Spec, Status>(
+    kind: ResourceKind<Spec, Status>,
+    name: ResourceName,
+    patch: Partial<Status>,
+  ) {
+    const current = await this.get(kind, name);
+    if (!current || isSame(current.status, { ...current.status, ...patch })) return;
+    await this.#write(writer => writer.patchStatus(kind, name, patch));
+  }
+
+  #write<T>(work: (writer: IntentWriter) => Promise<T>): Promise<T> {
+    return this.store.write(async transaction => {
+      await this.confirm(transaction);
+      return work(new IntentWriter(transaction, this.registry, HUB_ACTOR));
+    });
+  }
+}

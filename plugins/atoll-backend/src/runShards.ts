@@ -1,0 +1,30 @@
+import { ClusterConnections } from './clusters/ClusterConnections';
+import { PlannerParts, Planners } from './planning/Planners';
+import { keepLeases } from './shards/keepLeases';
+import { ClusterWorkers, WorkerParts } from './workers/ClusterWorkers';
+
+/**
+ * Holds this replica's share of the shards, with a planner for each resource and a worker for each
+ * cluster in them. Once `stopping` aborts, it ends their work and then hands the shards to the others.
+ */
+export async function runShards(
+  parts: PlannerParts & WorkerParts & { connections: ClusterConnections },
+  stopping: AbortSignal,
+): Promise<void> {
+  const { store, leases, connections, metrics, notices, logger } = parts;
+  const workers = new ClusterWorkers(parts);
+  metrics.backlogs.set('worker', () => workers.backlog);
+  // All that was read came from a database that has since been replaced by an older one.
+  store.cache.events.on('rewind', () => void leases.leave().catch(() => {}));
+  stopping.addEventListener('abort', () => {
+    leases.end();
+    connections.close();
+  });
+  await Promise.all([
+    new Planners(parts).run(stopping),
+    workers.run(stopping),
+    keepLeases(leases, logger, stopping),
+  ]);
+  await notices.stop();
+  await leases.leave().catch(() => {});
+}

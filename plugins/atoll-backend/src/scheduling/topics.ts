@@ -1,0 +1,10 @@
+import { ResourceName } from '@atoll/backstage-plugin-atoll-common';
+import { resourceKey } from '@atoll/backstage-plugin-atoll-node';
+
+export const topics = {
+  resource: (kind: string, name: ResourceName) => `resource ${resourceKey(kind, name)}`,
+  list: (kind: string, project = '') => `list ${kind}/${project}`,
+  groups: 'groups',
+  connection: (cluster: string) => `connection ${cluster}`,
+  holdEnded: 'hold ended',
+};

@@ -1,0 +1,178 @@
+import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import * as fc from 'fast-check';
+import knex from 'knex';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { LeaseRecords } from './LeaseRecords';
+import { ShardLeases, TERM_MS } from './ShardLeases';
+import { SHARDS } from './shardOf';
+import { writeFenced } from './writeFenced';
+
+const db = knex({
+  client: 'better-sqlite3',
+  connection: { filename: ':memory:' },
+  useNullAsDefault: true,
+});
+
+beforeAll(() => db.migrate.latest({ directory: join(import.meta.dirname, '../../migrations') }));
+afterAll(() => db.destroy());
+
+/** A replica that stands still before each statement, and again before it hears the answer. */
+function replicaOn(clock) {
+  let waiting;
+  let stopped;
+  const stand = () =>
+    new Promise((resolve, reject) => ((waiting = { resolve, reject }), stopped.resolve()));
+  const records = new LeaseRecords(db);
+  const stepwise = new Proxy(records, {
+    get:
+      (_, method) =>
+      async (...args) => {
+        await stand();
+        const answer = await records[method](...args);
+        await stand();
+        return answer;
+      },
+  });
+  const leases = new ShardLeases(stepwise, false, () => clock.now);
+  return {
+    leases,
+    isInRound: () => Boolean(waiting),
+    async step({ fails = false } = {}) {
+      const resumed = waiting;
+      [waiting, stopped] = [undefined, Promise.withResolvers()];
+      if (!resumed)
+        void leases
+          .round()
+          .catch(() => {})
+          .then(() => stopped.resolve());
+      else if (fails) resumed.reject(new Error('The connection broke'));
+      else resumed.resolve();
+      await stopped.promise;
+    },
+    /** The leases under which it would write to a cluster now. */
+    async confirmed() {
+      const [first] = leases.all();
+      const isValid =
+        first &&
+        (await Promise.race([
+          leases.confirm(first).then(
+            () => true,
+            () => false,
+          ),
+          nextTurn(false),
+        ]));
+      return isValid ? leases.all() : [];
+    },
+  };
+}
+
+async function finishRound(replica) {
+  do await replica.step();
+  while (replica.isInRound());
+}
+
+async function start(count) {
+  await db('replicas').delete();
+  const clock = { now: 0 };
+  return { clock, replicas: Array.from({ length: count }, () => replicaOn(clock)) };
+}
+
+async function runFor(ms, clock, replicas) {
+  for (const end = clock.now + ms; clock.now < end; clock.now += 250)
+    for (const each of replicas) await finishRound(each);
+}
+
+const accepted = async leases =>
+  leases.length
+    ? writeFenced(
+        db,
+        leases.map(lease => ({ lease })),
+        () => 'select shard from held',
+      )
+    : [];
+
+const EVENT = fc.record({
+  replica: fc.nat(2),
+  what: fc.constantFrom(
+    'step',
+    'step',
+    'step',
+    'round',
+    'round',
+    'round',
+    'fail',
+    'wait',
+    'others run on',
+  ),
+  ms: fc.constantFrom(100, 1_000, TERM_MS - 150, TERM_MS),
+});
+
+test('no two replicas work on a shard at once, however they stall, and they come to an even share', () =>
+  fc.assert(
+    fc.asyncProperty(fc.array(EVENT, { minLength: 30, maxLength: 60 }), async events => {
+      const { clock, replicas } = await start(3);
+      async function check() {
+        const confirmed = (await Promise.all(replicas.map(each => each.confirmed()))).flat();
+        expect(new Set(confirmed.map(each => each.shard)).size).toBe(confirmed.length);
+        // One that has yet to learn of its loss is refused by the database.
+        const written = await accepted(replicas.flatMap(each => each.leases.all()));
+        expect(new Set(written.map(each => each.shard)).size).toBe(written.length);
+      }
+      for (const { replica, what, ms } of events) {
+        const one = replicas[replica];
+        if (what === 'wait') clock.now += ms;
+        else if (what === 'round') await finishRound(one);
+        else if (what === 'others run on')
+          await runFor(
+            ms + 500,
+            clock,
+            replicas.filter(each => each !== one),
+          );
+        else await one.step({ fails: what === 'fail' });
+        await check();
+      }
+      await runFor(2 * TERM_MS, clock, replicas);
+      await check();
+      expect(replicas.map(each => each.leases.count).sort()).toEqual([85, 85, 86]);
+    }),
+    { seed: 1, numRuns: 25 },
+  ));
+
+test('a silent replica loses its shards after the term and not before, and its work is ended', async () => {
+  const { clock, replicas } = await start(2);
+  const [frozen, other] = replicas;
+  await runFor(1_000, clock, replicas);
+  const [{ signal }, held] = [frozen.leases, frozen.leases.all()];
+  await runFor(TERM_MS - 250, clock, [other]);
+  expect(other.leases.count).toBe(SHARDS / 2);
+  await runFor(500, clock, [other]);
+  expect(other.leases.count).toBe(SHARDS);
+  expect(await accepted(held)).toEqual([]);
+
+  frozen.leases.checkTerm();
+  expect(signal.aborted).toBe(true);
+  const confirming = expect(frozen.leases.confirm(held[0])).rejects.toThrow('taken this work over');
+  await finishRound(frozen);
+  await confirming;
+});
+
+test('an outage of the database moves no shard', async () => {
+  const { clock, replicas } = await start(2);
+  await runFor(1_000, clock, replicas);
+  const before = await db('shards');
+  clock.now += 10 * TERM_MS;
+  await runFor(1_000, clock, replicas.slice(0, 1));
+  await runFor(1_000, clock, replicas);
+  expect(await db('shards')).toEqual(before);
+});
+
+test('a shard with work under way is not given away', async () => {
+  const { clock, replicas } = await start(2);
+  const [first] = replicas;
+  await runFor(500, clock, [first]);
+  await first.leases.use(0, () => runFor(1_000, clock, replicas));
+  expect(first.leases.of(0)).toBeDefined();
+  expect(first.leases.of(1)).toBeUndefined();
+  expect(replicas.map(each => each.leases.count)).toEqual([SHARDS / 2, SHARDS / 2]);
+});

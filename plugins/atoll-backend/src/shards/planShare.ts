@@ -1,0 +1,23 @@
+export interface ShareFacts {
+  self: string;
+  replicas: string[];
+  /** By shard. One whose holder is not among the replicas is free. */
+  holders: (string | null)[];
+  /** A shard with work under way is not given away. */
+  isBusy(shard: number): boolean;
+}
+
+/** What one replica takes and gives, so that all come to an even share and no two take the same. */
+export function planShare({ self, replicas, holders, isBusy }: ShareFacts) {
+  const shards = [...holders.keys()];
+  const free = shards.filter(shard => !replicas.includes(holders[shard] ?? ''));
+  for (const [rank, name] of replicas.toSorted().entries()) {
+    const share = Math.ceil((holders.length - rank) / replicas.length);
+    const own = shards.filter(shard => holders[shard] === name);
+    const take = free.splice(0, Math.max(share - own.length, 0));
+    if (name !== self) continue;
+    const give = own.filter(shard => !isBusy(shard)).slice(0, Math.max(own.length - share, 0));
+    return { take, give, isEven: own.length === share };
+  }
+  return { take: [], give: [], isEven: false };
+}

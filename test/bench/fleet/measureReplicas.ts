@@ -1,0 +1,108 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { isReady, projectNamespaceKind } from '@atoll/backstage-plugin-atoll-common';
+import range from 'lodash/range.js';
+import { namespace } from '../../integration/hub/documents';
+import { holderOf, untilShared } from '../../integration/faults/Replica';
+import { timeUntil } from '../timeUntil';
+import { simulatedName } from './fillFleet';
+import { countWrites, cpuSeconds, measureIdle, noteWatches, untilCalm } from './measureRest';
+
+const RUNS = 20;
+
+let made = 0;
+
+function timeNamespace({ admin }, project, cluster = project) {
+  const name = `timed-${made++}`;
+  return timeUntil(
+    () => admin.applyAll([namespace(project, name, [{ name: cluster, quota: { pods: 1 } }])]),
+    async () => isReady(await admin.get(projectNamespaceKind, { project, name })),
+    20,
+    600_000,
+  );
+}
+
+async function timeNamespaces(...where) {
+  const took = [];
+  while (took.length < RUNS) took.push(await timeNamespace(...where));
+  return took;
+}
+
+/** Simulated clusters that the replica works on. It plans their projects too, which have the same names. */
+async function clustersOf(replica, { postgres }, replicas) {
+  const names = [];
+  for (const name of range(50).map(simulatedName))
+    if ((await holderOf(name, replicas, postgres)) === replica) names.push(name);
+  return names;
+}
+
+async function settle(replicas) {
+  await untilShared(replicas);
+  for (const each of replicas) await untilCalm(each);
+}
+
+/** Strikes a replica, and at once asks another for namespaces on the victim's clusters and on its own. */
+async function measureLoss(fleet, replicas, what, strike) {
+  const [survivor, , victim] = replicas;
+  const [[lost], [kept, other]] = [
+    await clustersOf(victim, fleet, replicas),
+    await clustersOf(survivor, fleet, replicas),
+  ];
+  const before = await timeNamespaces(survivor, other);
+  await strike(victim);
+  const [served, meanwhile] = await Promise.all([
+    timeNamespace(survivor, lost),
+    // The others are busiest once they have taken its shards.
+    untilShared(replicas.slice(0, 2)).then(() => timeNamespaces(survivor, kept)),
+  ]);
+  return {
+    [`A replica ${what}, until a namespace on one of its clusters is ready`]: `${Math.round(served)} ms`,
+    [`A namespace on another's cluster, before one is ${what}`]: before,
+    [`A namespace on another's cluster, while the rest take over from one ${what}`]: meanwhile,
+  };
+}
+
+/** Adds two replicas to the portal, restarts each in turn, and then kills one and freezes one. */
+export async function measureReplicas(fleet) {
+  const replicas = [fleet.portal, await fleet.addReplica(), await fleet.addReplica()];
+  const describe = async written => {
+    const shares = await Promise.all(replicas.map(each => each.metric('atoll_shards')));
+    const seconds = await Promise.all(replicas.map(each => cpuSeconds(each.pid)));
+    return `${shares.join(', ')} shards; ${seconds.map(Math.round).join(', ')} s of CPU since each one's start; ${await written()}`;
+  };
+  const figures = {};
+  let written = await countWrites(fleet);
+  await Promise.all(replicas.slice(1).map(each => each.start()));
+  await settle(replicas);
+  figures['Two replicas added'] = await describe(written);
+
+  written = await countWrites(fleet);
+  for (const each of replicas.toReversed()) {
+    await each.stop();
+    await each.start();
+    await untilShared(replicas);
+  }
+  await settle(replicas);
+  figures['A rolling restart'] = await describe(written);
+  await delay(30_000);
+  figures['Three replicas, idle'] = (await measureIdle(fleet, 30, replicas)).Idle;
+  figures['Three replicas: namespace requested, until ready on a real cluster'] =
+    await timeNamespaces(fleet.portal, 'real', 'east');
+
+  const untilAllWatched = await noteWatches(fleet);
+  let killedAt;
+  const kill = victim => ((killedAt = Date.now()), victim.kill());
+  Object.assign(figures, await measureLoss(fleet, replicas, 'killed', kill));
+  await untilAllWatched();
+  figures['A replica killed, until every cluster is watched'] =
+    `at most ${Date.now() - killedAt} ms`;
+  await replicas[2].start();
+  await settle(replicas);
+  Object.assign(
+    figures,
+    await measureLoss(fleet, replicas, 'frozen', victim => victim.signal('SIGSTOP')),
+  );
+  replicas[2].signal('SIGCONT');
+  await settle(replicas);
+  await Promise.all(replicas.slice(1).map(each => each.stop()));
+  return figures;
+}
