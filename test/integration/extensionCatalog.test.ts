@@ -244,8 +244,10 @@ test("a cluster's registry and pull secrets apply to Atoll's charts", async () =
   await expect
     .poll(() => platform.read('west', 'secret', 'mirror', '-natoll-mesh'))
     .toMatchObject({ type: 'kubernetes.io/dockerconfigjson' });
-  const { items } = await platform.read('west', 'deployments,daemonsets', '-natoll-mesh');
-  expect(items).toHaveLength(5);
+  const workloads = async () =>
+    (await platform.read('west', 'deployments,daemonsets', '-natoll-mesh'))?.items;
+  await expect.poll(workloads).toHaveLength(5);
+  const items = await workloads();
   for (const { spec } of items) {
     expect(spec.template.spec).toMatchObject({
       imagePullSecrets: [{ name: 'mirror' }],

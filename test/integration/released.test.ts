@@ -42,7 +42,7 @@ const rollout = version =>
   });
 
 describe.each(['SQLite', 'PostgreSQL'])('what 0.1.0 stored in %s', engine => {
-  let platform, hub, admin, charts, postgres, released, before;
+  let platform, hub, admin, charts, postgres, released, before, oldMetrics;
 
   const stored = async () =>
     (await Promise.all(STORED.map(kind => admin.list(kind))))
@@ -118,7 +118,10 @@ describe.each(['SQLite', 'PostgreSQL'])('what 0.1.0 stored in %s', engine => {
       async () => (await admin.get(clusterSetKind, { name: 'lab' })).status.agents,
     );
     before = { stored: await stored(), history: await admin.hubHistory(), onEast: await onEast() };
-    await released.stop();
+    // With PostgreSQL the portal is upgraded as a Deployment is, with the old replica still running.
+    oldMetrics = `${hub.url}/api/atoll/v1alpha1/metrics`;
+    if (postgres) hub.port = undefined;
+    else await released.stop();
     await hub.start();
   });
   afterAll(async () => {
@@ -126,6 +129,16 @@ describe.each(['SQLite', 'PostgreSQL'])('what 0.1.0 stored in %s', engine => {
     await postgres?.stop();
     await platform?.close();
   });
+
+  test.runIf(engine === 'PostgreSQL')(
+    'ends the lead of an old replica that still runs',
+    async () => {
+      const headers = { authorization: `Bearer ${hub.tokenOf('admin')}` };
+      const metrics = async () => (await fetch(oldMetrics, { headers })).text();
+      await expect.poll(metrics).toMatch(/^atoll_leader 0$/m);
+      await released.stop();
+    },
+  );
 
   test('opens whole, with its password hidden, and changes nothing on the member', async () => {
     const broker = () => admin.get(extensionInstallKind, { name: 'atoll-broker' });

@@ -42,9 +42,21 @@ exports.up = async knex => {
     insert into orders (id, owner, cluster, task, part)
     select distinct cluster || ' deliver ' || owner || ' ' || part, owner, cluster, 'deliver', part
     from deliveries`);
+
+  // A replica from before this led alone, under an advisory lock, and must not go on beside the
+  // workers. It loses that lock here, and cannot lead again without the table's old name.
+  await knex.schema.renameTable('runs', 'starts');
+  if (knex.client.dialect === 'postgresql') {
+    await knex.raw(`
+      select pg_terminate_backend(pid) from pg_locks
+      where locktype = 'advisory' and granted and pid <> pg_backend_pid()
+        and database = (select oid from pg_database where datname = current_database())
+        and ((classid::bigint << 32) | objid::bigint) = hashtext('atoll ' || current_schema())`);
+  }
 };
 
 /** @param {import('knex').Knex} knex */
 exports.down = async knex => {
+  await knex.schema.renameTable('starts', 'runs');
   for (const table of ['orders', 'shards', 'replicas']) await knex.schema.dropTable(table);
 };

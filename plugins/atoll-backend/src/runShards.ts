@@ -11,9 +11,8 @@ export async function runShards(
   parts: PlannerParts & WorkerParts & { connections: ClusterConnections },
   stopping: AbortSignal,
 ): Promise<void> {
-  const { store, leases, connections, metrics, notices, logger } = parts;
-  const workers = new ClusterWorkers(parts);
-  metrics.backlogs.set('worker', () => workers.backlog);
+  const { store, leases, connections, notices, logger } = parts;
+
   // All that was read came from a database that has since been replaced by an older one.
   store.cache.events.on('rewind', () => void leases.leave().catch(() => {}));
   stopping.addEventListener('abort', () => {
@@ -22,7 +21,7 @@ export async function runShards(
   });
   await Promise.all([
     new Planners(parts).run(stopping),
-    workers.run(stopping),
+    new ClusterWorkers(parts).run(stopping),
     keepLeases(leases, logger, stopping),
   ]);
   await notices.stop();

@@ -21,6 +21,12 @@ export class HubMetrics {
     labelNames: ['kind', 'outcome'],
     registers: [this.#registry],
   });
+  readonly tasks = new Counter({
+    name: 'atoll_tasks_total',
+    help: "Runs of the workers' tasks",
+    labelNames: ['task', 'outcome'],
+    registers: [this.#registry],
+  });
   readonly #durations = new Histogram({
     name: 'atoll_reconcile_duration_seconds',
     help: 'How long a pass took',

@@ -44,3 +44,10 @@ test.each([
   const sheet = sheetWith(stored('probe', 'east'), stored('deliver', 'east'));
   expect(sheet.changes(outcome).map(each => `${each.task} ${each.becomes}`)).toEqual(expected);
 });
+
+test('a delivery that is finished is not taken back a second time', () => {
+  const sheet = sheetWith(stored('deliver', 'east'), stored('deliver', 'west'));
+  sheet.finish(place('deliver', 'east'));
+  expect(sheet.deliveries()).toMatchObject([{ cluster: 'west' }]);
+  expect(sheet.changes('complete')).toMatchObject([{ cluster: 'east', becomes: 'dropped' }]);
+});

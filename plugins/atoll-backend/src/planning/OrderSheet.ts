@@ -38,9 +38,11 @@ export class OrderSheet {
     };
   }
 
-  /** The stored deliveries. Each object that Atoll has made for the owner belongs to one. */
+  /** The stored deliveries that are not finished. Each object that Atoll has made for the owner belongs to one. */
   deliveries(): OrderKey[] {
-    return [...this.#stored.values()].filter(order => order.task === DELIVER);
+    return [...this.#stored].flatMap(([id, order]) =>
+      order.task === DELIVER && !this.#finished.has(id) ? order : [],
+    );
   }
 
   /** For a delivery that has been taken back in full. */

@@ -8,7 +8,7 @@ import { KindRegistry } from '../kinds/KindRegistry';
 import { HubMetrics } from '../metrics/HubMetrics';
 import { Notices } from '../notices/Notices';
 import { followDue } from '../orders/followDue';
-import { groupOf } from '../orders/Order';
+import { groupOf, OrderChange } from '../orders/Order';
 import { OrderStore } from '../orders/OrderStore';
 import { DependOn, Scheduler } from '../scheduling/Scheduler';
 import { topics } from '../scheduling/topics';
@@ -115,9 +115,13 @@ export class Planners {
     const name = parseResourceKey(key);
     const resource = await store.get(name, name);
     const registration = registry.find(name.kind);
-    if (!resource || !registration) return undefined;
-
+    if (!registration) return undefined;
     const sheet = new OrderSheet(key, stored, json => orders.versionOf(json));
+    async function place(changes: OrderChange[]) {
+      await Promise.all(changes.map(each => orders.place(lease, each)));
+    }
+    if (!resource) return place(sheet.changes('removed'));
+
     const resources = new TrackedResources(store, registry, dependOn, each =>
       this.#confirm(each, lease),
     );
@@ -129,8 +133,7 @@ export class Planners {
       planResource(registration, resource, {
         sheet,
         context: new PlannerContext(resources, withSubgroups, sheet),
-        place: async changes =>
-          void (await Promise.all(changes.map(each => orders.place(lease, each)))),
+        place,
         write: work =>
           store.writeSoon(async transaction => {
             await this.#confirm(transaction, lease);

@@ -102,7 +102,7 @@ export class WriteHolds {
   #beginRun(): Promise<unknown> {
     return (this.#run ??= this.store
       .write(({ db, revision }) =>
-        db<RunRow>('runs').insert({ name: randomUUID(), first_revision: revision }),
+        db<RunRow>('starts').insert({ name: randomUUID(), first_revision: revision }),
       )
       .catch((error: unknown) => {
         this.#run = undefined;
@@ -112,7 +112,7 @@ export class WriteHolds {
 
   async #runs(name = '') {
     await this.#beginRun();
-    const runs = () => this.store.db<RunRow>('runs');
+    const runs = () => this.store.db<RunRow>('starts');
     const named = runs().where({ name }).select('id');
     const rows = await runs()
       .whereIn('id', runs().min('id'))

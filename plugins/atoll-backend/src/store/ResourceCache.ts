@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { Resource, ResourceName } from '@atoll/backstage-plugin-atoll-common';
 import { Knex } from 'knex';
-import { sortedIndexBy, xor } from 'lodash';
+import { sortBy, sortedIndexBy } from 'lodash';
 import { HistoryRow, KeyColumns, ResourceRow, RevisionRow } from './rows';
 
 /** Without a resource, a removal. */
@@ -40,9 +40,14 @@ export const isSelected = (each: ResourceName, { project, name }: Selection) =>
 // A space sorts before every character of a name.
 export const sortKeyOf = ({ project = '', name }: ResourceName) => `${project} ${name}`;
 
+function freeze(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  for (const key in value) freeze((value as Record<string, unknown>)[key]);
+  return Object.freeze(value);
+}
+
 /** All readers share one copy of a resource, so none may change it. */
-export const parseFrozen = (json: string) =>
-  JSON.parse(json, (_, value: unknown) => Object.freeze(value)) as Resource;
+export const parseFrozen = (json: string) => freeze(JSON.parse(json)) as Resource;
 
 const positionOf = (entries: { key: string }[], key: string) =>
   sortedIndexBy(entries, { key }, entry => entry.key);
@@ -107,11 +112,8 @@ export class ResourceCache {
         })),
         ...removed.map(row => ({ ...row, revision: Number(row.revision) })),
       ];
-      this.advance(
-        since,
-        latest,
-        changes.sort((a, b) => a.revision - b.revision),
-      );
+      // At the start, this order adds each at the end of its shelf.
+      this.advance(since, latest, since ? sortBy(changes, 'revision') : sortBy(changes, sortKeyOf));
     }
   }
 
@@ -132,7 +134,9 @@ export class ResourceCache {
     shelf.entries.splice(position, old ? 1 : 0, ...(resource ? [{ key, revision, resource }] : []));
     shelf.all = undefined;
     if (!old || !resource) {
-      const projects = xor(shelf.projectsByName.get(name.name), [name.project]).sort();
+      const others =
+        shelf.projectsByName.get(name.name)?.filter(each => each !== name.project) ?? [];
+      const projects = resource ? [...others, name.project].sort() : others;
       if (projects.length) shelf.projectsByName.set(name.name, projects);
       else shelf.projectsByName.delete(name.name);
     }

@@ -31,6 +31,7 @@ async function openWorkers(run) {
   const running = new ClusterWorkers({
     ...{ store, orders, leases, registry: { task: () => ({ run }) }, logger: { warn() {} } },
     connections: { follow() {}, keepOnly() {}, client: async () => db },
+    metrics: { backlogs: new Map(), tasks: { inc() {} } },
     holds: { admit: async () => {} },
   }).run(stop.signal);
   await leases.round();

@@ -1,8 +1,8 @@
 import { recoveryKind } from '@atoll/backstage-plugin-atoll-common';
 import { isSame, messageOf, WorkQueue, WorkResult } from '@atoll/kube';
 import { LoggerService } from '@backstage/backend-plugin-api';
-import { ClusterConnections } from '../clusters/ClusterConnections';
 import { KindRegistry } from '../kinds/KindRegistry';
+import { HubMetrics } from '../metrics/HubMetrics';
 import { followDue } from '../orders/followDue';
 import { clusterOfOrder, StoredReport } from '../orders/Order';
 import { OrderStore } from '../orders/OrderStore';
@@ -13,7 +13,7 @@ import { Lease, LeaseLostError, ShardLeases } from '../shards/ShardLeases';
 import { shardOf } from '../shards/shardOf';
 import { Store } from '../store/Store';
 import { ClusterWatches, WatchError } from './ClusterWatches';
-import { RunParts, WorkerContext } from './WorkerContext';
+import { RunParts, WorkerConnections, WorkerContext } from './WorkerContext';
 
 const PER_LANE = 4;
 
@@ -23,8 +23,9 @@ export interface WorkerParts {
   orders: OrderStore;
   leases: ShardLeases;
   /** They are the workers' own, and end when a cluster moves to another replica. */
-  connections: Pick<ClusterConnections, 'client' | 'follow' | 'keepOnly'>;
+  connections: WorkerConnections;
   holds: Pick<WriteHolds, 'admit'>;
+  metrics: Pick<HubMetrics, 'tasks' | 'backlogs'>;
   logger: LoggerService;
 }
 
@@ -57,14 +58,11 @@ export class ClusterWorkers {
     this.#listing = new WorkQueue({ work: () => this.#list(), onError, maxRetryMs: 1_000 });
   }
 
-  get backlog(): number {
-    return this.#scheduler.backlog + this.#unlisted.size;
-  }
-
   /** Resolves once it has been stopped, and its last run has ended. */
   async run(stopping: AbortSignal): Promise<void> {
     const { store, leases, connections } = this.parts;
     const scheduler = this.#scheduler;
+    this.parts.metrics.backlogs.set('worker', () => scheduler.backlog + this.#unlisted.size);
     connections.follow(store, cluster => scheduler.wake(topics.connection(cluster)));
     store.cache.events.on('change', ({ before, after }) => {
       if (before?.kind === recoveryKind.kind && !after) scheduler.wake(topics.holdEnded);
@@ -95,7 +93,7 @@ export class ClusterWorkers {
   }
 
   async #work(id: string, lease: Lease, dependOn: DependOn): Promise<WorkResult | void> {
-    const { orders, registry, store } = this.parts;
+    const { orders, registry, store, metrics } = this.parts;
     const order = await orders.read(id);
     if (order?.isDropped) await orders.remove(id);
     if (!order?.version) return undefined;
@@ -110,9 +108,11 @@ export class ClusterWorkers {
     const { output, requeueAfterMs } = await Promise.resolve()
       .then(() => registry.task(order.task).run(order.readInput(), context))
       .catch(async (error: unknown) => {
+        metrics.tasks.inc({ task: order.task, outcome: 'failure' });
         await answer({ output: context.previous, error: messageOf(store.watch.explain(error)) });
         throw error;
       });
+    metrics.tasks.inc({ task: order.task, outcome: 'success' });
     await answer({ output });
     return { requeueAfterMs };
   }

@@ -6,7 +6,6 @@ import {
   WatchSelection,
 } from '@atoll/backstage-plugin-atoll-node';
 import { KubeClient, KubeObject, KubeType } from '@atoll/kube';
-import { ClusterConnections } from '../clusters/ClusterConnections';
 import { StoredOrder } from '../orders/Order';
 import { WriteHolds } from '../recovery/WriteHolds';
 import { DependOn } from '../scheduling/Scheduler';
@@ -16,10 +15,17 @@ import { Store } from '../store/Store';
 import { HUB_ACTOR } from '../store/StoreTransaction';
 import { ClusterWatches } from './ClusterWatches';
 
+export interface WorkerConnections {
+  client(cluster: string): Promise<KubeClient>;
+  /** Tells of each cluster whose credential has changed. */
+  follow(store: Store, onReplaced: (cluster: string) => void): void;
+  keepOnly(isKept: (cluster: string) => boolean): void;
+}
+
 export interface RunParts {
   store: Store;
   leases: ShardLeases;
-  connections: Pick<ClusterConnections, 'client'>;
+  connections: WorkerConnections;
   watches: ClusterWatches;
   holds: Pick<WriteHolds, 'admit'>;
 }
