@@ -1,5 +1,3 @@
-import { HumanDuration } from '@backstage/types';
-
 export interface Config {
   atoll?: {
     governance?: {
@@ -19,8 +17,6 @@ export interface Config {
        * Default: `ingress-nginx` and `monitoring`.
        */
       platformNamespaces?: string[];
-      /** How long before an export expires its owners are told. Default: 3 days. */
-      expiryWarning?: HumanDuration | string;
     };
   };
 }

@@ -2,6 +2,10 @@ import { HumanDuration } from '@backstage/types';
 
 export interface Config {
   atoll?: {
+    governance?: {
+      /** How long before an export expires its owners are told. Default: 3 days. */
+      expiryWarning?: HumanDuration | string;
+    };
     mesh?: {
       /**
        * The address at which members' pods reach the global cluster's API server.

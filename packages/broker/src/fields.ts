@@ -17,7 +17,8 @@ export const port = z.object({
   protocol: z.enum(['TCP', 'UDP', 'SCTP']),
   port: portNumber,
   targetPort: z.union([portNumber, z.string()]).optional(),
-  appProtocol: qualifiedName.optional(),
+  // The API server's patterns cannot look ahead, so it checks only the length.
+  appProtocol: qualifiedName.max(317).meta({ pattern: undefined }).optional(),
 });
 
 export type RecordPort = z.infer<typeof port>;

@@ -25,13 +25,17 @@ function recordType<Spec>(kind: string, schema: z.ZodType<Spec>): RecordType<Spe
 
 const entries = z.record(z.string(), z.string());
 const selector = entries.default({});
+const exportedEntries = z.record(z.string(), z.string().max(2048)).meta({ maxProperties: 64 });
+const nodeName = z.string().max(253);
+const ports = z.array(port).max(1000);
+const time = z.iso.datetime({ offset: true });
 const service = { namespace: label, service: label };
 
 /**
  * The UID of the broker's namespace. A writer sets it once all its records are in that namespace,
  * and until then a record that is missing says nothing.
  */
-const epoch = z.string().optional();
+const epoch = z.string().max(63).optional();
 
 /** The hub writes these three. */
 const policy = z.object({
@@ -63,16 +67,16 @@ const member = z.object({
 
 const grant = z.object({
   ...service,
-  sources: z.array(z.object({ cluster: label, ports: z.array(port), selector })),
+  sources: z.array(z.object({ cluster: label, ports, selector })),
   /** Missing means every member. */
   consumers: z.array(label).optional(),
-  expiresAt: z.iso.datetime({ offset: true }).optional(),
+  expiresAt: time.optional(),
 });
 
 /** Each member writes these five about itself. */
 const gateway = z.object({
   cluster: label,
-  node: z.string(),
+  node: nodeName,
   address: z.ipv4(),
   /** Where others reach it when they cannot reach `address`. */
   publicAddress: z.ipv4().optional(),
@@ -94,14 +98,14 @@ const connection = z.object({
   cluster: label,
   state: z.enum(['Connected', 'Connecting', 'Down', 'NoGateway', 'BothBehindNat']),
   /** The remote gateway that traffic goes to, and the address at which it is reached. */
-  gateway: z.string().optional(),
-  endpoint: z.string().optional(),
+  gateway: nodeName.optional(),
+  endpoint: z.string().max(64).optional(),
   roundTripMs: z.number().optional(),
   lossPercent: z.number().optional(),
   mtu: z.int().optional(),
-  sentBytes: z.number(),
-  receivedBytes: z.number(),
-  lastHandshake: z.string().optional(),
+  sentBytes: z.int(),
+  receivedBytes: z.int(),
+  lastHandshake: time.optional(),
 });
 
 /** What the route agents have told the active gateway. */
@@ -109,22 +113,24 @@ const nodeChecks = z.object({
   total: z.int(),
   /** Those that have not shown lately that they reach another member. It names the first few. */
   failing: z.int(),
-  faults: z.array(z.object({ node: z.string(), state: z.enum(['Cut', 'Silent', 'Unproven']) })),
+  faults: z
+    .array(z.object({ node: nodeName, state: z.enum(['Cut', 'Silent', 'Unproven']) }))
+    .max(16),
   /** The subnets that the nodes are in, or give their pods addresses from. */
-  subnets: z.array(z.cidrv4()),
+  subnets: z.array(z.cidrv4()).max(256),
   /** A few addresses of pods that are outside the member's ranges. */
-  strays: z.array(z.ipv4()),
+  strays: z.array(z.ipv4()).max(16),
 });
 
 /** Apart from the gateway's record, which every other gateway watches. */
 const tunnelReport = z.object({
   cluster: label,
-  node: z.string(),
-  connections: z.array(connection),
+  node: nodeName,
+  connections: z.array(connection).max(4096),
   /** Packets from other members that were not admitted. */
-  droppedPackets: z.number(),
+  droppedPackets: z.int(),
   /** Other members' ranges that are not routed, and why. */
-  refused: z.array(z.string()).default([]),
+  refused: z.array(z.string().max(512)).default([]),
   nodes: nodeChecks.optional(),
 });
 
@@ -133,18 +139,21 @@ const serviceRecord = z
     cluster: label,
     ...service,
     type: z.enum(['ClusterSetIP', 'Headless']),
-    ports: z.array(port),
+    ports,
     selector,
     /** When the ServiceExport was made. The oldest export wins a conflict. */
-    exportedAt: z.string(),
+    exportedAt: time,
     /** Missing means IPv4. */
-    ipFamilies: z.array(z.enum(['IPv4', 'IPv6'])).optional(),
+    ipFamilies: z
+      .array(z.enum(['IPv4', 'IPv6']))
+      .max(2)
+      .optional(),
     sessionAffinity: z.enum(['None', 'ClientIP']).optional(),
     sessionAffinitySeconds: z.int().min(1).max(86400).optional(),
     internalTrafficPolicy: z.enum(['Cluster', 'Local']).optional(),
     trafficDistribution: z.string().max(63).optional(),
-    labels: entries.transform(exportableLabels).optional(),
-    annotations: entries.transform(exportableAnnotations).optional(),
+    labels: exportedEntries.transform(exportableLabels).optional(),
+    annotations: exportedEntries.transform(exportableAnnotations).optional(),
   })
   .refine(({ type, ports }) => type === 'Headless' || ports.length > 0);
 
@@ -153,25 +162,27 @@ const report = z.object({
   epoch,
   dns: z.object({
     /** How the zone is wired into the cluster's DNS. */
-    wiring: z.string(),
+    wiring: z.string().max(63),
     /** Missing once the cluster's DNS answers for the zone. */
-    problem: z.string().optional(),
+    problem: z.string().max(2048).optional(),
   }),
 });
 
 const endpointsRecord = z.object({
   cluster: label,
   ...service,
-  ports: z.array(port),
-  endpoints: z.array(
-    z.object({
-      address: z.ipv4(),
-      hostname: label.optional(),
-      ready: z.boolean(),
-      /** Its pod is ending, and still answers. It gets calls only while none is ready. */
-      draining: z.boolean().optional(),
-    }),
-  ),
+  ports,
+  endpoints: z
+    .array(
+      z.object({
+        address: z.ipv4(),
+        hostname: label.optional(),
+        ready: z.boolean(),
+        /** Its pod is ending, and still answers. It gets calls only while none is ready. */
+        draining: z.boolean().optional(),
+      }),
+    )
+    .max(1000),
 });
 
 export type PolicySpec = z.infer<typeof policy>;

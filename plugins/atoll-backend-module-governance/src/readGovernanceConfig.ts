@@ -1,12 +1,11 @@
 import { ProjectRole } from '@atoll/backstage-plugin-atoll-common';
-import { readDurationMs } from '@atoll/backstage-plugin-atoll-node';
+import { readPlatformNamespaces } from '@atoll/backstage-plugin-atoll-node';
 import { RootConfigService } from '@backstage/backend-plugin-api';
 
 export interface GovernanceConfig {
   clusterRoles: Record<ProjectRole, string>;
   requireProjectPrefix: boolean;
   platformNamespaces: string[];
-  expiryWarningMs: number;
 }
 
 export function readGovernanceConfig(config: RootConfigService): GovernanceConfig {
@@ -20,10 +19,6 @@ export function readGovernanceConfig(config: RootConfigService): GovernanceConfi
     },
     requireProjectPrefix:
       config.getOptionalBoolean('atoll.governance.requireProjectPrefix') ?? false,
-    platformNamespaces: config.getOptionalStringArray('atoll.governance.platformNamespaces') ?? [
-      'ingress-nginx',
-      'monitoring',
-    ],
-    expiryWarningMs: readDurationMs(config, 'atoll.governance.expiryWarning', { days: 3 }),
+    platformNamespaces: readPlatformNamespaces(config),
   };
 }

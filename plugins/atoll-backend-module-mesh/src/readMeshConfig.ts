@@ -1,4 +1,8 @@
-import { readAgentImage, readDurationMs } from '@atoll/backstage-plugin-atoll-node';
+import {
+  readAgentImage,
+  readDurationMs,
+  readPlatformNamespaces,
+} from '@atoll/backstage-plugin-atoll-node';
 import { RootConfigService } from '@backstage/backend-plugin-api';
 
 export interface MeshConfig {
@@ -7,6 +11,8 @@ export interface MeshConfig {
   brokerVersion: string;
   brokerUrl?: string;
   tokenRotationMs: number;
+  platformNamespaces: string[];
+  expiryWarningMs: number;
 }
 
 export function readMeshConfig(
@@ -21,5 +27,12 @@ export function readMeshConfig(
   }
   const tokenRotationMs = readDurationMs(config, 'atoll.mesh.tokenRotation', { days: 30 });
   const newestAgents = { version: chartVersions.mesh, image: readAgentImage(config) };
-  return { newestAgents, brokerVersion: chartVersions.broker, brokerUrl, tokenRotationMs };
+  return {
+    newestAgents,
+    brokerVersion: chartVersions.broker,
+    brokerUrl,
+    tokenRotationMs,
+    platformNamespaces: readPlatformNamespaces(config),
+    expiryWarningMs: readDurationMs(config, 'atoll.governance.expiryWarning', { days: 3 }),
+  };
 }

@@ -20,8 +20,11 @@ export {
   atollProvisionerExtensionPoint,
   type Provisioner,
 } from './clusters/atollProvisionerExtensionPoint';
+export { IMPORTABLE_ANNOTATION, isReleasedBy } from './clusters/isReleasedBy';
+export { readNamespace, readyClient } from './clusters/readyClient';
 export { readAgentImage } from './config/readAgentImage';
 export { readDurationMs } from './config/readDurationMs';
+export { readPlatformNamespaces } from './config/readPlatformNamespaces';
 export type {
   Write,
   AdmissionCheck,
@@ -50,6 +53,7 @@ export {
   createAtollConditionalDecision,
   type PolicySubject,
 } from './permissions/atollRules';
+export { losingCluster } from './kinds/losingCluster';
 export { registerKind } from './kinds/registerKind';
 export { type Readiness, ready, notReady, undelivered } from './reconcile/Readiness';
 export type {
@@ -64,13 +68,16 @@ export type {
 export type {
   ReadOptions,
   ResourceFilter,
+  ResourceIndex,
   ResourceReader,
   ResourceWriter,
 } from './resources/ResourceAccess';
+export { findGlobalCluster } from './resources/findGlobalCluster';
 export { liveResource } from './resources/liveResource';
 export { refuseSharedEntity } from './resources/refuseSharedEntity';
 export { requireResource } from './resources/requireResource';
 export { parseResourceKey, resourceKey } from './resources/resourceKey';
+export { setsWith } from './resources/setsWith';
 export { type AtollService, atollServiceRef } from './service/atollServiceRef';
 export {
   type ClusterTask,

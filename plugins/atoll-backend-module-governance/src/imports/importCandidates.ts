@@ -4,11 +4,10 @@ import {
   Project,
   projectNamespaceKind,
 } from '@atoll/backstage-plugin-atoll-common';
-import { RequestContext } from '@atoll/backstage-plugin-atoll-node';
+import { readyClient, RequestContext } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, messageOf } from '@atoll/kube';
 import { NotAllowedError } from '@backstage/errors';
 import { isSystemNamespace } from '../namespaces/nameOwnership';
-import { readyClient } from '../readyClient';
 import { GovernanceConfig } from '../readGovernanceConfig';
 import { mayImport } from './mayImport';
 

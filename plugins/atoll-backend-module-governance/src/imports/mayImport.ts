@@ -1,13 +1,6 @@
 import { Caller, Project } from '@atoll/backstage-plugin-atoll-common';
+import { IMPORTABLE_ANNOTATION } from '@atoll/backstage-plugin-atoll-node';
 import { KubeObject } from '@atoll/kube';
-
-/** On a namespace: a project's name, from a cluster's admin, or its UID, from Atoll's release of it. */
-export const IMPORTABLE_ANNOTATION = 'atoll.dev/importable-by';
-
-export const isReleasedBy = (
-  project: { metadata: { uid: string } },
-  namespace?: Pick<KubeObject, 'metadata'>,
-) => namespace?.metadata.annotations?.[IMPORTABLE_ANNOTATION] === project.metadata.uid;
 
 /** An import hands over a namespace's Secrets, so a project's admins may only take what is offered. */
 export function mayImport(

@@ -2,19 +2,13 @@ import {
   administers,
   Caller,
   clusterSetKind,
-  dnsNameOf,
   exportRequestKind,
   projectNamespaceKind,
   readyCondition,
   refuse,
 } from '@atoll/backstage-plugin-atoll-common';
-import {
-  AtollKindsExtensionPoint,
-  Dependent,
-  registerKind,
-} from '@atoll/backstage-plugin-atoll-node';
+import { AtollKindsExtensionPoint, registerKind } from '@atoll/backstage-plugin-atoll-node';
 import { ConflictError } from '@backstage/errors';
-import { grantInForce } from '../exportRequests/grants';
 import { previewImportTask } from '../imports/previewImportTask';
 import { GovernanceConfig } from '../readGovernanceConfig';
 import { memberKubeconfig } from '../roles/memberKubeconfig';
@@ -76,25 +70,12 @@ export function addProjectNamespaceKind(
     }),
   );
 
-  kinds.addDependents(projectNamespaceKind, async ({ metadata: { name, project } }, resources) => {
-    const requests = (await resources.list(exportRequestKind, { project })).filter(
-      ({ spec, status }) => spec.namespace === name && status.phase !== 'Draft',
-    );
-    return Promise.all(
-      requests.map(async (request): Promise<Dependent> => {
-        const isLive =
-          request.status.phase === 'Approved' || (await grantInForce(request, resources));
-        return {
-          effect: `The ${isLive ? 'export' : 'request for'} ${dnsNameOf(request.spec)} is withdrawn`,
-          isRoutine: true,
-          detach: writer => writer.delete(exportRequestKind, request.metadata),
-        };
-      }),
-    );
-  });
-
   kinds.addAdmissionCheck(clusterSetKind, async ({ input }, resources) => {
-    const clash = findNameClash(await resources.list(projectNamespaceKind), [
+    const members = new Set(input.spec.clusters);
+    const there = await resources.list(projectNamespaceKind, {
+      where: ({ spec }) => spec.clusters.some(({ name }) => members.has(name)),
+    });
+    const clash = findNameClash(there, [
       { name: input.metadata.name, clusters: input.spec.clusters },
     ]);
     if (!clash) return;

@@ -1,5 +1,4 @@
 import {
-  clusterSetKind,
   InvalidResourceError,
   Project,
   projectKind,
@@ -8,7 +7,12 @@ import {
   refuse,
   ResourceInput,
 } from '@atoll/backstage-plugin-atoll-common';
-import { requireResource, ResourceReader, Write } from '@atoll/backstage-plugin-atoll-node';
+import {
+  requireResource,
+  ResourceReader,
+  setsWith,
+  Write,
+} from '@atoll/backstage-plugin-atoll-node';
 import { effectiveQuota, overruns } from '../quota/budget';
 import { GovernanceConfig } from '../readGovernanceConfig';
 import { findNameClash, isSystemNamespace } from './nameOwnership';
@@ -84,7 +88,10 @@ export async function admitProjectNamespace(
   });
   if (problems.length) throw new InvalidResourceError(...problems);
 
-  const sets = await resources.list(clusterSetKind);
+  const sets = await setsWith(
+    resources,
+    input.spec.clusters.map(each => each.name),
+  );
   const namesakes = await resources.list(projectNamespaceKind, {
     name,
     where: ({ metadata }) => metadata.project !== projectName,

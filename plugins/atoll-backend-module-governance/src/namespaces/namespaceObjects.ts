@@ -4,9 +4,8 @@ import {
   ProjectNamespace,
   Quota,
 } from '@atoll/backstage-plugin-atoll-common';
-import { WantedObject } from '@atoll/backstage-plugin-atoll-node';
+import { IMPORTABLE_ANNOTATION, WantedObject } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, Manifest } from '@atoll/kube';
-import { IMPORTABLE_ANNOTATION } from '../imports/mayImport';
 import { containerDefaults } from '../policy/containerDefaults';
 import { isolationPolicy } from '../policy/isolationPolicy';
 import { podSecurityLabel } from '../policy/podSecurity';
@@ -82,11 +81,10 @@ export function namespaceObjects(
     {
       ...namespaceItself(namespace, project),
       custody: 'data',
-      outlastsAtoll: true,
       ifTaken: adoptUid ? { adoptUid } : undefined,
       incarnation: namespace.status.recreatedAt,
     },
-    ...contents.map(manifest => ({ manifest, outlastsAtoll: true, exactSpec: true })),
+    ...contents.map(manifest => ({ manifest })),
   ];
 }
 
@@ -94,6 +92,6 @@ export function namespaceObjects(
 export function importOnlyObjects(namespace: ProjectNamespace, project: Project): WantedObject[] {
   return [
     { ...namespaceItself(namespace, project), custody: 'shell' },
-    { manifest: resourceQuota(namespace.metadata.name, { pods: '0' }), exactSpec: true },
+    { manifest: resourceQuota(namespace.metadata.name, { pods: '0' }) },
   ];
 }

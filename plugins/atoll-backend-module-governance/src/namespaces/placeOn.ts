@@ -1,6 +1,5 @@
 import {
   clusterKind,
-  exportedServiceKind,
   outageOf,
   Project,
   PROJECT_LABEL,
@@ -9,9 +8,15 @@ import {
   setOfCluster,
   spelledMembersOf,
 } from '@atoll/backstage-plugin-atoll-common';
-import { currentOutput, ReconcileContext, WantedObject } from '@atoll/backstage-plugin-atoll-node';
+import {
+  currentOutput,
+  ReconcileContext,
+  setsWith,
+  WantedObject,
+} from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, ownerOf } from '@atoll/kube';
 import { previewImportTask } from '../imports/previewImportTask';
+import { exportedFrom } from '../policy/exportedFrom';
 import { foreignDefaults, limitRangeType } from '../policy/foreignLimits';
 import { readExportPolicies } from '../policy/readExportPolicies';
 import {
@@ -22,7 +27,6 @@ import {
 } from '../quota/roomForImports';
 import { GovernanceConfig } from '../readGovernanceConfig';
 import { boundMembers } from '../roles/boundMembers';
-import { setsWith } from '../setsWith';
 import { namespaceObjects } from './namespaceObjects';
 import { readNamespaceTask } from './readNamespaceTask';
 
@@ -45,12 +49,7 @@ async function countServices(
   if (!SERVICE_KEYS.some(key => key in quota)) return none;
   const { name, project } = namespace.metadata;
   const set = setOfCluster(await setsWith(context.resources, [cluster]), cluster);
-  const imports = (
-    await context.resources.list(exportedServiceKind, {
-      ignoreStatus: true,
-      where: ({ spec }) => spec.namespace === name,
-    })
-  ).filter(
+  const imports = (await exportedFrom(context.resources, name)).filter(
     ({ spec }) =>
       spec.clusterSet === set?.metadata.name &&
       spec.project === project &&

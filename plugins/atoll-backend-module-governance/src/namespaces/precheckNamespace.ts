@@ -5,14 +5,19 @@ import {
   ProjectNamespace,
   refuse,
 } from '@atoll/backstage-plugin-atoll-common';
-import { Precheck, RequestContext, Write } from '@atoll/backstage-plugin-atoll-node';
+import {
+  IMPORTABLE_ANNOTATION,
+  Precheck,
+  readNamespace,
+  RequestContext,
+  Write,
+} from '@atoll/backstage-plugin-atoll-node';
 import { messageOf } from '@atoll/kube';
 import { NotAllowedError } from '@backstage/errors';
-import { IMPORTABLE_ANNOTATION, mayImport } from '../imports/mayImport';
+import { mayImport } from '../imports/mayImport';
 import { previewImport } from '../imports/previewImport';
 import { effectiveQuota } from '../quota/budget';
 import { GovernanceConfig } from '../readGovernanceConfig';
-import { readNamespace } from '../readyClient';
 import { isSystemNamespace } from './nameOwnership';
 
 type NamespaceWrite = Write<ProjectNamespace['spec'], ProjectNamespace['status']>;

@@ -1,8 +1,7 @@
 import { PROJECT_LABEL, Quota } from '@atoll/backstage-plugin-atoll-common';
-import { ClusterTask } from '@atoll/backstage-plugin-atoll-node';
+import { ClusterTask, IMPORTABLE_ANNOTATION } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, KubeObject, MANAGED_LABEL } from '@atoll/kube';
 import { pickBy } from 'lodash';
-import { IMPORTABLE_ANNOTATION } from '../imports/mayImport';
 import { QUOTA_NAME } from './namespaceObjects';
 
 export interface NamespaceReport {

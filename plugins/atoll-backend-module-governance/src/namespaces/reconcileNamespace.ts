@@ -10,6 +10,7 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import {
   DeliveryState,
+  isReleasedBy,
   Notice,
   notReady,
   Readiness,
@@ -20,13 +21,13 @@ import {
   undelivered,
   WantedObject,
 } from '@atoll/backstage-plugin-atoll-node';
-import { syncDrafts } from '../exportRequests/syncDrafts';
-import { isReleasedBy } from '../imports/mayImport';
+import { compact, uniq } from 'lodash';
 import { effectiveQuota } from '../quota/budget';
 import { GovernanceConfig } from '../readGovernanceConfig';
 import { importOnlyObjects } from './namespaceObjects';
 import { PlacementStatus, placeOn } from './placeOn';
 import { readNamespaceTask } from './readNamespaceTask';
+import { syncDrafts } from './syncDrafts';
 
 /** The clusters that may call one of the namespace's exports. */
 async function consumersOf(
@@ -46,8 +47,14 @@ async function consumersOf(
       where: each => each.spec.namespace === name,
     })
   ).filter(each => each.status.phase === 'Approved');
-  if (!grants.length && !requests.length) return new Set();
-  const consumers = (await resources.list(clusterSetKind, { ignoreStatus: true })).flatMap(
+  const names = [
+    ...grants.map(each => each.spec.clusterSet),
+    ...requests.map(each => each.status.clusterSet),
+  ];
+  const sets = uniq(compact(names))
+    .sort()
+    .map(name => resources.get(clusterSetKind, { name }, { ignoreStatus: true }));
+  const consumers = compact(await Promise.all(sets)).flatMap(
     ({ metadata: set, spec: { clusters, exports } }) => {
       if (exports === 'open')
         return requests.some(

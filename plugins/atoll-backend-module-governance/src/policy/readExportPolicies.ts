@@ -1,12 +1,11 @@
 import {
-  exportedServiceKind,
   exportGrantKind,
   ProjectNamespace,
   setOfCluster,
 } from '@atoll/backstage-plugin-atoll-common';
-import { ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
+import { ReconcileContext, setsWith } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, Manifest } from '@atoll/kube';
-import { setsWith } from '../setsWith';
+import { exportedFrom } from './exportedFrom';
 import { exportPolicy } from './exportPolicy';
 
 /** The policies for what a namespace exports from one cluster. Nothing while that is not known. */
@@ -32,10 +31,9 @@ export async function readExportPolicies(
       );
   }
 
-  const exported = await resources.list(exportedServiceKind, {
-    ignoreStatus: true,
-    where: each => isHere(each) && each.spec.clusters.includes(cluster),
-  });
+  const exported = (await exportedFrom(resources, namespace)).filter(
+    each => isHere(each) && each.spec.clusters.includes(cluster),
+  );
   if (!exported.length) return [];
   const services = await context.observe(cluster, builtinTypes.service, { only: { namespace } });
   if (!services.synced) return undefined;

@@ -1,7 +1,6 @@
 import { PROJECT_LABEL, projectKind } from '@atoll/backstage-plugin-atoll-common';
-import { ClusterTask, TaskContext } from '@atoll/backstage-plugin-atoll-node';
+import { ClusterTask, isReleasedBy, TaskContext } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, describeObject, ownerOf, RoleBinding, Subject } from '@atoll/kube';
-import { isReleasedBy } from '../imports/mayImport';
 import { subjectsToRemove } from './planRemoval';
 
 /** An API server's authorizer learns of a change a moment after it is stored. */

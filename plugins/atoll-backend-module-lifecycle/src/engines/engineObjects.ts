@@ -1,5 +1,6 @@
-import { Cluster, clusterKind, refuse, Step } from '@atoll/backstage-plugin-atoll-common';
+import { Cluster, refuse, Step } from '@atoll/backstage-plugin-atoll-common';
 import {
+  findGlobalCluster,
   ReconcileContext,
   ResourceReader,
   undelivered,
@@ -41,8 +42,7 @@ export function placeOf({ status: { placement } }: Cluster) {
 }
 
 export async function globalClusterOf(resources: ResourceReader): Promise<string | undefined> {
-  return (await resources.list(clusterKind)).find(each => each.spec.role === 'global')?.metadata
-    .name;
+  return (await findGlobalCluster(resources))?.metadata.name;
 }
 
 /** Lets the engine's own schema and webhooks judge, without storing anything. */

@@ -2,6 +2,7 @@ import { ClusterSet, clusterSetKind, exportGrantKind } from '@atoll/backstage-pl
 import { ClusterTask, currentOutput, ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
 import { brokerTypes, MemberSpec } from '@atoll/broker';
 import { builtinTypes, KubeClient, KubeObject, KubeType } from '@atoll/kube';
+import { inSet } from '../clusterSets/inSet';
 import { brokerNamespaceOf, grantRecordName } from './brokerObjects';
 
 const RECHECK_MS = 500;
@@ -52,8 +53,8 @@ export async function completeEpoch(
   if (!epoch || epoch === set.status.brokerEpoch) return epoch;
   const grants = await context.resources.list(exportGrantKind, {
     ignoreStatus: true,
-    where: ({ metadata, spec }) =>
-      spec.clusterSet === set.metadata.name && !metadata.deletionTimestamp,
+    ...inSet(set),
+    where: ({ metadata }) => !metadata.deletionTimestamp,
   });
   const report = context.ask(global, checkEpochTask, {
     ...{ namespace: brokerNamespaceOf(set.metadata.name), epoch },

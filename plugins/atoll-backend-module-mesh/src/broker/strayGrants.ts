@@ -6,6 +6,7 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import { currentOutput, Notice, ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
 import { serviceKey } from '@atoll/broker';
+import { inSet } from '../clusterSets/inSet';
 import { brokerNamespaceOf, grantRecordName } from './brokerObjects';
 import { clearBrokerTask } from './clearBrokerTask';
 import { BrokerReport } from './readBrokerTask';
@@ -17,15 +18,13 @@ type Stray = NonNullable<ClusterSet['status']['strayGrants']>[number];
  * set's status, until someone decides on its service again. The same order clears former members' records.
  */
 export async function clearBroker(
-  { metadata, spec, status }: ClusterSet,
+  set: ClusterSet,
   { global, broker: { grants: records } }: { global: string; broker: BrokerReport },
   context: ReconcileContext,
 ): Promise<{ strays: Stray[]; error?: string }> {
+  const { metadata, spec, status } = set;
   const { resources } = context;
-  const grants = await resources.list(exportGrantKind, {
-    ignoreStatus: true,
-    where: ({ spec }) => spec.clusterSet === metadata.name,
-  });
+  const grants = await resources.list(exportGrantKind, { ...inSet(set), ignoreStatus: true });
   const known = new Set(grants.map(grant => grantRecordName(grant.metadata)));
 
   async function isSuperseded({ namespace, service, noticedAt }: Stray) {

@@ -6,9 +6,13 @@ import {
   refuse,
   setOfCluster,
 } from '@atoll/backstage-plugin-atoll-common';
-import { requireResource, ResourceReader, Write } from '@atoll/backstage-plugin-atoll-node';
+import {
+  findGlobalCluster,
+  requireResource,
+  ResourceReader,
+  Write,
+} from '@atoll/backstage-plugin-atoll-node';
 import { cidrsOverlap, PROBE_RANGE } from '@atoll/broker';
-import { findGlobalCluster } from '../broker/findGlobalCluster';
 import { MeshConfig } from '../readMeshConfig';
 import { MemberPlan } from './planMembers';
 import { planSet } from './planSet';

@@ -1,10 +1,13 @@
 import { ClusterSet, refuse } from '@atoll/backstage-plugin-atoll-common';
-import { RequestContext, ResourceView } from '@atoll/backstage-plugin-atoll-node';
+import {
+  findGlobalCluster,
+  RequestContext,
+  ResourceView,
+} from '@atoll/backstage-plugin-atoll-node';
 import { diagnose, parseQuestion, SetAccess } from '@atoll/diagnosis';
 import { messageOf } from '@atoll/kube';
 import { NotAllowedError } from '@backstage/errors';
 import { brokerNamespaceOf } from '../broker/brokerObjects';
-import { findGlobalCluster } from '../broker/findGlobalCluster';
 
 export async function accessTo(
   set: string,

@@ -1,6 +1,7 @@
 import { ClusterSet, exportGrantKind } from '@atoll/backstage-plugin-atoll-common';
 import {
   ClusterTask,
+  findGlobalCluster,
   ReconcileContext,
   ResourceWriter,
   TaskContext,
@@ -8,13 +9,11 @@ import {
 import { brokerTypes, parseRecord, POLICY_NAME } from '@atoll/broker';
 import { builtinTypes, ownerOf } from '@atoll/kube';
 import { memberAccountName } from '../broker/brokerObjects';
-import { findGlobalCluster } from '../broker/findGlobalCluster';
+import { inSet } from './inSet';
 
 /** Says whether the set had any. */
-export async function withdrawGrantsOf({ metadata }: ClusterSet, resources: ResourceWriter) {
-  const grants = await resources.list(exportGrantKind, {
-    where: ({ spec }) => spec.clusterSet === metadata.name,
-  });
+export async function withdrawGrantsOf(set: ClusterSet, resources: ResourceWriter) {
+  const grants = await resources.list(exportGrantKind, inSet(set));
   for (const grant of grants) await resources.delete(exportGrantKind, grant.metadata);
   return grants.length > 0;
 }

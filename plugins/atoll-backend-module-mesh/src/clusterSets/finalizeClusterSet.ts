@@ -7,6 +7,7 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import { ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
 import { withdrawGrantsOf } from './endSetAccess';
+import { inSet } from './inSet';
 import { BROKER_CHART, meshInstallsOf } from './installs';
 
 /** Grants go first, while the agents are still there to take down what they imported. */
@@ -25,10 +26,8 @@ export async function finalizeClusterSet(
   }
   if (installs.size) return `Removing the agents from ${[...installs.keys()].join(', ')}`;
 
-  for (const service of await resources.list(exportedServiceKind)) {
-    if (service.spec.clusterSet === name)
-      await resources.delete(exportedServiceKind, service.metadata);
-  }
+  for (const service of await resources.list(exportedServiceKind, inSet(set)))
+    await resources.delete(exportedServiceKind, service.metadata);
   for (const { metadata, status } of await resources.list(clusterKind)) {
     if (status.mesh?.clusterSet !== name) continue;
     await resources.patchStatus(clusterKind, metadata, { mesh: undefined });

@@ -6,6 +6,7 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import { ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
 import { MESH_NAMESPACE } from '@atoll/broker';
+import { compact } from 'lodash';
 import { MemberAgents } from './planAgents';
 
 export const BROKER_CHART = 'atoll-broker';
@@ -53,11 +54,13 @@ export function putMeshInstall(
   );
 }
 
+const byManager = ({ metadata }: ExtensionInstall) => compact([metadata.managedBy]);
+
 /** The set's installs of the agents, by cluster. */
 export async function meshInstallsOf(resources: ResourceWriter, set: ClusterSet) {
-  const manager = managerOf(set);
   const installs = await resources.list(extensionInstallKind, {
-    where: each => each.metadata.managedBy === manager,
+    indexBy: byManager,
+    keys: [managerOf(set)],
   });
   return new Map<string, ExtensionInstall>(
     installs.map(install => [install.spec.cluster, install]),

@@ -1,4 +1,5 @@
 import {
+  Cluster,
   clusterKind,
   ClusterSet,
   clusterSetKind,
@@ -6,26 +7,43 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import {
   currentOutput,
+  findGlobalCluster,
   notReady,
   ready,
   ReconcileContext,
   ReconcileResult,
+  ResourceReader,
   undelivered,
 } from '@atoll/backstage-plugin-atoll-node';
 import { nextExpiryMs } from '@atoll/broker';
+import { compact } from 'lodash';
 import { completeEpoch } from '../broker/brokerEpoch';
 import { brokerNamespaceOf, brokerObjects } from '../broker/brokerObjects';
-import { isGlobal } from '../broker/findGlobalCluster';
 import { memberTokens, tokensIssuedAt } from '../broker/memberTokens';
 import { readBrokerTask } from '../broker/readBrokerTask';
 import { clearBroker, strayNotices } from '../broker/strayGrants';
-import { syncExportedServices } from '../exports/syncExportedServices';
+import { syncExportedServices } from '../exports/services/syncExportedServices';
 import { MeshConfig } from '../readMeshConfig';
 import { installAgents } from './installAgents';
 import { putBrokerInstall } from './installs';
 import { memberStates } from './memberStates';
 import { planSet } from './planSet';
 import { syncClusterStatuses } from './syncClusterStatuses';
+
+const byJoinedSet = ({ status }: Cluster) => compact([status.mesh?.clusterSet]);
+
+/** Its members, those whose status still says that they are, and the global cluster. */
+async function clustersOf(
+  { metadata, spec }: ClusterSet,
+  global: string,
+  resources: ResourceReader,
+) {
+  const joined = await resources.list(clusterKind, { indexBy: byJoinedSet, keys: [metadata.name] });
+  const names = new Set([global, ...spec.clusters, ...joined.map(each => each.metadata.name)]);
+  return compact(
+    await Promise.all([...names].sort().map(name => resources.get(clusterKind, { name }))),
+  );
+}
 
 export async function reconcileClusterSet(
   set: ClusterSet,
@@ -34,15 +52,10 @@ export async function reconcileClusterSet(
 ): Promise<ReconcileResult<ClusterSet['status']>> {
   const { metadata, spec } = set;
   const { resources } = context;
-  const clusters = await resources.list(clusterKind, {
-    where: cluster =>
-      isGlobal(cluster) ||
-      spec.clusters.includes(cluster.metadata.name) ||
-      cluster.status.mesh?.clusterSet === metadata.name,
-  });
-  const global = clusters.find(isGlobal)?.metadata.name;
+  const global = (await findGlobalCluster(resources))?.metadata.name;
   if (!global) return notReady('NoGlobalCluster', 'The broker needs the global cluster');
 
+  const clusters = await clustersOf(set, global, resources);
   const brokerInstall = await putBrokerInstall(resources, global, config.brokerVersion);
   if (!brokerInstall.status.release) {
     return notReady('InstallingBroker', `Broker: ${readyCondition(brokerInstall)?.message}`);

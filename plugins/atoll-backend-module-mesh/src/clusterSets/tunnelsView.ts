@@ -1,9 +1,8 @@
 import { Cluster, TunnelFigures } from '@atoll/backstage-plugin-atoll-common';
-import { ResourceView } from '@atoll/backstage-plugin-atoll-node';
+import { findGlobalCluster, ResourceView } from '@atoll/backstage-plugin-atoll-node';
 import { brokerTypes, parseRecord, tunnelReportName } from '@atoll/broker';
 import { ServiceUnavailableError } from '@backstage/errors';
 import { brokerNamespaceOf } from '../broker/brokerObjects';
-import { findGlobalCluster } from '../broker/findGlobalCluster';
 
 /** A member's tunnels with their figures, read from the broker when asked for. */
 export const tunnelsView: ResourceView<Cluster['spec'], Cluster['status']> = {

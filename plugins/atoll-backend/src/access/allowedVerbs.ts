@@ -16,12 +16,12 @@ export async function allowedVerbs(
   const { caller } = access;
 
   async function roleAllows(verb: string, resource: Resource): Promise<boolean> {
-    const isPlaceholder = registration.isPlaceholder?.(resource);
+    const isDraft = kind.isDraft?.(resource);
     if (verb === 'delete') return !forbidWrite(caller, registration, { previous: resource });
     if (resource.metadata.deletionTimestamp) return false;
-    // Writing a placeholder creates the resource.
+    // Writing a draft creates the resource.
     if (verb === 'create')
-      return Boolean(isPlaceholder) && !forbidWrite(caller, registration, { input: resource });
+      return Boolean(isDraft) && !forbidWrite(caller, registration, { input: resource });
     if (verb !== 'update') return !(await actions[verb]?.forbid(context, resource));
     if (resource.metadata.managedBy || registration.writtenByAtoll) return false;
     return !forbidWrite(caller, registration, { input: resource, previous: resource });

@@ -82,7 +82,7 @@ export function forbidWrite(
     return `Only Atoll writes a resource of kind ${kind}. ${registration.writtenByAtoll}`;
   }
   if (isAdmin) {
-    if (previous && registration.isPlaceholder?.(previous)) return undefined;
+    if (previous && registration.kind.isDraft?.(previous)) return undefined;
     return (
       previous?.metadata.managedBy &&
       `Atoll manages ${describeResource(kind, previous.metadata)} for ${previous.metadata.managedBy}. Change that instead`

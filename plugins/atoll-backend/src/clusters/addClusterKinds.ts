@@ -36,7 +36,7 @@ const clusterRegistration = (parts: ClusterKindParts, tasks: ClusterTasks) =>
       };
     },
     admit: admitCluster,
-    isIrreplaceable: ({ spec }) => spec.role === 'global',
+
     destroys: ({ spec }) =>
       spec.role === 'workload' ? 'the cluster, with everything that runs on it' : undefined,
     publicFacts: ({ spec: { owner, description, entityRef, role } }) => ({
@@ -82,5 +82,11 @@ export function addClusterKinds(parts: ClusterKindParts): void {
   for (const task of [...Object.values(tasks), leaveTask, endAccountTask])
     registry.addTask<unknown, unknown>(task);
   registry.addKind(clusterRegistration(parts, tasks));
+  // What depends on the global cluster cannot do without it.
+  registry.addDeletionBlocker(clusterKind, async (cluster, resources) =>
+    cluster.spec.role === 'global'
+      ? (await registry.dependentsOf(cluster, resources)).map(each => each.effect)
+      : [],
+  );
   registry.addKind(formerClusterRegistration(credentials, connectors));
 }

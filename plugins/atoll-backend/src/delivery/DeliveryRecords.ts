@@ -21,7 +21,9 @@ const describeTarget = ({ owner, part, cluster }: DeliveryTarget) =>
 
 /** Written before the object is made. `metadata.uid` is added once the object is known to exist. */
 export interface DeliveryRecord
-  extends KubeObject, Pick<WantedObject, 'outlastsAtoll' | 'incarnation' | 'annotationsOnRelease'> {
+  extends KubeObject, Pick<WantedObject, 'incarnation' | 'annotationsOnRelease'> {
+  /** It stays on a cluster that is released from Atoll. */
+  outlastsAtoll?: boolean;
   /** These three say its custody. */
   holdsData?: boolean;
   mayHoldData?: boolean;

@@ -29,6 +29,11 @@ import { unbindMembers } from './unbindMembers';
 
 const FIELD_MANAGER = 'atoll-hub';
 
+/** What others add to the spec of one of these changes what it allows, and so is drift too. */
+const LIMITS = ['LimitRange', 'NetworkPolicy', 'ResourceQuota'];
+
+export type PlacedObject = WantedObject & Pick<DeliveryRecord, 'outlastsAtoll'>;
+
 export type Problem = Pick<DeliveryState, 'error' | 'reason'>;
 
 export const isBinding = ({ kind }: KubeObject) => kind === builtinTypes.roleBinding.kind;
@@ -48,7 +53,7 @@ const pauseOf = (object?: KubeObject) => object?.metadata.annotations?.[PAUSED_U
 const holdsData = ({ custody }: WantedObject) => custody === 'data' || custody === 'engine';
 
 function recordOf(
-  wanted: WantedObject,
+  wanted: PlacedObject,
   live?: KubeObject,
   earlier?: DeliveryRecord,
 ): DeliveryRecord {
@@ -84,7 +89,7 @@ export class ObjectDelivery {
   }
 
   async ensure(
-    wanted: WantedObject,
+    wanted: PlacedObject,
     {
       cached,
       deleted,
@@ -94,7 +99,10 @@ export class ObjectDelivery {
     const { manifest } = wanted;
     const { applier, target } = this;
     const described = describeObject(manifest);
-    const comparison = { exactSpec: wanted.exactSpec, byName: wanted.custody === 'engine' };
+    const comparison = {
+      exactSpec: LIMITS.includes(manifest.kind),
+      byName: wanted.custody === 'engine',
+    };
     // A watch may be behind, and does not say who wrote last.
     const isCurrent = cached && applier.isCurrent(manifest, cached, comparison);
     let live = isCurrent ? cached : await this.client.get(manifest, manifest.metadata);
@@ -141,7 +149,7 @@ export class ObjectDelivery {
       await this.context.permit(
         describeWrite(manifest, live) + (!live && record?.metadata.uid ? ' again' : ''),
       );
-      live = await applier.write(manifest, wanted);
+      live = await applier.write(manifest, comparison);
       if (isDrift)
         await this.#note('repair', `Restored ${described} on ${target.cluster} after ${cause}`);
     }

@@ -58,6 +58,9 @@ async function deliver(
   const unwanted = new Map(recorded.map(each => [describeObject(each), each]));
   const delivery = new ObjectDelivery({ records, rivals }, context, target, await context.client());
   const obstacles = new Obstacles();
+  const lasting = wanted
+    .filter(each => each.manifest.kind === 'Namespace' && each.custody === 'data')
+    .map(each => each.manifest.metadata.name);
   for (const [index, object] of wanted.entries()) {
     const { manifest } = object;
     const { kind, metadata } = manifest;
@@ -71,7 +74,8 @@ async function deliver(
     async function ensure() {
       await watch?.ready();
       const known = { cached: watch?.get(metadata), deleted: watch?.deletedInPause(metadata) };
-      return delivery.ensure(object, { ...known, record });
+      const outlastsAtoll = lasting.includes(home ?? '') || undefined;
+      return delivery.ensure({ ...object, outlastsAtoll }, { ...known, record });
     }
     const found = obstacles.before(manifest) ?? (await ensure().catch(obstacles.toProblem));
     if (!found) continue;

@@ -122,9 +122,7 @@ export class KindRegistry implements AtollKindsExtensionPoint {
     for (const { kind, run } of this.#blockers) {
       if (kind === resource.kind) blockers.push(...(await run(resource, resources, options)));
     }
-    if (this.find(resource.kind)?.isIrreplaceable?.(resource)) {
-      blockers.push(...(await this.dependentsOf(resource, resources)).map(each => each.effect));
-    }
+
     return blockers;
   }
 

@@ -97,7 +97,11 @@ export class Planners {
     const { kind, metadata } = resource;
     this.#scheduler.wake(topics.resource(kind, metadata), change);
     this.#scheduler.wake(topics.list(kind), change);
+    this.#scheduler.wake(topics.named(kind, metadata.name), change);
     if (metadata.project) this.#scheduler.wake(topics.list(kind, metadata.project), change);
+    for (const index of store.cache.indexesOf(kind))
+      for (const key of new Set([before, after].flatMap(each => (each ? index(each) : []))))
+        this.#scheduler.wake(topics.indexed(kind, index.name, key), change);
     if (before?.metadata.resourceVersion === after?.metadata.resourceVersion) return;
     this.#scheduler.add(keyOf(resource));
 

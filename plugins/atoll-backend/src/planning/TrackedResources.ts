@@ -8,12 +8,20 @@ import { topics } from '../scheduling/topics';
 import { Store } from '../store/Store';
 import { HUB_ACTOR, StoreTransaction } from '../store/StoreTransaction';
 
-function concerning({ name, where, ignoreStatus }: ResourceFilter): Concern | undefined {
-  if (name === undefined && !where && !ignoreStatus) return undefined;
-  return ({ before, after }) =>
-    (name === undefined || name === (after ?? before)?.metadata.name) &&
-    !(ignoreStatus && before?.metadata.resourceVersion === after?.metadata.resourceVersion) &&
-    (!where || Boolean((before && where(before)) || (after && where(after))));
+const isOfIntent: Concern = ({ before, after }) =>
+  before?.metadata.resourceVersion !== after?.metadata.resourceVersion;
+
+function concerning({ where, ignoreStatus }: ResourceFilter): Concern | undefined {
+  if (!where) return ignoreStatus ? isOfIntent : undefined;
+  return change =>
+    (!ignoreStatus || isOfIntent(change)) &&
+    [change.before, change.after].some(each => each && where(each));
+}
+
+/** The narrowest under which each change to the selected resources is told. */
+function topicsOf(kind: string, { project, name, indexBy, keys = [] }: ResourceFilter): string[] {
+  if (indexBy) return keys.map(key => topics.indexed(kind, indexBy.name, key));
+  return [name === undefined ? topics.list(kind, project) : topics.named(kind, name)];
 }
 
 /**
@@ -39,7 +47,8 @@ export class TrackedResources implements ResourceWriter {
   }
 
   list<Spec, Status>(kind: ResourceKind<Spec, Status>, filter: ResourceFilter<Spec, Status> = {}) {
-    this.dependOn(topics.list(kind.kind, filter.project), concerning(filter));
+    const concern = concerning(filter);
+    for (const topic of topicsOf(kind.kind, filter)) this.dependOn(topic, concern);
     return this.store.list(kind, filter);
   }
 

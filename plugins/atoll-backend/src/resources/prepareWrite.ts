@@ -31,11 +31,9 @@ export async function prepareWrite(
 
   async function readAuthorized(reader: StoreReader) {
     const stored = await reader.get(kind, input.metadata);
-    // A placeholder that comes back as it was printed is not meant to replace itself.
+    // A draft that comes back as it was printed is not meant to replace itself.
     const isReplaced =
-      stored &&
-      registration.isPlaceholder?.(stored) &&
-      !(isAsPrinted && isSame(stored.spec, input.spec));
+      stored && kind.isDraft?.(stored) && !(isAsPrinted && isSame(stored.spec, input.spec));
     const previous = isReplaced ? undefined : stored;
     const denial =
       forbidWrite(access.caller, registration, { input, previous }) ??

@@ -1,7 +1,9 @@
 import { EventEmitter } from 'node:events';
 import { Resource, ResourceName } from '@atoll/backstage-plugin-atoll-common';
+import { ResourceFilter, ResourceIndex } from '@atoll/backstage-plugin-atoll-node';
 import { Knex } from 'knex';
 import { sortBy, sortedIndexBy } from 'lodash';
+import { KindIndex } from './KindIndex';
 import { HistoryRow, KeyColumns, ResourceRow, RevisionRow } from './rows';
 
 /** Without a resource, a removal. */
@@ -27,15 +29,16 @@ interface Shelf {
   all?: readonly Resource[];
   /** Sorted. */
   projectsByName: Map<string, string[]>;
+  /** By the names of their functions. */
+  indexes: Map<string, KindIndex>;
 }
 
-export interface Selection {
-  project?: string;
-  name?: string;
-}
+export type Selection = Pick<ResourceFilter, 'project' | 'name' | 'indexBy' | 'keys'>;
 
-export const isSelected = (each: ResourceName, { project, name }: Selection) =>
-  (project === undefined || project === (each.project ?? '')) && (name ?? each.name) === each.name;
+export const isSelected = (resource: Resource, { project, name, indexBy, keys }: Selection) =>
+  (project === undefined || project === (resource.metadata.project ?? '')) &&
+  (name === undefined || name === resource.metadata.name) &&
+  (!indexBy || indexBy(resource).some(key => keys?.includes(key)));
 
 // A space sorts before every character of a name.
 export const sortKeyOf = ({ project = '', name }: ResourceName) => `${project} ${name}`;
@@ -76,9 +79,15 @@ export class ResourceCache {
   }
 
   /** Without a selection, it is the same array until one of the kind changes. */
-  list(kind: string, { project, name }: Selection = {}): readonly Resource[] {
+  list(kind: string, { project, name, indexBy, keys = [] }: Selection = {}): readonly Resource[] {
     const shelf = this.#shelf(kind);
     const { entries } = shelf;
+    if (indexBy) {
+      const found = this.#index(kind, indexBy)
+        .find(keys)
+        .filter(each => isSelected(each, { project, name }));
+      return sortBy(found, each => sortKeyOf(each.metadata));
+    }
     if (name !== undefined) {
       const projects = project === undefined ? shelf.projectsByName.get(name) : [project];
       return (projects ?? []).flatMap(each => this.get(kind, { project: each, name }) ?? []);
@@ -87,6 +96,11 @@ export class ResourceCache {
     return entries
       .slice(positionOf(entries, `${project} `), positionOf(entries, `${project}!`))
       .map(entry => entry.resource);
+  }
+
+  /** The functions by which the kind has been listed. */
+  indexesOf(kind: string): ResourceIndex[] {
+    return [...this.#shelf(kind).indexes.values()].map(index => index.keysOf);
   }
 
   /** Afterwards it has every write that was committed before the call. */
@@ -133,6 +147,7 @@ export class ResourceCache {
     if (old ? old.revision >= revision : !resource) return;
     shelf.entries.splice(position, old ? 1 : 0, ...(resource ? [{ key, revision, resource }] : []));
     shelf.all = undefined;
+    for (const index of shelf.indexes.values()) index.replace(old?.resource, resource);
     if (!old || !resource) {
       const others =
         shelf.projectsByName.get(name.name)?.filter(each => each !== name.project) ?? [];
@@ -154,9 +169,24 @@ export class ResourceCache {
     this.revision = this.intentRevision = 0;
   }
 
+  #index(kind: string, keysOf: ResourceIndex): KindIndex {
+    const { indexes } = this.#shelf(kind);
+    const index = indexes.get(keysOf.name) ?? new KindIndex(keysOf, this.list(kind));
+    if (index.keysOf !== keysOf)
+      throw new Error(
+        `${kind} has another index named "${keysOf.name}". Define each indexBy once, with a name of its own`,
+      );
+    indexes.set(keysOf.name, index);
+    return index;
+  }
+
   #shelf(kind: string): Shelf {
-    const shelf = this.#shelves.get(kind) ?? { entries: [], projectsByName: new Map() };
-    this.#shelves.set(kind, shelf);
+    let shelf = this.#shelves.get(kind);
+    if (!shelf)
+      this.#shelves.set(
+        kind,
+        (shelf = { entries: [], projectsByName: new Map(), indexes: new Map() }),
+      );
     return shelf;
   }
 }

@@ -99,6 +99,7 @@ export class Store extends StoreReader {
       await this.cache.catchUp(db, since);
       const transaction = new StoreTransaction(db, this.cache, since);
       const result = await work(transaction);
+      await transaction.flush();
       const { revision, changes, entries } = transaction;
       const isKept = !dryRun && revision > since;
       if (isKept) await db<RevisionRow>('revision').update({ value: revision });

@@ -1,6 +1,7 @@
 import { HistoryEntry, Resource, ResourceName } from '@atoll/backstage-plugin-atoll-common';
 import { Knex } from 'knex';
-import { sortedIndexBy } from 'lodash';
+import { chunk, sortedIndexBy } from 'lodash';
+import { MAX_BATCH } from './batched';
 import {
   isSelected,
   parseFrozen,
@@ -27,7 +28,8 @@ const idOf = (kind: string, name: ResourceName) => `${kind} ${sortKeyOf(name)}`;
 export class StoreTransaction extends StoreReader {
   readonly entries: HistoryEntry[] = [];
   /** Its reads show these on top of the cache. */
-  readonly changes = new Map<string, RowChange>();
+  readonly changes = new Map<string, RowChange & { body?: string }>();
+  readonly #history: HistoryRow[] = [];
 
   constructor(
     db: Knex.Transaction,
@@ -41,26 +43,38 @@ export class StoreTransaction extends StoreReader {
   async saveIntent<T extends Resource>(next: T, before: T | undefined, by: Authorship): Promise<T> {
     const revision = ++this.revision;
     const after = { ...next, metadata: { ...next.metadata, resourceVersion: String(revision) } };
-    await this.#upsert(after, revision);
-    await this.#record(after, revision, by, { before, after });
+    this.#upsert(after, revision);
+    this.#record(after, revision, by, { before, after });
     return after;
   }
 
   async saveStatus(resource: Resource): Promise<void> {
-    await this.#upsert(resource, ++this.revision);
+    this.#upsert(resource, ++this.revision);
   }
 
   /** Adds to a resource's history what happened to it elsewhere. */
   async note(resource: Resource, what: Authorship): Promise<void> {
-    await this.#record(resource, ++this.revision, what, {});
+    this.#record(resource, ++this.revision, what, {});
   }
 
   async remove(before: Resource, actor: string): Promise<void> {
     const key = keyColumns(before.kind, before.metadata);
     const revision = ++this.revision;
-    await this.db('resources').where(key).delete();
+
     this.changes.set(idOf(key.kind, key), { ...key, revision });
-    await this.#record(before, revision, { verb: 'remove', actor }, { before });
+    this.#record(before, revision, { verb: 'remove', actor }, { before });
+  }
+
+  /** Writes all its changes, in few statements. It comes once, before the commit. */
+  async flush(): Promise<void> {
+    const rows: ResourceRow[] = [];
+    for (const { kind, project, name, revision, body } of this.changes.values()) {
+      if (body) rows.push({ kind, project, name, revision, body });
+      else await this.db('resources').where({ kind, project, name }).delete();
+    }
+    for (const some of chunk(rows, MAX_BATCH))
+      await this.db('resources').insert(some).onConflict(['kind', 'project', 'name']).merge();
+    for (const some of chunk(this.#history, MAX_BATCH)) await this.db('history').insert(some);
   }
 
   protected override find(kind: string, name: ResourceName): Resource | undefined {
@@ -69,14 +83,12 @@ export class StoreTransaction extends StoreReader {
   }
 
   protected override all(kind: string, selection: Selection): readonly Resource[] {
-    const own = [...this.changes.values()].filter(
-      each => each.kind === kind && isSelected(each, selection),
-    );
+    const own = [...this.changes.values()].filter(each => each.kind === kind);
     if (!own.length) return super.all(kind, selection);
     const replaced = new Set(own.map(each => super.find(kind, each)));
     const all = super.all(kind, selection).filter(each => !replaced.has(each));
     for (const { resource } of own) {
-      if (resource)
+      if (resource && isSelected(resource, selection))
         all.splice(
           sortedIndexBy(all, resource, each => sortKeyOf(each.metadata)),
           0,
@@ -86,26 +98,23 @@ export class StoreTransaction extends StoreReader {
     return all;
   }
 
-  async #upsert(resource: Resource, revision: number): Promise<void> {
+  #upsert(resource: Resource, revision: number): void {
     const key = keyColumns(resource.kind, resource.metadata);
     const body = JSON.stringify(resource);
-    await this.db<ResourceRow>('resources')
-      .insert({ ...key, body, revision })
-      .onConflict(['kind', 'project', 'name'])
-      .merge();
-    this.changes.set(idOf(key.kind, key), { ...key, revision, resource: parseFrozen(body) });
+
+    this.changes.set(idOf(key.kind, key), { ...key, revision, body, resource: parseFrozen(body) });
   }
 
-  async #record(
+  #record(
     { kind, metadata }: Resource,
     revision: number,
     { verb, actor, detail }: Authorship,
     { before, after }: { before?: Resource; after?: Resource },
-  ): Promise<void> {
+  ): void {
     const { name, project, uid } = metadata;
     const time = new Date().toISOString();
     this.entries.push({ revision, kind, name, project, verb, actor, time, detail, before, after });
-    await this.db<HistoryRow>('history').insert({
+    this.#history.push({
       ...keyColumns(kind, metadata),
       revision,
       verb,

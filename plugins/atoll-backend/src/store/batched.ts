@@ -1,5 +1,5 @@
 /** SQLite takes 500 rows in one insert. */
-const MAX_BATCH = 250;
+export const MAX_BATCH = 250;
 
 interface Call<In, Out> extends PromiseWithResolvers<Out> {
   input: In;

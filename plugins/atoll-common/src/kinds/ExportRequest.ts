@@ -1,7 +1,11 @@
 import { z } from 'zod';
 import { clusterNames, dnsLabel, inUtc, text, timestamp } from '../resources/fields';
-import { defineKind, ResourceOf } from '../resources/Resource';
+import { defineKind, Resource, ResourceOf } from '../resources/Resource';
 import { exportSourceSchema } from './ExportGrant';
+
+/** Atoll made it for a ServiceExport that it found. Writing it submits it. */
+export const isDraft = ({ metadata }: Pick<Resource, 'metadata'>) =>
+  metadata.managedBy !== undefined;
 
 export const exportRequestKind = defineKind({
   kind: 'ExportRequest',
@@ -37,6 +41,7 @@ export const exportRequestKind = defineKind({
       comment: z.string().optional(),
     }),
   }),
+  isDraft,
   summarize: ({ spec, status }) => ({
     service: `${spec.service}.${spec.namespace}`,
     phase: status.phase,
@@ -62,6 +67,3 @@ export type ExportDecision = z.infer<typeof exportDecisionSchema>;
 
 /** The `Ready` reason of a request that waits for a person, not for Atoll. */
 export const AWAITING_APPROVAL = 'AwaitingApproval';
-
-/** Atoll made it for a ServiceExport that it found. Writing it submits it. */
-export const isDraft = ({ metadata }: ExportRequest) => metadata.managedBy !== undefined;

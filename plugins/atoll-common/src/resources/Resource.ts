@@ -76,6 +76,8 @@ export interface ResourceKind<Spec = unknown, Status = unknown> extends KindSumm
   status: z.ZodType<Status>;
   /** For a hub-scoped kind that belongs to a project all the same. */
   projectOf?(resource: Resource<Spec, Status>): string | undefined;
+  /** Atoll made it only to stand in for one that a person writes, which then replaces it. */
+  isDraft?(resource: Resource<Spec, Status>): boolean;
   /** Its own columns, which lists are searched, filtered and sorted by, and `atollctl get` prints. */
   summarize?(resource: Resource<Spec, Status>): Cells;
 }

@@ -157,14 +157,11 @@ export interface KindRegistration<Spec = unknown, Status = unknown> {
 
   /** Resuming after a restore revokes a resource whose object is gone. */
   revokedWithout?: Revocable<Spec, Status>;
-  /** Atoll made it only to stand in for one that a person writes, which then replaces it. */
-  isPlaceholder?(resource: Resource<Spec, Status>): boolean;
 
   /** Runs before a person's write takes the lock, so it may ask clusters. It throws to refuse. */
   precheck?(write: Write<Spec, Status>, context: RequestContext): Promise<Precheck<Status, Spec>>;
   admit?(write: Write<Spec, Status>, resources: ResourceReader): Promise<void>;
-  /** Its dependents block its deletion, instead of being detached. */
-  isIrreplaceable?(resource: Resource<Spec, Status>): boolean;
+
   /** What it stands for is not Atoll's to destroy, so deleting it releases it. */
   isOnlyReleased?(resource: Resource<Spec, Status>): boolean;
   /** Names what deleting this one destroys, which the caller must then confirm. */

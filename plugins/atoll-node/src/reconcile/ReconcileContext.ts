@@ -20,7 +20,8 @@ export interface ObservedSelection extends Selection {
  * What ends an object that Atoll no longer wants. Without one, it is deleted.
  *
  * - `data` holds users' data. It is deleted only with its resource, is released when it is merely
- *   no longer wanted, and is not made again if someone else deletes it.
+ *   no longer wanted, and is not made again if someone else deletes it. Such a Namespace
+ *   stays on a cluster that is released from Atoll, with the objects that were delivered into it.
  * - `engine` is such an object that an engine runs. That may add named items to its lists, and a
  *   release leaves its spec as it is.
  * - `shell` is a Namespace that is deleted only while others have put nothing into it.
@@ -39,10 +40,6 @@ export interface WantedObject {
   incarnation?: string;
   /** Left on it when it is released. */
   annotationsOnRelease?: Record<string, string>;
-  /** What others add to its spec is drift too. */
-  exactSpec?: boolean;
-  /** It stays on a cluster that is released from Atoll. */
-  outlastsAtoll?: boolean;
 }
 
 /** `unknown` leaves a cluster as it is, for when the inputs for it are missing. */

@@ -6,15 +6,23 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 
 export interface ReadOptions {
-  /** A reconciler then does not run again for a change of status alone. */
+  /** A planner then does not run again for a change of status alone. */
   ignoreStatus?: boolean;
 }
+
+/** A named function that gives the keys under which a resource is found. The hub keeps an index for it. */
+export type ResourceIndex<Spec = unknown, Status = unknown> = {
+  keysOf(resource: Resource<Spec, Status>): readonly string[];
+}['keysOf'];
 
 export interface ResourceFilter<Spec = unknown, Status = unknown> extends ReadOptions {
   project?: string;
   /** Without `project`, those of this name in every project. Unlike `where`, it reads no others. */
   name?: string;
-  /** A reconciler then runs again only for a change of one that this holds for, before or after. */
+  /** Those for which `indexBy` gives one of the `keys`. This too reads no others. */
+  indexBy?: ResourceIndex<Spec, Status>;
+  keys?: readonly string[];
+  /** A planner then runs again only for a change of one that this holds for, before or after. */
   where?(resource: Resource<Spec, Status>): boolean;
 }
 

@@ -1,5 +1,9 @@
-import { Cluster, clusterKind } from '@atoll/backstage-plugin-atoll-common';
-import { ReconcileContext, WantedObject } from '@atoll/backstage-plugin-atoll-node';
+import { Cluster } from '@atoll/backstage-plugin-atoll-common';
+import {
+  findGlobalCluster,
+  ReconcileContext,
+  WantedObject,
+} from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes } from '@atoll/kube';
 
 const HOME = 'atoll-system';
@@ -15,10 +19,7 @@ export async function deliverPullSecrets(
   context: ReconcileContext,
 ): Promise<void> {
   const names = spec.images?.pullSecrets ?? [];
-  const isGlobal = (cluster: Cluster) => cluster.spec.role === 'global';
-  const [global] = names.length
-    ? await context.resources.list(clusterKind, { where: isGlobal, ignoreStatus: true })
-    : [];
+  const global = names.length ? await findGlobalCluster(context.resources) : undefined;
   const wanted: WantedObject[] = [];
   let isKnown = true;
   for (const name of global ? names : []) {

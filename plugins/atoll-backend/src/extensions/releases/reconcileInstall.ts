@@ -38,9 +38,9 @@ export async function reconcileInstall(
   const unsupported = digest !== status.release?.digest && versionProblem(chart, cluster);
   if (unsupported) return notReady('Unsupported', unsupported);
   if (!status.release && entry.dependsOn.length) {
-    const there = (await context.resources.list(extensionInstallKind)).filter(
-      each => each.spec.cluster === spec.cluster && isReady(each),
-    );
+    const there = await context.resources.list(extensionInstallKind, {
+      where: each => each.spec.cluster === spec.cluster && isReady(each),
+    });
     const missing = entry.dependsOn.filter(
       name => !there.some(each => each.spec.extension === name),
     );

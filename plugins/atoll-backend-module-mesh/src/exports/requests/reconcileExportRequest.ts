@@ -19,11 +19,11 @@ import {
   ReconcileContext,
   ReconcileResult,
   ResourceWriter,
+  setsWith,
   undelivered,
 } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, multiClusterTypes } from '@atoll/kube';
-import { GovernanceConfig } from '../readGovernanceConfig';
-import { setsWith } from '../setsWith';
+import { MeshConfig } from '../../readMeshConfig';
 import { isCoveredBy, sourceOf, unapprovedPart, widening } from './exportSources';
 import { fittedGrant } from './grants';
 import { endOf } from './grantScope';
@@ -140,7 +140,7 @@ async function keepShown(
 export async function reconcileExportRequest(
   request: ExportRequest,
   context: ReconcileContext,
-  config: GovernanceConfig,
+  config: MeshConfig,
 ): Promise<ReconcileResult<ExportRequest['status']>> {
   const { metadata, spec } = request;
   const { resources } = context;

@@ -1,8 +1,7 @@
 import { ExportRequest, ExportSource, refuse } from '@atoll/backstage-plugin-atoll-common';
-import { RequestContext } from '@atoll/backstage-plugin-atoll-node';
+import { readyClient, RequestContext } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, describeObject, messageOf, Service } from '@atoll/kube';
 import { ConflictError } from '@backstage/errors';
-import { readyClient } from '../readyClient';
 import { sourceOf } from './exportSources';
 import { strayEndpoints } from './strayEndpoints';
 

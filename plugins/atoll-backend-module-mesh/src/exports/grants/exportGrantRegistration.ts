@@ -1,7 +1,12 @@
 import { exportGrantKind } from '@atoll/backstage-plugin-atoll-common';
-import { notReady, ready, registerKind, undelivered } from '@atoll/backstage-plugin-atoll-node';
+import {
+  findGlobalCluster,
+  notReady,
+  ready,
+  registerKind,
+  undelivered,
+} from '@atoll/backstage-plugin-atoll-node';
 import { brokerTypes } from '@atoll/broker';
-import { findGlobalCluster } from '../broker/findGlobalCluster';
 import { endGrantAccess, grantRecord, withdrawGrant } from './withdrawGrant';
 
 export const exportGrantRegistration = registerKind(exportGrantKind, {

@@ -7,7 +7,7 @@ import {
   mergeExports,
   parseRecords,
 } from '@atoll/broker';
-import { byService } from '../broker/readBrokerTask';
+import { byService } from '../../broker/readBrokerTask';
 
 interface ExportsOrder {
   /** The broker's. */

@@ -4,9 +4,8 @@ import {
   ProjectNamespace,
   setOfCluster,
 } from '@atoll/backstage-plugin-atoll-common';
-import { ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
+import { ReconcileContext, setsWith } from '@atoll/backstage-plugin-atoll-node';
 import { hashOf, multiClusterTypes, ownerOf } from '@atoll/kube';
-import { setsWith } from '../setsWith';
 
 const MAX_DRAFTS = 100;
 

@@ -6,7 +6,8 @@ import {
 import { ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
 import { ExportRules, grantsFor, ServiceSpec } from '@atoll/broker';
 import { isSame } from '@atoll/kube';
-import { managerOf } from '../clusterSets/installs';
+import { inSet } from '../../clusterSets/inSet';
+import { managerOf } from '../../clusterSets/installs';
 import { planExportedServices } from './planExportedServices';
 
 export interface BrokerExports {
@@ -22,20 +23,17 @@ export async function syncExportedServices(
   resources: ResourceWriter,
   { offers, rules, published }: BrokerExports,
 ): Promise<void> {
-  const offered = new Set(offers.map(offer => offer.namespace));
-  const namespaces = await resources.list(projectNamespaceKind, {
-    ignoreStatus: true,
-    where: ({ metadata, spec }) =>
-      offered.has(metadata.name) &&
-      spec.clusters.some(({ name }) => set.spec.clusters.includes(name)),
-  });
-  const projects = new Map(namespaces.map(({ metadata }) => [metadata.name, metadata.project]));
+  const projects = new Map<string, string | undefined>();
+  for (const name of new Set(offers.map(offer => offer.namespace))) {
+    const namesakes = await resources.list(projectNamespaceKind, { name, ignoreStatus: true });
+    const owner = namesakes.findLast(({ spec }) =>
+      spec.clusters.some(each => set.spec.clusters.includes(each.name)),
+    );
+    projects.set(name, owner?.metadata.project);
+  }
   const planned = planExportedServices(set, offers, rules, projects);
 
-  const known = await resources.list(exportedServiceKind, {
-    ignoreStatus: true,
-    where: ({ spec }) => spec.clusterSet === set.metadata.name,
-  });
+  const known = await resources.list(exportedServiceKind, { ...inSet(set), ignoreStatus: true });
   for (const { metadata, spec } of known) {
     const next = planned.get(metadata.name);
     const lost = spec.clusters.filter(cluster => !next?.clusters.includes(cluster));

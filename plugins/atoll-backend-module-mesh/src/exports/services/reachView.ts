@@ -9,7 +9,7 @@ import { ResourceView } from '@atoll/backstage-plugin-atoll-node';
 import { diagnose, Finding } from '@atoll/diagnosis';
 import { NotAllowedError } from '@backstage/errors';
 import { z } from 'zod';
-import { accessTo } from '../clusterSets/diagnosisView';
+import { accessTo } from '../../clusterSets/diagnosisView';
 
 const querySchema = z.strictObject({ from: dnsLabel() });
 

@@ -8,9 +8,7 @@ import {
   ResourceInput,
   setOfCluster,
 } from '@atoll/backstage-plugin-atoll-common';
-import { RequestContext } from '@atoll/backstage-plugin-atoll-node';
-import { isReleasedBy } from '../imports/mayImport';
-import { readNamespace } from '../readyClient';
+import { isReleasedBy, readNamespace, RequestContext } from '@atoll/backstage-plugin-atoll-node';
 
 /**
  * Refuses an export if the namespace is someone else's where it would be exported or imported. A

@@ -6,12 +6,12 @@ import {
   isApprover,
   isDraft,
   projectNamespaceKind,
-  refuse,
 } from '@atoll/backstage-plugin-atoll-common';
 import { AtollKindsExtensionPoint, registerKind } from '@atoll/backstage-plugin-atoll-node';
 import { multiClusterTypes } from '@atoll/kube';
 import { CatalogService } from '@backstage/plugin-catalog-node';
-import { GovernanceConfig } from '../readGovernanceConfig';
+import { MeshConfig } from '../../readMeshConfig';
+import { addRequestRules } from './addRequestRules';
 import { admitExportRequest } from './admitExportRequest';
 import { checkNamespaces } from './checkNamespaces';
 import { decisionActions } from './decisionActions';
@@ -24,7 +24,7 @@ import { reconcileExportRequest } from './reconcileExportRequest';
 
 export function addExportRequestKind(
   kinds: AtollKindsExtensionPoint,
-  config: GovernanceConfig,
+  config: MeshConfig,
   catalog: CatalogService,
 ): void {
   kinds.addTask(deleteExportTask);
@@ -39,7 +39,7 @@ export function addExportRequestKind(
       },
       alsoReadableBy: (caller, request) =>
         !isDraft(request) && isApprover(caller, request.status.approvers),
-      isPlaceholder: isDraft,
+
       isOnlyReleased: request => isPlatformExport(request, config),
       async precheck({ input, previous }, context) {
         const { namespace: name, clusters } = input.spec;
@@ -88,36 +88,5 @@ export function addExportRequestKind(
     }),
   );
 
-  kinds.addEditEffects(clusterSetKind, async (before, after, resources) => {
-    const leaving = before.spec.clusters.filter(name => !after.spec.clusters.includes(name));
-    return (leaving.length ? await resources.list(exportRequestKind) : []).flatMap(
-      ({ spec, status }) =>
-        spec.clusters
-          .filter(name => status.phase === 'Approved' && leaving.includes(name))
-          .map(name => ({
-            effect: `${name} stops exporting ${spec.service}.${spec.namespace} until it joins again`,
-            detach: async () => {},
-          })),
-    );
-  });
-
-  kinds.addAdmissionCheck(
-    projectNamespaceKind,
-    async ({ input: { metadata, spec } }, resources) => {
-      for (const request of await resources.list(exportRequestKind, {
-        project: metadata.project,
-      })) {
-        if (request.spec.namespace !== metadata.name || isDraft(request)) continue;
-        if (spec.mode === 'observe')
-          refuse('spec.mode', `request "${request.metadata.name}" exports from it`);
-        const dropped = request.spec.clusters.find(at => !spec.clusters.some(c => c.name === at));
-        if (dropped) {
-          refuse(
-            'spec.clusters',
-            `request "${request.metadata.name}" still exports from ${dropped}`,
-          );
-        }
-      }
-    },
-  );
+  addRequestRules(kinds);
 }

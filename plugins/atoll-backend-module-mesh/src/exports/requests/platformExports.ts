@@ -1,12 +1,12 @@
 import { ClusterSet, ExportRequest } from '@atoll/backstage-plugin-atoll-common';
 import { Placements, WantedObject } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes } from '@atoll/kube';
-import { GovernanceConfig } from '../readGovernanceConfig';
+import { MeshConfig } from '../../readMeshConfig';
 
 /** No project owns such a namespace, so only platform admins ask for its exports. */
 export const isPlatformExport = (
   { spec }: { spec: ExportRequest['spec'] },
-  { platformNamespaces }: GovernanceConfig,
+  { platformNamespaces }: MeshConfig,
 ) => platformNamespaces.includes(spec.namespace);
 
 /** A member imports a service only into a namespace of its name. The platform may fill it later, so it stays. */

@@ -9,13 +9,13 @@ import {
   setOfCluster,
 } from '@atoll/backstage-plugin-atoll-common';
 import { requireResource, ResourceReader, Write } from '@atoll/backstage-plugin-atoll-node';
-import { GovernanceConfig } from '../readGovernanceConfig';
+import { MeshConfig } from '../../readMeshConfig';
 import { isPlatformExport } from './platformExports';
 
 export async function admitExportRequest(
   { input: { metadata, spec }, previous }: Write<ExportRequest['spec'], unknown>,
   resources: ResourceReader,
-  config: GovernanceConfig,
+  config: MeshConfig,
 ): Promise<void> {
   for (const field of ['namespace', 'service'] as const) {
     if (previous && previous.spec[field] !== spec[field]) {

@@ -1,6 +1,7 @@
 import { clusterSetKind, dnsNameOf, ExportedService } from '@atoll/backstage-plugin-atoll-common';
 import {
   currentOutput,
+  findGlobalCluster,
   notReady,
   ready,
   ReconcileContext,
@@ -8,8 +9,7 @@ import {
 } from '@atoll/backstage-plugin-atoll-node';
 import { serviceKey } from '@atoll/broker';
 import { MANAGED_LABEL, multiClusterTypes } from '@atoll/kube';
-import { brokerNamespaceOf } from '../broker/brokerObjects';
-import { findGlobalCluster } from '../broker/findGlobalCluster';
+import { brokerNamespaceOf } from '../../broker/brokerObjects';
 import { brokenCalls } from './brokenCalls';
 import { describeExportsTask } from './describeExportsTask';
 

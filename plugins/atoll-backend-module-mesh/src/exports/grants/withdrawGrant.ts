@@ -6,14 +6,14 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import {
   ClusterTask,
+  findGlobalCluster,
   ReconcileContext,
   ResourceReader,
   undelivered,
 } from '@atoll/backstage-plugin-atoll-node';
 import { brokerTypes, GrantSpec, toRecord, toRevocationConfigMap } from '@atoll/broker';
 import { describeObject, isSame, ObjectName } from '@atoll/kube';
-import { brokerNamespaceOf, grantRecordName } from '../broker/brokerObjects';
-import { findGlobalCluster } from '../broker/findGlobalCluster';
+import { brokerNamespaceOf, grantRecordName } from '../../broker/brokerObjects';
 
 /** What a grant's end takes away waits no longer than this for the broker. */
 const PATIENCE_MS = 1_500;

@@ -1,9 +1,8 @@
 import { isIPv4 } from 'node:net';
 import { clusterSetKind, setOfCluster } from '@atoll/backstage-plugin-atoll-common';
-import { RequestContext } from '@atoll/backstage-plugin-atoll-node';
+import { readyClient, RequestContext } from '@atoll/backstage-plugin-atoll-node';
 import { isPodAddress } from '@atoll/broker';
 import { builtinTypes, Service } from '@atoll/kube';
-import { readyClient } from '../readyClient';
 
 /** Why a Service would be exported without some of what is behind it, or nothing if it would not. */
 export async function strayEndpoints(

@@ -1,0 +1,87 @@
+import {
+  clusterKind,
+  clusterSetKind,
+  dnsNameOf,
+  exportRequestKind,
+  isDraft,
+  projectNamespaceKind,
+  refuse,
+} from '@atoll/backstage-plugin-atoll-common';
+import {
+  AtollKindsExtensionPoint,
+  Dependent,
+  losingCluster,
+} from '@atoll/backstage-plugin-atoll-node';
+import { grantInForce } from './grants';
+import { keepDecision } from './keepDecision';
+
+/** What export requests mean for changes to clusters, namespaces and sets. */
+export function addRequestRules(kinds: AtollKindsExtensionPoint): void {
+  kinds.addDependents(clusterKind, async ({ metadata: { name } }, resources) =>
+    (await resources.list(exportRequestKind)).flatMap((request): Dependent[] => {
+      const { spec } = request;
+      if (!spec.clusters.includes(name) && !spec.consumers?.includes(name)) return [];
+      const clusters = spec.clusters.filter(each => each !== name);
+      const consumers = spec.consumers?.filter(each => each !== name);
+      const remains = clusters.length && consumers?.length !== 0;
+      const { effect, detach } = losingCluster(
+        exportRequestKind,
+        request,
+        remains ? { ...spec, clusters, consumers } : undefined,
+      );
+      return [
+        { effect, detach: writer => keepDecision(request.metadata, writer, () => detach(writer)) },
+      ];
+    }),
+  );
+
+  kinds.addDependents(projectNamespaceKind, async ({ metadata: { name, project } }, resources) => {
+    const requests = (await resources.list(exportRequestKind, { project })).filter(
+      ({ spec, status }) => spec.namespace === name && status.phase !== 'Draft',
+    );
+    return Promise.all(
+      requests.map(async (request): Promise<Dependent> => {
+        const isLive =
+          request.status.phase === 'Approved' || (await grantInForce(request, resources));
+        return {
+          effect: `The ${isLive ? 'export' : 'request for'} ${dnsNameOf(request.spec)} is withdrawn`,
+          isRoutine: true,
+          detach: writer => writer.delete(exportRequestKind, request.metadata),
+        };
+      }),
+    );
+  });
+
+  kinds.addEditEffects(clusterSetKind, async (before, after, resources) => {
+    const leaving = before.spec.clusters.filter(name => !after.spec.clusters.includes(name));
+    return (leaving.length ? await resources.list(exportRequestKind) : []).flatMap(
+      ({ spec, status }) =>
+        spec.clusters
+          .filter(name => status.phase === 'Approved' && leaving.includes(name))
+          .map(name => ({
+            effect: `${name} stops exporting ${spec.service}.${spec.namespace} until it joins again`,
+            detach: async () => {},
+          })),
+    );
+  });
+
+  kinds.addAdmissionCheck(
+    projectNamespaceKind,
+    async ({ input: { metadata, spec } }, resources) => {
+      for (const request of await resources.list(exportRequestKind, {
+        project: metadata.project,
+      })) {
+        if (request.spec.namespace !== metadata.name || isDraft(request)) continue;
+        if (spec.mode === 'observe')
+          refuse('spec.mode', `request "${request.metadata.name}" exports from it`);
+        const dropped = request.spec.clusters.find(at => !spec.clusters.some(c => c.name === at));
+        if (dropped) {
+          refuse(
+            'spec.clusters',
+            `request "${request.metadata.name}" still exports from ${dropped}`,
+          );
+        }
+      }
+    },
+  );
+}
