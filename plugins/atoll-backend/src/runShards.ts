@@ -19,9 +19,10 @@ export async function runShards(
     leases.end();
     connections.close();
   });
+  const workers = new ClusterWorkers(parts);
   await Promise.all([
-    new Planners(parts).run(stopping),
-    new ClusterWorkers(parts).run(stopping),
+    new Planners(parts, workers).run(stopping),
+    workers.run(stopping),
     keepLeases(leases, logger, stopping),
   ]);
   await notices.stop();

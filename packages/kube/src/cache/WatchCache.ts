@@ -8,6 +8,8 @@ const WATCH_SECONDS = 300;
 const WATCHDOG_GRACE_SECONDS = 30;
 const MAX_RETRY_MS = 5_000;
 
+const OVERDUE = new Error('The server did not end a watch when it should have');
+
 const keyOf = ({ namespace, name }: ObjectName) => `${namespace ?? ''}/${name}`;
 
 export interface WatchOptions<T> extends Selection {
@@ -33,7 +35,8 @@ export class WatchCache<T extends KubeObject = KubeObject> {
   readonly #index = new Map<string, Set<T>>();
   readonly #objectListeners = new Set<(object: T) => void>();
   readonly #stateListeners = new Set<() => void>();
-  readonly #stopped = new AbortController();
+  #isStopped = false;
+  /** Ends the current try, and the wait after it. */
   #interrupted?: AbortController;
   #awaitingList: (() => void)[] = [];
 
@@ -76,7 +79,7 @@ export class WatchCache<T extends KubeObject = KubeObject> {
 
   /** Resolves once the contents are from a list that began after this call, or the cache stops. */
   refresh(): Promise<void> {
-    if (this.#stopped.signal.aborted) return Promise.resolve();
+    if (this.#isStopped) return Promise.resolve();
     const listed = new Promise<void>(resolve => this.#awaitingList.push(resolve));
     if (this.#interrupted) this.#interrupted.abort();
     else void this.#run();
@@ -84,44 +87,58 @@ export class WatchCache<T extends KubeObject = KubeObject> {
   }
 
   stop(): void {
-    this.#stopped.abort();
+    this.#isStopped = true;
+    this.#interrupted?.abort();
     for (const resolve of this.#awaitingList) resolve();
   }
 
   async #run(): Promise<void> {
-    const { signal } = this.#stopped;
-    const { trim = (object: T) => object, maxRetryMs = MAX_RETRY_MS } = this.options;
     let resourceVersion: string | undefined;
     let failures = 0;
-    while (!signal.aborted) {
+
+    while (!this.#isStopped) {
       const started = Date.now();
-      this.#interrupted = new AbortController();
-      const ended = AbortSignal.any([signal, this.#interrupted.signal]);
+      const interrupted = (this.#interrupted = new AbortController());
+      const { signal } = interrupted;
       if (this.#awaitingList.length) resourceVersion = undefined;
       try {
-        resourceVersion ??= await this.#relist();
-        // The spread keeps many watches from ending at once.
-        const timeoutSeconds = Math.round(WATCH_SECONDS * (1 + Math.random()));
-        const watchdog = AbortSignal.timeout((timeoutSeconds + WATCHDOG_GRACE_SECONDS) * 1000);
-        for await (const { type, object } of this.client.watch(this.type, this.options, {
-          resourceVersion,
-          timeoutSeconds,
-          signal: AbortSignal.any([ended, watchdog]),
-        })) {
-          if (type !== 'BOOKMARK') {
-            this.#store(keyOf(object.metadata), type === 'DELETED' ? undefined : trim(object));
-          }
-          resourceVersion = object.metadata.resourceVersion;
-        }
+        resourceVersion = await this.#follow(
+          resourceVersion ?? (await this.#relist()),
+          interrupted,
+        );
       } catch (error) {
-        if (signal.aborted) return;
+        if (this.#isStopped) return;
         // A server that comes back may have been restored, so its old versions prove nothing.
         resourceVersion = undefined;
-        if (!isKubeError(error, 410) && !ended.aborted)
-          this.#setState(this.synced, messageOf(error));
+        const cause: unknown = signal.reason === OVERDUE ? OVERDUE : !signal.aborted && error;
+        if (cause && !isKubeError(cause, 410)) this.#setState(this.synced, messageOf(cause));
       }
       failures = Date.now() - started > MAX_RETRY_MS ? 1 : failures + 1;
-      await delay(backoffMs(failures, maxRetryMs), undefined, { signal: ended }).catch(() => {});
+      const waitMs = backoffMs(failures, this.options.maxRetryMs ?? MAX_RETRY_MS);
+      await delay(waitMs, undefined, { signal }).catch(() => {});
+    }
+  }
+
+  /** Resolves to the last version that it has seen, when the server ends the watch. */
+  async #follow(since: string, interrupted: AbortController): Promise<string | undefined> {
+    const { trim = (object: T) => object } = this.options;
+    // The spread keeps many watches from ending at once.
+    const timeoutSeconds = Math.round(WATCH_SECONDS * (1 + Math.random()));
+    const watchdog = setTimeout(
+      () => interrupted.abort(OVERDUE),
+      (timeoutSeconds + WATCHDOG_GRACE_SECONDS) * 1000,
+    ).unref();
+    const position = { resourceVersion: since, timeoutSeconds, signal: interrupted.signal };
+    let latest: string | undefined = since;
+    try {
+      await this.client.watch(this.type, this.options, position, ({ type, object }) => {
+        if (type !== 'BOOKMARK')
+          this.#store(keyOf(object.metadata), type === 'DELETED' ? undefined : trim(object));
+        latest = object.metadata.resourceVersion;
+      });
+      return latest;
+    } finally {
+      clearTimeout(watchdog);
     }
   }
 

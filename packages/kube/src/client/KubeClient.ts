@@ -3,8 +3,8 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { KubeConnection } from '../connection/KubeConnection';
 import { KubeObject, KubeType } from '../objects/KubeObject';
 import { isKubeError, KubeError } from './KubeError';
-import { linesOf } from './linesOf';
 import { objectPath } from './objectPath';
+import { readLines } from './readLines';
 import { Transport } from './Transport';
 
 const PAGE_SIZE = 500;
@@ -104,11 +104,12 @@ export class KubeClient {
   }
 
   /** Ends when the server ends the watch. An `ERROR` event is thrown as a `KubeError`. */
-  async *watch<T extends KubeObject>(
+  async watch<T extends KubeObject>(
     type: KubeType<T>,
     { namespace, labelSelector, fieldSelector, metadataOnly }: Selection,
     options: { resourceVersion: string; timeoutSeconds: number; signal: AbortSignal },
-  ): AsyncGenerator<WatchEvent<T>> {
+    onEvent: (event: WatchEvent<T>) => void,
+  ): Promise<void> {
     const { signal, ...position } = options;
     const query = { labelSelector, fieldSelector, ...position, allowWatchBookmarks: true };
     const body = await this.#send(
@@ -117,16 +118,12 @@ export class KubeClient {
       { query: { ...query, watch: true }, headers: metadataOnly ? { accept: METADATA_ONLY } : {} },
       signal,
     );
-    try {
-      for await (const line of linesOf(body)) {
-        const event = JSON.parse(line) as
-          WatchEvent<T> | { type: 'ERROR'; object: { code: number; message: string } };
-        if (event.type === 'ERROR') throw new KubeError(event.object.code, event.object.message);
-        yield { type: event.type, object: normalize(type, event.object) };
-      }
-    } finally {
-      body.destroy();
-    }
+    return readLines(body, line => {
+      const event = JSON.parse(line) as
+        WatchEvent<T> | { type: 'ERROR'; object: { code: number; message: string } };
+      if (event.type === 'ERROR') throw new KubeError(event.object.code, event.object.message);
+      onEvent({ type: event.type, object: normalize(type, event.object) });
+    });
   }
 
   create<T extends KubeObject>(object: T): Promise<T> {

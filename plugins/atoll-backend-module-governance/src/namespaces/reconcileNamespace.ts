@@ -7,6 +7,7 @@ import {
   exportRequestKind,
   projectKind,
   ProjectNamespace,
+  Resource,
 } from '@atoll/backstage-plugin-atoll-common';
 import {
   DeliveryState,
@@ -29,24 +30,22 @@ import { PlacementStatus, placeOn } from './placeOn';
 import { readNamespaceTask } from './readNamespaceTask';
 import { syncDrafts } from './syncDrafts';
 
+const byNamespace = ({ metadata, spec }: Resource<{ namespace: string }>) => [
+  `${metadata.project}/${spec.namespace}`,
+];
+
 /** The clusters that may call one of the namespace's exports. */
 async function consumersOf(
   { metadata: { name, project } }: ProjectNamespace,
   resources: ResourceReader,
 ): Promise<Set<string>> {
-  const grants = (
-    await resources.list(exportGrantKind, {
-      project,
-      ignoreStatus: true,
-      where: each => each.spec.namespace === name,
-    })
-  ).filter(each => !each.metadata.deletionTimestamp);
-  const requests = (
-    await resources.list(exportRequestKind, {
-      project,
-      where: each => each.spec.namespace === name,
-    })
-  ).filter(each => each.status.phase === 'Approved');
+  const own = { indexBy: byNamespace, keys: [`${project}/${name}`] };
+  const grants = (await resources.list(exportGrantKind, { ...own, ignoreStatus: true })).filter(
+    each => !each.metadata.deletionTimestamp,
+  );
+  const requests = (await resources.list(exportRequestKind, own)).filter(
+    each => each.status.phase === 'Approved',
+  );
   const names = [
     ...grants.map(each => each.spec.clusterSet),
     ...requests.map(each => each.status.clusterSet),

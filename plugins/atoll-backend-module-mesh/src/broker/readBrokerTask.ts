@@ -11,7 +11,7 @@ import {
   TunnelReportSpec,
   TunnelStates,
 } from '@atoll/broker';
-import { builtinTypes, isSame, MANAGED_LABEL, ownerOf } from '@atoll/kube';
+import { builtinTypes, isSame, ownerOf } from '@atoll/kube';
 import { omit, pick } from 'lodash';
 import { epochOf, liveEpoch } from './brokerEpoch';
 
@@ -40,7 +40,7 @@ export const readBrokerTask: ClusterTask<{ namespace: string }, BrokerReport> = 
   name: 'read-broker',
   async run({ namespace }, context) {
     const [namespaces, gateways, tunnels, reports, services, grants] = await Promise.all([
-      context.watch(builtinTypes.namespace, { labelSelector: MANAGED_LABEL }),
+      context.watch(builtinTypes.namespace),
       context.watch(brokerTypes.gateway, { namespace }),
       context.watch(brokerTypes.tunnels, { namespace }),
       context.watch(brokerTypes.report, { namespace }),

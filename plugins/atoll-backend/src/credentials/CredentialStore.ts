@@ -1,4 +1,5 @@
 import { KubeConnection } from '@atoll/kube';
+import { batched } from '../store/batched';
 import { CredentialRow } from '../store/rows';
 import { Store } from '../store/Store';
 import { StoreReader } from '../store/StoreReader';
@@ -7,6 +8,11 @@ import { Keyring } from './Keyring';
 
 /** Atoll's own account on each cluster, encrypted. No route returns these. */
 export class CredentialStore {
+  readonly #rowOf = batched<string, CredentialRow | undefined>(async clusters => {
+    const rows = await this.store.db<CredentialRow>('credentials').whereIn('cluster', clusters);
+    return clusters.map(cluster => rows.find(row => row.cluster === cluster));
+  });
+
   constructor(
     private readonly store: Store,
     private readonly keyring: Keyring,
@@ -14,9 +20,11 @@ export class CredentialStore {
 
   async read(
     cluster: string,
-    { db }: StoreReader = this.store,
+    reader: StoreReader = this.store,
   ): Promise<KubeConnection | undefined> {
-    const row = await db<CredentialRow>('credentials').where({ cluster }).first();
+    const row = await (reader === this.store
+      ? this.#rowOf(cluster)
+      : reader.db<CredentialRow>('credentials').where({ cluster }).first());
     return row && this.#open(row);
   }
 

@@ -49,7 +49,9 @@ async function deliver(
   for (const record of spared) await records.forget(record);
   if (!wanted.length && !recorded.length) return { output: { done: true } };
 
-  const open = (type: KubeType) => context.open(type, { labelSelector: MANAGED_LABEL });
+  // Other tasks watch all namespaces anyway.
+  const open = (type: KubeType) =>
+    context.open(type, type.kind === 'Namespace' ? {} : { labelSelector: MANAGED_LABEL });
   const watches = await Promise.all(wanted.map(({ manifest }) => open(manifest)));
   const namespaces = await open(builtinTypes.namespace);
   // Taking access away waits for no watch.
@@ -67,7 +69,8 @@ async function deliver(
     const record = unwanted.get(describeObject(manifest));
     unwanted.delete(describeObject(manifest));
     const home = kind === 'Namespace' ? metadata.name : metadata.namespace;
-    const namespace = home ? namespaces.get({ name: home }) : undefined;
+    const seen = home ? namespaces.get({ name: home }) : undefined;
+    const namespace = seen?.metadata.labels?.[MANAGED_LABEL] ? seen : undefined;
     if (namespace && delivery.applier.isPaused(namespace)) obstacles.notePause(namespace);
 
     const watch = watches[index];

@@ -8,6 +8,7 @@ import { Lease } from '../shards/ShardLeases';
 import { shardOf } from '../shards/shardOf';
 import { FencedRow, writeFenced } from '../shards/writeFenced';
 import { batched } from '../store/batched';
+import { RevisionRow } from '../store/rows';
 import { Store } from '../store/Store';
 import { clusterOfOrder, OrderChange, orderId, OrderKey, StoredOrder, StoredReport } from './Order';
 
@@ -24,6 +25,8 @@ interface OrderRow extends OrderKey {
   worker_due: string | null;
   planner_due: string | null;
 }
+
+type ReadRow = OrderRow & { revision: RevisionRow['value'] };
 
 export interface WorkOrder extends StoredOrder {
   isDropped: boolean;
@@ -58,8 +61,8 @@ export class OrderStore {
     const rows = await this.#table()
       .whereIn('owner', owners)
       .where({ is_dropped: 0 })
-      .select(...PLANNED);
-    await this.store.catchUp();
+      .select<ReadRow[]>(...PLANNED, this.#revision());
+    await this.store.catchUp(rows[0]);
     const byOwner = Map.groupBy(rows, row => row.owner);
     return owners.map(owner => (byOwner.get(owner) ?? []).map(row => this.#toOrder(row)));
   });
@@ -67,8 +70,8 @@ export class OrderStore {
   readonly read = batched<string, WorkOrder | undefined>(async ids => {
     const rows = await this.#table()
       .whereIn('id', ids)
-      .select(...PLANNED, 'input', 'is_dropped');
-    await this.store.catchUp();
+      .select<ReadRow[]>(...PLANNED, 'input', 'is_dropped', this.#revision());
+    await this.store.catchUp(rows[0]);
     const byId = new Map(rows.map(row => [row.id, row]));
     return ids.map(id => {
       const row = byId.get(id);
@@ -161,12 +164,12 @@ export class OrderStore {
     });
   }
 
-  /** The ids of these shards' orders. Each cluster has one of each task before any has a second. */
+  /** The ids of these shards' orders.  */
   async idsIn(shards: number[]): Promise<{ unanswered: string[]; answered: string[] }> {
     const rows = await this.#table()
       .whereIn('worker_shard', shards)
       .where(some => void some.whereNotNull('version').orWhere({ is_dropped: 1 }))
-      .orderByRaw('row_number() over (partition by cluster, task order by ordered_at desc), id')
+      .orderBy('id')
       .select<{ id: string; is_answered: unknown }[]>(
         'id',
         this.store.db.raw('answered = version as is_answered'),
@@ -209,6 +212,10 @@ export class OrderStore {
     const [keyId = '', sealed = ''] = text?.split(' ') ?? [];
     if (!this.keyring.has(keyId)) return undefined;
     return { value: JSON.parse(this.keyring.open({ keyId, sealed }, subject)) };
+  }
+
+  #revision() {
+    return this.store.db.raw('(select value from revision) as revision');
   }
 
   #table() {

@@ -2,7 +2,7 @@ import { Resource } from '@atoll/backstage-plugin-atoll-common';
 import { parseResourceKey, resourceKey } from '@atoll/backstage-plugin-atoll-node';
 import { messageOf, WorkResult } from '@atoll/kube';
 import { LoggerService } from '@backstage/backend-plugin-api';
-import { orderBy } from 'lodash';
+import { orderBy, uniq } from 'lodash';
 import { GroupTree } from '../access/GroupTree';
 import { KindRegistry } from '../kinds/KindRegistry';
 import { HubMetrics } from '../metrics/HubMetrics';
@@ -46,7 +46,11 @@ export class Planners {
   /** Many passes share a transaction, which one check of the leases does for. */
   readonly #confirmed = new WeakMap<StoreTransaction, Promise<void>>();
 
-  constructor(private readonly parts: PlannerParts) {
+  /** @param workers After a takeover, the clusters are looked at before the older plans are. */
+  constructor(
+    private readonly parts: PlannerParts,
+    workers: { backlog: number },
+  ) {
     const { leases, logger } = parts;
     this.#scheduler = new Scheduler({
       run: (key, dependOn) =>
@@ -54,6 +58,7 @@ export class Planners {
       isOwn: key => Boolean(leases.of(shardOf(groupOf(key)))),
       laneOf: groupOf,
       workersPerLane: PER_GROUP,
+      givesWay: () => workers.backlog > 0,
       onError(key, error) {
         if (!(error instanceof LeaseLostError)) logger.warn(`${key}: ${messageOf(error)}`);
       },
@@ -95,14 +100,24 @@ export class Planners {
     const resource = after ?? before;
     if (!resource) return;
     const { kind, metadata } = resource;
-    this.#scheduler.wake(topics.resource(kind, metadata), change);
-    this.#scheduler.wake(topics.list(kind), change);
-    this.#scheduler.wake(topics.named(kind, metadata.name), change);
-    if (metadata.project) this.#scheduler.wake(topics.list(kind, metadata.project), change);
-    for (const index of store.cache.indexesOf(kind))
-      for (const key of new Set([before, after].flatMap(each => (each ? index(each) : []))))
-        this.#scheduler.wake(topics.indexed(kind, index.name, key), change);
-    if (before?.metadata.resourceVersion === after?.metadata.resourceVersion) return;
+    const isOfIntent = before?.metadata.resourceVersion !== after?.metadata.resourceVersion;
+    const indexed = store.cache
+      .indexesOf(kind)
+      .flatMap(index =>
+        uniq([before, after].flatMap(each => (each ? index(each) : []))).map(key =>
+          topics.indexed(kind, index.name, key),
+        ),
+      );
+    for (const topic of [
+      topics.resource(kind, metadata),
+      topics.named(kind, metadata.name),
+      ...uniq([undefined, metadata.project]).map(project => topics.list(kind, project)),
+      ...indexed,
+    ]) {
+      this.#scheduler.wake(topic, change);
+      if (isOfIntent) this.#scheduler.wake(topics.intent(topic), change);
+    }
+    if (!isOfIntent) return;
     this.#scheduler.add(keyOf(resource));
 
     // What has not had its first pass here has read nothing, so no topic would wake it.

@@ -8,15 +8,13 @@ import { topics } from '../scheduling/topics';
 import { Store } from '../store/Store';
 import { HUB_ACTOR, StoreTransaction } from '../store/StoreTransaction';
 
-const isOfIntent: Concern = ({ before, after }) =>
-  before?.metadata.resourceVersion !== after?.metadata.resourceVersion;
+const concerning =
+  (kind: string, where: NonNullable<ResourceFilter['where']>): Concern =>
+  ({ before, after }) =>
+    [before, after].some(each => each?.kind === kind && where(each));
 
-function concerning({ where, ignoreStatus }: ResourceFilter): Concern | undefined {
-  if (!where) return ignoreStatus ? isOfIntent : undefined;
-  return change =>
-    (!ignoreStatus || isOfIntent(change)) &&
-    [change.before, change.after].some(each => each && where(each));
-}
+const narrowed = (topic: string, { ignoreStatus }: ReadOptions) =>
+  ignoreStatus ? topics.intent(topic) : topic;
 
 /** The narrowest under which each change to the selected resources is told. */
 function topicsOf(kind: string, { project, name, indexBy, keys = [] }: ResourceFilter): string[] {
@@ -42,13 +40,14 @@ export class TrackedResources implements ResourceWriter {
     name: ResourceName,
     options: ReadOptions = {},
   ) {
-    this.dependOn(topics.resource(kind.kind, name), concerning(options));
+    this.dependOn(narrowed(topics.resource(kind.kind, name), options));
     return this.store.get(kind, name);
   }
 
   list<Spec, Status>(kind: ResourceKind<Spec, Status>, filter: ResourceFilter<Spec, Status> = {}) {
-    const concern = concerning(filter);
-    for (const topic of topicsOf(kind.kind, filter)) this.dependOn(topic, concern);
+    const concern = filter.where && concerning(kind.kind, filter.where);
+    for (const topic of topicsOf(kind.kind, filter))
+      this.dependOn(narrowed(topic, filter), concern);
     return this.store.list(kind, filter);
   }
 

@@ -2,8 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { Recovery, recoveryKind, THE_RECOVERY } from '@atoll/backstage-plugin-atoll-common';
 import { KubeClient } from '@atoll/kube';
 import { ConflictError } from '@backstage/errors';
+import { memoize } from 'lodash';
 import { KindRegistry } from '../kinds/KindRegistry';
 import { IntentWriter } from '../resources/IntentWriter';
+import { batched } from '../store/batched';
 import { RunRow } from '../store/rows';
 import { Store } from '../store/Store';
 import { HUB_ACTOR } from '../store/StoreTransaction';
@@ -32,6 +34,10 @@ export class WriteHolds {
   #marks = new WeakMap<KubeClient, number>();
   #run?: Promise<unknown>;
   readonly #turns = new WeakMap<KubeClient, Promise<unknown>>();
+
+  readonly #runs = batched((names: string[]) =>
+    Promise.all(names.map(memoize(name => this.#readRuns(name)))),
+  );
 
   private constructor(
     private readonly store: Store,
@@ -92,7 +98,7 @@ export class WriteHolds {
     await this.store.catchUp();
     // Read in this order, a revision is never later than the end of its run.
     const revision = this.store.cache.intentRevision;
-    const { first, last } = await this.#runs();
+    const { first, last } = await this.#runs('');
     if (!first || !last) throw new ConflictError('The hub is starting');
     await writeMark(client, { hub: first.name, run: last.name, revision });
     this.#marks.set(client, revision);
@@ -110,7 +116,7 @@ export class WriteHolds {
       }));
   }
 
-  async #runs(name = '') {
+  async #readRuns(name: string) {
     await this.#beginRun();
     const runs = () => this.store.db<RunRow>('starts');
     const named = runs().where({ name }).select('id');

@@ -12,6 +12,8 @@ import { nextResource } from './nextResource';
 import { requestContext, ResourceParts } from './requestContext';
 import { Edit } from './settleEdits';
 
+const asPrinted = z.object({ metadata: z.object({ managedBy: z.string() }) });
+
 /** Does all of a person's write that needs no lock, and returns the rest, to be run in a transaction. */
 export async function prepareWrite(
   parts: ResourceParts,
@@ -23,9 +25,7 @@ export async function prepareWrite(
   const { kind } = registration;
   const input = parseResource(kind, body);
   const described = describeResource(kind.kind, input.metadata);
-  const isAsPrinted = z
-    .object({ metadata: z.object({ managedBy: z.string() }) })
-    .safeParse(body).success;
+  const isAsPrinted = asPrinted.safeParse(body).success;
   const create = await access.policy(kind, 'create');
   const update = await access.policy(kind, 'update');
 

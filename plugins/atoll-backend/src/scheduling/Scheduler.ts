@@ -1,19 +1,21 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as delay } from 'node:timers/promises';
 import { WorkQueue, WorkResult } from '@atoll/kube';
 import { ResourceChange } from '../store/ResourceCache';
 import { Gate } from './Gate';
+import { Subscriptions, TopicId, topicIdOf } from './Subscriptions';
 
+/** It may be asked about a change under another topic. */
 export type Concern = (change: ResourceChange) => boolean;
 
 /** Runs the work again when something happens under this topic, unless it is of no concern. */
 export type DependOn = (topic: string, concern?: Concern) => void;
 
-const ALL: Concern[] = [() => true];
-
 const AT_ONCE = 64;
 
 /** How many keys of the backlog are let in at a time. */
 const HELPING = 16;
+/** This many keys of a backlog give way to nothing. */
+const HEAD = 1_024;
 
 export interface SchedulerOptions {
   run(key: string, dependOn: DependOn): Promise<WorkResult | void>;
@@ -22,19 +24,17 @@ export interface SchedulerOptions {
   /** A lane that is full delays no other. */
   laneOf(key: string): string;
   workersPerLane: number;
+  /** While this holds, all but the head of the backlog waits. */
+  givesWay?(): boolean;
   onError(key: string, error: unknown): void;
-}
-
-interface Topic {
-  name: string;
-  subscribers: Map<string, Concern[]>;
-  whenUnused?: () => void;
 }
 
 /** Works on keys, and on each again whenever what its last run read changes. */
 export class Scheduler {
-  readonly #topicsOf = new Map<string, Topic[]>();
-  readonly #topics = new Map<string, Topic>();
+  readonly #subscriptions = new Subscriptions();
+  /** By key, for the topics of which only some changes concern it. */
+  readonly #concerns = new Map<string, Map<TopicId, Concern[]>>();
+  readonly #whenUnused = new Map<TopicId, (() => void)[]>();
   readonly #gate = new Gate(AT_ONCE);
   readonly #backlog = new Set<string>();
   readonly #queue: WorkQueue;
@@ -68,21 +68,24 @@ export class Scheduler {
     if (this.#backlog.has(key)) this.add(key);
   }
 
-  wake(topic: string, change?: ResourceChange): void {
-    for (const [key, concerns] of this.#topics.get(topic)?.subscribers ?? []) {
-      if (!change || concerns.some(concern => concern(change))) this.add(key);
+  wake(name: string, change?: ResourceChange): void {
+    const topic = topicIdOf(name);
+    for (const key of this.#subscriptions.keysOf(topic)) {
+      const concerns = this.#concerns.get(key)?.get(topic);
+      if (!change || !concerns || concerns.some(concern => concern(change))) this.add(key);
     }
   }
 
   /** Calls `listener` once, when the last key stops depending on the topic. */
-  whenUnused(topic: string, listener: () => void): void {
-    this.#topic(topic).whenUnused = listener;
+  whenUnused(name: string, listener: () => void): void {
+    const topic = topicIdOf(name);
+    this.#whenUnused.set(topic, [listener].concat(this.#whenUnused.get(topic) ?? []));
   }
 
   /** Forgets the keys that are no longer this replica's. */
   prune(): void {
     for (const key of this.#backlog) if (!this.options.isOwn(key)) this.#backlog.delete(key);
-    for (const key of this.#topicsOf.keys()) if (!this.options.isOwn(key)) this.#keepOnly(key);
+    for (const key of this.#subscriptions.keys()) if (!this.options.isOwn(key)) this.#keepOnly(key);
   }
 
   stop(): Promise<void> {
@@ -99,22 +102,28 @@ export class Scheduler {
       // The queue begins on them in the next turn.
       await nextTurn();
       await this.#gate.clear();
+      while (fed >= HEAD && this.#backlog.size && this.options.givesWay?.()) await delay(100);
     }
     this.#isFeeding = false;
   }
 
   async #run(key: string): Promise<WorkResult | void> {
     if (!this.options.isOwn(key)) return undefined;
-    const used = new Set<Topic>();
+    const used = new Set<TopicId>();
     try {
       const result = await this.options.run(key, (name, concern) => {
-        const topic = this.#topic(name);
-        const last = topic.subscribers.get(key);
+        const topic = topicIdOf(name);
+        const concerns = this.#concerns.get(key);
         // This run's first read of a topic replaces the last run's.
-        const earlier = (used.has(topic) && last) || [];
-        topic.subscribers.set(key, concern && earlier !== ALL ? [...earlier, concern] : ALL);
+        const earlier = used.has(topic) ? concerns?.get(topic) : [];
+        if (!concern || !earlier) concerns?.delete(topic);
+        else
+          this.#concerns.set(
+            key,
+            (concerns ?? new Map<TopicId, Concern[]>()).set(topic, [...earlier, concern]),
+          );
         used.add(topic);
-        if (!last && !this.#topicsOf.get(key)?.push(topic)) this.#topicsOf.set(key, [topic]);
+        this.#subscriptions.add(key, topic);
       });
       // A run that failed part of the way keeps its earlier topics, and so its watches.
       this.#keepOnly(key, used);
@@ -124,23 +133,15 @@ export class Scheduler {
     }
   }
 
-  #topic(name: string): Topic {
-    let topic = this.#topics.get(name);
-    if (!topic) this.#topics.set(name, (topic = { name, subscribers: new Map() }));
-    return topic;
-  }
+  #keepOnly(key: string, kept = new Set<TopicId>()): void {
+    const concerns = this.#concerns.get(key);
+    for (const topic of concerns?.keys() ?? []) if (!kept.has(topic)) concerns?.delete(topic);
+    if (!concerns?.size) this.#concerns.delete(key);
 
-  #keepOnly(key: string, kept = new Set<Topic>()): void {
-    for (const topic of this.#topicsOf.get(key) ?? []) {
-      if (kept.has(topic)) continue;
-      topic.subscribers.delete(key);
-      if (topic.subscribers.size) continue;
-      this.#topics.delete(topic.name);
-      topic.whenUnused?.();
+    for (const topic of this.#subscriptions.keepOnly(key, kept)) {
+      const listeners = this.#whenUnused.get(topic) ?? [];
+      this.#whenUnused.delete(topic);
+      for (const listener of listeners) listener();
     }
-    // A key that was pruned in mid-run has lost what it read before that.
-    const topics = [...kept].filter(topic => topic.subscribers.has(key));
-    if (topics.length) this.#topicsOf.set(key, topics);
-    else this.#topicsOf.delete(key);
   }
 }

@@ -6,6 +6,8 @@ export const topics = {
   list: (kind: string, project = '') => `list ${kind}/${project}`,
   named: (kind: string, name: string) => `named ${kind}/${name}`,
   indexed: (kind: string, index: string, key: string) => `indexed ${kind}/${index}/${key}`,
+  /** The changes under a topic that are more than one of status. */
+  intent: (topic: string) => `intent ${topic}`,
   groups: 'groups',
   connection: (cluster: string) => `connection ${cluster}`,
   holdEnded: 'hold ended',

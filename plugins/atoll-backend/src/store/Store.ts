@@ -49,9 +49,12 @@ export class Store extends StoreReader {
     return driverOf(this.db).dialect === 'postgresql';
   }
 
-  /** Afterwards, reads show all that any replica has acknowledged. */
-  async catchUp(): Promise<void> {
-    if (this.isShared) await this.#catchUp();
+  /**
+   * Afterwards, reads show all that any replica has acknowledged.
+   * @param seen The database's revision, where a query of the caller's has just read it.
+   */
+  async catchUp(seen?: { revision: RevisionRow['value'] }): Promise<void> {
+    if (this.isShared && Number(seen?.revision) !== this.cache.revision) await this.#catchUp();
   }
 
   /** Keeps reads close to other replicas' writes. While the database is away, they stay as they are. */

@@ -13,6 +13,7 @@ import { Lease, LeaseLostError, ShardLeases } from '../shards/ShardLeases';
 import { shardOf } from '../shards/shardOf';
 import { Store } from '../store/Store';
 import { ClusterWatches, WatchError } from './ClusterWatches';
+import { spreadOrders } from './spreadOrders';
 import { RunParts, WorkerConnections, WorkerContext } from './WorkerContext';
 
 const PER_LANE = 4;
@@ -58,11 +59,16 @@ export class ClusterWorkers {
     this.#listing = new WorkQueue({ work: () => this.#list(), onError, maxRetryMs: 1_000 });
   }
 
+  /** How many orders, or whole shards, it has taken over and not yet looked at. */
+  get backlog(): number {
+    return this.#scheduler.backlog + this.#unlisted.size;
+  }
+
   /** Resolves once it has been stopped, and its last run has ended. */
   async run(stopping: AbortSignal): Promise<void> {
     const { store, leases, connections } = this.parts;
     const scheduler = this.#scheduler;
-    this.parts.metrics.backlogs.set('worker', () => scheduler.backlog + this.#unlisted.size);
+    this.parts.metrics.backlogs.set('worker', () => this.backlog);
     connections.follow(store, cluster => scheduler.wake(topics.connection(cluster)));
     store.cache.events.on('change', ({ before, after }) => {
       if (before?.kind === recoveryKind.kind && !after) scheduler.wake(topics.holdEnded);
@@ -89,7 +95,7 @@ export class ClusterWorkers {
     for (const [shard, lease] of leases)
       if (lease === this.parts.leases.of(shard)) this.#unlisted.delete(shard);
     for (const id of unanswered) this.#scheduler.add(id);
-    this.#scheduler.addWhenIdle(answered);
+    this.#scheduler.addWhenIdle(spreadOrders(answered));
   }
 
   async #work(id: string, lease: Lease, dependOn: DependOn): Promise<WorkResult | void> {

@@ -6,6 +6,8 @@ import { API_VERSION, ResourceInput, ResourceKind } from './Resource';
 
 const PAUSED_UNTIL = 'atoll.dev/paused-until';
 
+const pauseSchema = timestamp.optional();
+
 /** Fields that the hub sets. They are ignored, so that what `get` prints applies back. */
 const setByHub = z.unknown().optional();
 
@@ -45,7 +47,7 @@ export function parseResource<Spec>(kind: ResourceKind<Spec>, input: unknown): R
   const { metadata, spec } = parseInput(schema, input);
   const { name, project, labels, annotations, resourceVersion } = metadata;
 
-  const pause = timestamp.optional().safeParse(annotations?.[PAUSED_UNTIL]).error?.issues[0];
+  const pause = pauseSchema.safeParse(annotations?.[PAUSED_UNTIL]).error?.issues[0];
   if (pause) refuse(`metadata.annotations["${PAUSED_UNTIL}"]`, pause.message);
 
   return { metadata: { name, project, labels, annotations, resourceVersion }, spec: spec as Spec };
