@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { KubeClient, ObjectName, Selection } from '../client/KubeClient';
 import { isKubeError, messageOf } from '../client/KubeError';
+import { isSame } from '../objects/isSame';
 import { KubeObject, KubeType } from '../objects/KubeObject';
 import { backoffMs } from '../queue/backoffMs';
 
@@ -19,6 +20,8 @@ export interface WatchOptions<T> extends Selection {
   isLazy?: boolean;
   /** What to keep of each object. It must keep the name and `resourceVersion`. */
   trim?: (object: T) => T;
+  /** A change that leaves this part of an object as it was is stored, and told to no listener. */
+  essenceOf?: (object: T) => unknown;
   /** The longest wait after a failure, for a kind that the cluster may well lack. */
   maxRetryMs?: number;
 }
@@ -174,6 +177,8 @@ export class WatchCache<T extends KubeObject = KubeObject> {
       this.#index.set(newKey, (this.#index.get(newKey) ?? new Set<T>()).add(after));
     }
 
+    const { essenceOf } = this.options;
+    if (essenceOf && before && after && isSame(essenceOf(before), essenceOf(after))) return;
     for (const object of [before, after]) {
       if (object) for (const listener of this.#objectListeners) listener(object);
     }

@@ -7,7 +7,6 @@ import {
   exportRequestKind,
   projectKind,
   ProjectNamespace,
-  Resource,
 } from '@atoll/backstage-plugin-atoll-common';
 import {
   DeliveryState,
@@ -25,21 +24,18 @@ import {
 import { compact, uniq } from 'lodash';
 import { effectiveQuota } from '../quota/budget';
 import { GovernanceConfig } from '../readGovernanceConfig';
+import { inNamespace } from './inNamespace';
 import { importOnlyObjects } from './namespaceObjects';
 import { PlacementStatus, placeOn } from './placeOn';
 import { readNamespaceTask } from './readNamespaceTask';
 import { syncDrafts } from './syncDrafts';
-
-const byNamespace = ({ metadata, spec }: Resource<{ namespace: string }>) => [
-  `${metadata.project}/${spec.namespace}`,
-];
 
 /** The clusters that may call one of the namespace's exports. */
 async function consumersOf(
   { metadata: { name, project } }: ProjectNamespace,
   resources: ResourceReader,
 ): Promise<Set<string>> {
-  const own = { indexBy: byNamespace, keys: [`${project}/${name}`] };
+  const own = inNamespace({ project, name });
   const grants = (await resources.list(exportGrantKind, { ...own, ignoreStatus: true })).filter(
     each => !each.metadata.deletionTimestamp,
   );

@@ -6,22 +6,26 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import { ReconcileContext, setsWith } from '@atoll/backstage-plugin-atoll-node';
 import { hashOf, multiClusterTypes, ownerOf } from '@atoll/kube';
+import { inNamespace } from './inNamespace';
 
 const MAX_DRAFTS = 100;
 
 /** Keeps a draft request for each ServiceExport that someone made where exports need approval. */
 export async function syncDrafts(
-  { metadata: { name: namespace, project }, spec }: ProjectNamespace,
+  { metadata, spec }: ProjectNamespace,
   placements: { name: string; held: boolean }[],
   context: ReconcileContext,
 ): Promise<void> {
   const { resources } = context;
+  const { name: namespace, project } = metadata;
   const sets = await setsWith(
     resources,
     placements.map(each => each.name),
   );
-  const requests = await resources.list(exportRequestKind, { project, ignoreStatus: true });
-  const own = requests.filter(request => request.spec.namespace === namespace);
+  const own = await resources.list(exportRequestKind, {
+    ...inNamespace(metadata),
+    ignoreStatus: true,
+  });
   const drafts = own.filter(isDraft);
 
   const found: { service: string; cluster: string; set: string }[] = [];
@@ -54,6 +58,9 @@ export async function syncDrafts(
   }
 
   const stale = new Set(drafts.map(draft => draft.metadata.name));
+  const requests = found.length
+    ? await resources.list(exportRequestKind, { project, ignoreStatus: true })
+    : [];
   const taken = new Set(requests.map(request => request.metadata.name));
   for (const [key, places] of [
     ...Map.groupBy(found, ({ service, set }) => `${service} ${set}`),

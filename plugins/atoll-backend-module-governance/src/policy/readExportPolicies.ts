@@ -5,6 +5,7 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import { ReconcileContext, setsWith } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, Manifest } from '@atoll/kube';
+import { inNamespace } from '../namespaces/inNamespace';
 import { exportedFrom } from './exportedFrom';
 import { exportPolicy } from './exportPolicy';
 
@@ -22,7 +23,7 @@ export async function readExportPolicies(
     spec.namespace === namespace && spec.clusterSet === set.metadata.name;
 
   if (set.spec.exports === 'approval') {
-    return (await resources.list(exportGrantKind, { project }))
+    return (await resources.list(exportGrantKind, inNamespace({ project, name: namespace })))
       .filter(grant => isHere(grant) && !grant.metadata.deletionTimestamp)
       .flatMap(({ metadata, spec: { sources, consumers } }) =>
         sources

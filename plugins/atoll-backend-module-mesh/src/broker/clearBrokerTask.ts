@@ -1,7 +1,7 @@
 import { ClusterTask } from '@atoll/backstage-plugin-atoll-node';
 import { brokerTypes } from '@atoll/broker';
 import { describeObject } from '@atoll/kube';
-import { byService } from './readBrokerTask';
+import { byService, byState } from './readBrokerTask';
 
 interface ClearOrder {
   namespace: string;
@@ -33,7 +33,7 @@ export const clearBrokerTask: ClusterTask<ClearOrder, string[]> = {
       context.watch(brokerTypes.service, byService(namespace)),
       context.watch(brokerTypes.endpoints, byService(namespace)),
       context.watch(brokerTypes.gateway, { namespace }),
-      context.watch(brokerTypes.tunnels, { namespace }),
+      context.watch(brokerTypes.tunnels, byState(namespace)),
       context.watch(brokerTypes.report, { namespace }),
     ]);
     for (const record of watches.flatMap(each => each.items())) {

@@ -5,6 +5,7 @@ import {
   GrantSpec,
   parseRecord,
   parseRecords,
+  RawRecord,
   ReportSpec,
   serviceKeyOfRecord,
   ServiceSpec,
@@ -33,8 +34,13 @@ const withoutFigures = (report: TunnelReportSpec): TunnelStates => ({
   ),
 });
 
+const tunnelStatesIn = (record: RawRecord) =>
+  parseRecords(brokerTypes.tunnels, [record]).map(withoutFigures);
+
 /** All tasks that read these records share one watch of each kind. */
 export const byService = (namespace: string) => ({ namespace, indexBy: serviceKeyOfRecord });
+
+export const byState = (namespace: string) => ({ namespace, essenceOf: tunnelStatesIn });
 
 export const readBrokerTask: ClusterTask<{ namespace: string }, BrokerReport> = {
   name: 'read-broker',
@@ -42,7 +48,7 @@ export const readBrokerTask: ClusterTask<{ namespace: string }, BrokerReport> = 
     const [namespaces, gateways, tunnels, reports, services, grants] = await Promise.all([
       context.watch(builtinTypes.namespace),
       context.watch(brokerTypes.gateway, { namespace }),
-      context.watch(brokerTypes.tunnels, { namespace }),
+      context.watch(brokerTypes.tunnels, byState(namespace)),
       context.watch(brokerTypes.report, { namespace }),
       context.watch(brokerTypes.service, byService(namespace)),
       context.watch(brokerTypes.grant, byService(namespace)),
@@ -52,7 +58,7 @@ export const readBrokerTask: ClusterTask<{ namespace: string }, BrokerReport> = 
       gateways: parseRecords(brokerTypes.gateway, gateways.items()).map(each =>
         omit(each, 'machines'),
       ),
-      tunnels: parseRecords(brokerTypes.tunnels, tunnels.items()).map(withoutFigures),
+      tunnels: tunnels.items().flatMap(tunnelStatesIn),
       reports: parseRecords(brokerTypes.report, reports.items()),
       offers: parseRecords(brokerTypes.service, services.items()),
       grants: grants.items().flatMap(record => {

@@ -51,7 +51,7 @@ export class ClusterWatches {
     { apiVersion, kind }: KubeType<T>,
     selection: WatchSelection<T> = {},
   ): WatchedObjects<T> {
-    const { namespace, labelSelector, fieldSelector, metadataOnly, indexBy } = selection;
+    const { namespace, labelSelector, fieldSelector, metadataOnly, indexBy, essenceOf } = selection;
     const id = [
       'watch',
       cluster,
@@ -62,6 +62,7 @@ export class ClusterWatches {
       fieldSelector,
       metadataOnly,
       indexBy?.name,
+      essenceOf?.name,
     ].join('\n');
     dependOn(id);
     const options = selection as WatchSelection<KubeObject>;

@@ -12,6 +12,8 @@ export interface Watched<T extends KubeObject> {
 export interface WatchSelection<T extends KubeObject> extends Selection {
   /** A named function: watches that select alike and give the same name are shared. */
   indexBy?: (object: T) => string;
+  /** Named too. A change that leaves this part of an object as it was runs no task. */
+  essenceOf?: (object: T) => unknown;
 }
 
 /** What a task works with, in the worker of one cluster. */

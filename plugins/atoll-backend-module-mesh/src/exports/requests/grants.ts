@@ -8,13 +8,17 @@ import { ResourceReader, ResourceWriter } from '@atoll/backstage-plugin-atoll-no
 import { hashOf, isSame } from '@atoll/kube';
 import { narrowedTo } from './grantScope';
 
+const byRequest = ({ metadata, spec }: ExportGrant) => [`${metadata.project}/${spec.request}`];
+
 /** Those being withdrawn are included. */
 export async function grantsOf(
   { metadata }: ExportRequest,
   resources: ResourceReader,
 ): Promise<ExportGrant[]> {
-  const grants = await resources.list(exportGrantKind, { project: metadata.project });
-  return grants.filter(grant => grant.spec.request === metadata.name);
+  return resources.list(exportGrantKind, {
+    indexBy: byRequest,
+    keys: [`${metadata.project}/${metadata.name}`],
+  });
 }
 
 export async function grantInForce(
