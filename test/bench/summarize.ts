@@ -4,7 +4,7 @@ export function percentile(samples: number[], share: number): number {
 }
 
 /** Of durations in milliseconds. */
-export function summarize(samples: number[]): string {
+function summarize(samples: number[]): string {
   const at = (share: number) => `${Math.round(percentile(samples, share))} ms`;
   return `p50 ${at(0.5)}, p95 ${at(0.95)}, worst ${at(1)} (${samples.length} runs)`;
 }

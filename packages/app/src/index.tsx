@@ -9,6 +9,7 @@ import notificationsPlugin from '@backstage/plugin-notifications/alpha';
 import orgPlugin from '@backstage/plugin-org/alpha';
 import scaffolderPlugin from '@backstage/plugin-scaffolder/alpha';
 import searchPlugin from '@backstage/plugin-search/alpha';
+import signalsPlugin from '@backstage/plugin-signals/alpha';
 import userSettingsPlugin from '@backstage/plugin-user-settings/alpha';
 import { createRoot } from 'react-dom/client';
 import { signInModule } from './signIn/signInModule';
@@ -24,6 +25,8 @@ const app = createApp({
     orgPlugin,
     userSettingsPlugin,
     searchPlugin,
+    // It needs `crypto.randomUUID`, which a page on plain HTTP lacks.
+    ...(window.isSecureContext ? [signalsPlugin] : []),
     authPlugin,
     signInModule,
   ],

@@ -8,11 +8,13 @@ import {
 import { coreServices, createBackendPlugin } from '@backstage/backend-plugin-api';
 import { catalogServiceRef } from '@backstage/plugin-catalog-node';
 import { notificationService } from '@backstage/plugin-notifications-node';
+import { signalsServiceRef } from '@backstage/plugin-signals-node';
 import { AccessResolver } from './access/AccessResolver';
 import { GroupTree } from './access/GroupTree';
 import { registerPermissions } from './access/registerPermissions';
 import { clusterRoutes } from './api/clusterRoutes';
 import { createRouter } from './api/createRouter';
+import { signalChanges } from './api/signalChanges';
 import { addClusterKinds } from './clusters/addClusterKinds';
 import { ClusterConnections } from './clusters/ClusterConnections';
 import { ConnectorRecords } from './clusters/registration/ConnectorRecords';
@@ -74,6 +76,7 @@ export const atollPlugin = createBackendPlugin({
         permissions: coreServices.permissions,
         permissionsRegistry: coreServices.permissionsRegistry,
         scheduler: coreServices.scheduler,
+        signals: signalsServiceRef,
         userInfo: coreServices.userInfo,
       },
       async init({ config: rootConfig, database, httpRouter, lifecycle, logger, ...services }) {
@@ -147,6 +150,7 @@ export const atollPlugin = createBackendPlugin({
         // The router asks for a sign-in itself.
         httpRouter.addAuthPolicy({ path: API_PREFIX, allow: 'unauthenticated' });
         addTunnelRoutes({ ...onboarding, tunnels }, { httpRouter, auth, logger });
+        signalChanges(store, services.signals, stopping);
         if (settings.metricsListener)
           await serveMetrics(metrics, settings.metricsListener, stopping);
         await scheduleChores(

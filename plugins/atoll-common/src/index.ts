@@ -35,6 +35,7 @@ export {
   listQuerySchema,
   resourceQuerySchema,
 } from './api/queries';
+export { CHANGES_CHANNEL } from './api/changesChannel';
 export { waitUntilSettled } from './api/waitUntilSettled';
 export {
   KIND_ANNOTATION,

@@ -144,6 +144,32 @@ export function testPortal(shared) {
     await developer.getByText('None has allocated 80%').waitFor();
   });
 
+  test('a page follows signals, and waits on the feed again once it has missed one', async () => {
+    const hub = await demo.portal.client('admin');
+    const page = await browser.signIn('admin');
+    onTestFinished(() => Promise.all([page.close(), hub.delete(projectKind, { name: 'heard' })]));
+    let isCut = false;
+    await page.routeWebSocket(/api\/signals/, socket =>
+      socket.connectToServer().onMessage(message => isCut || socket.send(message)),
+    );
+    let waits;
+    page.on('request', request => {
+      if (request.url().includes('/changes?since=')) waits = request.url().includes('waitSeconds');
+    });
+
+    let made = 0;
+    async function waitsAfterChange() {
+      const description = `Change ${++made}`;
+      await hub.applyAll([project('heard', { clusters: [], description })]);
+      if (made === 1) await page.goto('/atoll/projects/heard');
+      await page.getByText(description).waitFor();
+      return waits;
+    }
+    await expect.poll(waitsAfterChange).toBe(false);
+    isCut = true;
+    await expect.poll(waitsAfterChange).toBe(true);
+  });
+
   test('while the hub does not answer, a page says so and keeps its rows', async () => {
     await admin.goto('/atoll/clusters');
     await admin.getByRole('row', { name: 'west' }).waitFor();

@@ -6,7 +6,11 @@ export class Gate {
   readonly #waiting = new Set<() => void>();
   #whenClear: (() => void)[] = [];
 
-  constructor(private places: number) {}
+  readonly #reserve: number;
+
+  constructor(private places: number) {
+    this.#reserve = places / 2;
+  }
 
   async pass<T>(work: () => Promise<T>): Promise<T> {
     if (this.places) this.places--;
@@ -25,9 +29,10 @@ export class Gate {
     }
   }
 
-  /** Resolves when a place is free. */
+  /** Resolves when half of the places are free. Work that waits for this leaves room for other work. */
   async clear(): Promise<void> {
-    if (!this.places) await new Promise<void>(resolve => this.#whenClear.push(resolve));
+    if (this.places < this.#reserve)
+      await new Promise<void>(resolve => this.#whenClear.push(resolve));
   }
 
   #admitNext(): void {
@@ -36,7 +41,7 @@ export class Gate {
       this.#waiting.delete(next);
       return next();
     }
-    this.places++;
+    if (++this.places < this.#reserve) return;
     for (const resolve of this.#whenClear.splice(0)) resolve();
   }
 }

@@ -10,7 +10,7 @@ export type Concern = (change: ResourceChange) => boolean;
 /** Runs the work again when something happens under this topic, unless it is of no concern. */
 export type DependOn = (topic: string, concern?: Concern) => void;
 
-const AT_ONCE = 64;
+const AT_ONCE = 96;
 
 /** How many keys of the backlog are let in at a time. */
 const HELPING = 16;

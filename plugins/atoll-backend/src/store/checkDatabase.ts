@@ -9,7 +9,7 @@ const ON_DISK = `backend:
         connection: { directory: /var/lib/backstage }`;
 
 /** One connection to PostgreSQL, outside the pool. */
-export interface Session {
+interface Session {
   query<Row>(sql: string): Promise<{ rows: Row[] }>;
   end(): Promise<void>;
 }

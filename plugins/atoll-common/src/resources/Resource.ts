@@ -53,7 +53,7 @@ export interface Resource<Spec = unknown, Status = unknown> {
   status: BaseStatus & Partial<Status>;
 }
 
-/** What a person or a reconciler writes. */
+/** What a person or a planner writes. */
 export interface ResourceInput<Spec = unknown> {
   metadata: ResourceName &
     Partial<Pick<ResourceMetadata, 'labels' | 'annotations' | 'resourceVersion'>>;

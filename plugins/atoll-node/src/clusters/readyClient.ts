@@ -1,5 +1,5 @@
 import { clusterKind, outageOf } from '@atoll/backstage-plugin-atoll-common';
-import { RequestContext } from '@atoll/backstage-plugin-atoll-node';
+import { RequestContext } from '../kinds/KindRegistration';
 import { builtinTypes, isKubeError, KubeClient, KubeObject, objectPath } from '@atoll/kube';
 
 type Context = Pick<RequestContext, 'client' | 'resources'>;

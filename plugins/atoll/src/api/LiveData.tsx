@@ -1,4 +1,5 @@
-import { useApi } from '@backstage/core-plugin-api';
+import { useApi, useApiHolder } from '@backstage/core-plugin-api';
+import { signalApiRef } from '@backstage/plugin-signals-react';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { ReactNode, useEffect } from 'react';
 import { atollApiRef } from './atollApiRef';
@@ -6,7 +7,9 @@ import { LiveCache } from './LiveCache';
 
 /** Keeps the queries below it current. */
 export function LiveData({ children }: { children: ReactNode }) {
-  const cache = LiveCache.of(useApi(atollApiRef));
+  const signals = useApiHolder().get(signalApiRef);
+  // Their client needs `crypto.randomUUID`, which a page on plain HTTP lacks.
+  const cache = LiveCache.of(useApi(atollApiRef), window.isSecureContext ? signals : undefined);
   useEffect(() => cache.use(), [cache]);
   return <QueryClientProvider client={cache.queries}>{children}</QueryClientProvider>;
 }
