@@ -19,6 +19,8 @@ async function whileHanging(fleet, measure) {
   await waitFor('the hang', async () => (await unready()) >= hang.length, { timeoutMs: 600_000 });
   const figures = await measure();
   await simulated.control({ hang: [] });
+  await waitFor('the end of the hang', async () => !(await unready()), { timeoutMs: 600_000 });
+  await untilCalm(fleet.portal);
   return mapKeys(figures, (_, what) => `${what}, with ${hang.length} clusters hanging`);
 }
 

@@ -29,7 +29,7 @@ const namespacesOf = name => range(NAMESPACES_EACH).map(n => `${name}-ns-${n}`);
 
 async function untilThereAre({ admin, log }, total, kind, filter = ['ready=yes']) {
   const count = async () =>
-    (await delay(1000).then(() => admin.page(kind, { filter, limit: 0 }))).total;
+    (await delay(1000 + total / 20).then(() => admin.page(kind, { filter, limit: 0 }))).total;
   await waitFor(`${total} ${kind.plural}`, async () => (await count()) >= total, LONG);
   log(`${total} ${kind.plural}`);
 }
@@ -65,7 +65,7 @@ async function addClusters(fleet, to) {
  * neighbour. This stands in for their agents.
  */
 export async function fillFleet(fleet, size) {
-  const { admin, owner, simulated, global } = fleet;
+  const { admin, owner, simulated, global, log } = fleet;
   const until = (kind, total, filter) => untilThereAre(fleet, total, kind, filter);
   await addClusters(fleet, size);
 
@@ -101,17 +101,6 @@ export async function fillFleet(fleet, size) {
       })),
     ),
   );
-  await applyAll(
-    owner,
-    exports.map(({ cluster, name, consumer }) =>
-      exportRequest(cluster, name, {
-        namespace: name,
-        service: 'api',
-        clusters: [cluster],
-        consumers: [consumer],
-      }),
-    ),
-  );
   const broker = new KubeClient(global);
   await inParallel(0, exports.length, async n => {
     const { set, cluster, name } = exports[n];
@@ -119,7 +108,7 @@ export async function fillFleet(fleet, size) {
       metadata: { namespace: name, name: 'api' },
       spec: { selector: { app: 'api' }, ports: PORTS },
     });
-    await admin.act(exportRequestKind, { project: cluster, name }, 'approve', { generation: 1 });
+
     const offer = {
       cluster,
       namespace: name,
@@ -138,6 +127,23 @@ export async function fillFleet(fleet, size) {
     );
   });
   broker.close();
+  log('the offers');
+  await applyAll(
+    owner,
+    exports.map(({ cluster, name, consumer }) =>
+      exportRequest(cluster, name, {
+        namespace: name,
+        service: 'api',
+        clusters: [cluster],
+        consumers: [consumer],
+      }),
+    ),
+  );
+  log('the requests');
+  const approve = ({ cluster, name }) =>
+    admin.act(exportRequestKind, { project: cluster, name }, 'approve', { generation: 1 });
+  for (const some of chunk(exports, 100)) await Promise.all(some.map(approve));
+
   await until(exportGrantKind, exportsAt(size));
   await until(exportedServiceKind, exportsAt(size), []);
   await until(exportRequestKind, exportsAt(size));

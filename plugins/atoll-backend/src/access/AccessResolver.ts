@@ -1,4 +1,4 @@
-import { Project, projectKind } from '@atoll/backstage-plugin-atoll-common';
+import { Caller, Project, projectKind } from '@atoll/backstage-plugin-atoll-common';
 import {
   AuthService,
   BackstageCredentials,
@@ -12,6 +12,8 @@ import { Access } from './Access';
 import { GroupTree } from './GroupTree';
 import { PlatformRoles, toCaller } from './roleRules';
 
+const MAX_CALLERS = 1_000;
+
 export interface AuthServices {
   auth: AuthService;
   httpAuth: HttpAuthService;
@@ -21,6 +23,9 @@ export interface AuthServices {
 
 /** Finds out who sent a request and which roles they hold. */
 export class AccessResolver {
+  /** By all of their references. They keep until a project changes. */
+  readonly #callers = new WeakMap<readonly Project[], Map<string, Caller>>();
+
   constructor(
     private readonly services: AuthServices,
     private readonly platformRoles: PlatformRoles,
@@ -38,12 +43,12 @@ export class AccessResolver {
     const [ref = '', ...groups] = (await this.#refsOf(credentials)).map(each => each.toLowerCase());
     await this.store.catchUp();
     const projects = this.store.cache.list(projectKind.kind) as readonly Project[];
-    const caller = toCaller(
-      ref,
-      this.groups.withParents([ref, ...groups]),
-      this.platformRoles,
-      projects,
-    );
+    const refs = this.groups.withParents([ref, ...groups]);
+    const key = JSON.stringify([...refs]);
+    const known = this.#callers.get(projects) ?? new Map<string, Caller>();
+    const caller = known.get(key) ?? toCaller(ref, refs, this.platformRoles, projects);
+    if (known.size >= MAX_CALLERS) known.clear();
+    this.#callers.set(projects, known.set(key, caller));
     return new Access(caller, credentials, this.services.permissions);
   }
 

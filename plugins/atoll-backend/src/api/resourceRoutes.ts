@@ -5,17 +5,26 @@ import {
   listQuerySchema,
   pageOf,
   parseInput,
+  ResourceKind,
   ResourceName,
   resourceQuerySchema,
 } from '@atoll/backstage-plugin-atoll-common';
 import { Request, Router } from 'express';
 import createRouter from 'express-promise-router';
+import { memoize } from 'lodash';
 import { z } from 'zod';
 import { AccessResolver } from '../access/AccessResolver';
 import { ResourceParts } from '../resources/requestContext';
 import { ResourceService } from '../resources/ResourceService';
 
 export const queryOf = (request: Request) => parseInput(resourceQuerySchema, request.query);
+
+const nameSchemaOf = memoize(({ name, scope }: ResourceKind) =>
+  z.object({
+    name,
+    project: scope === 'project' ? dnsLabel() : z.unknown().transform(() => undefined),
+  }),
+);
 
 /** The same routes for every kind. */
 export function resourceRoutes(parts: ResourceParts & { access: AccessResolver }): Router {
@@ -27,8 +36,7 @@ export function resourceRoutes(parts: ResourceParts & { access: AccessResolver }
 
   function nameOf(request: Request, query: { project?: unknown } = queryOf(request)): ResourceName {
     const { kind } = registrationOf(request);
-    const project = kind.scope === 'project' ? dnsLabel() : z.unknown().transform(() => undefined);
-    return parseInput(z.object({ name: kind.name, project }), {
+    return parseInput(nameSchemaOf(kind), {
       name: request.params.name,
       project: query.project,
     });

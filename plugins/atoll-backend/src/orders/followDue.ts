@@ -3,8 +3,10 @@ import { writeFenced } from '../shards/writeFenced';
 import { Store } from '../store/Store';
 import { OrderStore } from './OrderStore';
 
-/** How soon another replica's order or report is noticed. Alone, only `replan` needs the poll. */
-const POLL_MS = { shared: 100, alone: 1_000 };
+/** How soon another replica's order or report is noticed. */
+const POLL_MS = 100;
+/** Without other replicas, only `replan` needs the poll. */
+const TICKS_ALONE = 10;
 
 const PAGE = 250;
 
@@ -56,7 +58,10 @@ export async function followDue(
 ): Promise<void> {
   let wake = () => {};
   const poke = () => wake();
-  const timer = setInterval(poke, parts.store.isShared ? POLL_MS.shared : POLL_MS.alone);
+  let ticks = 0;
+  const timer = setInterval(() => {
+    if (parts.leases.hasRivals || ++ticks % TICKS_ALONE === 0) poke();
+  }, POLL_MS);
   parts.orders.events.on(side, poke);
   stopping.addEventListener('abort', poke);
   while (!stopping.aborted) {

@@ -75,9 +75,7 @@ export class ResourceService {
     const shows = (item: Resource) =>
       mayRead(caller, this.registration, item) && (!narrows || narrows(item) === project);
     const seen =
-      caller.platformRole && !narrows
-        ? items
-        : partOf(items, JSON.stringify([project, caller]), shows);
+      caller.platformRole && !narrows ? items : partOf(items, { caller, project }, shows);
     return policy.allowsAll ? seen : seen.filter(item => !policy(item));
   }
 

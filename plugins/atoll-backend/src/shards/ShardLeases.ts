@@ -66,6 +66,10 @@ export class ShardLeases {
     return this.#doubt.signal;
   }
 
+  get hasRivals(): boolean {
+    return this.#hasRivals;
+  }
+
   get isSettled(): boolean {
     return this.isAlone && this.#evenAmong !== undefined;
   }

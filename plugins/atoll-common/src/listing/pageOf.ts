@@ -118,11 +118,14 @@ export class Listing<T> {
 
     const byKey = Map.groupBy(this.#rows, row => valuesOf(row.cells[name]).join());
     const hint = this.hints.get(sort) ?? [];
+    let keys = hint.filter(key => byKey.has(key));
     // Empty cells come last either way.
-    const keys = [...new Set([...hint.filter(key => byKey.has(key)), ...byKey.keys()])].sort(
-      (a, b) => Number(!a) - Number(!b) || (compare(a, b) || (a < b ? -1 : 1)) * direction,
-    );
-    const rows = keys.flatMap(key => byKey.get(key) ?? []);
+    if (keys.length < byKey.size)
+      keys = [...new Set([...keys, ...byKey.keys()])].sort(
+        (a, b) => Number(!a) - Number(!b) || (compare(a, b) || (a < b ? -1 : 1)) * direction,
+      );
+    const rows: Row<T>[] = [];
+    for (const key of keys) for (const row of byKey.get(key) ?? []) rows.push(row);
     if (keys.length > hint.length / 2) this.hints.set(sort, keys);
     this.#orders.set(sort, rows);
     return rows;

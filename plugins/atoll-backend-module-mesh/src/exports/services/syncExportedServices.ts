@@ -6,9 +6,13 @@ import {
 import { ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
 import { ExportRules, grantsFor, ServiceSpec } from '@atoll/broker';
 import { isSame } from '@atoll/kube';
+import { chunk } from 'lodash';
 import { inSet } from '../../clusterSets/inSet';
 import { managerOf } from '../../clusterSets/installs';
 import { planExportedServices } from './planExportedServices';
+
+/** Each write waits its turn among all others, which is slow when many services come at once. */
+const IN_ONE_WRITE = 50;
 
 export interface BrokerExports {
   offers: ServiceSpec[];
@@ -44,8 +48,14 @@ export async function syncExportedServices(
     if (lost.some(mayReturn) || isSame(next, spec)) planned.delete(metadata.name);
     else if (!next) await resources.delete(exportedServiceKind, metadata);
   }
-  for (const [name, spec] of planned) {
-    const input = { metadata: { name }, spec };
-    await resources.put(exportedServiceKind, input, { managedBy: managerOf(set) });
+  for (const some of chunk([...planned], IN_ONE_WRITE)) {
+    await resources.atomically(async writer => {
+      for (const [name, spec] of some)
+        await writer.put(
+          exportedServiceKind,
+          { metadata: { name }, spec },
+          { managedBy: managerOf(set) },
+        );
+    });
   }
 }
