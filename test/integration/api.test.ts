@@ -124,3 +124,15 @@ test('history past its retention goes, and the rest stays', async () => {
     .poll(() => hub.as('admin').history(projectKind, { name: 'aged' }))
     .toMatchObject([{ verb: 'update' }]);
 });
+
+test('one catalog entity stands for one project', async () => {
+  const apply = (name, entityRef?) => hub.as('admin').applyAll([project(name, { entityRef })]);
+  await expect(apply('till', 'system:default/shop')).rejects.toThrow(/stands for .*shop/);
+  await apply('till', 'system:default/retail');
+  await apply('till', 'system:default/retail');
+  await expect(apply('kiosk', 'system:default/retail')).rejects.toThrow(/stands for .*till/);
+  await expect(apply('retail')).rejects.toThrow(/stands for .*till/);
+  // Its own name is free while it stands on another entity.
+  await apply('kiosk', 'system:default/till');
+  await expect(apply('till')).rejects.toThrow(/stands for .*kiosk/);
+});

@@ -77,7 +77,7 @@ export { liveResource } from './resources/liveResource';
 export { refuseSharedEntity } from './resources/refuseSharedEntity';
 export { requireResource } from './resources/requireResource';
 export { parseResourceKey, resourceKey } from './resources/resourceKey';
-export { setsWith } from './resources/setsWith';
+export { setOf, setsWith } from './resources/setsWith';
 export { type AtollService, atollServiceRef } from './service/atollServiceRef';
 export {
   type ClusterTask,

@@ -5,13 +5,12 @@ import {
   PROJECT_LABEL,
   ProjectNamespace,
   Quota,
-  setOfCluster,
   spelledMembersOf,
 } from '@atoll/backstage-plugin-atoll-common';
 import {
   currentOutput,
   ReconcileContext,
-  setsWith,
+  setOf,
   WantedObject,
 } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, ownerOf } from '@atoll/kube';
@@ -48,7 +47,7 @@ async function countServices(
   const none = { imports: 0, made: 0, total: 0 };
   if (!SERVICE_KEYS.some(key => key in quota)) return none;
   const { name, project } = namespace.metadata;
-  const set = setOfCluster(await setsWith(context.resources, [cluster]), cluster);
+  const set = await setOf(context.resources, cluster);
   const imports = (await exportedFrom(context.resources, name)).filter(
     ({ spec }) =>
       spec.clusterSet === set?.metadata.name &&

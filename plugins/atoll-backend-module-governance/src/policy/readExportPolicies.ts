@@ -1,9 +1,5 @@
-import {
-  exportGrantKind,
-  ProjectNamespace,
-  setOfCluster,
-} from '@atoll/backstage-plugin-atoll-common';
-import { ReconcileContext, setsWith } from '@atoll/backstage-plugin-atoll-node';
+import { exportGrantKind, ProjectNamespace } from '@atoll/backstage-plugin-atoll-common';
+import { ReconcileContext, setOf } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, Manifest } from '@atoll/kube';
 import { inNamespace } from '../namespaces/inNamespace';
 import { exportedFrom } from './exportedFrom';
@@ -16,7 +12,7 @@ export async function readExportPolicies(
   context: ReconcileContext,
 ): Promise<Manifest[] | undefined> {
   const { resources } = context;
-  const set = setOfCluster(await setsWith(resources, [cluster]), cluster);
+  const set = await setOf(resources, cluster);
   if (!set) return [];
   const place = { namespace, cluster, set };
   const isHere = ({ spec }: { spec: { namespace: string; clusterSet: string } }) =>

@@ -1,10 +1,5 @@
-import {
-  Cluster,
-  clusterSetKind,
-  setOfCluster,
-  WorkerPool,
-} from '@atoll/backstage-plugin-atoll-common';
-import { ClusterTask, ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
+import { Cluster, clusterSetKind, WorkerPool } from '@atoll/backstage-plugin-atoll-common';
+import { ClusterTask, ReconcileContext, setOf } from '@atoll/backstage-plugin-atoll-node';
 import { GATEWAY_LABEL } from '@atoll/broker';
 import { builtinTypes, isNodeReady, KubeNode } from '@atoll/kube';
 
@@ -54,11 +49,10 @@ export async function labelGateways(
   context: ReconcileContext,
 ): Promise<string | undefined> {
   if (!status.identity) return undefined;
-  const sets = await context.resources.list(clusterSetKind);
-  const awaited = status.joinedSet
-    ? undefined
-    : sets.find(each => each.metadata.name === spec.provision?.clusterSet);
-  const set = setOfCluster(sets, name) ?? awaited;
+  const awaited = status.joinedSet ? undefined : spec.provision?.clusterSet;
+  const set =
+    (await setOf(context.resources, name)) ??
+    (awaited && (await context.resources.get(clusterSetKind, { name: awaited })));
   if (!set || set.spec.cable === 'none') return undefined;
   const { isAnswered, error } = context.ask(name, labelGatewaysTask, spec.provision?.workers ?? []);
   if (!isAnswered) return 'Labelling the gateway nodes';

@@ -3,13 +3,13 @@ import {
   ClusterSet,
   clusterSetKind,
   describeResource,
-  setOfCluster,
   usesCluster,
 } from '@atoll/backstage-plugin-atoll-common';
 import {
   AtollKindsExtensionPoint,
   registerKind,
   ResourceAction,
+  setOf,
 } from '@atoll/backstage-plugin-atoll-node';
 import { pausedForMs } from '@atoll/kube';
 import { ConflictError } from '@backstage/errors';
@@ -93,7 +93,7 @@ export function addClusterSetKind(kinds: AtollKindsExtensionPoint, config: MeshC
       : [],
   );
   kinds.addEditEffects(clusterKind, async (before, { metadata, status }, resources) => {
-    const set = setOfCluster(await resources.list(clusterSetKind), metadata.name);
+    const set = await setOf(resources, metadata.name);
     if (!set || (before.status.identity ?? status.identity) === status.identity) return [];
     const tokensIssuedAt = new Date().toISOString();
     return [

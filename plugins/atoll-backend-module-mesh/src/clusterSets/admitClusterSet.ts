@@ -10,6 +10,7 @@ import {
   findGlobalCluster,
   requireResource,
   ResourceReader,
+  setOf,
   Write,
 } from '@atoll/backstage-plugin-atoll-node';
 import { cidrsOverlap, PROBE_RANGE } from '@atoll/broker';
@@ -103,7 +104,7 @@ export async function admitMemberRanges(
   resources: ResourceReader,
   config: MeshConfig,
 ): Promise<void> {
-  const set = setOfCluster(await resources.list(clusterSetKind), input.metadata.name);
+  const set = await setOf(resources, input.metadata.name);
   if (!set || !previous) return;
   const clusters = await resources.list(clusterKind);
   const changed = clusters.map(each =>

@@ -1,5 +1,9 @@
 import { Cluster, clusterKind, refuse } from '@atoll/backstage-plugin-atoll-common';
-import { AdmissionCheck, refuseSharedEntity } from '@atoll/backstage-plugin-atoll-node';
+import {
+  AdmissionCheck,
+  findGlobalCluster,
+  refuseSharedEntity,
+} from '@atoll/backstage-plugin-atoll-node';
 import { ConflictError } from '@backstage/errors';
 
 /** The cluster is known under another name, or the name is another cluster's. */
@@ -11,6 +15,8 @@ export class IdentityConflict extends ConflictError {
     super(message);
   }
 }
+
+const byIdentity = ({ status }: Cluster) => (status.identity ? [status.identity] : []);
 
 function whoIsResponsible({ metadata, spec, status }: Cluster): string {
   const who = spec.owner ? `Its owner, ${spec.owner},` : 'The team that runs it';
@@ -40,9 +46,12 @@ export const admitCluster: AdmissionCheck<Cluster['spec'], Cluster['status']> = 
   }
   await refuseSharedEntity(resources, clusterKind, input, 'resource');
 
-  const others = (await resources.list(clusterKind)).filter(c => c.metadata.name !== metadata.name);
   const identity = verified?.identity;
-  const twin = identity && others.find(other => other.status.identity === identity);
+  const alike = await resources.list(clusterKind, {
+    indexBy: byIdentity,
+    keys: identity ? [identity] : [],
+  });
+  const twin = alike.find(other => other.metadata.name !== metadata.name);
   if (twin) {
     const { name } = twin.metadata;
     throw new IdentityConflict(
@@ -56,8 +65,8 @@ export const admitCluster: AdmissionCheck<Cluster['spec'], Cluster['status']> = 
       'Choose another name. If it was rebuilt, add --replace to put the new one in its place',
     );
   }
-  const global = others.find(other => other.spec.role === 'global');
-  if (global && spec.role === 'global') {
+  const global = await findGlobalCluster(resources);
+  if (global && spec.role === 'global' && global.metadata.name !== metadata.name) {
     throw new ConflictError(`There is one global cluster, and it is "${global.metadata.name}"`);
   }
 };

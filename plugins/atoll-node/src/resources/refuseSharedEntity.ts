@@ -6,6 +6,9 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import { ResourceReader } from './ResourceAccess';
 
+const byEntityRef = ({ spec }: { spec: { entityRef?: string } }) =>
+  spec.entityRef ? [spec.entityRef] : [];
+
 /** For admission: one catalog entity, Atoll's own or the adopter's, stands for one resource. */
 export async function refuseSharedEntity<Spec extends { entityRef?: string }, Status>(
   resources: ResourceReader,
@@ -13,15 +16,17 @@ export async function refuseSharedEntity<Spec extends { entityRef?: string }, St
   input: ResourceInput<Spec>,
   entityKind: string,
 ): Promise<void> {
-  const refOf = ({ metadata, spec }: ResourceInput<Spec>) =>
-    spec.entityRef ?? `${entityKind}:default/${metadata.name}`;
-  const other = (await resources.list(kind)).find(
-    each => each.metadata.name !== input.metadata.name && refOf(each) === refOf(input),
-  );
+  const { name } = input.metadata;
+  const ownRef = `${entityKind}:default/`;
+  const ref = input.spec.entityRef ?? ownRef + name;
+  const named = ref.startsWith(ownRef)
+    ? await resources.list(kind, { name: ref.slice(ownRef.length) })
+    : [];
+  const other = [
+    ...(await resources.list(kind, { indexBy: byEntityRef, keys: [ref] })),
+    ...named.filter(each => !each.spec.entityRef),
+  ].find(each => each.metadata.name !== name);
   if (other) {
-    refuse(
-      'spec.entityRef',
-      `${refOf(input)} stands for ${describeResource(kind.kind, other.metadata)}`,
-    );
+    refuse('spec.entityRef', `${ref} stands for ${describeResource(kind.kind, other.metadata)}`);
   }
 }

@@ -1,14 +1,12 @@
 import {
-  clusterSetKind,
   ExportRequest,
   exportRequestKind,
   isDraft,
   projectKind,
   projectNamespaceKind,
   refuse,
-  setOfCluster,
 } from '@atoll/backstage-plugin-atoll-common';
-import { requireResource, ResourceReader, Write } from '@atoll/backstage-plugin-atoll-node';
+import { requireResource, ResourceReader, setOf, Write } from '@atoll/backstage-plugin-atoll-node';
 import { MeshConfig } from '../../readMeshConfig';
 import { isPlatformExport } from './platformExports';
 
@@ -43,9 +41,8 @@ export async function admitExportRequest(
       );
   if (namespace?.spec.mode === 'observe')
     refuse('spec.namespace', 'is only observed. Enforce it first');
-  const sets = await resources.list(clusterSetKind);
   const [first = ''] = spec.clusters;
-  const set = setOfCluster(sets, first);
+  const set = await setOf(resources, first);
   for (const [index, cluster] of spec.clusters.entries()) {
     if (namespace && !namespace.spec.clusters.some(({ name }) => name === cluster)) {
       refuse(`spec.clusters[${index}]`, `namespace "${spec.namespace}" is not on ${cluster}`);

@@ -1,14 +1,17 @@
 import {
-  clusterSetKind,
   ExportRequest,
   PROJECT_LABEL,
   projectKind,
   projectNamespaceKind,
   refuse,
   ResourceInput,
-  setOfCluster,
 } from '@atoll/backstage-plugin-atoll-common';
-import { isReleasedBy, readNamespace, RequestContext } from '@atoll/backstage-plugin-atoll-node';
+import {
+  isReleasedBy,
+  readNamespace,
+  RequestContext,
+  setOf,
+} from '@atoll/backstage-plugin-atoll-node';
 
 /**
  * Refuses an export if the namespace is someone else's where it would be exported or imported. A
@@ -18,7 +21,7 @@ export async function checkNamespaces(
   { metadata: { project }, spec }: ResourceInput<ExportRequest['spec']>,
   context: RequestContext,
 ): Promise<void> {
-  const set = setOfCluster(await context.resources.list(clusterSetKind), spec.clusters[0] ?? '');
+  const set = await setOf(context.resources, spec.clusters[0] ?? '');
   const namespace = await context.resources.get(projectNamespaceKind, {
     name: spec.namespace,
     project,

@@ -1,6 +1,5 @@
 import {
   administers,
-  clusterSetKind,
   exportDecisionSchema,
   ExportRequest,
   exportRequestKind,
@@ -9,9 +8,13 @@ import {
   isDraft,
   parseInput,
   refuse,
-  setOfCluster,
 } from '@atoll/backstage-plugin-atoll-common';
-import { ActionContext, RequestContext, ResourceAction } from '@atoll/backstage-plugin-atoll-node';
+import {
+  ActionContext,
+  RequestContext,
+  ResourceAction,
+  setOf,
+} from '@atoll/backstage-plugin-atoll-node';
 import { ConflictError } from '@backstage/errors';
 import { checkNamespaces } from './checkNamespaces';
 import { isCoveredBy, widening } from './exportSources';
@@ -44,8 +47,7 @@ async function onlyApprovers(
   { caller, resources }: RequestContext,
   { spec }: ExportRequest,
 ): Promise<string | undefined> {
-  const approvers = setOfCluster(await resources.list(clusterSetKind), spec.clusters[0] ?? '')?.spec
-    .approvers;
+  const approvers = (await setOf(resources, spec.clusters[0] ?? ''))?.spec.approvers;
   return isApprover(caller, approvers)
     ? undefined
     : `Only ${approvers?.join(', ') ?? 'platform admins'} may decide this export`;
@@ -75,7 +77,7 @@ const approve: Action = {
     }
 
     return context.commit(async resources => {
-      const set = setOfCluster(await resources.list(clusterSetKind), spec.clusters[0] ?? '');
+      const set = await setOf(resources, spec.clusters[0] ?? '');
       if (!set || !spec.clusters.every(cluster => set.spec.clusters.includes(cluster))) {
         throw new ConflictError('The exporting clusters are no longer in one cluster set');
       }
@@ -130,7 +132,7 @@ const revoke: Action = {
     return context.commit(async resources => {
       const grant = await grantInForce(request, resources);
       const { namespace, service, clusters } = request.spec;
-      const set = setOfCluster(await resources.list(clusterSetKind), clusters[0] ?? '');
+      const set = await setOf(resources, clusters[0] ?? '');
       const endsStray =
         !at &&
         set?.status.strayGrants?.some(

@@ -10,7 +10,6 @@ import {
   isDraft,
   projectKind,
   projectNamespaceKind,
-  setOfCluster,
 } from '@atoll/backstage-plugin-atoll-common';
 import {
   notReady,
@@ -19,7 +18,7 @@ import {
   ReconcileContext,
   ReconcileResult,
   ResourceWriter,
-  setsWith,
+  setOf,
   undelivered,
 } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, multiClusterTypes } from '@atoll/kube';
@@ -146,7 +145,7 @@ export async function reconcileExportRequest(
   const { resources } = context;
   const { expiryWarningMs } = config;
   const isPlatform = isPlatformExport(request, config);
-  const set = setOfCluster(await setsWith(resources, spec.clusters), spec.clusters[0] ?? '');
+  const set = await setOf(resources, spec.clusters[0] ?? '');
   const project = await resources.get(
     projectKind,
     { name: metadata.project ?? '' },

@@ -1,6 +1,5 @@
 import { isIPv4 } from 'node:net';
-import { clusterSetKind, setOfCluster } from '@atoll/backstage-plugin-atoll-common';
-import { readyClient, RequestContext } from '@atoll/backstage-plugin-atoll-node';
+import { readyClient, RequestContext, setOf } from '@atoll/backstage-plugin-atoll-node';
 import { isPodAddress } from '@atoll/broker';
 import { builtinTypes, Service } from '@atoll/kube';
 
@@ -11,7 +10,7 @@ export async function strayEndpoints(
   context: RequestContext,
 ): Promise<string | undefined> {
   const { namespace, name } = service.metadata;
-  const set = setOfCluster(await context.resources.list(clusterSetKind), cluster);
+  const set = await setOf(context.resources, cluster);
   const ranges = set?.status.ranges?.find(each => each.cluster === cluster);
   if (!ranges?.podCidrs.length) return undefined;
   const { items } = await (
