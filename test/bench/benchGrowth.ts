@@ -1,41 +1,45 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import mapKeys from 'lodash/mapKeys.js';
 import { fillFleet } from './fleet/fillFleet';
 import { measureReplicas } from './fleet/measureReplicas';
 import { measureIdle, measureRestart, untilCalm } from './fleet/measureRest';
 import { openFleet } from './fleet/openFleet';
 import { describeFigures } from './summarize';
 
+const SIZES = [5_000, 10_000];
+
 /**
- * Like `benchFleet`, but the catalog does not process, for which it would need hours, and the global
- * cluster is simulated too, since a real one would need a core of its own for the gateways' reports.
+ * The catalog does not process, for which it would need hours. The global cluster is simulated too,
+ * since a real one would need a core of its own for the gateways' reports.
  */
-export const benchLargeFleet = size => async parent => {
-  await using cleanUp = new AsyncDisposableStack();
+export async function openLargeFleet(parent, cleanUp) {
   const first = await openFleet(parent, cleanUp, { simulatesGlobal: true });
   // The catalog has the users by now.
   await first.portal.stop();
   const addReplica = () => first.addReplica({ catalog: { processingInterval: false } });
   const portal = await addReplica();
   await portal.start();
-  const fleet = {
-    ...first,
-    portal,
-    addReplica,
-    admin: portal.admin,
-    owner: await portal.client('owner'),
-  };
-  await fillFleet(fleet, size);
-  await untilCalm(portal);
+  return { ...first, portal, addReplica, admin: portal.admin, owner: await portal.client('owner') };
+}
 
+/** Grows a fleet on one replica, restarts it at each size, and at the last adds two replicas. */
+export async function benchGrowth(parent) {
+  await using cleanUp = new AsyncDisposableStack();
+  const fleet = await openLargeFleet(parent, cleanUp);
   const figures = {};
-  for (const measure of [
-    measureRestart,
-    () => delay(30_000).then(() => measureIdle(fleet, 30)),
-    measureReplicas,
-  ]) {
-    const measured = await measure(fleet);
-    fleet.log(describeFigures(measured));
-    Object.assign(figures, measured);
+  const note = (size, measured) => {
+    const named = mapKeys(measured, (_, what) => `${size} clusters: ${what}`);
+    fleet.log(describeFigures(named));
+    Object.assign(figures, named);
+  };
+  for (const [step, size] of SIZES.entries()) {
+    await fillFleet(fleet, size, { from: SIZES[step - 1], exportsEach: 1 });
+    await untilCalm(fleet.portal);
+    note(size, await measureRestart(fleet));
+    // V8 gives memory back a little after the work has ended.
+    await delay(30_000);
+    note(size, await measureIdle(fleet, 30));
   }
+  note(SIZES.at(-1), await measureReplicas(fleet));
   return figures;
-};
+}

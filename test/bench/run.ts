@@ -6,7 +6,7 @@ import { benchDiscovery } from './benchDiscovery';
 import { benchDns } from './benchDns';
 import { benchFailover } from './benchFailover';
 import { benchFleet } from './benchFleet';
-import { benchLargeFleet } from './benchLargeFleet';
+import { benchGrowth } from './benchGrowth';
 import { benchHealth } from './benchHealth';
 import { benchIngestor } from './benchIngestor';
 import { benchManyServices } from './benchManyServices';
@@ -22,9 +22,7 @@ const ALONE = {
   services: benchManyServices,
   'fleet-50': benchFleet(50),
   'fleet-500': benchFleet(500),
-  'fleet-1000': benchLargeFleet(1_000),
-  'fleet-5000': benchLargeFleet(5_000),
-  'fleet-10000': benchLargeFleet(10_000),
+  growth: benchGrowth,
   ingestor: benchIngestor,
 };
 /** These share the lab and the portal of `npm start`. The last replaces its cluster set. */

@@ -23,7 +23,7 @@ const PORTS = [{ protocol: 'TCP', port: 80 }];
 
 export const simulatedName = n => `sim-${n}`;
 
-const exportsAt = size => (size / 5) * NAMESPACES_EACH;
+const exportsAt = (size, each = NAMESPACES_EACH) => (size / 5) * each;
 
 const namespacesOf = name => range(NAMESPACES_EACH).map(n => `${name}-ns-${n}`);
 
@@ -39,15 +39,15 @@ function applyAll(hub, documents) {
   return inParallel(0, batches.length, n => hub.applyAll(batches[n]));
 }
 
-/** Imports this many simulated clusters, and gives each a project with 20 namespaces. */
-async function addClusters(fleet, to) {
+/** Imports simulated clusters, and gives each a project with 20 namespaces. */
+async function addClusters(fleet, from, to) {
   const { admin, simulated } = fleet;
-  await inParallel(0, to, n => {
+  await inParallel(from, to, n => {
     const name = simulatedName(n);
     return admin.importCluster({ name, connection: simulated.connectionOf(name) });
   });
   await untilThereAre(fleet, to, clusterKind);
-  const names = range(to).map(simulatedName);
+  const names = range(from, to).map(simulatedName);
   const budget = { quota: { pods: 1000 }, namespaceDefault: { pods: 10 } };
   await applyAll(
     admin,
@@ -61,15 +61,16 @@ async function addClusters(fleet, to) {
 }
 
 /**
- * A fifth of the clusters are in sets of ten, and export a Service from each namespace to a
- * neighbour. This stands in for their agents.
+ * Grows the fleet to `size`. A fifth of the clusters are in sets of ten, and export a Service from
+ * `exportsEach` namespaces to a neighbour. This stands in for their agents.
  */
-export async function fillFleet(fleet, size) {
+export async function fillFleet(fleet, size, { from = 0, exportsEach = NAMESPACES_EACH } = {}) {
   const { admin, owner, simulated, global, log } = fleet;
   const until = (kind, total, filter) => untilThereAre(fleet, total, kind, filter);
-  await addClusters(fleet, size);
+  await addClusters(fleet, from, size);
 
-  const sets = chunk(range(size / 5).map(simulatedName), SET_SIZE);
+  const sets = chunk(range(from, from + (size - from) / 5).map(simulatedName), SET_SIZE);
+  const setName = n => `set-${from + n}`;
   const spec = { role: 'third-party', mesh: { managedElsewhere: true } };
   await applyAll(
     admin,
@@ -82,7 +83,7 @@ export async function fillFleet(fleet, size) {
   );
   await applyAll(
     admin,
-    sets.map((clusters, n) => clusterSet(`set-${n}`, { clusters })),
+    sets.map((clusters, n) => clusterSet(setName(n), { clusters })),
   );
   await waitFor(
     'the brokers',
@@ -90,15 +91,18 @@ export async function fillFleet(fleet, size) {
     LONG,
   );
 
-  await reportAsGateways(fleet, await admin.list(clusterSetKind));
+  const added = sets.map((_, n) => admin.get(clusterSetKind, { name: setName(n) }));
+  await reportAsGateways(fleet, await Promise.all(added));
   const exports = sets.flatMap((members, set) =>
     members.flatMap((cluster, n) =>
-      namespacesOf(cluster).map(name => ({
-        set,
-        cluster,
-        name,
-        consumer: members[(n + 1) % members.length],
-      })),
+      namespacesOf(cluster)
+        .slice(0, exportsEach)
+        .map(name => ({
+          set,
+          cluster,
+          name,
+          consumer: members[(n + 1) % members.length],
+        })),
     ),
   );
   const broker = new KubeClient(global);
@@ -121,7 +125,7 @@ export async function fillFleet(fleet, size) {
     await broker.create(
       toRecord(
         brokerTypes.service,
-        { namespace: `atoll-broker-set-${set}`, name: `${cluster}.api.${name}` },
+        { namespace: `atoll-broker-${setName(set)}`, name: `${cluster}.api.${name}` },
         offer,
       ),
     );
@@ -144,9 +148,10 @@ export async function fillFleet(fleet, size) {
     admin.act(exportRequestKind, { project: cluster, name }, 'approve', { generation: 1 });
   for (const some of chunk(exports, 100)) await Promise.all(some.map(approve));
 
-  await until(exportGrantKind, exportsAt(size));
-  await until(exportedServiceKind, exportsAt(size), []);
-  await until(exportRequestKind, exportsAt(size));
+  const total = exportsAt(size, exportsEach);
+  await until(exportGrantKind, total);
+  await until(exportedServiceKind, total, []);
+  await until(exportRequestKind, total);
   await until(projectNamespaceKind, size * NAMESPACES_EACH);
 }
 
