@@ -12,7 +12,7 @@ const SIZES = [5_000, 10_000];
  * The catalog does not process, for which it would need hours. The global cluster is simulated too,
  * since a real one would need a core of its own for the gateways' reports.
  */
-export async function openLargeFleet(parent, cleanUp) {
+async function openLargeFleet(parent, cleanUp) {
   const first = await openFleet(parent, cleanUp, { simulatesGlobal: true });
   // The catalog has the users by now.
   await first.portal.stop();

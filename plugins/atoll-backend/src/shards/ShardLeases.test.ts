@@ -92,6 +92,21 @@ const accepted = async leases =>
       )
     : [];
 
+async function expectOneHolder(replicas) {
+  const confirmed = (await Promise.all(replicas.map(each => each.confirmed()))).flat();
+  expect(new Set(confirmed.map(each => each.shard)).size).toBe(confirmed.length);
+  // One that has yet to learn of its loss is refused by the database.
+  const written = await accepted(replicas.flatMap(each => each.leases.all()));
+  expect(new Set(written.map(each => each.shard)).size).toBe(written.length);
+}
+
+async function stepOn(steps, replica, replicas) {
+  for (let step = 0; step < steps; step++) {
+    await replica.step();
+    await expectOneHolder(replicas);
+  }
+}
+
 const EVENT = fc.record({
   replica: fc.nat(2),
   what: fc.constantFrom(
@@ -112,13 +127,6 @@ test('no two replicas work on a shard at once, however they stall, and they come
   fc.assert(
     fc.asyncProperty(fc.array(EVENT, { minLength: 30, maxLength: 60 }), async events => {
       const { clock, replicas } = await start(3);
-      async function check() {
-        const confirmed = (await Promise.all(replicas.map(each => each.confirmed()))).flat();
-        expect(new Set(confirmed.map(each => each.shard)).size).toBe(confirmed.length);
-        // One that has yet to learn of its loss is refused by the database.
-        const written = await accepted(replicas.flatMap(each => each.leases.all()));
-        expect(new Set(written.map(each => each.shard)).size).toBe(written.length);
-      }
       for (const { replica, what, ms } of events) {
         const one = replicas[replica];
         if (what === 'wait') clock.now += ms;
@@ -130,14 +138,39 @@ test('no two replicas work on a shard at once, however they stall, and they come
             replicas.filter(each => each !== one),
           );
         else await one.step({ fails: what === 'fail' });
-        await check();
+        await expectOneHolder(replicas);
       }
       await runFor(2 * TERM_MS, clock, replicas);
-      await check();
+      await expectOneHolder(replicas);
       expect(replicas.map(each => each.leases.count).sort()).toEqual([85, 85, 86]);
     }),
     { seed: 1, numRuns: 25 },
   ));
+
+const STEPS = [0, 1, 2, 3, 4, 5, 6];
+
+test.each(STEPS)('a replica that wakes %i steps into its round uses no lost shard', async steps => {
+  const { clock, replicas } = await start(2);
+  const [frozen, other] = replicas;
+  await runFor(1_000, clock, replicas);
+  await stepOn(steps, frozen, replicas);
+  await runFor(TERM_MS + 500, clock, [other]);
+  expect(other.leases.count).toBe(SHARDS);
+  await stepOn(20, frozen, replicas);
+});
+
+test.each(STEPS)(
+  'a renewal that comes %i steps into its eviction is honoured or refused',
+  async steps => {
+    const { clock, replicas } = await start(2);
+    const [late, other] = replicas;
+    await runFor(1_000, clock, replicas);
+    await runFor(TERM_MS - 250, clock, [other]);
+    await stepOn(steps, other, replicas);
+    await finishRound(late);
+    await stepOn(20, other, replicas);
+  },
+);
 
 test('a silent replica loses its shards after the term and not before, and its work is ended', async () => {
   const { clock, replicas } = await start(2);

@@ -153,3 +153,27 @@ test("a former holder's orders, reports and records are refused", async () => {
   await records.of(stored, worker).forget(record);
   expect(await records.list(stored)).toEqual([record]);
 });
+
+test('a run may not write once its cluster has moved', async () => {
+  const [begun, moved, asked] = [1, 2, 3].map(() => Promise.withResolvers());
+  await using hub = await openWorkers(async (output, context) => {
+    begun.resolve();
+    await moved.promise;
+    asked.resolve(context.permit('Set it').catch(error => error.name));
+    return { output };
+  });
+  await hub.order('east', 1);
+  await begun.promise;
+  await hub.move().finally(moved.resolve);
+  expect(await asked.promise).toBe('LeaseLostError');
+});
+
+test('an order that the last holder had taken up and not answered is carried out', async () => {
+  await using hub = await openWorkers(async output => ({ output }));
+  const lease = hub.leases.of(shardOf('one'));
+  await hub.leases.leave();
+  await hub.order('east', 'left', { lease });
+  await hub.db('orders').update({ worker_due: null });
+  await hub.leases.round();
+  await expect.poll(hub.reports, OFTEN).toEqual({ east: { output: 'left' } });
+});
