@@ -1,5 +1,6 @@
 import { Cluster, projectKind, projectNamespaceKind } from '@atoll/backstage-plugin-atoll-common';
 import { Dependent, losingCluster, ResourceReader } from '@atoll/backstage-plugin-atoll-node';
+import { namespacesOn } from './namespaces/namespacesOn';
 
 /** What removing a cluster does to projects and their namespaces. */
 export async function clusterDependents(
@@ -12,9 +13,9 @@ export async function clusterDependents(
     if (clusters.length === project.spec.clusters.length) continue;
     dependents.push(losingCluster(projectKind, project, { ...project.spec, clusters }));
   }
-  for (const namespace of await resources.list(projectNamespaceKind)) {
+  for (const namespace of await namespacesOn(resources, [name])) {
     const clusters = namespace.spec.clusters.filter(each => each.name !== name);
-    if (clusters.length === namespace.spec.clusters.length) continue;
+
     const spec = clusters.length ? { ...namespace.spec, clusters } : undefined;
     dependents.push(losingCluster(projectNamespaceKind, namespace, spec));
   }

@@ -18,6 +18,7 @@ import { findNameClash } from './nameOwnership';
 import { precheckNamespace } from './precheckNamespace';
 import { readNamespaceTask } from './readNamespaceTask';
 import { reconcileNamespace } from './reconcileNamespace';
+import { namespacesOn } from './namespacesOn';
 
 const onlyAdmins = (caller: Caller, project?: string) =>
   administers(caller, project)
@@ -71,10 +72,7 @@ export function addProjectNamespaceKind(
   );
 
   kinds.addAdmissionCheck(clusterSetKind, async ({ input }, resources) => {
-    const members = new Set(input.spec.clusters);
-    const there = await resources.list(projectNamespaceKind, {
-      where: ({ spec }) => spec.clusters.some(({ name }) => members.has(name)),
-    });
+    const there = await namespacesOn(resources, input.spec.clusters);
     const clash = findNameClash(there, [
       { name: input.metadata.name, clusters: input.spec.clusters },
     ]);

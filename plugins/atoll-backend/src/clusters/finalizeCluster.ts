@@ -13,6 +13,7 @@ import { Store } from '../store/Store';
 import { retireCluster, RetirementParts } from './former/retireCluster';
 import { leaveTask } from './leaveTask';
 import { CONNECTOR } from './registration/joinCommand';
+import { onCluster } from '../extensions/installIndexes';
 
 export interface RemovalParts extends RetirementParts {
   store: Store;
@@ -33,9 +34,7 @@ export async function finalizeCluster(
   const { name, deletionTimestamp = '' } = cluster.metadata;
   const { status } = cluster;
   const isRegistered = status.connection?.mode === 'registered';
-  const installs = (await context.resources.list(extensionInstallKind)).filter(
-    each => each.spec.cluster === name,
-  );
+  const installs = await context.resources.list(extensionInstallKind, onCluster(name));
   const remaining = [
     ...installs.map(({ spec }) => `Helm release ${spec.namespace}/${spec.extension}`),
     ...(await parts.records.objectsOn(name)),

@@ -21,6 +21,7 @@ import { rolloutRegistration } from './rollouts/rolloutRegistration';
 import { secretExposure } from './secretExposure';
 import { dependentsOf } from './suitability';
 import { describeUninstall, deselected } from './uninstallEffects';
+import { inNamespace, onCluster } from './installIndexes';
 
 export function addExtensionKinds(kinds: AtollKindsExtensionPoint, parts: ExtensionParts): void {
   const { catalog } = parts;
@@ -59,8 +60,7 @@ export function addExtensionKinds(kinds: AtollKindsExtensionPoint, parts: Extens
   kinds.addDeletionBlocker(
     projectNamespaceKind,
     async ({ metadata, spec }, resources, { release }) =>
-      (release ? [] : await resources.list(extensionInstallKind))
-        .filter(install => install.spec.namespace === metadata.name)
+      (release ? [] : await resources.list(extensionInstallKind, inNamespace(metadata.name)))
         .filter(install => spec.clusters.some(each => each.name === install.spec.cluster))
         .map(install => `${describeResource(install.kind, install.metadata)} is installed in it`),
   );
@@ -74,16 +74,12 @@ export function addExtensionKinds(kinds: AtollKindsExtensionPoint, parts: Extens
     deselected(catalog, installsOf(rollout, await resources.list(extensionInstallKind)), resources),
   );
   kinds.addEditEffects(clusterKind, async (_, { metadata }, resources) => {
-    const installs = await resources.list(extensionInstallKind, {
-      where: ({ spec }) => spec.cluster === metadata.name,
-    });
+    const installs = await resources.list(extensionInstallKind, onCluster(metadata.name));
     return deselected(catalog, installs, resources);
   });
 
   kinds.addAdmissionCheck(projectNamespaceKind, async ({ input, previous }, resources) => {
-    const installs = await resources.list(extensionInstallKind, {
-      where: ({ spec }) => spec.namespace === input.metadata.name,
-    });
+    const installs = await resources.list(extensionInstallKind, inNamespace(input.metadata.name));
     for (const { spec } of installs) {
       const exposure =
         !(previous && secretExposure(spec, [previous])) && secretExposure(spec, [input]);
@@ -95,8 +91,7 @@ export function addExtensionKinds(kinds: AtollKindsExtensionPoint, parts: Extens
   kinds.addDependents(clusterKind, async ({ metadata, spec }, resources, { release }) => {
     const isRoutine = spec.role === 'workload' && !release;
     const fate = isRoutine ? 'ends with the cluster' : 'is released, and its chart stays installed';
-    return (await resources.list(extensionInstallKind))
-      .filter(install => install.spec.cluster === metadata.name)
+    return (await resources.list(extensionInstallKind, onCluster(metadata.name)))
       .filter(install => !install.metadata.managedBy || isOfRollout(install))
       .map(install => ({
         effect: `${describeResource(install.kind, install.metadata)} ${fate}`,

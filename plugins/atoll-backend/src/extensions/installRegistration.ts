@@ -14,6 +14,7 @@ import { wantedRelease } from './releases/wantedRelease';
 import { findExposure } from './secretExposure';
 import { newInstallProblem, versionProblem } from './suitability';
 import { describeUninstall } from './uninstallEffects';
+import { onCluster } from './installIndexes';
 
 const FIXED = ['extension', 'cluster', 'namespace'] as const;
 
@@ -54,7 +55,7 @@ export function installRegistration(parts: ExtensionParts, task: ReleaseTask) {
         catalog,
         entry,
         cluster,
-        await resources.list(extensionInstallKind),
+        await resources.list(extensionInstallKind, onCluster(spec.cluster)),
       );
       if (problem) refuse('spec.extension', problem);
     },

@@ -19,6 +19,7 @@ import { deliverPullSecrets } from './deliverPullSecrets';
 import { stateIn, toOrdered } from './ReleaseOrder';
 import { ReleaseTask } from './releaseTask';
 import { wantedRelease } from './wantedRelease';
+import { onCluster } from '../installIndexes';
 
 export async function reconcileInstall(
   parts: ExtensionParts,
@@ -39,7 +40,8 @@ export async function reconcileInstall(
   if (unsupported) return notReady('Unsupported', unsupported);
   if (!status.release && entry.dependsOn.length) {
     const there = await context.resources.list(extensionInstallKind, {
-      where: each => each.spec.cluster === spec.cluster && isReady(each),
+      ...onCluster(spec.cluster),
+      where: isReady,
     });
     const missing = entry.dependsOn.filter(
       name => !there.some(each => each.spec.extension === name),
