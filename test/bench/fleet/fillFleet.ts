@@ -14,6 +14,7 @@ import range from 'lodash/range.js';
 import { clusterSet, exportRequest, namespace, project } from '../../integration/hub/documents';
 import { waitFor } from '../../lab';
 import { inParallel } from '../inParallel';
+import { untilCalm } from './measureRest';
 import { reportAsGateways } from './reportAsGateways';
 
 export const NAMESPACES_EACH = 20;
@@ -39,7 +40,6 @@ function applyAll(hub, documents) {
   return inParallel(0, batches.length, n => hub.applyAll(batches[n]));
 }
 
-/** Imports simulated clusters, and gives each a project with 20 namespaces. */
 async function addClusters(fleet, from, to) {
   const { admin, simulated } = fleet;
   await inParallel(from, to, n => {
@@ -47,6 +47,11 @@ async function addClusters(fleet, from, to) {
     return admin.importCluster({ name, connection: simulated.connectionOf(name) });
   });
   await untilThereAre(fleet, to, clusterKind);
+}
+
+/** Gives each cluster a project with 20 namespaces. */
+async function addProjects(fleet, from, to) {
+  const { admin } = fleet;
   const names = range(from, to).map(simulatedName);
   const budget = { quota: { pods: 1000 }, namespaceDefault: { pods: 10 } };
   await applyAll(
@@ -60,17 +65,8 @@ async function addClusters(fleet, from, to) {
   await untilThereAre(fleet, to * NAMESPACES_EACH, projectNamespaceKind);
 }
 
-/**
- * Grows the fleet to `size`. A fifth of the clusters are in sets of ten, and export a Service from
- * `exportsEach` namespaces to a neighbour. This stands in for their agents.
- */
-export async function fillFleet(fleet, size, { from = 0, exportsEach = NAMESPACES_EACH } = {}) {
-  const { admin, owner, simulated, global, log } = fleet;
-  const until = (kind, total, filter) => untilThereAre(fleet, total, kind, filter);
-  await addClusters(fleet, from, size);
-
-  const sets = chunk(range(from, from + (size - from) / 5).map(simulatedName), SET_SIZE);
-  const setName = n => `set-${from + n}`;
+async function addSets(fleet, sets, setName) {
+  const { admin } = fleet;
   const spec = { role: 'third-party', mesh: { managedElsewhere: true } };
   await applyAll(
     admin,
@@ -93,6 +89,24 @@ export async function fillFleet(fleet, size, { from = 0, exportsEach = NAMESPACE
 
   const added = sets.map((_, n) => admin.get(clusterSetKind, { name: setName(n) }));
   await reportAsGateways(fleet, await Promise.all(added));
+  await untilCalm(fleet.portal);
+  fleet.log(`${sets.length} more sets`);
+}
+
+/**
+ * Grows the fleet to `size`. A fifth of the clusters are in sets of ten, and export a Service from
+ * `exportsEach` namespaces to a neighbour. This stands in for their agents.
+ */
+export async function fillFleet(fleet, size, { from = 0, exportsEach = NAMESPACES_EACH } = {}) {
+  const { admin, owner, simulated, global, log } = fleet;
+  const until = (kind, total, filter) => untilThereAre(fleet, total, kind, filter);
+  await addClusters(fleet, from, size);
+
+  const sets = chunk(range(from, from + (size - from) / 5).map(simulatedName), SET_SIZE);
+  const setName = n => `set-${from + n}`;
+  await addSets(fleet, sets, setName);
+  await addProjects(fleet, from, size);
+
   const exports = sets.flatMap((members, set) =>
     members.flatMap((cluster, n) =>
       namespacesOf(cluster)
@@ -146,7 +160,7 @@ export async function fillFleet(fleet, size, { from = 0, exportsEach = NAMESPACE
   log('the requests');
   const approve = ({ cluster, name }) =>
     admin.act(exportRequestKind, { project: cluster, name }, 'approve', { generation: 1 });
-  for (const some of chunk(exports, 100)) await Promise.all(some.map(approve));
+  await inParallel(0, exports.length, n => approve(exports[n]));
 
   const total = exportsAt(size, exportsEach);
   await until(exportGrantKind, total);
