@@ -5,11 +5,6 @@ import { Neighbours, toEntity } from './toEntity';
 
 const keyOf = ({ kind, project = '', name }: DirectoryEntry) => `${kind}/${project}/${name}`;
 
-const mentionsOf = ({ facts }: DirectoryEntry) => [
-  keyOf({ kind: 'Project', name: facts?.partOf ?? '' }),
-  ...(facts?.clusters ?? []).map(name => keyOf({ kind: 'Cluster', name })),
-];
-
 export interface EntityChanges {
   added: Entity[];
   removed: Entity[];
@@ -39,18 +34,22 @@ export class EntitySet {
 
   update(entries: DirectoryEntry[]): EntityChanges {
     const touched = new Set<string>();
+    const [projects, clusters] = [new Set<string | undefined>(), new Set<string>()];
     for (const entry of entries) {
       const key = keyOf(entry);
       if (isDeepStrictEqual(this.#entries.get(key), entry)) continue;
       if (entry.facts) this.#entries.set(key, entry);
       else this.#entries.delete(key);
       touched.add(key);
+      if (entry.kind === 'Project') projects.add(entry.name);
+      if (entry.kind === 'Cluster') clusters.add(entry.name);
     }
     // An entity shows its project's owner, and the references of its project and its clusters.
-    if ([...touched].some(key => /^(Project|Cluster)\//.test(key))) {
-      for (const [key, entry] of this.#entries) {
-        if (mentionsOf(entry).some(other => touched.has(other))) touched.add(key);
-      }
+    if (projects.size || clusters.size) {
+      this.#entries.forEach(({ facts }, key) => {
+        if (projects.has(facts?.partOf) || facts?.clusters?.some(name => clusters.has(name)))
+          touched.add(key);
+      });
     }
 
     const changes: EntityChanges = { added: [], removed: [], retied: [] };
