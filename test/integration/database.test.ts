@@ -5,6 +5,7 @@ import { isReady, projectKind } from '@atoll/backstage-plugin-atoll-common';
 import { coreServices, createServiceFactory } from '@backstage/backend-plugin-api';
 import { mockCredentials, mockServices } from '@backstage/backend-test-utils';
 import { AuthenticationError } from '@backstage/errors';
+import knex from 'knex';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { startPostgres } from '../lab';
 import { DatabaseRelay } from './database/DatabaseRelay';
@@ -58,6 +59,31 @@ test.each([
     expect([await caught, await has(name)]).toEqual(isDelivered ? [200, true] : [503, false]);
   },
 );
+
+test('a replica that hangs in a write loses the lock with its shards', async () => {
+  const { client, connection } = postgresAt(postgres);
+  const db = knex({ client, connection: { ...connection, database: 'backstage_plugin_atoll' } });
+  onTestFinished(() => db.destroy());
+  await expect.poll(async () => (await admin.list(projectKind)).every(isReady)).toBe(true);
+
+  // A write's session bears the last word of its replica's name.
+  const sprung = relay.silenceAt('insert into "history"');
+  const cut = make('cut').catch(error => error.status);
+  await sprung;
+  const { name } = await db('replicas').first();
+  const named = db('pg_stat_activity').where({ application_name: name.split(' ').at(-1) });
+  expect(await named).toHaveLength(1);
+  expect(await cut).toBe(503);
+
+  // Unlike a real one's, this session has no time limit, so only the eviction can end it.
+  const hung = await db.transaction();
+  await hung.raw("set local application_name = 'hung'");
+  await hung('revision').forUpdate();
+  await db('replicas').insert({ name: 'host 1 id hung', beat: 0 });
+  await expect.poll(() => db('pg_stat_activity').where({ application_name: 'hung' })).toEqual([]);
+  await hung.rollback();
+  await make('after-the-hang');
+});
 
 test("a group that leaves the admins' loses its role on every replica", async () => {
   const standby = await new TestHub({ database: postgresAt(postgres) }).start();

@@ -1,9 +1,11 @@
 import { createBackend } from '@backstage/backend-defaults';
 import { authModuleDemo } from './authModuleDemo';
+import { firstStartServiceFactory } from './firstStartServiceFactory';
 import { healthServiceFactory } from './healthServiceFactory';
 
 const backend = createBackend();
 
+backend.add(firstStartServiceFactory);
 backend.add(healthServiceFactory);
 backend.add(import('@backstage/plugin-app-backend'));
 backend.add(import('@backstage/plugin-auth-backend'));

@@ -15,6 +15,14 @@ export async function runShards(
 
   // All that was read came from a database that has since been replaced by an older one.
   store.cache.events.on('rewind', () => void leases.leave().catch(() => {}));
+  leases.events.on('evicted', () =>
+    logger.warn('This replica was silent for too long, and the others have taken its shards'),
+  );
+  leases.events.on('eviction', ({ host, writer }) => {
+    logger.warn(`The replica on ${host} is silent, so the others take its shards`);
+    // The database ends the write by itself a little later.
+    store.endWriteOf(writer).catch(() => {});
+  });
   stopping.addEventListener('abort', () => {
     leases.end();
     connections.close();

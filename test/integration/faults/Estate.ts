@@ -111,10 +111,10 @@ export class Estate {
         mesh: { brokerUrl: this.lab.cluster('global').server },
       }),
     };
-    while (this.replicas.length < 3) {
+    while (this.replicas.length < 3)
       this.replicas.push(await Replica.on(this.database.postgres, this.dir, { atoll }));
-      await this.replicas.at(-1).start();
-    }
+    // All at once on the empty database, as the chart starts them.
+    await Promise.all(this.replicas.map(each => each.start()));
   }
 
   async #fill() {

@@ -29,6 +29,7 @@ import { putBrokerInstall } from './installs';
 import { memberStates } from './memberStates';
 import { planSet } from './planSet';
 import { syncClusterStatuses } from './syncClusterStatuses';
+import { hideBrokerAddress, withoutBrokerAddress } from '../broker/hideBrokerAddress';
 
 const byJoinedSet = ({ status }: Cluster) => compact([status.mesh?.clusterSet]);
 
@@ -58,7 +59,10 @@ export async function reconcileClusterSet(
   const clusters = await clustersOf(set, global, resources);
   const brokerInstall = await putBrokerInstall(resources, global, config.brokerVersion);
   if (!brokerInstall.status.release) {
-    return notReady('InstallingBroker', `Broker: ${readyCondition(brokerInstall)?.message}`);
+    return notReady(
+      'InstallingBroker',
+      hideBrokerAddress(`Broker: ${readyCondition(brokerInstall)?.message}`),
+    );
   }
 
   const plan = planSet(spec, set.status, clusters, config);
@@ -76,9 +80,12 @@ export async function reconcileClusterSet(
   const tokens = memberTokens(set, issuedAt, global, context);
   const agents = await installAgents(set, { clusters, tokens, config }, context);
   // Kubernetes deletes a token whose account is not there yet.
-  const problem = brokerProblem ?? undelivered(await tokens.keep(agents.haveToken));
+  const problem = withoutBrokerAddress(
+    brokerProblem ?? undelivered(await tokens.keep(agents.haveToken)),
+  );
 
-  if (!broker) return notReady('BrokerUnknown', seen.error ?? 'Reading the broker');
+  if (!broker)
+    return notReady('BrokerUnknown', hideBrokerAddress(seen.error ?? 'Reading the broker'));
   if (!epoch)
     return problem ?? notReady('FillingBroker', 'Writing the members and grants to the broker');
 
@@ -100,7 +107,7 @@ export async function reconcileClusterSet(
 
   return {
     ...(problem ??
-      (error ? notReady('Failed', error) : undefined) ??
+      (error ? notReady('Failed', hideBrokerAddress(error)) : undefined) ??
       agents.upgrade ??
       (lacking.length
         ? notReady('MembersNotReady', lacking.join('; '))

@@ -1,6 +1,7 @@
-import { clusterKind, ClusterSet } from '@atoll/backstage-plugin-atoll-common';
+import { clusterKind, ClusterSet, outageOf } from '@atoll/backstage-plugin-atoll-common';
 import { ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
 import { activeGateway, outermostCidrs } from '@atoll/broker';
+import { agreedConnections } from './agreedConnections';
 import { MemberFacts } from './memberStates';
 
 /** Keeps `status.mesh` on the set's members, and takes it from former ones. */
@@ -10,6 +11,10 @@ export async function syncClusterStatuses(
   members: NonNullable<ClusterSet['status']['members']>,
   resources: ResourceWriter,
 ): Promise<void> {
+  // The report of a cluster that is cut off may be old.
+  const current = tunnels.filter(report =>
+    clusters.some(each => each.metadata.name === report.cluster && !outageOf(each)),
+  );
   for (const { metadata: cluster, status } of clusters) {
     if (spec.clusters.includes(cluster.name)) {
       const active = spec.cable === 'none' ? undefined : activeGateway(gateways, cluster.name);
@@ -24,8 +29,7 @@ export async function syncClusterStatuses(
         problem: members.find(each => each.name === cluster.name && !each.ready)?.message,
         activeGateway: active?.node,
         connectedTo: active?.connectedTo ?? [],
-        connections: report?.connections,
-
+        connections: report && agreedConnections(report, current),
         subnets: status.dataplane?.sharesSubnet && subnets.length ? subnets : undefined,
         dns: reports.find(each => each.cluster === cluster.name)?.dns,
       };

@@ -21,6 +21,15 @@ export const tunnelsView: ResourceView<Cluster['spec'], Cluster['status']> = {
         throw new ServiceUnavailableError('The broker does not answer');
       });
     const { connections = [], droppedPackets } = parseRecord(brokerTypes.tunnels, record) ?? {};
-    return { connections, droppedPackets };
+    // The status also knows what the other end says, and a dead gateway's figures are old.
+    const down = new Map(
+      mesh.connections?.filter(each => each.state === 'Down').map(each => [each.cluster, each]),
+    );
+    return {
+      connections: connections.map(
+        each => (each.state === 'Connected' && down.get(each.cluster)) || each,
+      ),
+      droppedPackets,
+    };
   },
 };

@@ -93,7 +93,7 @@ export class HubMetrics {
     );
     const tunnel = gauge(
       'cluster_tunnel_up',
-      'As its active gateway last said',
+      'As the gateways at its two ends last said',
       'name',
       'remote_cluster',
     );

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   API_VERSION,
   atollKinds,
@@ -14,6 +15,7 @@ import { ResourceParts } from './requestContext';
 import { Edit, settleEdits } from './settleEdits';
 
 const MAX_DOCUMENTS = 500;
+const BUSY_MS = 100;
 
 const batchSchema = z.strictObject({
   items: z.array(z.unknown()).max(MAX_DOCUMENTS, `at most ${MAX_DOCUMENTS} documents go at once`),
@@ -54,9 +56,15 @@ const rankOf = ({ heading }: Pending) =>
 /** A refused document is tried again after the others, since it may need one of them. */
 async function writeInAnyOrder(writes: Pending[], transaction: StoreTransaction): Promise<Edit[]> {
   const results: Edit[] = [];
+  let busySince = performance.now();
   for (let pending = writes; pending.length;) {
     const refused = new Map<string, Pending & { error: unknown }>();
     for (const each of pending) {
+      // Admission reads only memory, so a long batch would keep the replica from renewing its leases.
+      if (performance.now() - busySince > BUSY_MS) {
+        await nextTurn();
+        busySince = performance.now();
+      }
       const key = JSON.stringify(each.heading);
       // Two documents of one resource keep their order.
       if (refused.has(key)) continue;

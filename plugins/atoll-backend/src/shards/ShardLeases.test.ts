@@ -34,7 +34,7 @@ function replicaOn(clock) {
         return answer;
       },
   });
-  const leases = new ShardLeases(stepwise, false, () => clock.now);
+  const leases = new ShardLeases(stepwise, false, 'any', () => clock.now);
   return {
     leases,
     isInRound: () => Boolean(waiting),

@@ -38,6 +38,10 @@ export class ShardLeases {
     gain: [Set<number>];
     loss: [];
     round: [];
+    /** It has taken the shards of a replica that was silent. */
+    eviction: [{ host: string; writer: string }];
+    /** Another has taken its own. */
+    evicted: [];
   }>().setMaxListeners(0);
   readonly #held = new Map<number, Holding>();
   /** Each replica's last beat, and when this one first saw that. */
@@ -50,10 +54,14 @@ export class ShardLeases {
   #hasRivals = false;
   #hasEnded = false;
 
-  /** With `isAlone`, no other replica can use the database, and the leases never run out. */
+  /**
+   * @param isAlone No other replica can use the database, and the leases never run out.
+   * @param writer Whoever evicts this replica learns it, to end the write that it may hang in.
+   */
   constructor(
     private readonly records: LeaseRecords,
     private readonly isAlone: boolean,
+    private readonly writer: string,
     private readonly now = () => performance.now(),
   ) {}
 
@@ -147,8 +155,11 @@ export class ShardLeases {
     if (this.#hasRunOut()) this.#seen.clear();
     let name = this.#name;
     if (!name || !(await this.records.beat(name))) {
-      if (name) this.#dropAll();
-      this.#name = name = `${hostname()} ${process.pid} ${randomUUID()}`;
+      if (name) {
+        this.#dropAll();
+        this.events.emit('evicted');
+      }
+      this.#name = name = `${hostname()} ${process.pid} ${randomUUID()} ${this.writer}`;
       await this.records.join(name);
     }
     this.#validUntil = sentAt + TERM_MS - MARGIN_MS;
@@ -163,8 +174,11 @@ export class ShardLeases {
       const seen = this.#seen.get(name);
       const isSilent = seen?.beat === beat && askedAt - seen.at >= TERM_MS;
       if (seen?.beat !== beat) this.#seen.set(name, { beat, at: this.now() });
-      if ((isSilent || this.isAlone) && (await this.records.evict({ name, beat })))
+      if ((isSilent || this.isAlone) && (await this.records.evict({ name, beat }))) {
         beats.delete(name);
+        const [host = '', , , writer = ''] = name.split(' ');
+        if (isSilent) this.events.emit('eviction', { host, writer });
+      }
     }
     for (const name of this.#seen.keys()) if (!beats.has(name)) this.#seen.delete(name);
     this.#hasRivals = beats.size > 1;

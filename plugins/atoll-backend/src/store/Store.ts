@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { HistoryEntry } from '@atoll/backstage-plugin-atoll-common';
@@ -15,7 +16,7 @@ import { wasCommitted } from './wasCommitted';
 const MIGRATIONS = resolvePackagePath('@atoll/backstage-plugin-atoll-backend', 'migrations');
 /** How soon another replica's write is noticed. */
 const POLL_MS = 100;
-/** A replica that hangs in a write loses the lock after this long. */
+/** A replica that hangs in a write loses the lock after this long, unless another evicts it sooner. */
 const STALL_LIMIT = '8s';
 /** A write that has waited this long for its turn is not begun, since its caller may have left. */
 const QUEUE_LIMIT_MS = 2 * SILENCE_MS;
@@ -24,6 +25,8 @@ const QUEUE_LIMIT_MS = 2 * SILENCE_MS;
 export class Store extends StoreReader {
   /** Tells of this replica's own writes only. */
   readonly events = new EventEmitter<{ commit: [HistoryEntry[]] }>().setMaxListeners(0);
+  /** Names this replica's sessions while they hold the lock. */
+  readonly writer = randomUUID();
   readonly watch = new DatabaseWatch(this.db);
   #lastWrite: Promise<unknown> = Promise.resolve();
   readonly #catchUp = batched<void>(() => this.cache.catchUp(this.db));
@@ -55,6 +58,15 @@ export class Store extends StoreReader {
    */
   async catchUp(seen?: { revision: RevisionRow['value'] }): Promise<void> {
     if (this.isShared && Number(seen?.revision) !== this.cache.revision) await this.#catchUp();
+  }
+
+  /** Rolls back what another replica, which hangs, is writing, so that it holds the lock no longer. */
+  async endWriteOf(writer: string): Promise<void> {
+    if (!this.isShared || !writer || writer === this.writer) return;
+    await this.db.raw(
+      'select pg_terminate_backend(pid) from pg_stat_activity where application_name = ?',
+      writer,
+    );
   }
 
   /** Keeps reads close to other replicas' writes. While the database is away, they stay as they are. */
@@ -95,6 +107,7 @@ export class Store extends StoreReader {
       if (this.isShared)
         lock.column(
           db.raw("set_config('idle_in_transaction_session_timeout', ?, true)", STALL_LIMIT),
+          db.raw("set_config('application_name', ?, true)", this.writer),
           db.raw('pg_current_xact_id()::text as xid'),
         );
       const { value, xid } = (await lock) as Pick<RevisionRow, 'value'> & { xid?: string };

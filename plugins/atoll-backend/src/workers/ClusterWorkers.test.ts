@@ -26,7 +26,7 @@ async function openWorkers(run) {
   await db.migrate.latest({ directory: join(import.meta.dirname, '../../migrations') });
   const store = new Store(db, new ResourceCache());
   const orders = new OrderStore(store, new Keyring(['a key that only this test ever uses']));
-  const leases = new ShardLeases(new LeaseRecords(db), true);
+  const leases = new ShardLeases(new LeaseRecords(db), true, store.writer);
   const stop = new AbortController();
   const running = new ClusterWorkers({
     ...{ store, orders, leases, registry: { task: () => ({ run }) }, logger: { warn() {} } },

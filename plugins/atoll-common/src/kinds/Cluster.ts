@@ -148,7 +148,7 @@ export const clusterKind = defineKind({
       activeGateway: z.string().optional(),
       /** The members that the active gateway has a live tunnel to. */
       connectedTo: z.array(z.string()),
-      /** As the active gateway last reported them. Their figures are in the view `tunnels`. */
+      /** As the active gateway last reported them, or down if the other end says so. Their figures are in the view `tunnels`. */
       connections: z.array(connection).optional(),
 
       /** Where pods share the nodes' subnets: those that its agents have found since it joined. */

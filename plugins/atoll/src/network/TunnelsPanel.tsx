@@ -11,19 +11,17 @@ const megabytes = (bytes: number) =>
   `${(bytes / 1e6).toLocaleString('en', { maximumFractionDigits: 1 })} MB`;
 
 export function TunnelsPanel({ cluster }: { cluster: Cluster }) {
-  const connections = connectionsOf(
-    cluster,
-    useTunnelFigures([cluster]).get(cluster.metadata.name),
-  );
+  const { figures, problem } = useTunnelFigures([cluster]).get(cluster.metadata.name) ?? {};
+  const connections = connectionsOf(cluster, figures);
   if (!connections.length) return null;
-  const isStale = Boolean(outageOf(cluster));
+  const isStale = Boolean(outageOf(cluster) ?? problem);
   const stateOf = (each: Connection) => {
     const tunnel = tunnelOf(each);
     return <Status tone={isStale ? 'quiet' : tunnel.tone}>{describeTunnel(tunnel)}</Status>;
   };
   return (
     <Panel title="Tunnels">
-      <Note>{isStale && 'This is what it last reported.'}</Note>
+      <Note>{isStale && `${problem ? `${problem}. ` : ''}This is what it last reported.`}</Note>
       <PagedTable<Connection>
         what="tunnels"
         queryKey={['tunnels', connections]}

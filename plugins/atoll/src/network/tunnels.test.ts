@@ -16,7 +16,12 @@ test.each([
   [[cluster('False', 'Down'), cluster('True', 'Connected')], 'Connected, 1.2 ms'],
   [[cluster('False', 'Connected'), undefined], 'Unknown'],
 ])('a tunnel is as bad as the current word of either end (%#)', (ends, expected) => {
-  expect(describeTunnel(tunnelOf(...ends.map(end => reportsOf(end, figures).get('peer'))))).toBe(
-    expected,
-  );
+  expect(
+    describeTunnel(tunnelOf(...ends.map(end => reportsOf(end, { figures }).get('peer')))),
+  ).toBe(expected);
+});
+
+test('while the broker does not answer, the last report does not count', () => {
+  const reports = reportsOf(cluster('True', 'Connected'), { problem: 'It does not answer' });
+  expect(describeTunnel(tunnelOf(reports.get('peer')))).toBe('Unknown');
 });

@@ -3,6 +3,12 @@ import type { Tone } from '../layout/Status';
 
 export type Connection = TunnelFigures['connections'][number];
 
+/** What came of asking for a member's figures. */
+export interface Reading {
+  figures?: TunnelFigures;
+  problem?: string;
+}
+
 export interface Tunnel {
   tone: Tone;
   state: string;
@@ -37,10 +43,10 @@ export const connectionsOf = ({ status }: Cluster, figures?: TunnelFigures): Con
     ...each,
   }));
 
-/** A cluster that is cut off has last reported that all was well, so its word no longer counts. */
-export const reportsOf = (cluster?: Cluster, figures?: TunnelFigures) =>
+/** A cluster that is cut off, or whose broker is, has last reported that all was well, so its word no longer counts. */
+export const reportsOf = (cluster?: Cluster, { figures, problem }: Reading = {}) =>
   new Map(
-    cluster && !outageOf(cluster)
+    cluster && !outageOf(cluster) && !problem
       ? connectionsOf(cluster, figures).map(each => [each.cluster, each])
       : [],
   );

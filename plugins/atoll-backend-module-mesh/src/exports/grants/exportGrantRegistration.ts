@@ -8,6 +8,7 @@ import {
 } from '@atoll/backstage-plugin-atoll-node';
 import { brokerTypes } from '@atoll/broker';
 import { endGrantAccess, grantRecord, withdrawGrant } from './withdrawGrant';
+import { withoutBrokerAddress } from '../../broker/hideBrokerAddress';
 
 export const exportGrantRegistration = registerKind(exportGrantKind, {
   writtenByAtoll: 'Approve or revoke the ExportRequest instead',
@@ -27,7 +28,7 @@ export const exportGrantRegistration = registerKind(exportGrantKind, {
       'grant',
       new Map([[global.metadata.name, [{ manifest: grantRecord(grant) }]]]),
     );
-    return undelivered(states) ?? ready('The broker has it');
+    return withoutBrokerAddress(undelivered(states)) ?? ready('The broker has it');
   },
 
   finalize: withdrawGrant,

@@ -14,6 +14,7 @@ import {
 import { brokerTypes, GrantSpec, toRecord, toRevocationConfigMap } from '@atoll/broker';
 import { describeObject, isSame, ObjectName } from '@atoll/kube';
 import { brokerNamespaceOf, grantRecordName } from '../../broker/brokerObjects';
+import { withoutBrokerAddress } from '../../broker/hideBrokerAddress';
 
 /** What a grant's end takes away waits no longer than this for the broker. */
 const PATIENCE_MS = 1_500;
@@ -63,7 +64,7 @@ export async function withdrawGrant(
   const waitingFor =
     successor && !isReady(successor)
       ? 'Waiting for the grant that replaces it'
-      : undelivered(await context.deliver('grant', new Map()))?.message;
+      : withoutBrokerAddress(undelivered(await context.deliver('grant', new Map())))?.message;
   if (!waitingFor || !isUrgent) return waitingFor;
 
   const set = await context.resources.get(

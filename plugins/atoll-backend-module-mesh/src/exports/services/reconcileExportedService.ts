@@ -12,6 +12,7 @@ import { MANAGED_LABEL, multiClusterTypes } from '@atoll/kube';
 import { brokerNamespaceOf } from '../../broker/brokerObjects';
 import { brokenCalls } from './brokenCalls';
 import { describeExportsTask } from './describeExportsTask';
+import { hideBrokerAddress } from '../../broker/hideBrokerAddress';
 
 /** The consumers that have the ServiceImport. One that cannot be asked stays as last seen. */
 async function importersOf({ spec, status }: ExportedService, context: ReconcileContext) {
@@ -45,7 +46,10 @@ export async function reconcileExportedService(
   });
   const described = currentOutput(report);
   if (!described)
-    return { ...notReady('BrokerUnknown', report.error ?? 'Reading the broker'), status: known };
+    return {
+      ...notReady('BrokerUnknown', hideBrokerAddress(report.error ?? 'Reading the broker')),
+      status: known,
+    };
 
   const conflicts = [...new Set(described.conflicts.map(each => each.reason))].join(', ');
   const origin = `Exported from ${spec.clusters.join(', ')}`;

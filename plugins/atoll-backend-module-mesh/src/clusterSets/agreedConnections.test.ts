@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest';
+import { agreedConnections } from './agreedConnections';
+
+const report = (cluster, states) => ({
+  cluster,
+  connections: Object.entries(states).map(([peer, state]) => ({ cluster: peer, state })),
+});
+
+test('a tunnel is down when its other end says so, and no other tunnel is', () => {
+  const west = report('west', { east: 'Connected', north: 'Connected', south: 'BothBehindNat' });
+  const others = [
+    report('east', { west: 'Down' }),
+    report('north', { west: 'Connected', east: 'Down' }),
+    report('south', { west: 'Down' }),
+  ];
+  expect(agreedConnections(west, others).map(each => each.state)).toEqual([
+    'Down',
+    'Connected',
+    'BothBehindNat',
+  ]);
+});
