@@ -5,6 +5,7 @@ import {
   exportedServiceKind,
   exportGrantKind,
   exportRequestKind,
+  extensionInstallKind,
   projectNamespaceKind,
 } from '@atoll/backstage-plugin-atoll-common';
 import { brokerTypes, toRecord } from '@atoll/broker';
@@ -14,7 +15,7 @@ import range from 'lodash/range.js';
 import { clusterSet, exportRequest, namespace, project } from '../../integration/hub/documents';
 import { waitFor } from '../../lab';
 import { inParallel } from '../inParallel';
-import { untilCalm } from './measureRest';
+
 import { reportAsGateways } from './reportAsGateways';
 
 export const NAMESPACES_EACH = 20;
@@ -35,9 +36,17 @@ async function untilThereAre({ admin, log }, total, kind, filter = ['ready=yes']
   log(`${total} ${kind.plural}`);
 }
 
+/** A hub that has more writes than it can take refuses some, and changes nothing. */
+const untilTaken = write =>
+  write().catch(async error => {
+    if (error.status !== 503) throw error;
+    await delay(5000);
+    return untilTaken(write);
+  });
+
 function applyAll(hub, documents) {
   const batches = chunk(documents, 100);
-  return inParallel(0, batches.length, n => hub.applyAll(batches[n]));
+  return inParallel(0, batches.length, n => untilTaken(() => hub.applyAll(batches[n])));
 }
 
 async function addClusters(fleet, from, to) {
@@ -89,8 +98,6 @@ async function addSets(fleet, sets, setName) {
 
   const added = sets.map((_, n) => admin.get(clusterSetKind, { name: setName(n) }));
   await reportAsGateways(fleet, await Promise.all(added));
-  await untilCalm(fleet.portal);
-  fleet.log(`${sets.length} more sets`);
 }
 
 /**
@@ -105,6 +112,8 @@ export async function fillFleet(fleet, size, { from = 0, exportsEach = NAMESPACE
   const sets = chunk(range(from, from + (size - from) / 5).map(simulatedName), SET_SIZE);
   const setName = n => `set-${from + n}`;
   await addSets(fleet, sets, setName);
+  // Helm renders the agents' chart once for each member.
+  await until(extensionInstallKind, size / 5, ['state=ManagedElsewhere']);
   await addProjects(fleet, from, size);
 
   const exports = sets.flatMap((members, set) =>
@@ -160,7 +169,7 @@ export async function fillFleet(fleet, size, { from = 0, exportsEach = NAMESPACE
   log('the requests');
   const approve = ({ cluster, name }) =>
     admin.act(exportRequestKind, { project: cluster, name }, 'approve', { generation: 1 });
-  await inParallel(0, exports.length, n => approve(exports[n]));
+  await inParallel(0, exports.length, n => untilTaken(() => approve(exports[n])));
 
   const total = exportsAt(size, exportsEach);
   await until(exportGrantKind, total);
