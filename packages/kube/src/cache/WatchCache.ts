@@ -4,6 +4,7 @@ import { isKubeError, messageOf } from '../client/KubeError';
 import { isSame } from '../objects/isSame';
 import { KubeObject, KubeType } from '../objects/KubeObject';
 import { backoffMs } from '../queue/backoffMs';
+import { awaitRetryTurn } from './awaitRetryTurn';
 
 const WATCH_SECONDS = 300;
 const WATCHDOG_GRACE_SECONDS = 30;
@@ -119,6 +120,7 @@ export class WatchCache<T extends KubeObject = KubeObject> {
       failures = Date.now() - started > MAX_RETRY_MS ? 1 : failures + 1;
       const waitMs = backoffMs(failures, this.options.maxRetryMs ?? MAX_RETRY_MS);
       await delay(waitMs, undefined, { signal }).catch(() => {});
+      if (resourceVersion === undefined) await awaitRetryTurn();
     }
   }
 
