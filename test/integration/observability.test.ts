@@ -88,6 +88,8 @@ test.each([
   ],
   ['atoll-hub', [], { 'atoll_reconciles_total{outcome="failure"}': '0 3+0x30' }],
   ['atoll-hub', ['AtollChangeFailed'], { 'atoll_resources{reason="RolledBack"}': '1+0x30' }],
+  ['atoll-hub', ['AtollReplicasEvicted'], { atoll_evictions_total: '0x5 1x5 2x5 3x15' }],
+  ['atoll-hub', [], { atoll_evictions_total: '0x5 1x25' }],
 ])('%s fires %j on %j', async (chart, alerts, series) => {
   const { spec } = (await render(chart)).find(each => each.kind === 'PrometheusRule');
   const check = {

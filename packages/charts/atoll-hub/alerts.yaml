@@ -25,3 +25,8 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: A {{ $labels.kind }} is {{ $labels.reason }}, and waits for a person.
+      - alert: AtollReplicasEvicted
+        expr: sum(increase(atoll_evictions_total[30m])) > 2
+        labels: { severity: warning }
+        annotations:
+          summary: Replicas of the hub keep losing their shards. Look for ones that crash, lack CPU or cannot reach the database.

@@ -1,4 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as delay } from 'node:timers/promises';
 import { AtollClient, DNS_NAME_ANNOTATION } from '@atoll/backstage-plugin-atoll-common';
 import { LoggerService } from '@backstage/backend-plugin-api';
 import { Entity, stringifyEntityRef } from '@backstage/catalog-model';
@@ -10,11 +10,19 @@ import { LOCATION } from './toEntity';
 const WAIT_SECONDS = 25;
 const FULL_SYNC_MS = 30 * 60_000;
 const RETRY_MS = 3_000;
+const PER_TURN = 1_000;
 
 const dnsNameOf = ({ metadata }: Entity) => metadata.annotations?.[DNS_NAME_ANNOTATION] ?? '';
 
 const deferred = (entities: Entity[]) =>
   entities.map(entity => ({ entity, locationKey: LOCATION }));
+
+/** The process has other work, and a fleet has a hundred thousand entities. */
+async function sendAll(connection: EntityProviderConnection, entities: EntitySet): Promise<void> {
+  const all: Entity[] = [];
+  for (const entity of entities.all()) if (all.push(entity) % PER_TURN === 0) await nextTurn();
+  await connection.applyMutation({ type: 'full', entities: deferred(all) });
+}
 
 /** Follows the hub's public directory: all of it at first and now and then, deltas in between. */
 export class AtollEntityProvider implements EntityProvider {
@@ -46,13 +54,13 @@ export class AtollEntityProvider implements EntityProvider {
 
   /** The entity that Atoll would have made, had its resource not been tied to this one. */
   standInFor(ref: string): Entity | undefined {
-    return this.#entities?.ties.get(ref);
+    return this.#entities?.standInFor(ref);
   }
 
   /** The exported services with this name. The asker is processed again when that changes. */
   servicesNamed(dnsName: string, asker: string): string[] {
     this.#askers.set(dnsName, (this.#askers.get(dnsName) ?? new Set<string>()).add(asker));
-    return (this.#entities?.all() ?? [])
+    return [...(this.#entities?.services() ?? [])]
       .filter(entity => dnsNameOf(entity) === dnsName)
       .map(entity => stringifyEntityRef(entity));
   }
@@ -86,16 +94,16 @@ export class AtollEntityProvider implements EntityProvider {
     // A full mutation deletes what is missing, so it waits for the last page.
     while (page.more) {
       const next = await hub.directory({ since: page.revision, signal });
-      entities.update(next.items);
+      entities.load(next.items);
       page = next;
     }
-    await connection.applyMutation({ type: 'full', entities: deferred(entities.all()) });
-    const earlierTies = [...(this.#entities?.ties.keys() ?? [])];
+    await sendAll(connection, entities);
+    const earlierTies = [...(this.#entities?.ties() ?? [])];
     this.#entities = entities;
     await this.#refresh([
       ...earlierTies,
-      ...entities.ties.keys(),
-      ...this.#askersOf(entities.all()),
+      ...entities.ties(),
+      ...this.#askersOf([...entities.services()]),
     ]);
 
     for (const until = Date.now() + FULL_SYNC_MS; Date.now() < until;) {

@@ -46,5 +46,39 @@ test("a project's new owner reaches its namespaces, and an unchanged entry chang
 
   const { removed } = entities.update([{ ...namespace('web'), facts: undefined }]);
   expect(removed.map(entity => entity.metadata.name)).toEqual(['ns.shop.web']);
-  expect(entities.all()).toHaveLength(1);
+  expect([...entities.all()]).toHaveLength(1);
+});
+
+const ENTRY = fc.oneof(
+  fc.constantFrom('group:default/a', 'group:default/b').map(project),
+  fc.constantFrom('web', 'db').map(namespace),
+  fc.constant({ kind: 'Cluster', name: 'east', facts: {} }),
+);
+const CHANGE = fc
+  .tuple(ENTRY, fc.constantFrom('put', 'put', 'tie', 'remove'))
+  .map(([entry, how]) => {
+    const entityRef = how === 'tie' ? `component:default/${entry.name}` : undefined;
+    return { ...entry, facts: how === 'remove' ? undefined : { ...entry.facts, entityRef } };
+  });
+
+test('the changes add up to the entities and ties that a fresh start gives', () => {
+  const byName = entities => new Map([...entities].map(each => [each.metadata.name, each]));
+  fc.assert(
+    fc.property(fc.array(fc.array(CHANGE, { maxLength: 4 })), pages => {
+      const [followed, fresh] = [new EntitySet('unknown'), new EntitySet('unknown')];
+      const [catalog, standIns] = [new Map(), new Map()];
+      for (const page of pages) {
+        const { added, removed, retied } = followed.update(page);
+        for (const each of removed) catalog.delete(each.metadata.name);
+        for (const each of added) catalog.set(each.metadata.name, each);
+        for (const ref of retied) standIns.set(ref, followed.standInFor(ref));
+      }
+      fresh.load(pages.flat());
+      expect(catalog).toEqual(byName(fresh.all()));
+      expect(new Map([...standIns].filter(([, entity]) => entity))).toEqual(
+        new Map([...fresh.ties()].map(ref => [ref, fresh.standInFor(ref)])),
+      );
+    }),
+    { seed: 1 },
+  );
 });

@@ -3,7 +3,7 @@ import { DirectoryEntry } from '@atoll/backstage-plugin-atoll-common';
 import { Entity } from '@backstage/catalog-model';
 import { Neighbours, toEntity } from './toEntity';
 
-const keyOf = ({ kind, project = '', name }: DirectoryEntry) => `${kind}/${project}/${name}`;
+const keyOf = ({ kind, project = '', name }: DirectoryEntry) => [kind, project, name].join('/');
 
 export interface EntityChanges {
   added: Entity[];
@@ -12,64 +12,96 @@ export interface EntityChanges {
   retied: string[];
 }
 
-/** The entities for the directory so far, and what each further stretch of it changes. */
+/**
+ * The directory so far, and the entities that each further stretch of it changes. It makes an entity
+ * only when asked, since a fleet's entities would take much more room than their entries.
+ */
 export class EntitySet {
   readonly #entries = new Map<string, DirectoryEntry>();
-  readonly #made = new Map<string, { entity: Entity; tiedTo?: string }>();
-  readonly #ties = new Map<string, Entity>();
+  readonly #services = new Set<string>();
+  /** By the reference of the adopter's entity: the key of the entry that is tied to it. */
+  readonly #ties = new Map<string, string>();
 
   constructor(
     private readonly defaultOwner: string,
     private readonly namespace = 'default',
   ) {}
 
-  all(): Entity[] {
-    return [...this.#made.values()].flatMap(({ entity, tiedTo }) => (tiedTo ? [] : entity));
+  all(): Generator<Entity> {
+    return this.#untied(this.#entries.keys());
   }
 
-  /** By the reference of the adopter's entity: the one that Atoll would have made in its place. */
-  get ties(): ReadonlyMap<string, Entity> {
-    return this.#ties;
+  services(): Generator<Entity> {
+    return this.#untied(this.#services);
+  }
+
+  /** The references of the adopter's entities that are tied to a resource. */
+  ties(): Iterable<string> {
+    return this.#ties.keys();
+  }
+
+  /** The entity that Atoll would have made in the place of the adopter's. */
+  standInFor(ref: string): Entity | undefined {
+    return this.#make(this.#ties.get(ref) ?? '')?.entity;
+  }
+
+  /** Like `update`, for a caller that will ask for `all`. */
+  load(entries: DirectoryEntry[]): void {
+    for (const entry of entries) {
+      const key = keyOf(entry);
+      const tiedTo = this.#entries.get(key)?.facts?.entityRef;
+      if (tiedTo && this.#ties.get(tiedTo) === key) this.#ties.delete(tiedTo);
+      if (entry.facts?.entityRef) this.#ties.set(entry.facts.entityRef, key);
+      if (entry.facts) this.#entries.set(key, entry);
+      else this.#entries.delete(key);
+      if (entry.facts?.service) this.#services.add(key);
+      else this.#services.delete(key);
+    }
   }
 
   update(entries: DirectoryEntry[]): EntityChanges {
-    const touched = new Set<string>();
-    const [projects, clusters] = [new Set<string | undefined>(), new Set<string>()];
-    for (const entry of entries) {
-      const key = keyOf(entry);
-      if (isDeepStrictEqual(this.#entries.get(key), entry)) continue;
-      if (entry.facts) this.#entries.set(key, entry);
-      else this.#entries.delete(key);
-      touched.add(key);
-      if (entry.kind === 'Project') projects.add(entry.name);
-      if (entry.kind === 'Cluster') clusters.add(entry.name);
-    }
-    // An entity shows its project's owner, and the references of its project and its clusters.
-    if (projects.size || clusters.size) {
-      this.#entries.forEach(({ facts }, key) => {
-        if (projects.has(facts?.partOf) || facts?.clusters?.some(name => clusters.has(name)))
-          touched.add(key);
-      });
-    }
+    const earlier = new Map([...this.#touchedBy(entries)].map(key => [key, this.#make(key)]));
+    this.load(entries);
 
     const changes: EntityChanges = { added: [], removed: [], retied: [] };
-    for (const key of touched) {
-      const entry = this.#entries.get(key);
-      const entity = entry && toEntity(entry, this.#neighboursOf(entry));
-      const before = this.#made.get(key);
-      const after = entity && { entity, tiedTo: entry.facts?.entityRef };
+    for (const [key, before] of earlier) {
+      const after = this.#make(key);
       if (isDeepStrictEqual(before, after)) continue;
-
-      if (before?.tiedTo && this.#ties.get(before.tiedTo) === before.entity)
-        this.#ties.delete(before.tiedTo);
-      if (after) this.#made.set(key, after);
-      else this.#made.delete(key);
-      if (after?.tiedTo) this.#ties.set(after.tiedTo, after.entity);
       if (after && !after.tiedTo) changes.added.push(after.entity);
       else if (before && !before.tiedTo) changes.removed.push(before.entity);
       changes.retied.push(...new Set([before?.tiedTo ?? [], after?.tiedTo ?? []].flat()));
     }
     return changes;
+  }
+
+  /** An entity also shows its project's owner, and the references of its project and its clusters. */
+  #touchedBy(entries: DirectoryEntry[]): Set<string> {
+    const changed = entries.filter(
+      each => !isDeepStrictEqual(this.#entries.get(keyOf(each)), each),
+    );
+    const namesOf = (kind: string) =>
+      new Set<string | undefined>(changed.flatMap(each => (each.kind === kind ? each.name : [])));
+    const [projects, clusters] = [namesOf('Project'), namesOf('Cluster')];
+    const touched = new Set(changed.map(keyOf));
+    if (!projects.size && !clusters.size) return touched;
+    this.#entries.forEach(({ facts }, key) => {
+      if (projects.has(facts?.partOf) || facts?.clusters?.some(name => clusters.has(name)))
+        touched.add(key);
+    });
+    return touched;
+  }
+
+  *#untied(keys: Iterable<string>): Generator<Entity> {
+    for (const key of keys) {
+      const made = this.#make(key);
+      if (made && !made.tiedTo) yield made.entity;
+    }
+  }
+
+  #make(key: string): { entity: Entity; tiedTo?: string } | undefined {
+    const entry = this.#entries.get(key);
+    const entity = entry && toEntity(entry, this.#neighboursOf(entry));
+    return entity && { entity, tiedTo: entry.facts?.entityRef };
   }
 
   #neighboursOf({ facts }: DirectoryEntry): Neighbours {

@@ -53,7 +53,9 @@ async function addClusters(fleet, from, to) {
   const { admin, simulated } = fleet;
   await inParallel(from, to, n => {
     const name = simulatedName(n);
-    return admin.importCluster({ name, connection: simulated.connectionOf(name) });
+    return untilTaken(() =>
+      admin.importCluster({ name, connection: simulated.connectionOf(name) }),
+    );
   });
   await untilThereAre(fleet, to, clusterKind);
 }

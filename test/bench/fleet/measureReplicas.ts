@@ -1,11 +1,19 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { isReady, projectNamespaceKind } from '@atoll/backstage-plugin-atoll-common';
 import range from 'lodash/range.js';
+import sum from 'lodash/sum.js';
 import { namespace } from '../../integration/hub/documents';
-import { holderOf, untilShared } from '../../integration/faults/Replica';
+import { holderOf } from '../../integration/faults/Replica';
 import { timeUntil } from '../timeUntil';
 import { simulatedName } from './fillFleet';
-import { countWrites, cpuSeconds, measureIdle, noteWatches, untilCalm } from './measureRest';
+import {
+  countWrites,
+  cpuSeconds,
+  measureIdle,
+  noteWatches,
+  untilCalm,
+  untilShared,
+} from './measureRest';
 
 const RUNS = 20;
 
@@ -35,8 +43,8 @@ async function clustersOf(replica, { postgres }, replicas) {
   return names;
 }
 
-async function settle(replicas) {
-  await untilShared(replicas);
+async function settle(fleet, replicas) {
+  await untilShared(fleet, replicas);
   for (const each of replicas) await untilCalm(each);
 }
 
@@ -52,7 +60,7 @@ async function measureLoss(fleet, replicas, what, strike) {
   const [served, meanwhile] = await Promise.all([
     timeNamespace(survivor, lost),
     // The others are busiest once they have taken its shards.
-    untilShared(replicas.slice(0, 2)).then(() => timeNamespaces(survivor, kept)),
+    untilShared(fleet, replicas.slice(0, 2)).then(() => timeNamespaces(survivor, kept)),
   ]);
   return {
     [`A replica ${what}, until a namespace on one of its clusters is ready`]: `${Math.round(served)} ms`,
@@ -67,21 +75,22 @@ export async function measureReplicas(fleet) {
   const describe = async written => {
     const shares = await Promise.all(replicas.map(each => each.metric('atoll_shards')));
     const seconds = await Promise.all(replicas.map(each => cpuSeconds(each.pid)));
-    return `${shares.join(', ')} shards; ${seconds.map(Math.round).join(', ')} s of CPU since each one's start; ${await written()}`;
+    const evictions = await Promise.all(replicas.map(each => each.metric('atoll_evictions_total')));
+    return `${shares.join(', ')} shards; ${sum(evictions)} evictions; ${seconds.map(Math.round).join(', ')} s of CPU since each one's start; ${await written()}`;
   };
   const figures = {};
   let written = await countWrites(fleet);
   await Promise.all(replicas.slice(1).map(each => each.start()));
-  await settle(replicas);
+  await settle(fleet, replicas);
   figures['Two replicas added'] = await describe(written);
 
   written = await countWrites(fleet);
   for (const each of replicas.toReversed()) {
     await each.stop();
     await each.start();
-    await untilShared(replicas);
+    await untilShared(fleet, replicas);
   }
-  await settle(replicas);
+  await settle(fleet, replicas);
   figures['A rolling restart'] = await describe(written);
   await delay(30_000);
   figures['Three replicas, idle'] = (await measureIdle(fleet, 30, replicas)).Idle;
@@ -96,13 +105,13 @@ export async function measureReplicas(fleet) {
   figures['A replica killed, until every cluster is watched'] =
     `at most ${Date.now() - killedAt} ms`;
   await replicas[2].start();
-  await settle(replicas);
+  await settle(fleet, replicas);
   Object.assign(
     figures,
     await measureLoss(fleet, replicas, 'frozen', victim => victim.signal('SIGSTOP')),
   );
   replicas[2].signal('SIGCONT');
-  await settle(replicas);
+  await settle(fleet, replicas);
   await Promise.all(replicas.slice(1).map(each => each.stop()));
   return figures;
 }

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
-import pg from 'pg';
 import { waitFor } from '../../lab';
+import { askDatabase } from './askDatabase';
 
 const LONG = { timeoutMs: 1_200_000 };
 
@@ -16,18 +16,22 @@ const mebibytes = async (pid, field) =>
     new RegExp(`${field}:\\s+(\\d+)`).exec(await readFile(`/proc/${pid}/status`, 'utf8'))[1] / 1024,
   );
 
-async function ask({ host, port, user, password }, plugin, sql, values) {
-  const client = new pg.Client({
-    host,
-    port,
-    user,
-    password,
-    database: `backstage_plugin_${plugin}`,
-  });
-  await client.connect();
-  const { rows } = await client.query(sql, values).finally(() => client.end());
-  return Number(rows[0].answer);
-}
+/** It asks the database, since a large fleet's metrics are too much work to poll. */
+export const untilShared = ({ postgres }, replicas) =>
+  waitFor(
+    'an even share of the shards',
+    async () =>
+      (await askDatabase(
+        postgres,
+        'atoll',
+        `select sum(held) as answer from (
+           select count(*) as held from shards join replicas on holder = name
+           where split_part(holder, ' ', 2) = any($1) group by holder) as shares
+         where held between $2 and $2 + 1`,
+        [replicas.map(each => `${each.pid}`), Math.floor(256 / replicas.length)],
+      )) === 256,
+    LONG,
+  );
 
 /** Gives a function that says what has been written since. */
 export async function countWrites({ simulated, admin, postgres }) {
@@ -36,17 +40,17 @@ export async function countWrites({ simulated, admin, postgres }) {
     (await admin.changes({})).revision,
   ];
   const before = await counts();
-  const transaction = await ask(postgres, 'catalog', 'select txid_current() as answer');
+  const transaction = await askDatabase(postgres, 'catalog', 'select txid_current() as answer');
   return async () => {
     const [writes, changes] = (await counts()).map((count, at) => count - before[at]);
-    const entities = await ask(
+    const entities = await askDatabase(
       postgres,
       'catalog',
       `select count(*) as answer from refresh_state r left join final_entities f using (entity_id)
        where r.location_key like 'atoll%' and greatest(r.xmin::text::bigint, f.xmin::text::bigint) > $1`,
       [transaction],
     );
-    const orders = await ask(
+    const orders = await askDatabase(
       postgres,
       'atoll',
       'select count(*) as answer from orders where xmin::text::bigint > $1',

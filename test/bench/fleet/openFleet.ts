@@ -12,6 +12,8 @@ import { startSimulated } from './startSimulated';
 const NEVER = { hours: 24 };
 /** Backstage's own rounds over all entities are not Atoll's load. */
 const CONFIG = {
+  // A large fleet takes longer to fill than a token lasts by default.
+  auth: { backstageTokenExpiration: NEVER },
   catalog: { processingInterval: NEVER },
   search: {
     collators: {

@@ -4,6 +4,7 @@ import {
   outageOf,
   readyCondition,
 } from '@atoll/backstage-plugin-atoll-common';
+import { countBy } from 'lodash';
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { KindRegistry } from '../kinds/KindRegistry';
 import { ShardLeases } from '../shards/ShardLeases';
@@ -39,7 +40,14 @@ export class HubMetrics {
     private readonly store: Store,
     private readonly kinds: KindRegistry,
     private readonly leases: ShardLeases,
-  ) {}
+  ) {
+    const evictions = new Counter({
+      name: 'atoll_evictions_total',
+      help: 'Silent replicas whose shards this one has freed',
+      registers: [this.#registry],
+    });
+    leases.events.on('eviction', () => evictions.inc());
+  }
 
   async measure<T>(kind: string, pass: () => Promise<T>): Promise<T> {
     const end = this.#durations.startTimer({ kind });
@@ -78,10 +86,10 @@ export class HubMetrics {
       'reason',
     );
     for (const { kind } of this.kinds.all()) {
-      for (const resource of await this.store.list(kind)) {
-        const reason = readyCondition(resource)?.reason ?? '';
-        counts.inc({ kind: kind.kind, ready: String(isReady(resource)), reason });
-      }
+      const all = this.store.cache.list(kind.kind);
+      for (const [reason, alike] of Map.groupBy(all, each => readyCondition(each)?.reason ?? ''))
+        for (const [ready, count] of Object.entries(countBy(alike, isReady)))
+          counts.set({ kind: kind.kind, ready, reason }, count);
     }
 
     // Many setups give every series a label `cluster` of their own.

@@ -72,7 +72,9 @@ export class Planners {
     this.parts.metrics.backlogs.set('planner', () => scheduler.backlog);
     groups.events.on('change', () => scheduler.wake(topics.groups));
     store.cache.events.on('change', change => this.#onChange(change));
-    leases.events.on('gain', shards => this.#takeOver(shards)).on('loss', () => scheduler.prune());
+    leases.events
+      .on('gain', shards => this.#takeOver(shards))
+      .on('loss', () => void scheduler.prune());
     await followDue(this.parts, 'planner', ({ owner }) => scheduler.add(owner), stopping);
     await scheduler.stop();
   }
@@ -119,6 +121,7 @@ export class Planners {
     }
     if (!isOfIntent) return;
     this.#scheduler.add(keyOf(resource));
+    this.#scheduler.makeWay();
 
     // What has not had its first pass here has read nothing, so no topic would wake it.
     if (!this.#scheduler.backlog) return;

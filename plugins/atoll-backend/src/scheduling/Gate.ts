@@ -4,16 +4,13 @@ const PATIENCE_MS = 250;
 /** Bounds how much work begins at once, so that a burst cannot stall the process, nor slow work block it. */
 export class Gate {
   readonly #waiting = new Set<() => void>();
-  #whenClear: (() => void)[] = [];
+  #inside = 0;
+  #onLeave = () => {};
 
-  readonly #reserve: number;
-
-  constructor(private places: number) {
-    this.#reserve = places / 2;
-  }
+  constructor(private readonly places: number) {}
 
   async pass<T>(work: () => Promise<T>): Promise<T> {
-    if (this.places) this.places--;
+    if (this.#inside < this.places) this.#inside++;
     else await new Promise<void>(resolve => this.#waiting.add(resolve));
     let hasLeft = false;
     const leave = () => {
@@ -29,10 +26,9 @@ export class Gate {
     }
   }
 
-  /** Resolves when half of the places are free. Work that waits for this leaves room for other work. */
-  async clear(): Promise<void> {
-    if (this.places < this.#reserve)
-      await new Promise<void>(resolve => this.#whenClear.push(resolve));
+  /** Resolves when no more than `most()` places are taken. One caller may wait at a time. */
+  async clear(most: () => number): Promise<void> {
+    while (this.#inside > most()) await new Promise<void>(resolve => (this.#onLeave = resolve));
   }
 
   #admitNext(): void {
@@ -41,7 +37,7 @@ export class Gate {
       this.#waiting.delete(next);
       return next();
     }
-    if (++this.places < this.#reserve) return;
-    for (const resolve of this.#whenClear.splice(0)) resolve();
+    this.#inside--;
+    this.#onLeave();
   }
 }

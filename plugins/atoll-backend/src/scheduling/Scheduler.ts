@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn, setTimeout as delay } from 'node:timers/promises';
 import { WorkQueue, WorkResult } from '@atoll/kube';
+import { batched } from '../store/batched';
 import { ResourceChange } from '../store/ResourceCache';
 import { Gate } from './Gate';
 import { Subscriptions, TopicId, topicIdOf } from './Subscriptions';
@@ -12,10 +13,18 @@ export type DependOn = (topic: string, concern?: Concern) => void;
 
 const AT_ONCE = 96;
 
-/** How many keys of the backlog are let in at a time. */
+/** How many keys of the backlog are let in at a time, and beside how much other work. */
 const HELPING = 16;
+const BESIDE = AT_ONCE / 2;
+/** After a change they go one by one, since each of its steps waits for a turn of the event loop. */
+const GENTLE_BESIDE = 1;
+const GENTLE_FOR_MS = 1_000;
+/** So that steady work cannot starve the backlog. */
+const GENTLE_WAIT_MS = 25;
 /** This many keys of a backlog give way to nothing. */
 const HEAD = 1_024;
+
+const PRUNED_PER_TURN = 2_048;
 
 export interface SchedulerOptions {
   run(key: string, dependOn: DependOn): Promise<WorkResult | void>;
@@ -39,6 +48,20 @@ export class Scheduler {
   readonly #backlog = new Set<string>();
   readonly #queue: WorkQueue;
   #isFeeding = false;
+  #gentleUntil = 0;
+
+  /** Forgets the keys that are no longer this replica's. */
+  readonly prune = batched<void>(async () => {
+    let seen = 0;
+    for (const keys of [this.#backlog, this.#subscriptions.keys()])
+      for (const key of keys) {
+        if (!this.options.isOwn(key)) {
+          this.#backlog.delete(key);
+          this.#keepOnly(key);
+        }
+        if (++seen % PRUNED_PER_TURN === 0) await nextTurn();
+      }
+  });
 
   constructor(private readonly options: SchedulerOptions) {
     this.#queue = new WorkQueue({
@@ -63,6 +86,11 @@ export class Scheduler {
     if (!this.#isFeeding) void this.#feed();
   }
 
+  /** Slows the backlog for a moment, since someone may be waiting for a change. */
+  makeWay(): void {
+    this.#gentleUntil = performance.now() + GENTLE_FOR_MS;
+  }
+
   /** Takes a key out of the backlog, if it is there, and works on it now. */
   hasten(key: string): void {
     if (this.#backlog.has(key)) this.add(key);
@@ -82,12 +110,6 @@ export class Scheduler {
     this.#whenUnused.set(topic, [listener].concat(this.#whenUnused.get(topic) ?? []));
   }
 
-  /** Forgets the keys that are no longer this replica's. */
-  prune(): void {
-    for (const key of this.#backlog) if (!this.options.isOwn(key)) this.#backlog.delete(key);
-    for (const key of this.#subscriptions.keys()) if (!this.options.isOwn(key)) this.#keepOnly(key);
-  }
-
   stop(): Promise<void> {
     this.#backlog.clear();
     return this.#queue.stop();
@@ -98,10 +120,14 @@ export class Scheduler {
     let fed = 0;
     for (const key of this.#backlog) {
       this.add(key);
-      if (++fed % HELPING) continue;
+      const isGentle = performance.now() < this.#gentleUntil;
+      if (++fed % HELPING && !isGentle) continue;
       // The queue begins on them in the next turn.
       await nextTurn();
-      await this.#gate.clear();
+      const since = performance.now();
+      await this.#gate.clear(() =>
+        isGentle && performance.now() - since < GENTLE_WAIT_MS ? GENTLE_BESIDE : BESIDE,
+      );
       while (fed >= HEAD && this.#backlog.size && this.options.givesWay?.()) await delay(100);
     }
     this.#isFeeding = false;

@@ -14,6 +14,8 @@ const db = knex({
   useNullAsDefault: true,
 });
 
+const SHARING_MS = 4_000;
+
 beforeAll(() => db.migrate.latest({ directory: join(import.meta.dirname, '../../migrations') }));
 afterAll(() => db.destroy());
 
@@ -140,7 +142,7 @@ test('no two replicas work on a shard at once, however they stall, and they come
         else await one.step({ fails: what === 'fail' });
         await expectOneHolder(replicas);
       }
-      await runFor(2 * TERM_MS, clock, replicas);
+      await runFor(TERM_MS + SHARING_MS, clock, replicas);
       await expectOneHolder(replicas);
       expect(replicas.map(each => each.leases.count).sort()).toEqual([85, 85, 86]);
     }),
@@ -152,7 +154,7 @@ const STEPS = [0, 1, 2, 3, 4, 5, 6];
 test.each(STEPS)('a replica that wakes %i steps into its round uses no lost shard', async steps => {
   const { clock, replicas } = await start(2);
   const [frozen, other] = replicas;
-  await runFor(1_000, clock, replicas);
+  await runFor(SHARING_MS, clock, replicas);
   await stepOn(steps, frozen, replicas);
   await runFor(TERM_MS + 500, clock, [other]);
   expect(other.leases.count).toBe(SHARDS);
@@ -164,7 +166,7 @@ test.each(STEPS)(
   async steps => {
     const { clock, replicas } = await start(2);
     const [late, other] = replicas;
-    await runFor(1_000, clock, replicas);
+    await runFor(SHARING_MS, clock, replicas);
     await runFor(TERM_MS - 250, clock, [other]);
     await stepOn(steps, other, replicas);
     await finishRound(late);
@@ -175,7 +177,7 @@ test.each(STEPS)(
 test('a silent replica loses its shards after the term and not before, and its work is ended', async () => {
   const { clock, replicas } = await start(2);
   const [frozen, other] = replicas;
-  await runFor(1_000, clock, replicas);
+  await runFor(SHARING_MS, clock, replicas);
   const [{ signal }, held] = [frozen.leases, frozen.leases.all()];
   await runFor(TERM_MS - 250, clock, [other]);
   expect(other.leases.count).toBe(SHARDS / 2);
@@ -192,7 +194,7 @@ test('a silent replica loses its shards after the term and not before, and its w
 
 test('an outage of the database moves no shard', async () => {
   const { clock, replicas } = await start(2);
-  await runFor(1_000, clock, replicas);
+  await runFor(SHARING_MS, clock, replicas);
   const before = await db('shards');
   clock.now += 10 * TERM_MS;
   await runFor(1_000, clock, replicas.slice(0, 1));
@@ -204,8 +206,18 @@ test('a shard with work under way is not given away', async () => {
   const { clock, replicas } = await start(2);
   const [first] = replicas;
   await runFor(500, clock, [first]);
-  await first.leases.use(0, () => runFor(1_000, clock, replicas));
+  await first.leases.use(0, () => runFor(SHARING_MS, clock, replicas));
   expect(first.leases.of(0)).toBeDefined();
   expect(first.leases.of(1)).toBeUndefined();
   expect(replicas.map(each => each.leases.count)).toEqual([SHARDS / 2, SHARDS / 2]);
+});
+
+test('a replica gives its shards to a new one a few at a time', async () => {
+  const { clock, replicas } = await start(2);
+  const [first] = replicas;
+  await runFor(500, clock, [first]);
+  const counts = [];
+  first.leases.events.on('loss', () => counts.push(first.leases.count));
+  await runFor(SHARING_MS, clock, replicas);
+  expect(counts).toEqual([240, 224, 208, 192, 176, 160, 144, 128]);
 });

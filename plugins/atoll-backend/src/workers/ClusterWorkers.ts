@@ -72,13 +72,14 @@ export class ClusterWorkers {
     connections.follow(store, cluster => scheduler.wake(topics.connection(cluster)));
     store.cache.events.on('change', ({ before, after }) => {
       if (before?.kind === recoveryKind.kind && !after) scheduler.wake(topics.holdEnded);
+      if (before?.metadata.resourceVersion !== after?.metadata.resourceVersion) scheduler.makeWay();
     });
     leases.events.on('gain', shards => {
       for (const shard of shards) this.#unlisted.add(shard);
       this.#listing.add("The shards' orders");
     });
     leases.events.on('loss', () => {
-      scheduler.prune();
+      void scheduler.prune();
       connections.keepOnly(cluster => this.#isOwn(cluster));
     });
     await followDue(this.parts, 'worker', ({ id }) => scheduler.add(id), stopping);
