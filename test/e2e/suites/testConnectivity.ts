@@ -77,6 +77,9 @@ export function testConnectivity(shared) {
         receivedBytes: expect.toSatisfy(bytes => bytes > 100_000),
         lastHandshake: expect.any(String),
       });
+    expect(await demo.atollctl('admin', ['describe', 'cluster', 'east'])).toMatch(
+      /^Tunnels:\n.*\n +west +Connected +[\d.]+ ms +[\d.]+% +[\d.]+ MB +[\d.]+ MB +\d/m,
+    );
     const metrics = await mesh.metrics(east, await mesh.active(east));
     expect(metrics).toContain('atoll_gateway_active 1');
     expect(metrics).toMatch(/^atoll_connection_sent_bytes_total\{remote_cluster="west"\} \d{6,}$/m);

@@ -1,8 +1,11 @@
+import { clusterKind, TunnelFigures } from '@atoll/backstage-plugin-atoll-common';
+import { messageOf } from '@atoll/kube';
 import { Command } from 'commander';
 import { connectToHub } from '../hub/connectToHub';
 import { findTarget, nameIn } from '../hub/findKind';
 import { formatSteps } from '../output/formatSteps';
 import { formatTable } from '../output/formatTable';
+import { formatTunnels } from '../output/formatTunnels';
 import { historyRow } from '../output/historyRow';
 import { formatAs } from '../output/outputFormat';
 import { ageOf, withHeading } from '../output/resourceRows';
@@ -24,9 +27,13 @@ export const describeCommand = new Command('describe')
     const { kind, name } = await findTarget(hub, word, given);
     const target = nameIn(kind, name, project);
     const resource = await hub.get(kind, target);
-    const [verbs, history] = await Promise.all([
+    const isMember = kind.kind === clusterKind.kind && 'mesh' in resource.status;
+    const [verbs, history, tunnels] = await Promise.all([
       hub.verbs(kind, target),
       hub.historyPage(kind, target, { limit: RECENT }),
+      isMember
+        ? hub.view<TunnelFigures>(kind, target, 'tunnels').then(formatTunnels, messageOf)
+        : undefined,
     ]);
     const { metadata, spec } = resource;
     const { conditions, observedGeneration, progress, ...status } = {
@@ -49,6 +56,7 @@ export const describeCommand = new Command('describe')
       Spec: formatAs('yaml', spec),
       Status: Object.keys(status).length ? formatAs('yaml', status) : undefined,
       Steps: formatSteps(resource),
+      Tunnels: tunnels,
       Conditions: formatTable([
         ['TYPE', 'STATUS', 'REASON', 'AGE', 'MESSAGE'],
         ...conditions.map(each => [

@@ -8,7 +8,7 @@ import { countBy } from 'lodash';
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { KindRegistry } from '../kinds/KindRegistry';
 import { ShardLeases } from '../shards/ShardLeases';
-import { SHARDS } from '../shards/shardOf';
+import { shardOf, SHARDS } from '../shards/shardOf';
 import { Store } from '../store/Store';
 
 /** What the hub tells Prometheus. The registry is its own, since the process is the adopter's. */
@@ -94,6 +94,7 @@ export class HubMetrics {
 
     // Many setups give every series a label `cluster` of their own.
     const reachable = gauge('cluster_reachable', 'Whether the hub can use it', 'name');
+    const worker = gauge('cluster_worker', 'It is 1 on the replica that works on it', 'name');
     const expiry = gauge(
       'cluster_certificate_expiry_timestamp_seconds',
       "When its API server's certificate or authority ends",
@@ -108,6 +109,7 @@ export class HubMetrics {
     for (const cluster of await this.store.list(clusterKind)) {
       const { name, deletionTimestamp } = cluster.metadata;
       const { identity, certificateExpiresAt, mesh } = cluster.status;
+      if (this.leases.of(shardOf(name))) worker.set({ name }, 1);
       if (!identity || deletionTimestamp) continue;
       reachable.set({ name }, Number(!outageOf(cluster)));
       if (certificateExpiresAt) expiry.set({ name }, Date.parse(certificateExpiresAt) / 1000);
