@@ -20,4 +20,4 @@ WORKDIR /app
 USER 1000
 ENV NODE_ENV=production
 # Left to itself on a large machine, V8 lets garbage grow to three times the data in use.
-ENTRYPOINT ["node", "--heap-growing-percent=50", "backend.cjs", "--config", "app-config.yaml"]
+ENTRYPOINT ["node", "--heap-growing-percent=30", "backend.cjs", "--config", "app-config.yaml"]

@@ -13,7 +13,7 @@ const SIZES = [5_000, 10_000];
  * The catalog does not process, for which it would need hours. The global cluster is simulated too,
  * since a real one would need a core of its own for the gateways' reports.
  */
-export async function openLargeFleet(parent, cleanUp) {
+async function openLargeFleet(parent, cleanUp) {
   const first = await openFleet(parent, cleanUp, { simulatesGlobal: true });
   // The catalog has the users by now.
   await first.portal.stop();
@@ -29,7 +29,7 @@ async function setCommits({ postgres }, mode) {
 }
 
 /** Grows a fleet on one replica, restarts it at each size, and at the last adds two replicas. */
-export async function growFleet(fleet) {
+async function growFleet(fleet) {
   const figures = {};
   const note = (size, measured) => {
     const named = mapKeys(measured, (_, what) => `${size} clusters: ${what}`);

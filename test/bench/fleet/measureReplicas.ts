@@ -4,6 +4,7 @@ import range from 'lodash/range.js';
 import sum from 'lodash/sum.js';
 import { namespace } from '../../integration/hub/documents';
 import { holderOf } from '../../integration/faults/Replica';
+import { describeFigures } from '../summarize';
 import { timeUntil } from '../timeUntil';
 import { simulatedName } from './fillFleet';
 import {
@@ -79,10 +80,14 @@ export async function measureReplicas(fleet) {
     return `${shares.join(', ')} shards; ${sum(evictions)} evictions; ${seconds.map(Math.round).join(', ')} s of CPU since each one's start; ${await written()}`;
   };
   const figures = {};
+  const note = measured => {
+    fleet.log(describeFigures(measured));
+    Object.assign(figures, measured);
+  };
   let written = await countWrites(fleet);
   await Promise.all(replicas.slice(1).map(each => each.start()));
   await settle(fleet, replicas);
-  figures['Two replicas added'] = await describe(written);
+  note({ 'Two replicas added': await describe(written) });
 
   written = await countWrites(fleet);
   for (const each of replicas.toReversed()) {
@@ -91,25 +96,23 @@ export async function measureReplicas(fleet) {
     await untilShared(fleet, replicas);
   }
   await settle(fleet, replicas);
-  figures['A rolling restart'] = await describe(written);
+  note({ 'A rolling restart': await describe(written) });
   await delay(30_000);
-  figures['Three replicas, idle'] = (await measureIdle(fleet, 30, replicas)).Idle;
-  figures['Three replicas: namespace requested, until ready on a real cluster'] =
-    await timeNamespaces(fleet.portal, 'real', 'east');
+  note({ 'Three replicas, idle': (await measureIdle(fleet, 30, replicas)).Idle });
+  const onReal = await timeNamespaces(fleet.portal, 'real', 'east');
+  note({ 'Three replicas: namespace requested, until ready on a real cluster': onReal });
 
   const untilAllWatched = await noteWatches(fleet);
   let killedAt;
   const kill = victim => ((killedAt = Date.now()), victim.kill());
-  Object.assign(figures, await measureLoss(fleet, replicas, 'killed', kill));
+  note(await measureLoss(fleet, replicas, 'killed', kill));
   await untilAllWatched();
-  figures['A replica killed, until every cluster is watched'] =
-    `at most ${Date.now() - killedAt} ms`;
+  note({
+    'A replica killed, until every cluster is watched': `at most ${Date.now() - killedAt} ms`,
+  });
   await replicas[2].start();
   await settle(fleet, replicas);
-  Object.assign(
-    figures,
-    await measureLoss(fleet, replicas, 'frozen', victim => victim.signal('SIGSTOP')),
-  );
+  note(await measureLoss(fleet, replicas, 'frozen', victim => victim.signal('SIGSTOP')));
   replicas[2].signal('SIGCONT');
   await settle(fleet, replicas);
   await Promise.all(replicas.slice(1).map(each => each.stop()));

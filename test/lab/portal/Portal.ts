@@ -46,7 +46,7 @@ export class Portal {
         ...(process.platform === 'linux' ? DIES_WITH_PARENT : []),
         process.execPath,
         // As in the portal's Dockerfile.
-        '--heap-growing-percent=50',
+        '--heap-growing-percent=30',
         await bundleBackend(ROOT),
         ...configs.flatMap(path => ['--config', path]),
       ],
