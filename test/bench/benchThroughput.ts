@@ -4,25 +4,17 @@ import { exportService } from '../e2e/demo/exportService';
 import { echoService } from '../e2e/mesh/openMesh';
 import { waitFor } from '../lab';
 import { handMadePath } from './handMadePath';
+import { IPERF_PORT, megabits } from './megabits';
 import { sharedMesh } from './sharedMesh';
 import { percentile } from './summarize';
 
 const ROUNDS = 21;
-const SECONDS = 3;
-const IPERF_PORT = 5201;
 
 /** From a pod on `east`'s worker to one on `west`'s active gateway, in turns with the hand-made path. */
 export async function benchThroughput(lab, portal) {
   const mesh = await sharedMesh(lab, portal);
   const { east, west } = mesh;
   const worker = mesh.podOn('east-worker-1');
-  const megabits = address =>
-    waitFor('iperf3', async () => {
-      const output = await worker.sh(
-        `iperf3 --json --connect-timeout 1000 --omit 1 --time ${SECONDS} --client ${address}`,
-      );
-      return JSON.parse(output).end.sum_received.bits_per_second / 1e6;
-    });
 
   async function compare(addressOf = ip => ip) {
     await mesh.untilWarm();
@@ -30,7 +22,7 @@ export async function benchThroughput(lab, portal) {
     for (let round = 0; round < ROUNDS; round++) {
       const server = await mesh.podOn(await mesh.active(west)).untilReady();
       await waitFor('the way', () => worker.seenBy(addressOf(server.ip)));
-      byAtoll.push(await megabits(addressOf(server.ip)));
+      byAtoll.push(await megabits(worker, addressOf(server.ip)));
       const undo = await handMadePath(
         east,
         worker.node,
@@ -38,7 +30,7 @@ export async function benchThroughput(lab, portal) {
         west,
         server.node,
       );
-      byHand.push(await megabits(server.ip));
+      byHand.push(await megabits(worker, server.ip));
       await undo();
     }
     const [atoll, hand] = [byAtoll, byHand].map(each => percentile(each, 0.5));

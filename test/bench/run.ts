@@ -6,6 +6,7 @@ import { benchDiscovery } from './benchDiscovery';
 import { benchDns } from './benchDns';
 import { benchFailover } from './benchFailover';
 import { benchFleet } from './benchFleet';
+import { benchGrants } from './benchGrants';
 import { benchGrowth } from './benchGrowth';
 import { benchHealth } from './benchHealth';
 import { benchIngestor } from './benchIngestor';
@@ -33,6 +34,7 @@ const ON_THE_DEMO = {
   truth: benchTruth,
   failover: benchFailover,
   busy: benchBusyCores,
+  grants: benchGrants,
   throughput: benchThroughput,
 };
 

@@ -109,4 +109,4 @@ describe('calls', () => {
 });
 describe('health', () => testTruth(shared));
 describe('failover', () => testPowerCut(shared, 'west'));
-describe('modes', () => testModes(shared));
+describe('modes', () => testModes(shared, { reusesAddresses: true }));

@@ -1,6 +1,10 @@
 import { afterAll, beforeAll, describe } from 'vitest';
 import { openBrowser } from './demo/openBrowser';
 import { openDemo } from './demo/openDemo';
+import { describeGrants } from './grants/describeGrants';
+import { testAccessJourney } from './grants/testAccessJourney';
+import { testOutages } from './grants/testOutages';
+import { testProjects, testVxlanCable } from './grants/testProjects';
 import { openMesh } from './mesh/openMesh';
 import { testClusters } from './suites/testClusters';
 import { testConnectivity } from './suites/testConnectivity';
@@ -38,6 +42,12 @@ describe('the mesh', () => {
   describe('gather', () => testGather(shared));
   describe('failover', () => testFailover(shared));
   describe('exports-only', () => testExportsOnly(shared));
+  describeGrants('grants between teams', shared, () => {
+    testProjects(shared);
+    testOutages(shared);
+    describe('in the portal', () => testAccessJourney(shared));
+    testVxlanCable(shared);
+  });
   // It ends by replacing the cluster set, so it comes last.
   describe('modes', () => testSetModes(shared));
 });

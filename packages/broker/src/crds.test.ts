@@ -62,6 +62,7 @@ const COLUMNS = {
   service: ['type'],
   endpoints: ['cluster'],
   report: ['epoch'],
+  calls: ['since'],
 };
 
 const HEADER =

@@ -1,6 +1,20 @@
 export { activeGateway } from './activeGateway';
 export { backs } from './backs';
 export {
+  CALL_PARTS,
+  callPartOf,
+  callReportName,
+  type CallRules,
+  callRulesName,
+  CALLS_LABEL,
+  NAMESPACE_PROJECT_LABEL,
+  parseCallRules,
+  parseProjects,
+  PROJECTS_CONFIG_MAP,
+  toCallRulesConfigMaps,
+  toProjectsConfigMap,
+} from './callRules';
+export {
   addressAt,
   cidrContains,
   cidrsOverlap,
@@ -18,10 +32,12 @@ export { exportableAnnotations, exportableLabels } from './exportedMetadata';
 export type { RecordPort } from './fields';
 export { isSystemNamespace } from './isSystemNamespace';
 export {
+  admitsProject,
   type ExportRules,
   type ExportVerdict,
   grantsFor,
   judgeExport,
+  membersWithoutProjects,
   nextExpiryMs,
 } from './judgeExport';
 export { type ExportConflict, type MergedService, mergeExports } from './mergeExports';
@@ -58,7 +74,10 @@ export {
   toRecord,
   serviceKey,
   serviceKeyOfRecord,
+  parseServiceKey,
   MAX_MACHINES,
+  MAX_REPORTED_CALLS,
+  type CallReportSpec,
 } from './records';
 export { selectsWithin } from './selectsWithin';
 export {

@@ -1,6 +1,6 @@
 import { RecordPort } from './fields';
 import { isSystemNamespace } from './isSystemNamespace';
-import { GrantSpec, MemberSpec, PolicySpec, serviceKey, ServiceSpec } from './records';
+import { GatewaySpec, GrantSpec, MemberSpec, PolicySpec, serviceKey, ServiceSpec } from './records';
 import { selectsWithin } from './selectsWithin';
 
 export interface ExportRules {
@@ -20,11 +20,15 @@ const portIdentity = ({ name, protocol, port, targetPort }: RecordPort) =>
 type Offer = Pick<ServiceSpec, 'cluster' | 'namespace' | 'service'>;
 
 /** The grants in force for one cluster's export, whatever its ports and selector. */
-export function grantsFor(offer: Offer, { grants, now }: ExportRules, consumer?: string) {
+export function grantsFor<Grant extends GrantSpec>(
+  offer: Offer,
+  { grants, now }: { grants: Grant[]; now: number },
+  consumer?: string,
+) {
   return grants
     .filter(grant => serviceKey(grant) === serviceKey(offer))
     .filter(grant => !grant.expiresAt || Date.parse(grant.expiresAt) > now)
-    .filter(grant => !consumer || (grant.consumers?.includes(consumer) ?? true))
+    .filter(grant => !consumer || ((grant.only ?? grant).consumers?.includes(consumer) ?? true))
     .filter(grant => grant.sources.some(source => source.cluster === offer.cluster));
 }
 
@@ -68,8 +72,17 @@ export function judgeExport(
   return { allowed: { ...offer, ports } };
 }
 
+/** Whether a grant lets a project's pods call. Without `project`, the caller is in none. */
+export const admitsProject = ({ only }: GrantSpec, project?: string) =>
+  !only || (project !== undefined && only.projects.includes(project));
+
+/** The members that a grant for named projects does not reach, since a gateway of theirs is too old. */
+export const membersWithoutProjects = (gateways: GatewaySpec[]) => [
+  ...new Set(gateways.filter(each => !each.knowsProjects).map(each => each.cluster)),
+];
+
 /** How long until one of these grants expires, when the verdicts must be made again. */
-export function nextExpiryMs(grants: GrantSpec[], now: number): number | undefined {
+export function nextExpiryMs(grants: { expiresAt?: string }[], now: number): number | undefined {
   const waits = grants.map(grant => Date.parse(grant.expiresAt ?? '') - now).filter(ms => ms > 0);
   return waits.length ? Math.min(...waits) : undefined;
 }

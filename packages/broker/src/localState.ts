@@ -20,6 +20,8 @@ const schema = z.object({
   beacons: z.array(z.object({ node: z.string(), address: z.ipv4() })).optional(),
   globalCidrs: z.array(z.object({ local: z.cidrv4(), global: z.cidrv4() })).optional(),
   network: z.enum(['flat', 'exports-only']),
+  /** The rules for calls are published, and the nodes are to enforce them. */
+  guardsCalls: z.boolean().optional(),
   gateways: z.array(z.object({ node: z.string(), address: z.ipv4(), term: z.int() })),
   /** The members that no tunnel reaches. */
   unreachable: z.array(z.string()),

@@ -6,6 +6,7 @@ import { label, port, portNumber } from './fields';
 export const BROKER_API_VERSION = 'atoll.dev/v1alpha1';
 export const POLICY_NAME = 'policy';
 export const MAX_MACHINES = 512;
+export const MAX_REPORTED_CALLS = 2000;
 
 export const reportName = (cluster: string) => `${cluster}.discovery`;
 export const tunnelReportName = (cluster: string) => `${cluster}.tunnels`;
@@ -70,10 +71,22 @@ const grant = z.object({
   sources: z.array(z.object({ cluster: label, ports, selector })),
   /** Missing means every member. */
   consumers: z.array(label).optional(),
+  /**
+   * Set when only some projects may call. `consumers` is then empty, so that an agent that does not
+   * know this field admits nobody.
+   */
+  only: z
+    .object({
+      projects: z.array(label),
+      consumers: z.array(label).optional(),
+      /** The one project's request that the grant comes from. */
+      accessRequest: label.optional(),
+    })
+    .optional(),
   expiresAt: time.optional(),
 });
 
-/** Each member writes these five about itself. */
+/** Each member writes these six about itself. */
 const gateway = z.object({
   cluster: label,
   node: nodeName,
@@ -92,6 +105,8 @@ const gateway = z.object({
   connectedTo: z.array(label).default([]),
   /** Addresses in its member's shared subnet that others have called, and that are not pods'. */
   machines: z.array(z.ipv4()).max(MAX_MACHINES).optional(),
+  /** It lets out no call for which a grant names projects, unless the caller's node has checked it. */
+  knowsProjects: z.boolean().optional(),
 });
 
 const connection = z.object({
@@ -185,6 +200,23 @@ const endpointsRecord = z.object({
     .max(1000),
 });
 
+const callReport = z.object({
+  cluster: label,
+  /** Since when calls are noted. */
+  since: time,
+  /** Without `project`, the caller was in none. */
+  calls: z
+    .array(
+      z.object({
+        ...service,
+        project: label.optional(),
+        calledAt: time.optional(),
+        refusedAt: time.optional(),
+      }),
+    )
+    .max(MAX_REPORTED_CALLS),
+});
+
 export type PolicySpec = z.infer<typeof policy>;
 export type MemberSpec = z.infer<typeof member>;
 export type GrantSpec = z.infer<typeof grant>;
@@ -198,6 +230,7 @@ export interface TunnelStates extends Omit<TunnelReportSpec, 'connections' | 'dr
 export type NodeChecks = z.infer<typeof nodeChecks>;
 export type ServiceSpec = z.infer<typeof serviceRecord>;
 export type EndpointsSpec = z.infer<typeof endpointsRecord>;
+export type CallReportSpec = z.infer<typeof callReport>;
 export type ReportSpec = z.infer<typeof report>;
 
 export const brokerTypes = {
@@ -209,6 +242,7 @@ export const brokerTypes = {
   service: recordType('ServiceRecord', serviceRecord),
   endpoints: recordType('EndpointsRecord', endpointsRecord),
   report: recordType('MemberReport', report),
+  calls: recordType('CallReport', callReport),
 };
 
 // A cache replaces a record that changes, so an object is parsed once however often it is read.
@@ -244,4 +278,9 @@ export function serviceKey({ namespace, service }: { namespace: string; service:
 /** The service that a grant, service record or endpoints record is about. */
 export function serviceKeyOfRecord(record: RawRecord): string {
   return serviceKey(record.spec as { namespace: string; service: string });
+}
+
+export function parseServiceKey(key: string): { namespace: string; service: string } {
+  const [service = '', namespace = ''] = key.split('.');
+  return { namespace, service };
 }

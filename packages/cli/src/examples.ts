@@ -30,7 +30,11 @@ export const EXAMPLES: Record<string, string[]> = {
   candidates: ['candidates -p shop'],
   recreate: ['recreate shop-web -p shop'],
   submit: ["submit api -p shop --reason 'Checkout runs in east' --consumers east"],
-  approve: ['approve api -p shop --dry-run', 'approve api -p shop --wait'],
+  approve: [
+    'approve api -p shop --dry-run',
+    'approve api -p shop --wait',
+    'approve accessrequest/shop-api -p billing',
+  ],
   reject: ["reject api -p shop --comment 'Name the consumers'"],
   revoke: ['revoke api -p shop', 'revoke api -p shop --at 2030-01-31T12:00:00Z'],
 };

@@ -1,16 +1,22 @@
 import { grantsFor } from '@atoll/broker';
+import { checkGrant } from './checkGrant';
 import { checkAgents, checkDnsWiring, checkNodes, checkTunnels } from './checkMember';
 import { fail, Finding, pass, warn } from './Finding';
 import { Question } from './parseQuestion';
 import { BrokerFacts } from './readBroker';
+import { CallerFacts } from './readCaller';
 import { MemberFacts } from './readMember';
 import { ServiceFacts } from './readService';
 
-export type PathFacts = MemberFacts & ServiceFacts;
+export type PathFacts = MemberFacts & ServiceFacts & { caller?: CallerFacts };
 
-const ASK = 'Ask for it with an ExportRequest, and have that approved';
-
-function* exportSteps(cluster: string, facts: PathFacts, question: Question, broker?: BrokerFacts) {
+function* exportSteps(
+  cluster: string,
+  facts: PathFacts,
+  question: Question,
+  broker?: BrokerFacts,
+  caller?: CallerFacts,
+) {
   const { namespace, service, from } = question;
   const step = (what: string) => `${cluster}: ${what}`;
   yield facts.service
@@ -24,21 +30,7 @@ function* exportSteps(cluster: string, facts: PathFacts, question: Question, bro
         'Check its selector, and its pods and their readiness probes',
       );
 
-  if (broker?.policy.exports === 'approval') {
-    const rules = { ...broker, now: Date.now() };
-    const offer = { cluster, namespace, service };
-    if (!grantsFor(offer, rules).length) {
-      const hasExpired = grantsFor(offer, { ...rules, now: 0 }).length;
-      yield fail(step('grant'), hasExpired ? 'Its grant has expired' : 'No grant covers it', ASK);
-    }
-    yield grantsFor(offer, rules, from).length
-      ? pass(step('grant'), `It covers ${from}`)
-      : fail(
-          step('grant'),
-          `${from} is not among its consumers`,
-          `Add ${from} to spec.consumers of the ExportRequest, and have that approved`,
-        );
-  }
+  if (broker?.policy.exports === 'approval') yield checkGrant(cluster, question, broker, caller);
 
   if (!facts.serviceExport) {
     const remedy =
@@ -119,6 +111,10 @@ export function checkPath(
   const { namespace, service, from } = question;
   const consumer = members.get(from);
   if (!consumer) return [];
+  if (consumer.caller?.exists === false)
+    return [
+      fail(`${from}: caller`, `It has no namespace ${consumer.caller.name}`, 'Check the name'),
+    ];
   const isGranted = (cluster: string) =>
     broker && grantsFor({ cluster, namespace, service }, { ...broker, now: 0 }).length;
   const exporting = [...members].filter(
@@ -140,7 +136,7 @@ export function checkPath(
 
   const exports = candidates.map(([cluster, facts]) => ({
     cluster,
-    findings: untilBroken(exportSteps(cluster, facts, question, broker)),
+    findings: untilBroken(exportSteps(cluster, facts, question, broker, consumer.caller)),
   }));
   const sources = exports.filter(each => !isBroken(each.findings)).map(each => each.cluster);
   const findings = exports.flatMap(each => each.findings);

@@ -4,6 +4,7 @@ import { checkPath } from './checkPath';
 import { fail, Finding, pass, warn } from './Finding';
 import { Question } from './parseQuestion';
 import { BrokerFacts, readBroker } from './readBroker';
+import { readCaller } from './readCaller';
 import { readMember } from './readMember';
 import { readService } from './readService';
 
@@ -36,9 +37,12 @@ async function checkBroker({
 }
 
 /** Reads every member. One that does not answer is a finding, and holds up no other. */
-async function readAll<T>({ members }: SetAccess, read: (client: KubeClient) => Promise<T>) {
+async function readAll<T>(
+  { members }: SetAccess,
+  read: (client: KubeClient, cluster: string) => Promise<T>,
+) {
   const results = await Promise.allSettled(
-    [...members.values()].map(async connect => read(await connect())),
+    [...members].map(async ([cluster, connect]) => read(await connect(), cluster)),
   );
   const facts = new Map<string, T>();
   const failures: Finding[] = [];
@@ -61,7 +65,7 @@ async function readAll<T>({ members }: SetAccess, read: (client: KubeClient) => 
 export async function diagnose(access: SetAccess, question?: Question): Promise<Finding[]> {
   const brokerChecked = checkBroker(access);
   if (!question) {
-    const { facts, failures } = await readAll(access, readMember);
+    const { facts, failures } = await readAll(access, client => readMember(client));
     const [finding, broker] = await brokerChecked;
     const unseen = (broker?.members ?? [])
       .filter(({ cluster }) => !access.members.has(cluster))
@@ -86,12 +90,14 @@ export async function diagnose(access: SetAccess, question?: Question): Promise<
       ),
     ];
   }
-  const { facts, failures } = await readAll(access, async client => {
-    const [member, service] = await Promise.all([
+  const { facts, failures } = await readAll(access, async (client, cluster) => {
+    const { from, fromNamespace } = question;
+    const [member, service, caller] = await Promise.all([
       readMember(client),
       readService(client, question),
+      cluster === from && fromNamespace ? readCaller(client, fromNamespace) : undefined,
     ]);
-    return { ...member, ...service };
+    return { ...member, ...service, caller };
   });
   const [finding, broker] = await brokerChecked;
   return [finding, ...failures, ...checkPath(question, facts, broker)];

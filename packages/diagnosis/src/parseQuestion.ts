@@ -7,9 +7,11 @@ export interface Question {
   namespace: string;
   service: string;
   from: string;
+  /** The namespace that those pods are in. */
+  fromNamespace?: string;
 }
 
-/** Takes the service as `NAME.NAMESPACE`, its whole DNS name, or `NAMESPACE/NAME`. */
+/** Takes the service as `NAME.NAMESPACE`, its whole DNS name, or `NAMESPACE/NAME`, and the caller as `CLUSTER` or `CLUSTER/NAMESPACE`. */
 export function parseQuestion(input: unknown): Question | undefined {
   const { service, from } = input as { service?: unknown; from?: unknown };
   if (service === undefined && from === undefined) return undefined;
@@ -23,5 +25,9 @@ export function parseQuestion(input: unknown): Question | undefined {
     SERVICE.exec(typed)?.slice(1) ?? PATH.exec(typed)?.slice(1).reverse() ?? [];
   if (!name || !namespace)
     throw new Error(`The service must be NAME.NAMESPACE, and "${service}" is not`);
-  return { namespace, service: name, from };
+  if (!from.includes('/')) return { namespace, service: name, from };
+  const [cluster, fromNamespace] = PATH.exec(from.trim())?.slice(1) ?? [];
+  if (!cluster)
+    throw new Error(`The caller must be CLUSTER or CLUSTER/NAMESPACE, and "${from}" is not`);
+  return { namespace, service: name, from: cluster, fromNamespace };
 }

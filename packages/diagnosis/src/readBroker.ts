@@ -1,4 +1,4 @@
-import { brokerTypes, parseRecords, RecordType } from '@atoll/broker';
+import { brokerTypes, parseGrants, parseRecords, RecordType } from '@atoll/broker';
 import { KubeClient } from '@atoll/kube';
 
 export async function readBroker(client: KubeClient, namespace: string) {
@@ -10,7 +10,7 @@ export async function readBroker(client: KubeClient, namespace: string) {
     read(brokerTypes.gateway),
     read(brokerTypes.tunnels),
     read(brokerTypes.report),
-    read(brokerTypes.grant),
+    client.list(brokerTypes.grant, { namespace }).then(({ items }) => parseGrants(items)),
   ]);
   if (!policy)
     throw new Error(`${namespace} has no MeshPolicy. The hub writes it again when it runs`);

@@ -10,6 +10,7 @@ import {
 import { catalogServiceRef } from '@backstage/plugin-catalog-node';
 import { addClusterSetKind } from './clusterSets/addClusterSetKind';
 import { BROKER_CHART, MESH_CHART } from './clusterSets/installs';
+import { addAccessRequestKind } from './exports/access/addAccessRequestKind';
 import { exportGrantRegistration } from './exports/grants/exportGrantRegistration';
 import { cutGrantTask } from './exports/grants/withdrawGrant';
 import { addExportRequestKind } from './exports/requests/addExportRequestKind';
@@ -39,6 +40,7 @@ export const atollModuleMesh = createBackendModule({
         const settings = readMeshConfig(config, chartVersions);
         addClusterSetKind(kinds, settings);
         addExportRequestKind(kinds, settings, catalog);
+        addAccessRequestKind(kinds, settings);
         kinds.addTask(cutGrantTask);
         kinds.addTask(describeExportsTask);
         kinds.addKind(exportGrantRegistration);

@@ -41,6 +41,7 @@ export {
   KIND_ANNOTATION,
   NAME_ANNOTATION,
   PROJECT_ANNOTATION,
+  CALLERS_ANNOTATION,
   CLUSTERS_ANNOTATION,
   CONSUMES_ANNOTATION,
   PROVIDES_ANNOTATION,
@@ -70,7 +71,7 @@ export {
 export { atollKinds } from './kinds/atollKinds';
 export { clusterKind, type Cluster, clusterRole, networkOf } from './kinds/Cluster';
 export { clusterClassKind, type ClusterClass } from './kinds/ClusterClass';
-export { clusterSetKind, type ClusterSet, setOfCluster } from './kinds/ClusterSet';
+export { clusterSetKind, type ClusterSet, admitsByProject, setOfCluster } from './kinds/ClusterSet';
 export {
   exportedServiceKind,
   type ExportedService,
@@ -91,8 +92,28 @@ export {
   exportDecisionSchema,
   type ExportDecision,
   AWAITING_APPROVAL,
+  type DecisionRecord,
   isDraft,
 } from './kinds/ExportRequest';
+export {
+  type AccessApproval,
+  type AccessDecision,
+  accessDecisionSchema,
+  type AccessParty,
+  type AccessRequest,
+  accessRequestKind,
+  defaultAccessName,
+  serviceName,
+} from './kinds/AccessRequest';
+export {
+  describeCaller,
+  describeProjects,
+  type GrantUse,
+  type ProjectAccess,
+  type ServiceCaller,
+  type ServiceUse,
+  UNUSED_DAYS,
+} from './api/serviceAccess';
 export { type Extension, extensionCategory, extensionKind } from './kinds/Extension';
 export {
   chartVersion,

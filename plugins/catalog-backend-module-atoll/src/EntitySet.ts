@@ -74,7 +74,7 @@ export class EntitySet {
     return changes;
   }
 
-  /** An entity also shows its project's owner, and the references of its project and its clusters. */
+  /** An entity also shows its project's owner, and the references of its project, its callers and its clusters. */
   #touchedBy(entries: DirectoryEntry[]): Set<string> {
     const changed = entries.filter(
       each => !isDeepStrictEqual(this.#entries.get(keyOf(each)), each),
@@ -85,7 +85,11 @@ export class EntitySet {
     const touched = new Set(changed.map(keyOf));
     if (!projects.size && !clusters.size) return touched;
     this.#entries.forEach(({ facts }, key) => {
-      if (projects.has(facts?.partOf) || facts?.clusters?.some(name => clusters.has(name)))
+      if (
+        projects.has(facts?.partOf) ||
+        facts?.clusters?.some(name => clusters.has(name)) ||
+        facts?.callers?.some(name => projects.has(name))
+      )
         touched.add(key);
     });
     return touched;
@@ -111,6 +115,9 @@ export class EntitySet {
       namespace: this.namespace,
       owner: facts?.owner ?? project?.owner ?? this.defaultOwner,
       system: project?.entityRef ?? facts?.partOf,
+      callers: (facts?.callers ?? []).map(
+        name => factsOf('Project', name)?.entityRef ?? `system:${this.namespace}/${name}`,
+      ),
       clusters: (facts?.clusters ?? []).map(
         name => factsOf('Cluster', name)?.entityRef ?? `resource:${this.namespace}/${name}`,
       ),

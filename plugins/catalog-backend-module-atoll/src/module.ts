@@ -3,7 +3,7 @@ import { coreServices, createBackendModule } from '@backstage/backend-plugin-api
 import { DEFAULT_NAMESPACE, makeValidator } from '@backstage/catalog-model';
 import { catalogProcessingExtensionPoint, catalogServiceRef } from '@backstage/plugin-catalog-node';
 import { AtollEntityProvider } from './AtollEntityProvider';
-import { ProjectClustersProcessor } from './ProjectClustersProcessor';
+import { ProjectRelationsProcessor } from './ProjectRelationsProcessor';
 import { ServiceUseProcessor } from './ServiceUseProcessor';
 import { TiedEntityProcessor } from './TiedEntityProcessor';
 
@@ -40,7 +40,7 @@ export const catalogModuleAtoll = createBackendModule({
         catalog.addEntityProvider(provider);
         catalog.addProcessor(
           new TiedEntityProcessor(ref => provider.standInFor(ref)),
-          new ProjectClustersProcessor(),
+          new ProjectRelationsProcessor(),
           new ServiceUseProcessor((name, asker) => provider.servicesNamed(name, asker)),
         );
         lifecycle.addStartupHook(() => provider.start());

@@ -1,4 +1,5 @@
 import {
+  CALLERS_ANNOTATION,
   CLUSTERS_ANNOTATION,
   DirectoryEntry,
   DNS_NAME_ANNOTATION,
@@ -22,6 +23,8 @@ export interface Neighbours {
   system?: string;
   /** The entity references of its clusters. */
   clusters: string[];
+  /** Those of the projects that may call it. */
+  callers: string[];
 }
 
 /** Makes the Kubernetes tab show all that is in a project's namespaces. */
@@ -41,7 +44,7 @@ interface Shape {
 
 function shapeOf(
   { kind, name, project = '', facts = {} }: DirectoryEntry,
-  { namespace, clusters }: Neighbours,
+  { namespace, clusters, callers }: Neighbours,
 ): Shape | undefined {
   const { service, partOf } = facts;
   const where = facts.clusters?.join(', ');
@@ -86,6 +89,7 @@ function shapeOf(
         type: 'exported-service',
         annotations: {
           [DNS_NAME_ANNOTATION]: dnsName,
+          ...(callers.length > 0 && { [CALLERS_ANNOTATION]: callers.join() }),
           ...(ports && { [PORTS_ANNOTATION]: ports }),
         },
         dependsOn: [

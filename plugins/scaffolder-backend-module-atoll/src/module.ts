@@ -2,6 +2,7 @@ import { atollServiceRef } from '@atoll/backstage-plugin-atoll-node';
 import { createBackendFeatureLoader, createBackendModule } from '@backstage/backend-plugin-api';
 import { catalogProcessingExtensionPoint } from '@backstage/plugin-catalog-node';
 import { scaffolderActionsExtensionPoint } from '@backstage/plugin-scaffolder-node';
+import { createAccessRequestAction } from './actions/createAccessRequestAction';
 import { createExportRequestAction } from './actions/createExportRequestAction';
 import { createImportNamespaceAction } from './actions/createImportNamespaceAction';
 import { createNamespaceAction } from './actions/createNamespaceAction';
@@ -21,6 +22,7 @@ export const scaffolderModuleAtoll = createBackendModule({
           createNamespaceAction(atoll),
           createImportNamespaceAction(atoll),
           createExportRequestAction(atoll),
+          createAccessRequestAction(atoll),
         );
       },
     });

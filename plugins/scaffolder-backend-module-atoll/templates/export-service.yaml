@@ -39,6 +39,13 @@ spec:
           description: The clusters that will call it. Empty means the whole cluster set.
           ui:field: AtollClusterPicker
           ui:options: { among: consumers }
+        projects:
+          title: Who may call it
+          type: array
+          items: { type: string }
+          description: Other teams can ask for access later. Empty means every team on those clusters.
+          ui:field: AtollProjectPicker
+          ui:options: { among: callers }
         reason:
           title: Reason
           type: string
@@ -63,6 +70,7 @@ spec:
         service: ${{ parameters.service }}
         clusters: ${{ parameters.clusters }}
         consumers: ${{ parameters.consumers }}
+        projects: ${{ parameters.projects }}
         reason: ${{ parameters.reason }}
         expiresAt: ${{ parameters.expiresAt }}
   output:

@@ -22,9 +22,14 @@ export class TestPod {
   static async start(
     cluster,
     node,
-    { namespace = 'wires', hostNetwork = false, serves = !hostNetwork } = {},
+    { namespace = 'wires', hostNetwork = false, serves = !hostNetwork, name } = {},
   ) {
-    const pod = new TestPod(cluster, node, namespace, hostNetwork ? `${node}-host` : node);
+    const pod = new TestPod(
+      cluster,
+      node,
+      namespace,
+      name ?? (hostNetwork ? `${node}-host` : node),
+    );
     const container = { name: 'main', image: TOOLBOX_IMAGE };
     const serving = {
       command: ['sh', '-c', SERVERS],
@@ -83,22 +88,29 @@ export class TestPod {
     return this.sh(`${call} 2>/dev/null | head -1`);
   }
 
-  /** It runs beside the kubelet, and so needs no API server. Gives a function that ends it. */
-  async #stream(host, drainMs) {
+  /** Runs a script in the pod's network. It runs beside the kubelet, and so needs no API server. */
+  async spawn(script, ...parameters) {
     const node = this.cluster.node(this.node);
     const find = `for each in /run/netns/*; do nsenter --net=$each ip -4 -brief address | grep -q ' ${this.ip}/' && echo $each; done; true`;
     const network = await this.cluster.exec(this.node, ['sh', '-c', find]);
-    const script = join(import.meta.dirname, 'stream.mjs');
     const [program, ...args] = node.enter([
       'nsenter',
       `--net=${network}`,
       process.execPath,
       script,
-      host,
-      `${PORTS.echo}`,
-      `${drainMs}`,
+      ...parameters.map(String),
     ]);
-    const child = execa(program, args, { reject: false });
+    return { child: execa(program, args, { reject: false }) };
+  }
+
+  /** Gives a function that ends it. */
+  async #stream(host, drainMs) {
+    const { child } = await this.spawn(
+      join(import.meta.dirname, 'stream.mjs'),
+      host,
+      PORTS.echo,
+      drainMs,
+    );
     await once(child.stdout, 'data', { signal: AbortSignal.timeout(30_000) });
     return async () => {
       child.stdin.end();

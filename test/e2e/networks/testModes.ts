@@ -2,6 +2,8 @@ import { clusterSetKind } from '@atoll/backstage-plugin-atoll-common';
 import { routedAddress } from '@atoll/broker';
 import { expect, test } from 'vitest';
 import { untilReady } from '../../lab';
+import { describeGrants } from '../grants/describeGrants';
+import { ALL, NONE, testProjects, waysOpen } from '../grants/testProjects';
 import { NAME } from '../mesh/openMesh';
 import { BULK_BYTES, PORTS } from '../mesh/TestPod';
 import { insideDuring, UNHARMED } from './testCalls';
@@ -9,7 +11,7 @@ import { insideDuring, UNHARMED } from './testCalls';
 const TRACES = `ip link; ip rule; ip route show table all; nft list ruleset | grep 'atoll-[*a-z]*"\\|table ip atoll' || true`;
 
 /** It replaces the cluster set, so it comes last. */
-export function testModes(shared) {
+export function testModes(shared, { reusesAddresses = false } = {}) {
   const workers = () => ['east-worker-1', 'west-worker-1'].map(shared.mesh.podOn);
 
   test('exports-only admits the export, under its caller, and nothing else', async () => {
@@ -23,6 +25,8 @@ export function testModes(shared) {
     await expect(east.sh(`ping -c1 -W1 ${west.ip}`)).rejects.toThrow();
     await untilReady(mesh.hub, clusterSetKind, { name: 'lab' });
   });
+
+  describeGrants('grants between teams', shared, () => testProjects(shared, { reusesAddresses }));
 
   test('the clusters leave, and join a set with Globalnet, and nothing inside them is lost', async () => {
     const { demo, mesh } = shared;
@@ -59,4 +63,16 @@ export function testModes(shared) {
       );
     }
   }, 480_000);
+
+  describeGrants('with Globalnet', shared, () => {
+    test('a grant admits its project, and no other', async () => {
+      const { teams, mesh } = shared;
+      const { ranges } = (await mesh.hub.get(clusterSetKind, { name: 'lab' })).status;
+      const address = routedAddress(ranges[1], workers()[1].ip);
+      await teams.admit('billing');
+      for (const pod of [teams.wires, teams.billing])
+        await expect.poll(() => waysOpen(pod, address), { timeout: 120_000 }).toEqual(ALL);
+      expect(await waysOpen(teams.ads, address)).toEqual(NONE);
+    });
+  });
 }

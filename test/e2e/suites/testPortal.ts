@@ -193,7 +193,7 @@ export function testPortal(shared) {
       await admin.setViewportSize({ width, height: 800 });
       onTestFinished(() => admin.setViewportSize({ width: 1280, height: 800 }));
       await admin.goto('/atoll');
-      await admin.getByText('No request waits for you').waitFor();
+      await admin.getByText('No export waits for you').waitFor();
       const findings = await seriousFindings(admin);
       for (const [name, first] of Object.entries(DETAILS)) {
         await tab(admin, name);

@@ -30,6 +30,9 @@ export const exportRequest = (projectName, name, spec) =>
     { service: name, reason: 'To test', ...spec },
   );
 
+export const accessRequest = (projectName, name, spec) =>
+  documentOf('AccessRequest', { name, project: projectName }, { reason: 'To test', ...spec });
+
 export const extensionInstall = (name, spec) => documentOf('ExtensionInstall', { name }, spec);
 
 export const extensionRollout = (name, spec) => documentOf('ExtensionRollout', { name }, spec);

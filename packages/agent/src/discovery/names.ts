@@ -1,4 +1,4 @@
-import { serviceKey } from '@atoll/broker';
+import { parseServiceKey, serviceKey } from '@atoll/broker';
 import { hashOf, KubeObject, ownerOf } from '@atoll/kube';
 
 const MAX_LABEL_LENGTH = 63;
@@ -8,11 +8,6 @@ const IMPORT_OWNER = 'import/';
 export interface ServiceName {
   namespace: string;
   service: string;
-}
-
-export function parseServiceKey(key: string): ServiceName {
-  const [service = '', namespace = ''] = key.split('.');
-  return { namespace, service };
 }
 
 /** The key of the service that this object is named after. */

@@ -14,6 +14,8 @@ import { Cable } from './cables/Cable';
 import { VxlanCable } from './cables/VxlanCable';
 import { NoDeviceError, WireGuardCable } from './cables/WireGuardCable';
 import { WireGuardKey } from './cables/WireGuardKey';
+import { CallReporter } from './calls/CallReporter';
+import { RulePublisher } from './calls/RulePublisher';
 import { Election } from './election/Election';
 import { Firewall } from './firewall/Firewall';
 import { gatewayMetrics } from './gatewayMetrics';
@@ -43,6 +45,8 @@ export class Gateway implements Agent {
   readonly #paths: Paths;
   readonly #mesh: MeshWatch;
   readonly #firewall: Firewall;
+  readonly #rules: RulePublisher;
+  readonly #calls: CallReporter;
   readonly #machines: MachineFinder;
   readonly #election: Election;
   readonly #publisher: Publisher;
@@ -72,12 +76,19 @@ export class Gateway implements Agent {
       onChange: onView,
       isAlive: gateway => this.#paths.isAlive(gateway),
     });
-    this.#firewall = new Firewall(
-      context,
-      this.#mesh,
-      new RevocationWatch(context, this.#caches),
-      wake,
-    );
+    const isActive = () => this.#election.term !== undefined;
+    this.#rules = new RulePublisher(context, this.#caches, {
+      isDue: () => isActive() && this.#mesh.view?.policy.network === 'exports-only',
+      onPublished: () => this.#publisher.wake(),
+    });
+    this.#calls = new CallReporter(context, isActive);
+    const revocations = new RevocationWatch(context, this.#caches);
+    this.#firewall = new Firewall(context, this.#mesh, revocations, {
+      onEnforced: wake,
+      onOpenings: openings => {
+        for (const each of [this.#rules, this.#calls]) each.setRules(openings);
+      },
+    });
     this.#publisher = new Publisher(context, this.#mesh, this.#caches, () => this.#news());
     this.#machines = new MachineFinder(context, this.#mesh, () => this.#publisher.wake());
     this.#election = new Election(context, {
@@ -92,7 +103,13 @@ export class Gateway implements Agent {
         );
         return Math.max(0, ...(siblings ?? []).map(each => each.term ?? 0));
       },
-      onChange: () => this.#publisher.wake(),
+      onChange: () => {
+        this.#publisher.wake();
+        this.#rules.update();
+      },
+      onCalls: (from, calls) => {
+        if (this.#mesh.view?.nodes.some(each => each.address === from)) this.#calls.hear(calls);
+      },
       onReport: (from, report) => this.#reports.hear(from, report) && this.#publisher.wake(),
     });
     this.#devicePods = this.#caches.watch(local, builtinTypes.pod, {
@@ -112,6 +129,7 @@ export class Gateway implements Agent {
       this.#caches.problem() ??
       this.#routine.problem ??
       this.#firewall.problem ??
+      this.#rules.problem ??
       this.#machines.problem ??
       this.#publisher.problem ??
       (typed && !isIPv4(typed)
@@ -140,7 +158,10 @@ export class Gateway implements Agent {
     this.#caches.stop();
     this.#paths.stop();
     // A request to a server that is away may take long, and the next agent must not wait for it.
-    const writers = [this.#election.stop({ isFinal }), this.#publisher.stop(), this.#mesh.stop()];
+    const writers = [
+      this.#election.stop({ isFinal }),
+      ...[this.#publisher, this.#rules, this.#calls, this.#mesh].map(each => each.stop()),
+    ];
     await Promise.race([Promise.all(writers), delay(1_000)]);
     if (!isFinal) return;
     await Promise.all([
@@ -168,6 +189,7 @@ export class Gateway implements Agent {
     const canCheck = this.#paths.beacons(this.context.cluster).length > 0;
     this.#reports.expect(this.#mesh.view?.nodes ?? [], canCheck);
     this.#election.update();
+    this.#rules.update();
     this.#publisher.wake();
   }
 
@@ -253,12 +275,14 @@ export class Gateway implements Agent {
         publicKey: this.#cable.publicKey,
         connectedTo: this.#paths.connected(),
         machines: this.#machines.machines,
+        knowsProjects: true,
       },
       state: {
         ...{ localPods, localServices, globalCidrs, sharesSubnet, outside },
         beacons: this.#paths.beacons(cluster),
         remote: plan.remotes.flatMap(remote => remote.ranges),
         network: view.policy.network ?? 'flat',
+        guardsCalls: this.#rules.hasPublished || undefined,
         gateways: view.nodes
           .filter(each => each.isGateway || each.name === node)
           .map(each => ({

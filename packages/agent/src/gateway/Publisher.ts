@@ -3,6 +3,7 @@ import {
   GatewaySpec,
   LOCAL_STATE,
   LocalState,
+  parseLocalState,
   parseRecord,
   toLocalStateConfigMap,
   toRecord,
@@ -86,11 +87,17 @@ export class Publisher {
   async #publishState({ record, state }: GatewayNews): Promise<void> {
     if (record.term === undefined) return;
     const { local, namespace } = this.context;
-    const wanted = toLocalStateConfigMap(namespace, state);
-    await new Applier(local, FIELD_MANAGER, 'gateway').ensure(
-      wanted,
-      this.#state.get(wanted.metadata),
-    );
+    const name = { namespace, name: LOCAL_STATE };
+    const live = this.#state.synced
+      ? this.#state.get(name)
+      : await local.get(builtinTypes.configMap, name);
+    // The last gateway's rules for calls stand until this one has published its own.
+    const guardsCalls =
+      state.network === 'exports-only'
+        ? (state.guardsCalls ?? parseLocalState(live)?.guardsCalls)
+        : undefined;
+    const wanted = toLocalStateConfigMap(namespace, { ...state, guardsCalls });
+    await new Applier(local, FIELD_MANAGER, 'gateway').ensure(wanted, live);
   }
 
   /** A change of state goes at once, and mere figures can wait. */

@@ -1,7 +1,4 @@
-import { writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { run } from './run';
+import { list, pauseAfterMs, removal, runScript } from './nft';
 
 export interface Count {
   packets: number;
@@ -24,10 +21,12 @@ export class NftTable {
   /** The addresses that its rules have put into a set with a timeout, as of the last `sync`. */
   noted: string[] = [];
   #applied?: { body: string; listing?: string };
+  #nextCheck = 0;
 
   constructor(private readonly name: string) {}
 
   async sync(body: string, counters: string[] = []): Promise<void> {
+    if (body === this.#applied?.body && performance.now() < this.#nextCheck) return;
     // nft prints rules in its own words, so drift shows only against an earlier listing.
     const listing = await this.#list();
     if (listing && body === this.#applied?.body && listing === this.#applied.listing) return;
@@ -35,8 +34,8 @@ export class NftTable {
       const { packets = 0, bytes = 0 } = this.counts.get(name) ?? {};
       return `counter ${name} { packets ${packets} bytes ${bytes} }\n`;
     });
-    const table = `table ip ${this.name}`;
-    await this.#load(`add ${table}\ndelete ${table}\n${table} {\n${declared.join('')}${body}\n}\n`);
+    const table = `table ip ${this.name} {\n${declared.join('')}${body}\n}\n`;
+    await runScript(this.name, removal(this.name) + table);
     this.#applied = { body, listing: await this.#list() };
   }
 
@@ -45,23 +44,13 @@ export class NftTable {
   }
 
   async remove(): Promise<void> {
-    await this.#load(`add table ip ${this.name}\ndelete table ip ${this.name}\n`);
+    await runScript(this.name, removal(this.name));
     this.#applied = undefined;
   }
 
-  /** An argument is too short for a large set, and nft does not read a socket. */
-  async #load(script: string): Promise<void> {
-    const file = join(tmpdir(), `${this.name}.nft`);
-    await writeFile(file, script);
-    await run('nft', ['--file', file]);
-  }
-
   async #list(): Promise<string | undefined> {
-    const listing = await run('nft', ['list', 'table', 'ip', this.name]).catch((error: Error) => {
-      // Any other failure says nothing of the table, and must not have it replaced.
-      if (!error.message.includes('No such file or directory')) throw error;
-      return undefined;
-    });
+    const listing = await list(['table', 'ip', this.name]);
+    this.#nextCheck = performance.now() + pauseAfterMs(listing);
     for (const [, name = '', packets, bytes] of listing?.matchAll(
       /counter (\S+) \{\s+packets (\d+) bytes (\d+)/g,
     ) ?? []) {

@@ -42,16 +42,33 @@ export const RULE_PRIORITIES = {
 /** Of source translation. Only a connection's first counts, and kindnet's comes at 90. */
 export const SNAT_PRIORITY = 80;
 
+/**
+ * What one table tells the next about a packet. CNIs use every bit of its mark, so this goes in its
+ * priority, which the kernel resets when it forwards a packet or takes it from a pod.
+ */
+export const STAMPS = { leaving: 'a7ff:10', arriving: 'a7ff:20', checked: 'a7ff:30' };
+
+/**
+ * A node that checks its pods' calls says so in the time to live of its VXLAN packets. No pod can set
+ * that, and it ends with the table that an older agent replaces.
+ */
+export const CHECKED_TTL = { sent: 200, least: 170 };
+
 export const NFT_TABLES = {
   routes: 'atoll-routes',
+  calls: 'atoll-calls',
   gateway: 'atoll-gateway',
   cable: 'atoll-cable',
   exports: 'atoll-exports',
   machines: 'atoll-machines',
 };
 
-/** The first outlives a reboot, and the second must not. */
-export const DIRECTORIES = { lasting: '/var/lib/atoll', untilReboot: '/run/atoll' };
+/** The first outlives a reboot, and the second must not. The third is the container runtime's. */
+export const DIRECTORIES = {
+  lasting: '/var/lib/atoll',
+  untilReboot: '/run/atoll',
+  cniResults: '/var/lib/cni/results',
+};
 
 /** How often kernel state is read back and repaired. */
 export const REPAIR_INTERVAL_MS = 3_000;

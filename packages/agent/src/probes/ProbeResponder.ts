@@ -1,13 +1,14 @@
 import { createSocket, RemoteInfo } from 'node:dgram';
 import { PROBE_PORT } from '@atoll/broker';
 import { hashOf, isSame } from '@atoll/kube';
-import { Claim, decode, encode, Message, NodeReport, REPORT_BYTES } from './messages';
+import { Call, Claim, decode, encode, Message, NodeReport, REPORT_BYTES } from './messages';
 
 const FORGET_MS = 2_000;
 
 export interface ResponderOptions {
   node: string;
   onReport: (address: string, report: NodeReport) => void;
+  onCalls: (address: string, calls: Call[]) => void;
   onError: (error: Error) => void;
 }
 
@@ -20,15 +21,17 @@ export class ProbeResponder {
 
   constructor(
     private claim: Claim,
-    { node, onReport, onError }: ResponderOptions,
+    { node, onReport, onCalls, onError }: ResponderOptions,
   ) {
     const name = hashOf(node);
     this.#socket.on('error', onError).on('message', (datagram, from) => {
       const probe = decode(datagram);
       if (probe?.to !== name || probe.claim || !from.port) return;
+      const isFromNode = datagram.length >= REPORT_BYTES;
+      if (probe.calls) return isFromNode ? onCalls(from.address, probe.calls) : undefined;
       this.#askers.set(`${from.address}:${from.port}`, { probe, from });
       this.#answer(probe, from, datagram.length);
-      if (probe.report && datagram.length >= REPORT_BYTES) onReport(from.address, probe.report);
+      if (probe.report && isFromNode) onReport(from.address, probe.report);
     });
     this.#socket.bind(PROBE_PORT);
   }

@@ -4,7 +4,15 @@ import { connect } from 'node:net';
 import { PROBE_PORT } from '@atoll/broker';
 import { hashOf } from '@atoll/kube';
 import { Liveness, ROUND_MS } from './Liveness';
-import { decode, encode, NodeReport, REPORT_BYTES, UDP_IP_HEADER_BYTES } from './messages';
+import {
+  Call,
+  CALLS_AT_ONCE,
+  decode,
+  encode,
+  NodeReport,
+  REPORT_BYTES,
+  UDP_IP_HEADER_BYTES,
+} from './messages';
 
 const ANSWER_ROUNDS = 12;
 const KNOCK_TIMEOUT_MS = 1_000;
@@ -67,6 +75,17 @@ export class Prober {
 
   of(key: string): Liveness {
     return this.#targets.get(key)?.liveness ?? new Liveness();
+  }
+
+  /** Sends them to every target, and expects no answer. */
+  tell(all: Call[]): void {
+    for (let at = 0; at < all.length; at += CALLS_AT_ONCE) {
+      const calls = all.slice(at, at + CALLS_AT_ONCE);
+      for (const { node, address } of this.#targets.values()) {
+        const datagram = encode({ nonce: '', to: hashOf(node), calls }, REPORT_BYTES);
+        this.#socket.send(datagram, PROBE_PORT, address, () => {});
+      }
+    }
   }
 
   stop(): void {

@@ -34,12 +34,31 @@ const report = z.object({
 
 export type NodeReport = z.infer<typeof report>;
 
+/** A project's last packet to a service, as a node's counters show it. Without `project`, the caller is in none. */
+const call = z.object({
+  service: z
+    .string()
+    .regex(/^([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)\.([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)$/),
+  project: z
+    .string()
+    .regex(/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/)
+    .optional(),
+  isRefused: z.boolean(),
+  agoMs: z.int().min(0).max(3_600_000),
+});
+
+export type Call = z.infer<typeof call>;
+
+/** With the longest names, this many still fit into one packet. */
+export const CALLS_AT_ONCE = 4;
+
 /** Only someone who saw the probe knows its nonce. An answer adds the claim. */
 const message = z.object({
   nonce: z.string().max(32),
   to: z.string().max(32),
   claim: claim.optional(),
   report: report.optional(),
+  calls: z.array(call).max(CALLS_AT_ONCE).optional(),
 });
 
 export type Message = z.infer<typeof message>;

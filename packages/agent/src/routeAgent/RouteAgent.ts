@@ -13,6 +13,7 @@ import { isRemoved } from '../runtime/isRemoved';
 import { NodeFacts, NodeWatch } from '../runtime/NodeWatch';
 import { Outcome, Routine } from '../runtime/Routine';
 import { Saved } from '../runtime/Saved';
+import { CallGuard } from './calls/CallGuard';
 import { ForwardPolicy } from './forwarding/ForwardPolicy';
 import { nodeSubnets } from './nodeSubnets';
 import { Overlay } from './Overlay';
@@ -44,6 +45,7 @@ export class RouteAgent implements Agent {
   readonly #check: PathCheck;
   readonly #forwardPolicy = new ForwardPolicy();
   readonly #overlay: Overlay;
+  readonly #guard: CallGuard;
   readonly #routines: Record<'inputs' | 'routes' | 'forwarding', Routine>;
   // What was saved may be behind, so the first probes and lists get a moment.
   readonly #firstAnswers = delay(2 * ROUND_MS);
@@ -68,6 +70,11 @@ export class RouteAgent implements Agent {
       routes: new Routine('Routes', log, () => this.#sync()),
       forwarding: new Routine('Forwarding', log, () => this.#syncForwarding()),
     };
+    this.#guard = new CallGuard(context, {
+      isPaused: () => this.#nodes.isPaused,
+      onRules: this.#routines.routes.wake,
+      onCalls: calls => this.#prober.tell(calls),
+    });
     const { wake } = this.#routines.inputs;
     this.#nodes = new NodeWatch(context, this.#caches, wake);
     const fieldSelector = `metadata.name=${LOCAL_STATE}`;
@@ -82,17 +89,23 @@ export class RouteAgent implements Agent {
       this.#caches.problem() ??
       this.#prober.problem ??
       this.#pods?.problem ??
+      this.#guard.problem ??
       routes.problem ??
       forwarding.problem
     );
   }
 
+  metrics(): Promise<string> {
+    return this.#guard.metrics();
+  }
+
   async stop(): Promise<void> {
     this.#caches.stop();
-    await Promise.all(Object.values(this.#routines).map(routine => routine.stop()));
+    await Promise.all([...Object.values(this.#routines), this.#guard].map(each => each.stop()));
     for (const part of [this.#prober, this.#check, this.#pods]) part?.stop();
     if (this.#nodes.isPaused || !(await isRemoved(this.context, 'atoll-route-agent'))) return;
     await this.#overlay.remove();
+    await this.#guard.remove();
     await this.#forwardPolicy.sync({ isLeaving: true });
     await this.#known.remove();
     this.context.log.info('Removed the routes from the node');
@@ -130,6 +143,7 @@ export class RouteAgent implements Agent {
 
   async #sync(): Promise<Outcome> {
     await this.#firstAnswers;
+    if (this.#known.value?.state.guardsCalls) this.#guard.setWanted(true);
     const early = this.#plan();
     if (!early)
       return {
@@ -140,7 +154,9 @@ export class RouteAgent implements Agent {
       const network = await readNetwork();
       const subnets = nodeSubnets(network, this.context.address);
       this.#own = { addresses: addressesOf(network.links), subnets };
-      await this.#overlay.apply(this.#plan() ?? early, network);
+      const plan = this.#plan() ?? early;
+      await this.#overlay.apply(plan, network);
+      if (!plan.isGuarded && !this.#known.value?.state.guardsCalls) this.#guard.setWanted(false);
     }
     this.#check.setBeacons(this.#known.value?.state.beacons);
     return { requeueAfterMs: REPAIR_INTERVAL_MS };
@@ -157,6 +173,8 @@ export class RouteAgent implements Agent {
     const [known, leader] = [this.#known.value, this.#leader];
     if (!known || !leader) return undefined;
     const places = known.pods?.places ?? nodeRangesOf(known.nodes);
-    return planRoutes({ ...known, node: this.context.node, own: this.#own, leader, places });
+    const { node } = this.context;
+    const { hasRules } = this.#guard;
+    return planRoutes({ ...known, node, own: this.#own, leader, places, hasRules });
   }
 }

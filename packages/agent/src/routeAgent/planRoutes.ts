@@ -13,6 +13,8 @@ export interface RouteInputs {
   nodes: NodeFacts[];
   /** Where the cluster's pods are. */
   places: Place[];
+  /** The node has its rules for calls. */
+  hasRules?: boolean;
   state: Omit<LocalState, 'network' | 'unreachable'>;
 }
 
@@ -29,6 +31,8 @@ export interface RoutePlan {
   checks: Route[];
   /** The source for host-network traffic, since other members route only to the pod ranges. */
   hostSource?: string;
+  /** Packets from and to other members must pass the rules for calls. */
+  isGuarded: boolean;
 }
 
 export const isGateway = (node: string, { nodes, state }: Pick<RouteInputs, 'nodes' | 'state'>) =>
@@ -71,6 +75,7 @@ export function planRoutes(inputs: RouteInputs): RoutePlan {
     nodeAddresses,
     neighbours: [...new Set([...gateways, ...served])],
     subnets: own.subnets,
+    isGuarded: Boolean(state.guardsCalls && inputs.hasRules),
     toGateway: leads ? [] : [...outside.map(passOver), ...remote.map(toLeader)],
     fromTunnel: forwards ? routesToPods(inputs) : [],
     checks: [

@@ -1,5 +1,5 @@
 import { PROBE_PORT, PROBE_RANGE } from '@atoll/broker';
-import { DEVICE_PREFIX, LOOP, OVERLAY, SNAT_PRIORITY } from '../kernel/layout';
+import { CHECKED_TTL, DEVICE_PREFIX, LOOP, OVERLAY, SNAT_PRIORITY, STAMPS } from '../kernel/layout';
 import { addressSet, nftSet } from '../kernel/NftTable';
 import { MIN_PROBE_BYTES } from '../probes/messages';
 import { RoutePlan } from './planRoutes';
@@ -7,6 +7,29 @@ import { RoutePlan } from './planRoutes';
 // Left on a packet, kube-proxy's masquerade mark would pass to the VXLAN packet around it.
 const CLEAR_MASQUERADE_MARK = 'meta mark set meta mark & 0xffffbfff';
 const UDP_HEADER_BYTES = 8;
+
+/** Hands packets to the table of calls, and drops those that it has not passed, as when it is missing. */
+function guardChains(devices: string): string {
+  const leaving = `ip daddr @remote ip daddr != @outside meta priority set ${STAMPS.leaving}`;
+  const arriving = `ip saddr @remote meta priority set ${STAMPS.arriving}`;
+  const stamps = {
+    forward: `iifname != ${devices} ${leaving}\niifname ${devices} oifname != ${devices} ${arriving}`,
+    input: `iifname ${devices} ${arriving}`,
+    output: leaving,
+  };
+  const chains = Object.entries(stamps).map(
+    ([hook, rules]) => `
+    chain ${hook}-stamp {
+      type filter hook ${hook} priority -11;
+      ${rules}
+    }
+    chain ${hook}-unchecked {
+      type filter hook ${hook} priority -9;
+      meta priority { ${STAMPS.leaving}, ${STAMPS.arriving} } drop
+    }`,
+  );
+  return chains.join('');
+}
 
 /**
  * The route agent's nftables table.
@@ -27,7 +50,7 @@ const UDP_HEADER_BYTES = 8;
  * Every packet of the node passes these hooks, so each chain lets the usual ones go first.
  */
 export function routeRules(
-  { ranges, nodeAddresses, subnets, hostSource }: RoutePlan,
+  { ranges, nodeAddresses, subnets, hostSource, isGuarded }: RoutePlan,
   address: string,
   tunnel: string,
 ): string {
@@ -71,7 +94,7 @@ export function routeRules(
     }
     chain overlay-out {
       type filter hook output priority raw;
-      udp dport ${OVERLAY.port} ip daddr @nodes notrack
+      udp dport ${OVERLAY.port} ip daddr @nodes notrack ${isGuarded ? `ip ttl set ${CHECKED_TTL.sent}` : ''}
     }
     chain overlay-from-nodes {
       type filter hook input priority filter;
@@ -82,5 +105,6 @@ export function routeRules(
       iifname != ${devices} accept
       ct status & (snat | dnat) != 0 accept
       ip saddr @remote ip daddr @subnets counter drop
-    }`;
+    }
+    ${isGuarded ? guardChains(devices) : ''}`;
 }

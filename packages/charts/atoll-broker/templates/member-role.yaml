@@ -12,5 +12,5 @@ rules:
     resources: [meshpolicies, meshmembers, exportgrants]
     verbs: [get, list, watch]
   - apiGroups: [atoll.dev]
-    resources: [meshgateways, tunnelreports, servicerecords, endpointsrecords, memberreports]
+    resources: [meshgateways, tunnelreports, servicerecords, endpointsrecords, memberreports, callreports]
     verbs: [get, list, watch, create, update, patch, delete]

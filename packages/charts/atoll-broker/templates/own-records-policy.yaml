@@ -13,7 +13,7 @@ spec:
       - apiGroups: [atoll.dev]
         apiVersions: ['*']
         operations: [CREATE, UPDATE, DELETE]
-        resources: [meshgateways, tunnelreports, servicerecords, endpointsrecords, memberreports]
+        resources: [meshgateways, tunnelreports, servicerecords, endpointsrecords, memberreports, callreports]
   matchConditions:
     - name: from-a-member
       expression: request.userInfo.username.startsWith('system:serviceaccount:' + request.namespace + ':member-')

@@ -233,6 +233,24 @@ spec:
                   items:
                     type: string
                     pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$
+                only:
+                  type: object
+                  properties:
+                    projects:
+                      type: array
+                      items:
+                        type: string
+                        pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$
+                    consumers:
+                      type: array
+                      items:
+                        type: string
+                        pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$
+                    accessRequest:
+                      type: string
+                      pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$
+                  required:
+                    - projects
                 expiresAt:
                   type: string
                   format: date-time
@@ -316,6 +334,8 @@ spec:
                   items:
                     type: string
                     format: ipv4
+                knowsProjects:
+                  type: boolean
               required:
                 - cluster
                 - node
@@ -742,3 +762,72 @@ spec:
               required:
                 - cluster
                 - dns
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: callreports.atoll.dev
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  group: atoll.dev
+  scope: Namespaced
+  names:
+    kind: CallReport
+    plural: callreports
+    categories:
+      - atoll
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      additionalPrinterColumns:
+        - name: since
+          type: string
+          jsonPath: .spec.since
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+      schema:
+        openAPIV3Schema:
+          type: object
+          required:
+            - spec
+          properties:
+            spec:
+              type: object
+              properties:
+                cluster:
+                  type: string
+                  pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$
+                since:
+                  type: string
+                  format: date-time
+                calls:
+                  maxItems: 2000
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      namespace:
+                        type: string
+                        pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$
+                      service:
+                        type: string
+                        pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$
+                      project:
+                        type: string
+                        pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$
+                      calledAt:
+                        type: string
+                        format: date-time
+                      refusedAt:
+                        type: string
+                        format: date-time
+                    required:
+                      - namespace
+                      - service
+              required:
+                - cluster
+                - since
+                - calls

@@ -67,7 +67,11 @@ rules:
     verbs: [create]
   - apiGroups: ['']
     resources: [configmaps]
-    resourceNames: [atoll-network]
+    resourceNames:
+      - atoll-network
+      {{- range until 16 }}
+      - atoll-calls-{{ printf "%x" . }}
+      {{- end }}
     verbs: [get, create, patch]
   - apiGroups: ['']
     resources: [configmaps]

@@ -25,10 +25,13 @@ spec:
           volumeMounts:
             - { name: until-reboot, mountPath: /run/atoll }
             - { name: xtables-lock, mountPath: /run/xtables.lock }
+            - { name: cni-results, mountPath: /var/lib/cni/results, readOnly: true }
             - { name: scratch, mountPath: /tmp }
       volumes:
         - { name: until-reboot, hostPath: { path: /run/atoll-routes, type: DirectoryOrCreate } }
         - { name: xtables-lock, hostPath: { path: /run/xtables.lock, type: FileOrCreate } }
+        # The container runtime notes here which pod has which address and device.
+        - { name: cni-results, hostPath: { path: /var/lib/cni/results, type: DirectoryOrCreate } }
         - { name: scratch, emptyDir: { medium: Memory } }
 ---
 {{- end }}
@@ -38,7 +41,7 @@ spec:
 {{ include "atoll-mesh.role" $agent }}
 rules:
   - apiGroups: ['']
-    resources: [nodes, pods]
+    resources: [namespaces, nodes, pods]
     verbs: [list, watch]
   - apiGroups: [crd.projectcalico.org, projectcalico.org]
     resources: [blockaffinities]
@@ -51,7 +54,6 @@ rules:
 rules:
   - apiGroups: ['']
     resources: [configmaps]
-    resourceNames: [atoll-network]
     verbs: [list, watch]
   - apiGroups: [apps]
     resources: [daemonsets]

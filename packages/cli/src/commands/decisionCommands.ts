@@ -1,87 +1,86 @@
 import {
+  accessRequestKind,
   AtollClient,
-  describeExposedPorts,
-  dnsNameOf,
-  ExportRequest,
   exportRequestKind,
-  readyCondition,
+  ResourceName,
 } from '@atoll/backstage-plugin-atoll-common';
-import { messageOf } from '@atoll/kube';
 import { Command } from 'commander';
 import { connectToHub } from '../hub/connectToHub';
+import { findTarget } from '../hub/findKind';
 import { timeoutOption, waitUntilReady } from '../hub/waiting';
-import { formatTable } from '../output/formatTable';
 import { labelOf } from '../output/labelOf';
+import { reviewAccess, reviewExport } from '../output/reviewRequest';
 
 interface Options {
   project: string;
   comment?: string;
   generation?: number;
   at?: string;
+  expiresAt?: string;
   dryRun?: boolean;
   wait?: boolean;
   timeout: number;
 }
 
-async function review(hub: AtollClient, request: ExportRequest): Promise<string> {
-  const { metadata, spec, status } = request;
-  const dependents = await hub
-    .view<{ items: string[] }>(exportRequestKind, metadata, 'dependents')
-    .then(
-      ({ items }) => items.join(', ') || 'none that the catalog knows',
-      (error: unknown) => `not known: ${messageOf(error)}`,
-    );
-  const sources = (status.sources ?? []).map(({ cluster, ports, selector }) => [
-    'From',
-    `${cluster}: ${describeExposedPorts(ports)}, selector ${JSON.stringify(selector)}`,
-  ]);
-  return formatTable([
-    ['Name', dnsNameOf(spec)],
-    ...sources,
-    ['To', spec.consumers?.join(', ') ?? 'every member of the set'],
-    ['Until', spec.expiresAt ?? 'revoked'],
-    ['Asked by', `${metadata.updatedBy}, in generation ${metadata.generation}: ${spec.reason}`],
-    ['State', readyCondition(request)?.message ?? 'not known yet'],
-    ['Exposure', status.exposure ?? 'not known yet'],
-    ['Dependents', dependents],
-  ]);
+async function review(hub: AtollClient, kind: string, name: ResourceName) {
+  if (kind === accessRequestKind.kind) {
+    const shown = await hub.get(accessRequestKind, name);
+    return { shown, summary: await reviewAccess(hub, shown) };
+  }
+  if (kind !== exportRequestKind.kind)
+    throw new Error(`A ${kind} is not decided. Name an exportrequest or an accessrequest`);
+  const shown = await hub.get(exportRequestKind, name);
+  return { shown, summary: await reviewExport(hub, shown) };
 }
 
 const decisionCommand = (action: string, description: string) =>
   new Command(action)
     .description(description)
-    .argument('<name>', 'of the export request')
-    .requiredOption('-p, --project <project>')
+    .argument('<[kind/]name>', 'an exportrequest, which is the default, or an accessrequest')
+    .requiredOption('-p, --project <project>', 'the project that holds the request')
     .option('--comment <text>', 'shown to those who asked')
-    .option('--dry-run', 'only show what would be decided, and who depends on it')
+    .option('--dry-run', 'only show what would be decided, and who calls it')
     .option('--generation <number>', 'refuse if the request has changed since this one', Number)
-    .action(
-      async (
-        name: string,
-        { project, comment, generation, at, dryRun, wait, timeout }: Options,
-      ) => {
-        const hub = connectToHub();
-        const shown = await hub.get(exportRequestKind, { name, project });
-        const summary = await review(hub, shown);
-        const decision = { comment, at, generation: generation ?? shown.metadata.generation };
-        const request = await hub.act(exportRequestKind, shown.metadata, action, decision, {
-          dryRun,
-        });
-        if (dryRun) return console.log(summary);
-        console.log(
-          `${summary}\n${labelOf(request)} ${at ? `ends at ${at}` : request.status.phase?.toLowerCase()}`,
+    .action(async (given: string, options: Options) => {
+      const { project, comment, generation, at, expiresAt, dryRun } = options;
+      const hub = connectToHub();
+      const { kind, name = '' } = given.includes('/')
+        ? await findTarget(hub, given, undefined)
+        : { kind: exportRequestKind, name: given };
+      if (expiresAt && kind.kind !== accessRequestKind.kind)
+        throw new Error(
+          '--expires-at is for an accessrequest. To end an export sooner, use "revoke --at"',
         );
-        if (wait) await waitUntilReady(hub, exportRequestKind, request, timeout);
-      },
-    );
+      const { shown, summary } = await review(hub, kind.kind, { name, project });
+      const decision = {
+        comment,
+        at,
+        expiresAt,
+        generation: generation ?? shown.metadata.generation,
+      };
+      const request = await hub.act(kind, shown.metadata, action, decision, { dryRun });
+      if (dryRun) return console.log(summary);
+      const { phase = '', awaiting } = request.status as { phase?: string; awaiting?: string[] };
+      const isHalfApproved = action === 'approve' && phase === 'Pending';
+      const outcome = isHalfApproved
+        ? `has your approval, and awaits that of the ${awaiting?.[0] === 'owners' ? "service's owners" : "set's approvers"}`
+        : phase.toLowerCase();
+      console.log(`${summary}\n${labelOf(request)} ${at ? `ends at ${at}` : outcome}`);
+      if (options.wait && !isHalfApproved)
+        await waitUntilReady(hub, kind, request, options.timeout);
+    });
 
 export const decisionCommands = [
-  decisionCommand('approve', "Grants an export, for the Service's present ports and selector")
-    .option('--wait', 'until the service is exported')
+  decisionCommand(
+    'approve',
+    "Grants an export, for the Service's present ports and selector, or a project's access",
+  )
+    .option('--expires-at <time>', 'end the access sooner than was asked for')
+    .option('--wait', 'until it is in force')
     .addOption(timeoutOption()),
-  decisionCommand('reject', 'Turns an export request down'),
-  decisionCommand('revoke', 'Withdraws an approved export').option(
+  decisionCommand('reject', 'Turns a request down'),
+  decisionCommand('revoke', 'Withdraws an approved export or access').option(
     '--at <time>',
-    'at this time, and warn its owners now',
+    'at this time, and warn those who asked now',
   ),
 ];

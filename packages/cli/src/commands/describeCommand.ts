@@ -1,4 +1,10 @@
-import { clusterKind, TunnelFigures } from '@atoll/backstage-plugin-atoll-common';
+import {
+  accessRequestKind,
+  clusterKind,
+  exportRequestKind,
+  ServiceUse,
+  TunnelFigures,
+} from '@atoll/backstage-plugin-atoll-common';
 import { messageOf } from '@atoll/kube';
 import { Command } from 'commander';
 import { connectToHub } from '../hub/connectToHub';
@@ -6,6 +12,7 @@ import { findTarget, nameIn } from '../hub/findKind';
 import { formatSteps } from '../output/formatSteps';
 import { formatTable } from '../output/formatTable';
 import { formatTunnels } from '../output/formatTunnels';
+import { formatUse } from '../output/formatUse';
 import { historyRow } from '../output/historyRow';
 import { formatAs } from '../output/outputFormat';
 import { ageOf, withHeading } from '../output/resourceRows';
@@ -28,11 +35,15 @@ export const describeCommand = new Command('describe')
     const target = nameIn(kind, name, project);
     const resource = await hub.get(kind, target);
     const isMember = kind.kind === clusterKind.kind && 'mesh' in resource.status;
-    const [verbs, history, tunnels] = await Promise.all([
+    const isRequest = [exportRequestKind.kind, accessRequestKind.kind].includes(kind.kind);
+    const [verbs, history, tunnels, callers] = await Promise.all([
       hub.verbs(kind, target),
       hub.historyPage(kind, target, { limit: RECENT }),
       isMember
         ? hub.view<TunnelFigures>(kind, target, 'tunnels').then(formatTunnels, messageOf)
+        : undefined,
+      isRequest
+        ? hub.view<ServiceUse>(kind, target, 'callers').then(formatUse, messageOf)
         : undefined,
     ]);
     const { metadata, spec } = resource;
@@ -57,6 +68,7 @@ export const describeCommand = new Command('describe')
       Status: Object.keys(status).length ? formatAs('yaml', status) : undefined,
       Steps: formatSteps(resource),
       Tunnels: tunnels,
+      Callers: callers,
       Conditions: formatTable([
         ['TYPE', 'STATUS', 'REASON', 'AGE', 'MESSAGE'],
         ...conditions.map(each => [

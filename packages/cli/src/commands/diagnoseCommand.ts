@@ -1,4 +1,9 @@
-import { AtollApiError, clusterSetKind } from '@atoll/backstage-plugin-atoll-common';
+import {
+  AtollApiError,
+  clusterSetKind,
+  exportedServiceKind,
+  exportedServiceName,
+} from '@atoll/backstage-plugin-atoll-common';
 import { diagnose, Finding, parseQuestion } from '@atoll/diagnosis';
 import { messageOf } from '@atoll/kube';
 import { Command } from 'commander';
@@ -9,6 +14,7 @@ import { formatChecks } from '../output/formatChecks';
 interface Options extends KubeconfigOptions {
   service?: string;
   from?: string;
+  namespace?: string;
   json?: boolean;
 }
 
@@ -16,7 +22,9 @@ async function throughHub(set: string | undefined, { service, from }: Options): 
   const hub = connectToHub();
   const sets = await hub.list(clusterSetKind);
   const likely =
-    sets.length === 1 ? sets[0] : sets.find(each => from && each.spec.clusters.includes(from));
+    sets.length === 1
+      ? sets[0]
+      : sets.find(each => each.spec.clusters.includes(from?.split('/')[0] ?? ''));
   const name = set ?? likely?.metadata.name;
   if (!name) {
     const names = sets.map(each => each.metadata.name).join(', ');
@@ -24,6 +32,14 @@ async function throughHub(set: string | undefined, { service, from }: Options): 
       ? `The hub has several cluster sets. Name one of: ${names}`
       : 'The hub shows you no cluster set';
     return [{ name: 'cluster set', status: 'failed', message }];
+  }
+  const question = parseQuestion({ service, from });
+  // Those without a platform role may check the way to their own clusters.
+  if (question && !(await hub.me()).platformRole) {
+    const target = { name: exportedServiceName({ ...question, clusterSet: name }) };
+    const query = { from: question.from, namespace: question.fromNamespace };
+    return (await hub.view<{ items: Finding[] }>(exportedServiceKind, target, 'reach', query))
+      .items;
   }
   return (
     await hub.view<{ items: Finding[] }>(clusterSetKind, { name }, 'diagnosis', { service, from })
@@ -51,10 +67,17 @@ export const diagnoseCommand = withKubeconfigOptions(new Command('diagnose'))
   )
   .argument('[set]', 'default: the only one')
   .option('--service <name.namespace>', 'find the first broken step between this and --from')
-  .option('--from <cluster>', 'the cluster that calls the service')
+  .option('--from <cluster[/namespace]>', 'where the caller runs')
+  .option('-n, --namespace <namespace>', "the caller's namespace, if --from does not name it")
   .option('--json', 'print {"items": [...]}')
   .action(async (set: string | undefined, options: Options) => {
-    const items = await find(set, options);
+    const { from, namespace } = options;
+    if (namespace && (!from || from.includes('/')))
+      throw new Error('--namespace goes with --from CLUSTER');
+    const items = await find(
+      set,
+      namespace ? { ...options, from: `${from}/${namespace}` } : options,
+    );
     console.log(options.json ? JSON.stringify({ items }, undefined, 2) : formatChecks(items));
     const [broken, ...others] = items.filter(each => each.status === 'failed');
     if (!broken) return;

@@ -1,4 +1,4 @@
-import { LOCAL_STATE, MESH_NAMESPACE as namespace } from '@atoll/broker';
+import { CALLS_LABEL, LOCAL_STATE, MESH_NAMESPACE as namespace } from '@atoll/broker';
 import {
   builtinTypes,
   KubeClient,
@@ -95,6 +95,9 @@ export async function gatherObjects({ client, cluster }: Member, report: Report)
     copy('serviceimports', serviceImport, [{}], specAndStatus),
     copy('imported-services', service, [IMPORTED], specAndStatus),
     copy('imported-slices', endpointSlice, [IMPORTED], sliceFields),
+    copy('call-rules', configMap, [{ namespace, labelSelector: CALLS_LABEL }], each =>
+      fieldsOf(each, 'data'),
+    ),
     copy('dns', configMap, dns, dnsFields),
     copy('dns-pods', pod, [CLUSTER_DNS], podFields),
     copyCalico('IPPool'),

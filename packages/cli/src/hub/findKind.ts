@@ -11,6 +11,7 @@ const SHORT_NAMES = new Map(
     projectnamespaces: ['ns', 'namespace', 'namespaces'],
     exportedservices: ['svc', 'service', 'services'],
     exportrequests: ['request', 'requests'],
+    accessrequests: ['access'],
     clustersets: ['set', 'sets'],
   }),
 );

@@ -1,4 +1,4 @@
-import { ClusterSet } from '@atoll/backstage-plugin-atoll-common';
+import { ClusterSet, PROJECT_LABEL } from '@atoll/backstage-plugin-atoll-common';
 import { routedCidr } from '@atoll/broker';
 import { Manifest } from '@atoll/kube';
 
@@ -9,18 +9,22 @@ export interface Export {
   ports: { protocol?: string; port: number; targetPort?: number | string }[];
   /** Missing means every member. */
   consumers?: string[];
+  /** Missing means every team. */
+  projects?: string[];
 }
 
-/** Lets the pods of an export's consumers through isolation, to its pods and ports alone. */
+/** Lets the pods of an export's consumers through isolation, to its pods and ports alone. Other members tell their own pods apart. */
 export function exportPolicy(
-  { name, selector, ports, consumers }: Export,
+  { name, selector, ports, consumers, projects }: Export,
   { namespace, cluster, set }: { namespace: string; cluster: string; set: ClusterSet },
 ): Manifest[] {
   const from = (set.status.ranges ?? [])
     .filter(member => consumers?.includes(member.cluster) ?? true)
     .flatMap((member): object[] =>
       member.cluster === cluster
-        ? [{ namespaceSelector: {} }]
+        ? (projects?.map(each => ({ matchLabels: { [PROJECT_LABEL]: each } })) ?? [{}]).map(
+            namespaceSelector => ({ namespaceSelector }),
+          )
         : member.podCidrs.map(cidr => ({
             ipBlock: { cidr: routedCidr(member, cidr) },
           })),

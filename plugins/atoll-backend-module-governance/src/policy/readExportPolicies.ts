@@ -21,10 +21,12 @@ export async function readExportPolicies(
   if (set.spec.exports === 'approval') {
     return (await resources.list(exportGrantKind, inNamespace({ project, name: namespace })))
       .filter(grant => isHere(grant) && !grant.metadata.deletionTimestamp)
-      .flatMap(({ metadata, spec: { sources, consumers } }) =>
+      .flatMap(({ metadata, spec: { sources, consumers, projects } }) =>
         sources
           .filter(source => source.cluster === cluster)
-          .flatMap(source => exportPolicy({ ...source, name: metadata.name, consumers }, place)),
+          .flatMap(source =>
+            exportPolicy({ ...source, name: metadata.name, consumers, projects }, place),
+          ),
       );
   }
 

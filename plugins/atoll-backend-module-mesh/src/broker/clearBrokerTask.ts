@@ -11,6 +11,8 @@ interface ClearOrder {
   superseded: string[];
 }
 
+const nothing = () => undefined;
+
 /**
  * Deletes the records of former members, which can no longer do that themselves, and the grants that
  * are superseded. It reports the strays that the server still has: a watch may show a withdrawn one.
@@ -35,6 +37,7 @@ export const clearBrokerTask: ClusterTask<ClearOrder, string[]> = {
       context.watch(brokerTypes.gateway, { namespace }),
       context.watch(brokerTypes.tunnels, byState(namespace)),
       context.watch(brokerTypes.report, { namespace }),
+      context.watch(brokerTypes.calls, { namespace, metadataOnly: true, essenceOf: nothing }),
     ]);
     for (const record of watches.flatMap(each => each.items())) {
       if (members.some(cluster => record.metadata.name.startsWith(`${cluster}.`))) continue;

@@ -1,5 +1,11 @@
 import { Cluster, ClusterSet } from '@atoll/backstage-plugin-atoll-common';
-import { GatewaySpec, isInRanges, ReportSpec, TunnelStates } from '@atoll/broker';
+import {
+  GatewaySpec,
+  isInRanges,
+  membersWithoutProjects,
+  ReportSpec,
+  TunnelStates,
+} from '@atoll/broker';
 import { nodeProblem, tunnelProblem } from '@atoll/diagnosis';
 import { MemberPlan } from './planMembers';
 
@@ -53,6 +59,7 @@ export function memberStates({ spec }: ClusterSet, facts: MemberFacts): Member[]
   const { plan, waiting, clusters, reports, epoch } = facts;
   const routed = plan.members.map(member => member.cluster);
   const hasCable = spec.cable !== 'none';
+  const tooOld = spec.network === 'exports-only' ? membersWithoutProjects(facts.gateways) : [];
   return [...new Set([...spec.clusters, ...waiting.keys()])].map(name => {
     const cluster = clusters.find(each => each.metadata.name === name);
     const report = reports.find(each => each.cluster === name);
@@ -82,6 +89,7 @@ export function memberStates({ spec }: ClusterSet, facts: MemberFacts): Member[]
     const faults = { dns, nodes, tunnels: down.length ? down : undefined };
     return {
       ...{ name, ready: !problem, message: problem || joinedMessage(name, facts, cluster) },
+      ...(tooOld.includes(name) && { predatesProjects: true }),
       ...(Object.values(faults).some(Boolean) && { faults }),
     };
   });

@@ -24,6 +24,7 @@ import { readBrokerTask } from '../broker/readBrokerTask';
 import { clearBroker, strayNotices } from '../broker/strayGrants';
 import { syncExportedServices } from '../exports/services/syncExportedServices';
 import { MeshConfig } from '../readMeshConfig';
+import { deliverProjects } from './deliverProjects';
 import { installAgents } from './installAgents';
 import { putBrokerInstall } from './installs';
 import { memberStates } from './memberStates';
@@ -79,6 +80,7 @@ export async function reconcileClusterSet(
   const issuedAt = await tokensIssuedAt(set, config.tokenRotationMs, resources);
   const tokens = memberTokens(set, issuedAt, global, context);
   const agents = await installAgents(set, { clusters, tokens, config }, context);
+  const untold = await deliverProjects(set, agents.haveToken, context);
   // Kubernetes deletes a token whose account is not there yet.
   const problem = withoutBrokerAddress(
     brokerProblem ?? undelivered(await tokens.keep(agents.haveToken)),
@@ -111,7 +113,7 @@ export async function reconcileClusterSet(
       agents.upgrade ??
       (lacking.length
         ? notReady('MembersNotReady', lacking.join('; '))
-        : ready(members.length ? 'All members are joined' : 'It has no members'))),
+        : (untold ?? ready(members.length ? 'All members are joined' : 'It has no members')))),
     status: { brokerNamespace: namespace, members },
     notices: strayNotices(set, strays),
     requeueAfterMs: Math.min(

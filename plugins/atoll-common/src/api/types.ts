@@ -89,6 +89,8 @@ export interface PublicFacts {
   partOf?: string;
   clusters?: string[];
   clusterRole?: string;
+  /** The projects that may call it. */
+  callers?: string[];
   service?: { clusterSet: string; namespace: string; name: string; ports: ServicePort[] };
 }
 

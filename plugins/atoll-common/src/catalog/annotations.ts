@@ -8,6 +8,8 @@ export const PROJECT_ANNOTATION = 'atoll.dev/project';
 export const CLUSTERS_ANNOTATION = 'atoll.dev/clusters';
 /** On an exported service. */
 export const DNS_NAME_ANNOTATION = 'atoll.dev/dns-name';
+/** On an exported service: the entity references of the projects that its grants name, separated by commas. */
+export const CALLERS_ANNOTATION = 'atoll.dev/callers';
 /** On an exported service: such as `80/TCP,53/UDP`. */
 export const PORTS_ANNOTATION = 'atoll.dev/ports';
 

@@ -68,6 +68,8 @@ export const clusterSetKind = defineKind({
         name: z.string(),
         ready: z.boolean(),
         message: z.string(),
+        /** Its agents cannot tell projects apart, so grants that name projects do nothing there. */
+        predatesProjects: z.boolean().optional(),
         /** What is known to break calls there. */
         faults: z
           .object({
@@ -102,3 +104,7 @@ export type ClusterSet = ResourceOf<typeof clusterSetKind>;
 export function setOfCluster(sets: ClusterSet[], cluster: string): ClusterSet | undefined {
   return sets.find(set => set.spec.clusters.includes(cluster));
 }
+
+/** Whether a grant there can admit some projects and not others. */
+export const admitsByProject = (set?: ClusterSet) =>
+  set?.spec.network === 'exports-only' && set.spec.exports === 'approval';

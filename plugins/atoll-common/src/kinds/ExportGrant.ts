@@ -1,5 +1,12 @@
 import { z } from 'zod';
-import { clusterNames, dnsLabel, dottedName, inUtc, timestamp } from '../resources/fields';
+import {
+  clusterNames,
+  dnsLabel,
+  dottedName,
+  inUtc,
+  projectNames,
+  timestamp,
+} from '../resources/fields';
 import { defineKind, ResourceOf } from '../resources/Resource';
 
 export const servicePortSchema = z.object({
@@ -32,6 +39,10 @@ export const exportGrantKind = defineKind({
     service: dnsLabel(),
     sources: z.array(exportSourceSchema),
     consumers: clusterNames.optional(),
+    /** Missing means every pod of the consumers. */
+    projects: projectNames.optional(),
+    /** Set when it comes from that request of its one project, and lasts only while the export has a grant. */
+    accessRequest: dnsLabel().optional(),
     expiresAt: timestamp.optional(),
     approvedBy: z.string(),
   }),
@@ -39,6 +50,7 @@ export const exportGrantKind = defineKind({
   summarize: ({ spec }) => ({
     service: `${spec.service}.${spec.namespace}`,
     consumers: spec.consumers,
+    projects: spec.projects,
     expires: inUtc(spec.expiresAt),
   }),
 });

@@ -1,11 +1,21 @@
 import { z } from 'zod';
-import { clusterNames, dnsLabel, inUtc, text, timestamp } from '../resources/fields';
+import { clusterNames, dnsLabel, inUtc, projectNames, text, timestamp } from '../resources/fields';
 import { defineKind, Resource, ResourceOf } from '../resources/Resource';
 import { exportSourceSchema } from './ExportGrant';
 
 /** Atoll made it for a ServiceExport that it found. Writing it submits it. */
 export const isDraft = ({ metadata }: Pick<Resource, 'metadata'>) =>
   metadata.managedBy !== undefined;
+
+export const decisionRecordSchema = z.object({
+  verdict: z.enum(['Approved', 'Rejected', 'Revoked']),
+  generation: z.int(),
+  by: z.string(),
+  at: z.string(),
+  comment: z.string().optional(),
+});
+
+export type DecisionRecord = z.infer<typeof decisionRecordSchema>;
 
 export const exportRequestKind = defineKind({
   kind: 'ExportRequest',
@@ -17,6 +27,8 @@ export const exportRequestKind = defineKind({
     service: dnsLabel(),
     clusters: clusterNames.min(1, 'needs a cluster to export from'),
     consumers: clusterNames.min(1, 'must not be empty. Leave it out for the whole set').optional(),
+    /** Whose pods may call it, besides those with an approved AccessRequest. Missing means every pod of the consumers. */
+    projects: projectNames.optional(),
     reason: text(1000).refine(reason => reason !== '', 'must say why the export is needed'),
     expiresAt: timestamp.optional(),
   }),
@@ -33,13 +45,7 @@ export const exportRequestKind = defineKind({
     sources: z.array(exportSourceSchema),
     /** The last that was known of it on each cluster. One that exposes more starts a new generation. */
     shownSources: z.array(exportSourceSchema),
-    decision: z.object({
-      verdict: z.enum(['Approved', 'Rejected', 'Revoked']),
-      generation: z.int(),
-      by: z.string(),
-      at: z.string(),
-      comment: z.string().optional(),
-    }),
+    decision: decisionRecordSchema,
   }),
   isDraft,
   summarize: ({ spec, status }) => ({
@@ -47,6 +53,7 @@ export const exportRequestKind = defineKind({
     phase: status.phase,
     clusters: spec.clusters,
     consumers: spec.consumers,
+    projects: spec.projects,
     expires: inUtc(spec.expiresAt),
   }),
 });

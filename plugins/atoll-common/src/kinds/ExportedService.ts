@@ -18,6 +18,8 @@ export const exportedServiceKind = defineKind({
     clusters: z.array(z.string()),
     /** The members that may import it. */
     consumers: z.array(z.string()),
+    /** The projects that its grants name. */
+    projects: z.array(z.string()).optional(),
     type: z.enum(['ClusterSetIP', 'Headless']),
     ports: z.array(servicePortSchema),
   }),

@@ -1,4 +1,5 @@
 import { ResourceKind } from '../resources/Resource';
+import { accessRequestKind } from './AccessRequest';
 import { clusterKind } from './Cluster';
 import { clusterClassKind } from './ClusterClass';
 import { clusterSetKind } from './ClusterSet';
@@ -28,6 +29,7 @@ export const atollKinds: readonly ResourceKind[] = [
   exportRequestKind,
   exportGrantKind,
   exportedServiceKind,
+  accessRequestKind,
   extensionRolloutKind,
   extensionInstallKind,
 ];

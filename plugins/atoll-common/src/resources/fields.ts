@@ -130,3 +130,5 @@ export function uniqueList<T extends z.ZodType>(
 export const MAX_CLUSTERS = 1000;
 
 export const clusterNames = uniqueList(dnsLabel(), MAX_CLUSTERS, name => name);
+
+export const projectNames = uniqueList(dnsLabel(), 1000, name => name);

@@ -11,6 +11,7 @@ import {
   ResourceKind,
 } from '@atoll/backstage-plugin-atoll-common';
 import { ReactNode } from 'react';
+import { MyAccess } from '../access/MyAccess';
 import { useResource } from '../api/queries';
 import { clusterFacts, clusterNetworkFacts } from '../clusters/clusterFacts';
 import { Actions } from '../layout/Actions';
@@ -65,6 +66,9 @@ function cardFor<Spec, Status>(
               />
             )}
           </Loaded>
+        )}
+        {dnsName && (
+          <MyAccess name={target.name} port={parseInt(ports.Ports ?? '', 10) || undefined} />
         )}
       </Panel>
     );

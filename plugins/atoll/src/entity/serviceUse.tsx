@@ -13,6 +13,7 @@ import { catalogApiRef, useEntity, useEntityRefLink } from '@backstage/plugin-ca
 import { Link } from '@backstage/ui';
 import { useQuery } from '@tanstack/react-query';
 import { Fragment, ReactNode } from 'react';
+import { MyAccess } from '../access/MyAccess';
 import { useResource } from '../api/queries';
 import { List, Note, Panel, Stack } from '../layout/boxes';
 import { atDots, CopyableText } from '../layout/CopyableText';
@@ -62,12 +63,15 @@ function Uses({ children }: { children: (uses: Use[]) => ReactNode }) {
   return <Loaded query={query}>{children}</Loaded>;
 }
 
-function State({ entity }: { entity: Entity }) {
+function State({ entity, verb }: { entity: Entity; verb: string }) {
+  const { system } = useEntity().entity.spec ?? {};
+  const project = typeof system === 'string' ? system.replace(/.*[:/]/, '') : undefined;
   const { data, error } = useResource(exportedServiceKind, { name: nameOf(entity) });
   return (
     <>
       <Note>{entity.metadata.annotations?.[PORTS_ANNOTATION]}</Note>
       {data && !error && <ReadyState resource={data} />}
+      {verb === 'Consumes' && <MyAccess name={nameOf(entity)} project={project} />}
     </>
   );
 }
@@ -83,7 +87,7 @@ function UseList({ uses }: { uses: Use[] }) {
             {entities[0] && <Link href={linkTo(entities[0])}>{atDots(dnsName)}</Link>}
           </CopyableText>
           {entities.map(entity => (
-            <State key={nameOf(entity)} entity={entity} />
+            <State key={nameOf(entity)} entity={entity} verb={verb} />
           ))}
           {!entities.length && <Status tone="warning">Not exported</Status>}
         </li>

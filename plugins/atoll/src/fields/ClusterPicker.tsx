@@ -1,4 +1,5 @@
 import {
+  admitsByProject,
   clusterKind,
   clusterSetKind,
   projectKind,
@@ -70,6 +71,25 @@ function Consumer(field: FieldProps) {
   );
 }
 
+function Caller(field: FieldProps) {
+  const projects = useResources(projectKind);
+  const sets = useResources(clusterSetKind);
+  const project = projects.data?.find(({ metadata }) => metadata.name === answersOf(field).project);
+  const choices = (project?.spec.clusters ?? [])
+    .filter(({ name }) => admitsByProject(setOfCluster(sets.data ?? [], name)))
+    .map(({ name }) => ({ id: name }));
+  return (
+    <Picker
+      field={field}
+      error={projects.error ?? sets.error}
+      choices={projects.data && sets.data && choices}
+      none={
+        project ? 'None of its clusters is in an exports-only set.' : 'Choose the project first.'
+      }
+    />
+  );
+}
+
 export function ClusterPicker(field: FieldProps) {
   switch (field.uiSchema['ui:options']?.among) {
     case 'project':
@@ -78,6 +98,8 @@ export function ClusterPicker(field: FieldProps) {
       return <Exporter {...field} />;
     case 'consumers':
       return <Consumer {...field} />;
+    case 'callers':
+      return <Caller {...field} />;
     default:
       return <AnyCluster {...field} />;
   }

@@ -1,8 +1,16 @@
-import { administers, projectKind } from '@atoll/backstage-plugin-atoll-common';
+import {
+  administers,
+  admitsByProject,
+  clusterSetKind,
+  projectKind,
+  setOfCluster,
+} from '@atoll/backstage-plugin-atoll-common';
+import { useEffect, useRef } from 'react';
 import { useCaller, useResources } from '../api/queries';
-import { FieldProps, Picker } from './Picker';
+import { useProjectNames } from '../projects/useProjectNames';
+import { answersOf, FieldProps, Picker } from './Picker';
 
-export function ProjectPicker(field: FieldProps) {
+function OwnProject(field: FieldProps) {
   const caller = useCaller();
   const { data, error } = useResources(projectKind);
   const usable = caller && data?.filter(({ metadata }) => administers(caller, metadata.name));
@@ -15,3 +23,37 @@ export function ProjectPicker(field: FieldProps) {
     />
   );
 }
+
+/** Where the set can enforce it, it proposes the asker's own project. */
+function Callers(field: FieldProps) {
+  const { project, clusters } = answersOf(field);
+  const { data, error } = useResources(clusterSetKind);
+  const set = setOfCluster(data ?? [], clusters?.[0] ?? '');
+  const names = useProjectNames();
+  const own = admitsByProject(set) && names.includes(project ?? '') ? project : undefined;
+  const proposed = useRef<string>(undefined);
+  useEffect(() => {
+    if (own && own !== proposed.current && (proposed.current || !field.formData?.length))
+      field.onChange([own]);
+    proposed.current = own ?? proposed.current;
+  });
+  return (
+    <Picker
+      field={field}
+      error={error}
+      choices={data && (own ? names.map(id => ({ id })) : [])}
+      none={
+        set
+          ? 'Every team on those clusters: only an exports-only set with approvals tells projects apart.'
+          : 'Choose where it runs first.'
+      }
+    />
+  );
+}
+
+export const ProjectPicker = (field: FieldProps) =>
+  field.uiSchema['ui:options']?.among === 'callers' ? (
+    <Callers {...field} />
+  ) : (
+    <OwnProject {...field} />
+  );

@@ -39,6 +39,9 @@ export const FORM_FIELDS = [
   formField('candidate', 'AtollCandidatePicker', () =>
     import('./CandidatePicker').then(m => m.CandidatePicker),
   ),
+  formField('service', 'AtollServicePicker', () =>
+    import('./ServicePicker').then(m => m.ServicePicker),
+  ),
   formField('cluster', 'AtollClusterPicker', () =>
     import('./ClusterPicker').then(m => m.ClusterPicker),
   ),

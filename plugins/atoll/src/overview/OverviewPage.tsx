@@ -1,4 +1,5 @@
 import {
+  accessRequestKind,
   clusterKind,
   clusterSetKind,
   dnsNameOf,
@@ -56,12 +57,28 @@ export function OverviewPage() {
               kind={exportRequestKind}
               query={AWAITING_ME}
               all="requests"
-              allClear="No request waits for you"
+              allClear="No export waits for you"
             >
               {request => (
                 <>
                   <RequestLink request={request}>{dnsNameOf(request.spec)}</RequestLink>
                   <Note>{`${shortRef(request.metadata.updatedBy)}: ${request.spec.reason}`}</Note>
+                </>
+              )}
+            </AttentionPanel>
+            <AttentionPanel
+              title="Teams that ask for access"
+              kind={accessRequestKind}
+              query={AWAITING_ME}
+              all="requests"
+            >
+              {({ kind, metadata, spec }) => (
+                <>
+                  <ResourceLink
+                    kind={kind}
+                    {...metadata}
+                  >{`${metadata.project} to ${spec.service}`}</ResourceLink>
+                  <Note>{`${shortRef(metadata.updatedBy)}: ${spec.reason}`}</Note>
                 </>
               )}
             </AttentionPanel>

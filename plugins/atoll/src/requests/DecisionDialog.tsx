@@ -1,4 +1,5 @@
 import { ExportRequest, exportRequestKind } from '@atoll/backstage-plugin-atoll-common';
+import { CutOff } from '../access/Callers';
 import { useView } from '../api/queries';
 import { FormDialog } from '../forms/FormDialog';
 import { DialogProps } from '../layout/ActionDialog';
@@ -7,6 +8,13 @@ import { Opening } from './requestFacts';
 
 export const DECISIONS = { approve: 'Approve', reject: 'Reject', revoke: 'Revoke' };
 export type Decision = keyof typeof DECISIONS;
+
+export const revocationTime = {
+  path: 'at',
+  label: 'When',
+  placeholder: 'Now',
+  description: 'With a later time, such as 2030-01-31T12:00:00Z, those who asked are warned now.',
+};
 
 /** The decision names the request and the Service as they are shown, so it covers no later change. */
 export function DecisionDialog({
@@ -22,13 +30,7 @@ export function DecisionDialog({
       initial={{ generation: metadata.generation, sources: status.sources }}
       fields={() => [
         { path: 'comment', label: 'Comment' },
-        decision === 'revoke' && {
-          path: 'at',
-          label: 'When',
-          placeholder: 'Now',
-          description:
-            'With a later time, such as 2030-01-31T12:00:00Z, its owners are warned now.',
-        },
+        decision === 'revoke' && revocationTime,
       ]}
       submitLabel={DECISIONS[decision]}
       isDestructive={decision !== 'approve'}
@@ -39,6 +41,7 @@ export function DecisionDialog({
     >
       <Stack>
         <Opening request={request} />
+        {decision === 'revoke' && <CutOff kind={exportRequestKind} request={metadata} />}
         {error && <div>What depends on it is not known: {error.message}</div>}
         {Boolean(data?.items.length) && <div>These depend on it: {data?.items.join(', ')}</div>}
       </Stack>

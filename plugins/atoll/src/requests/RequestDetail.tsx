@@ -1,5 +1,6 @@
 import { ExportRequest, exportRequestKind } from '@atoll/backstage-plugin-atoll-common';
-import { Panel } from '../layout/boxes';
+import { CallersPanel } from '../access/Callers';
+import { Columns, Panel } from '../layout/boxes';
 import { deleteAction } from '../resources/DeleteDialog';
 import { HistoryPanel } from '../resources/HistoryPanel';
 import { DetailProps, ResourceDetail } from '../resources/ResourceDetail';
@@ -29,9 +30,12 @@ export const RequestDetail = (props: DetailProps) => (
   >
     {request => (
       <>
-        <Panel title="What it opens to whom">
-          <Opening request={request} />
-        </Panel>
+        <Columns>
+          <Panel title="What it opens to whom">
+            <Opening request={request} />
+          </Panel>
+          <CallersPanel kind={exportRequestKind} request={request.metadata} />
+        </Columns>
         <HistoryPanel kind={exportRequestKind} resource={request} />
       </>
     )}

@@ -1,45 +1,36 @@
-import { exportRequestKind } from '@atoll/backstage-plugin-atoll-common';
+import { accessRequestKind, exportRequestKind } from '@atoll/backstage-plugin-atoll-common';
 import { Route, Routes } from 'react-router-dom';
-import { usePage } from '../api/queries';
-import { Actions } from '../layout/Actions';
+import { accessActions } from '../access/accessActions';
+import { AccessDetail } from '../access/AccessDetail';
+import { AccessFacts } from '../access/AccessFacts';
+import { AccessRequestsPanel } from '../access/AccessRequestsPanel';
 import { Note, Panel } from '../layout/boxes';
 import { TemplateButton } from '../layout/TemplateButton';
 import { When } from '../layout/When';
 import { ByParams } from '../resources/ByParams';
 import { ReadyState } from '../resources/ReadyState';
 import { ResourceTable, STATE_COLUMN } from '../resources/ResourceTable';
+import { Inbox } from './Inbox';
 import { RequestDetail } from './RequestDetail';
 import { requestActions } from './requestActions';
-import { AWAITING_ME, Opening, RequestLink } from './requestFacts';
-
-const INBOX_SIZE = 3;
-
-/** The table below shows a failure to read. */
-function Inbox() {
-  const {
-    items = [],
-    total = 0,
-    verbs = {},
-  } = usePage(exportRequestKind, { ...AWAITING_ME, verbs: true, limit: INBOX_SIZE }).data ?? {};
-  return (
-    <>
-      {items.map(request => (
-        <Panel
-          key={request.metadata.uid}
-          title={`${request.spec.service}.${request.spec.namespace} waits for your decision`}
-          action={<Actions actions={requestActions(request, verbs[request.metadata.uid] ?? [])} />}
-        >
-          <Opening request={request} />
-        </Panel>
-      ))}
-      <Note>{total > INBOX_SIZE && `These are the oldest of ${total} that wait for you.`}</Note>
-    </>
-  );
-}
+import { Opening, RequestLink } from './requestFacts';
 
 const Requests = () => (
   <>
-    <Inbox />
+    <Inbox
+      kind={exportRequestKind}
+      titleOf={({ spec }) => `${spec.service}.${spec.namespace} waits for your decision`}
+      actionsOf={requestActions}
+    >
+      {request => <Opening request={request} />}
+    </Inbox>
+    <Inbox
+      kind={accessRequestKind}
+      titleOf={({ metadata, spec }) => `${metadata.project} asks to call ${spec.service}`}
+      actionsOf={accessActions}
+    >
+      {request => <AccessFacts request={request} />}
+    </Inbox>
     <Panel
       title="Export requests"
       action={
@@ -95,12 +86,14 @@ const Requests = () => (
         empty="Your projects have asked for no exports."
       />
     </Panel>
+    <AccessRequestsPanel />
   </>
 );
 
 export const RequestsPage = () => (
   <Routes>
     <Route index element={<Requests />} />
+    <Route path="access/:project/:name" element={<ByParams as={AccessDetail} />} />
     <Route path=":project/:name" element={<ByParams as={RequestDetail} />} />
   </Routes>
 );

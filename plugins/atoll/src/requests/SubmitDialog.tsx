@@ -1,4 +1,5 @@
 import {
+  admitsByProject,
   clusterSetKind,
   dnsNameOf,
   ExportRequest,
@@ -7,19 +8,27 @@ import {
 import { useResource } from '../api/queries';
 import { FormDialog } from '../forms/FormDialog';
 import { DialogProps } from '../layout/ActionDialog';
+import { useProjectNames } from '../projects/useProjectNames';
 
 /** Turns a draft into a request, or changes one. */
 export function SubmitDialog({
   request: { metadata, spec, status },
   onClose,
 }: DialogProps & { request: ExportRequest }) {
-  const members = useResource(clusterSetKind, { name: status.clusterSet ?? '' }).data?.spec
-    .clusters;
+  const set = useResource(clusterSetKind, { name: status.clusterSet ?? '' }).data;
+  const members = set?.spec.clusters;
+  const names = useProjectNames();
+  const isDraft = status.phase === 'Draft';
+  const proposed = isDraft && admitsByProject(set) ? [metadata.project ?? ''] : spec.projects;
   return (
     <FormDialog
+      key={set?.metadata.uid}
       title={`Ask to export ${spec.service}`}
-      initial={{ spec: { ...spec, reason: status.phase === 'Draft' ? undefined : spec.reason } }}
-      fields={() => [
+      initial={{
+        everyTeam: !proposed,
+        spec: { ...spec, projects: proposed, reason: isDraft ? undefined : spec.reason },
+      }}
+      fields={({ everyTeam }) => [
         { path: 'spec.reason', label: 'Reason', isRequired: true },
         {
           path: 'spec.consumers',
@@ -27,6 +36,18 @@ export function SubmitDialog({
           type: 'several',
           options: members ?? spec.consumers ?? [],
           placeholder: 'The whole set',
+        },
+        admitsByProject(set) && {
+          path: 'everyTeam',
+          label: 'Admit every team on those clusters',
+          type: 'switch',
+        },
+        !everyTeam && {
+          path: 'spec.projects',
+          label: 'Who may call it',
+          type: 'several',
+          options: [...new Set([...(spec.projects ?? []), ...names])],
+          placeholder: 'Only teams whose access requests are approved',
         },
         {
           path: 'spec.expiresAt',
@@ -36,10 +57,14 @@ export function SubmitDialog({
         },
       ]}
       submitLabel="Submit"
-      submit={({ spec: { consumers, ...rest } }, hub) =>
+      submit={({ everyTeam, spec: { consumers, projects = [], ...rest } }, hub) =>
         hub.apply(exportRequestKind, {
           metadata,
-          spec: { ...rest, consumers: consumers?.length ? consumers : undefined },
+          spec: {
+            ...rest,
+            consumers: consumers?.length ? consumers : undefined,
+            projects: everyTeam ? undefined : projects,
+          },
         })
       }
       onClose={onClose}

@@ -1,6 +1,7 @@
 import {
   clusterSetKind,
   describeExposedPorts,
+  describeProjects,
   dnsNameOf,
   ExportRequest,
 } from '@atoll/backstage-plugin-atoll-common';
@@ -8,6 +9,7 @@ import { Alert } from '@backstage/ui';
 import { ReactNode } from 'react';
 import { usePage } from '../api/queries';
 import { Facts, lines } from '../layout/Facts';
+import { Status } from '../layout/Status';
 import { When } from '../layout/When';
 import { formatPairs, shortRef } from '../resources/formatting';
 import { ResourceLink } from '../resources/ResourceLink';
@@ -44,6 +46,11 @@ export function Opening({ request: { metadata, spec, status } }: { request: Expo
           Name: <code>{dnsNameOf(spec)}</code>,
           Opens: lines(sources),
           To: spec.consumers?.join(', ') ?? everyone,
+          Admits: spec.projects ? (
+            describeProjects(spec.projects)
+          ) : (
+            <Status tone="warning">{describeProjects(undefined)}</Status>
+          ),
           Ends: spec.expiresAt ? <When time={spec.expiresAt} /> : 'When it is revoked',
           'Asked by': `${shortRef(metadata.updatedBy)}, for project ${metadata.project}`,
           Reason: spec.reason,

@@ -11,6 +11,7 @@ const PAGES: Record<string, string> = {
   ProjectNamespace: 'projects',
   ExportedService: 'services',
   ExportRequest: 'requests',
+  AccessRequest: 'requests/access',
   ExtensionInstall: 'extensions/installs',
   ExtensionRollout: 'extensions/rollouts',
 };

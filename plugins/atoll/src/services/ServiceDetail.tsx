@@ -3,12 +3,18 @@ import {
   dnsNameOf,
   ExportedService,
   exportedServiceKind,
+  exportRequestKind,
+  projectNamespaceKind,
 } from '@atoll/backstage-plugin-atoll-common';
 import { Select } from '@backstage/ui';
-import { useCaller, useNames } from '../api/queries';
-import { Columns, Notice, Panel } from '../layout/boxes';
+import { CallersPanel } from '../access/Callers';
+import { MyAccess } from '../access/MyAccess';
+import { parseServiceName } from '../access/useAccess';
+import { useCaller, useNames, usePage, useResource } from '../api/queries';
+import { Columns, Note, Notice, Panel } from '../layout/boxes';
 import { CopyableText } from '../layout/CopyableText';
 import { Facts } from '../layout/Facts';
+import { statusOf } from '../layout/Loaded';
 import { Diagnosis } from '../network/Diagnosis';
 import { formatPorts } from '../resources/formatting';
 import { DetailProps, ResourceDetail } from '../resources/ResourceDetail';
@@ -24,6 +30,14 @@ function ReachPanel({ service: { metadata } }: { service: ExportedService }) {
     ? all
     : [...new Set(caller?.projects.flatMap(each => each.clusters))].sort();
   const from = url.get('from');
+  const namespace = url.get('namespace');
+  const namespaces =
+    usePage(projectNamespaceKind, {
+      filter: [`clusters=${from ?? ''}`],
+      limit: 0,
+      facets: ['name'],
+    }).data?.facets?.name ?? [];
+  const where = namespace ? `${namespace} on ${from}` : from;
   return (
     <Panel title="Can my cluster reach it?">
       <Select
@@ -32,15 +46,25 @@ function ReachPanel({ service: { metadata } }: { service: ExportedService }) {
         search={clusters.length >= 10 || undefined}
         options={clusters.map(id => ({ id, label: id }))}
         value={from ?? null}
-        onChange={name => url.set({ from: String(name) })}
+        onChange={name => url.set({ from: String(name), namespace: undefined })}
       />
+      {from && namespaces.length > 0 && (
+        <Select
+          label="Namespace"
+          placeholder="Any"
+          search={namespaces.length >= 10 || undefined}
+          options={namespaces.map(id => ({ id, label: id }))}
+          value={namespace ?? null}
+          onChange={name => url.set({ namespace: String(name) })}
+        />
+      )}
       {from ? (
         <Diagnosis
           kind={exportedServiceKind}
           name={metadata}
           view="reach"
-          query={{ from }}
-          verdicts={[`Pods in ${from} can call it`, `Pods in ${from} cannot call it`]}
+          query={namespace ? { from, namespace } : { from }}
+          verdicts={[`Pods in ${where} can call it`, `Pods in ${where} cannot call it`]}
         />
       ) : (
         <Notice>
@@ -51,28 +75,55 @@ function ReachPanel({ service: { metadata } }: { service: ExportedService }) {
   );
 }
 
-export const ServiceDetail = (props: DetailProps) => (
-  <ResourceDetail
-    {...props}
-    kind={exportedServiceKind}
-    above={<AtollLink to="services">Services</AtollLink>}
-    titleOf={({ spec }) => `${spec.service}.${spec.namespace}`}
-  >
-    {service => (
-      <Columns>
-        <Panel title="About">
-          <CopyableText isBlock text={dnsNameOf(service.spec)} />
-          <Facts
-            facts={{
-              Ports: formatPorts(service.spec.ports),
-              Type: service.spec.type,
-              Project: service.spec.project,
-              ...serviceFacts(service),
-            }}
-          />
-        </Panel>
-        <ReachPanel service={service} />
-      </Columns>
-    )}
-  </ResourceDetail>
-);
+/** It shows to those who may see the export's request. */
+function OwnersPanel({ service: { spec } }: { service: ExportedService }) {
+  const filter = [`service=${spec.service}.${spec.namespace}`];
+  const request = usePage(exportRequestKind, { filter }).data?.items.find(
+    ({ status }) => status.clusterSet === spec.clusterSet && status.phase !== 'Draft',
+  );
+  return request && <CallersPanel kind={exportRequestKind} request={request.metadata} />;
+}
+
+const ACCESS = 'Can my project call it?';
+
+export function ServiceDetail(props: DetailProps) {
+  const { name } = props;
+  if (statusOf(useResource(exportedServiceKind, { name }).error) === 403) {
+    return (
+      <Panel title={ACCESS}>
+        <CopyableText isBlock text={`${parseServiceName(name).service}.svc.clusterset.local`} />
+        <MyAccess name={name} />
+        <Note>Its state and its ports show here once it is exported to one of your clusters.</Note>
+      </Panel>
+    );
+  }
+  return (
+    <ResourceDetail
+      {...props}
+      kind={exportedServiceKind}
+      above={<AtollLink to="services">Services</AtollLink>}
+      titleOf={({ spec }) => `${spec.service}.${spec.namespace}`}
+    >
+      {service => (
+        <Columns>
+          <Panel title="About">
+            <CopyableText isBlock text={dnsNameOf(service.spec)} />
+            <Facts
+              facts={{
+                Ports: formatPorts(service.spec.ports),
+                Type: service.spec.type,
+                Project: service.spec.project,
+                ...serviceFacts(service),
+              }}
+            />
+          </Panel>
+          <Panel title={ACCESS}>
+            <MyAccess name={name} port={service.spec.ports[0]?.port} />
+          </Panel>
+          <OwnersPanel service={service} />
+          <ReachPanel service={service} />
+        </Columns>
+      )}
+    </ResourceDetail>
+  );
+}

@@ -31,6 +31,11 @@ export const createExportRequestAction = (atoll: AtollService) =>
         service: z => z.string(),
         clusters: z => z.array(z.string()).describe('Where it is exported from'),
         consumers: z => z.array(z.string()).optional().describe('Default: the whole set'),
+        projects: z =>
+          z
+            .array(z.string())
+            .optional()
+            .describe('Who may call it. Empty or left out: every team on the consumers'),
         reason: z => z.string(),
         expiresAt: z => z.string().optional().describe('Such as 2030-01-31T12:00:00Z'),
       },
@@ -40,13 +45,14 @@ export const createExportRequestAction = (atoll: AtollService) =>
       },
     },
     async handler(ctx) {
-      const { project, name, clusters, consumers, ...rest } = ctx.input;
+      const { project, name, clusters, consumers, projects, ...rest } = ctx.input;
       const request = {
         metadata: { name: name ?? rest.service, project: nameOf(project) },
         spec: {
           ...rest,
           clusters: clusters.map(nameOf),
           consumers: consumers?.length ? consumers.map(nameOf) : undefined,
+          projects: projects?.length ? projects.map(nameOf) : undefined,
         },
       };
       const hub = atoll.clientFor(await ctx.getInitiatorCredentials());

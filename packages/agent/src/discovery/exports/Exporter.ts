@@ -2,6 +2,7 @@ import {
   brokerTypes,
   nextExpiryMs,
   parseRecords,
+  parseServiceKey,
   RawRecord,
   serviceKeyOfRecord,
   toRecord,
@@ -13,7 +14,7 @@ import { changedConditions, condition, WantedCondition } from '../conditions';
 import { DiscoveryCaches, keyOfSlice } from '../DiscoveryCaches';
 import { earliest } from '../earliest';
 import { DISCOVERY_MANAGER } from '../labels';
-import { endpointsRecordName, keyOfObject, parseServiceKey, serviceRecordName } from '../names';
+import { endpointsRecordName, keyOfObject, serviceRecordName } from '../names';
 import { ExportPlan, planExport } from './planExport';
 
 const RECHECK_MS = 1_000;

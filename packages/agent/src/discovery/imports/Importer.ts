@@ -1,4 +1,4 @@
-import { grantsFor, nextExpiryMs, serviceKeyOfRecord } from '@atoll/broker';
+import { grantsFor, nextExpiryMs, parseServiceKey, serviceKeyOfRecord } from '@atoll/broker';
 import {
   Applier,
   EndpointSlice,
@@ -15,7 +15,7 @@ import { changedConditions } from '../conditions';
 import { DiscoveryCaches, keyOfSlice } from '../DiscoveryCaches';
 import { earliest } from '../earliest';
 import { DISCOVERY_MANAGER, EXPIRES_ANNOTATION, SLICE_LABELS } from '../labels';
-import { importKeyOf, importOwner, keyOfObject, parseServiceKey } from '../names';
+import { importKeyOf, importOwner, keyOfObject } from '../names';
 import { clusterSetIpService, importedSlices, readiness, serviceImport } from './importObjects';
 import { ImportPlan, planImport } from './planImport';
 import { readImportInputs } from './readImportInputs';

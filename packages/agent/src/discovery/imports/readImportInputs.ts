@@ -1,8 +1,14 @@
-import { brokerTypes, ExportRules, parseRecord, parseRecords } from '@atoll/broker';
+import {
+  brokerTypes,
+  ExportRules,
+  parseRecord,
+  parseRecords,
+  parseServiceKey,
+} from '@atoll/broker';
 import { DiscoveryCaches } from '../DiscoveryCaches';
 import { Endpoints, endpointsOf } from '../exports/endpointsOf';
 import { PREFER_LOCAL_ANNOTATION } from '../labels';
-import { endpointsRecordName, parseServiceKey } from '../names';
+import { endpointsRecordName } from '../names';
 import { ImportInputs } from './planImport';
 import { standingExport } from './standingExport';
 

@@ -1,6 +1,6 @@
 import { LeaderLease, messageOf } from '@atoll/kube';
 import { DIRECTORIES } from '../../kernel/layout';
-import { Claim, NodeReport } from '../../probes/messages';
+import { Call, Claim, NodeReport } from '../../probes/messages';
 import { Prober } from '../../probes/Prober';
 import { ProbeResponder } from '../../probes/ProbeResponder';
 import { ClusterContext, NodeContext } from '../../runtime/Agent';
@@ -16,6 +16,7 @@ export interface ElectionHooks {
   publishedTerm(): number;
   onChange(): void;
   onReport: (address: string, report: NodeReport) => void;
+  onCalls: (address: string, calls: Call[]) => void;
 }
 
 /**
@@ -65,6 +66,7 @@ export class Election {
     const responder = new ProbeResponder(this.#claim(), {
       node,
       onReport: this.hooks.onReport,
+      onCalls: this.hooks.onCalls,
       onError: error => log.error(`Cannot answer probes: ${error.message}`),
     });
     const lease = new LeaderLease(local, {

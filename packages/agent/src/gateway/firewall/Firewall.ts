@@ -1,13 +1,16 @@
 import {
   brokerTypes,
+  CallRules,
+  membersWithoutProjects,
   NamedGrant,
   nextExpiryMs,
   parseGrants,
   parseRecords,
   RawRecord,
+  routedCidr,
   serviceKey,
 } from '@atoll/broker';
-import { WatchCache } from '@atoll/kube';
+import { isSame, WatchCache } from '@atoll/kube';
 import { CABLES, DIRECTORIES, NFT_TABLES, REPAIR_INTERVAL_MS } from '../../kernel/layout';
 import { NftTable } from '../../kernel/NftTable';
 import { MemberContext, NodeContext } from '../../runtime/Agent';
@@ -31,14 +34,14 @@ export class Firewall {
   /** So that a grant expires also after a restart without the broker. */
   readonly #saved = new Saved<NamedRecords>(`${DIRECTORIES.untilReboot}/exports.json`);
   #backends?: BackendWatch;
-  #planned?: { records: ExportRecords; until: number; rules: string };
+  #planned?: { records: ExportRecords; tooOld: string[]; until: number; rules: string };
   #enforced?: 'flat' | 'exports-only';
 
   constructor(
     private readonly context: MemberContext & NodeContext,
     private readonly mesh: MeshWatch,
     private readonly revocations: RevocationWatch,
-    private readonly onEnforced: () => void,
+    private readonly hooks: { onEnforced(): void; onOpenings(openings?: CallRules): void },
   ) {
     this.#routines = {
       records: new Routine('Exports', context.log, () => this.#readRecords()),
@@ -132,7 +135,8 @@ export class Firewall {
     if (this.mesh.nodes.isPaused) return { requeueAfterMs: REPAIR_INTERVAL_MS };
     if (wanted === 'flat') {
       this.#backends?.stop();
-      this.#backends = undefined;
+      this.#backends = this.#planned = undefined;
+      this.hooks.onOpenings(undefined);
       if (this.#enforced !== 'flat') await Promise.all([this.#table.remove(), this.forget()]);
       this.#enforced = wanted;
       return undefined;
@@ -146,7 +150,7 @@ export class Firewall {
       await this.#table.sync(this.#rules(), ['dropped']);
     if (this.#enforced !== wanted) {
       this.#enforced = wanted;
-      this.onEnforced();
+      this.hooks.onEnforced();
     }
     return {
       requeueAfterMs: Math.min(REPAIR_INTERVAL_MS, (this.#planned?.until ?? Infinity) - Date.now()),
@@ -159,26 +163,26 @@ export class Firewall {
   }
 
   #rules(): string {
-    const { device } = CABLES[this.context.cable];
+    const { cluster, cable } = this.context;
     const [records, now] = [this.#records, Date.now()];
-    if (!records) return firewallRules({ served: [], called: [] }, device);
-    if (this.#planned?.records !== records || now >= this.#planned.until) {
-      const grants = this.revocations.applyTo(records.grants);
-      const rules = firewallRules(
-        planOpenings(
-          this.context.cluster,
-          { ...records, grants },
-          now,
-          this.#backends?.addressesOf,
-        ),
-        device,
-      );
-      this.#planned = {
-        records,
-        rules,
-        until: now + (nextExpiryMs(grants, now) ?? Infinity),
-      };
-    }
+    const tooOld = membersWithoutProjects(this.mesh.view?.gateways ?? []);
+    const rulesFor = (openings: CallRules) => {
+      const remote = (records ?? this.mesh.view)?.members
+        .filter(member => member.cluster !== cluster)
+        .flatMap(member => member.podCidrs.map(cidr => routedCidr(member, cidr)));
+      return firewallRules(openings, CABLES[cable].device, remote ?? []);
+    };
+    if (!records) return rulesFor({ served: [], called: [] });
+    const planned = this.#planned;
+    if (planned?.records === records && now < planned.until && isSame(planned.tooOld, tooOld))
+      return planned.rules;
+
+    const grants = this.revocations.applyTo(records.grants);
+    const addressesOf = this.#backends?.addressesOf;
+    const openings = planOpenings(cluster, { ...records, grants }, { now, tooOld, addressesOf });
+    const until = now + (nextExpiryMs(grants, now) ?? Infinity);
+    this.#planned = { records, tooOld, until, rules: rulesFor(openings) };
+    this.hooks.onOpenings(openings);
     return this.#planned.rules;
   }
 }

@@ -1,40 +1,67 @@
-import { PROBE_RANGE } from '@atoll/broker';
+import { CallRules, PROBE_RANGE } from '@atoll/broker';
+import { CHECKED_TTL, OVERLAY, STAMPS } from '../../kernel/layout';
+import { DESTINATION, SOURCE, TARGET_TYPE, TO_NO_PORT } from '../../kernel/nft';
 import { addressSet, nftSet } from '../../kernel/NftTable';
-import { Openings, Target } from './planOpenings';
 
-function targetSet(name: string, targets: Target[]): string {
-  const elements = targets.map(
-    ({ address, protocol, port }) => `${address} . ${PROTOCOLS[protocol]} . ${port}`,
-  );
-  return nftSet(name, 'ipv4_addr . inet_proto . inet_service', [...new Set(elements)].sort());
-}
-
-// The image has no /etc/protocols.
-const PROTOCOLS: Record<string, number> = { TCP: 6, UDP: 17, SCTP: 132 };
+const targetSet = (name: string, rules: { targets: string[] }[]) =>
+  nftSet(name, TARGET_TYPE, [...new Set(rules.flatMap(each => each.targets))].sort());
 
 /**
  * Every packet is judged, not only a connection's first. So a standby admits a connection that it
  * has never seen, and a revoked grant cuts those that are open. It runs ahead of kube-proxy, and so
  * sees the address that the sender chose.
+ *
+ * The caller's node tells projects apart, and a true reply from one that only poses as one. What comes
+ * from a node that does not do that, as under an older agent, reaches only what is open to all.
+ *
+ * @param remote The other members' pod ranges.
  */
-export function firewallRules({ served, called }: Openings, device: string): string {
-  const sets = served.map(
-    ({ callers, targets }, n) =>
-      `${addressSet(`callers${n}`, callers)}\n${targetSet(`served${n}`, targets)}`,
+export function firewallRules(
+  { served, called }: CallRules,
+  device: string,
+  remote: string[],
+): string {
+  // Endpoints with the same consumers share a rule, so rules do not grow with services.
+  const groups = [...Map.groupBy(served, each => each.callers.join())];
+  const sets = groups.map(
+    ([callers, rules], n) =>
+      `${addressSet(`callers${n}`, [callers].filter(Boolean))}\n${targetSet(`served${n}`, rules)}`,
   );
-  const rules = served.map(
-    (_, n) => `ip saddr @callers${n} ip daddr . meta l4proto . th dport @served${n} accept`,
-  );
-  const isReply = 'ip saddr . meta l4proto . th sport @called';
+  const rules = groups.map((_, n) => `ip saddr @callers${n} ${DESTINATION} @served${n} accept`);
+  const replies = groups.map((_, n) => `${SOURCE} @served${n} return`);
+  const open = called.filter(({ admits }) => admits.some(each => !each.project));
+  const unlessChecked = `meta priority != ${STAMPS.checked} jump unchecked`;
   return `
     ${sets.join('\n')}
     ${targetSet('called', called)}
+    ${targetSet('open', open)}
+    ${addressSet('remote', remote)}
+    chain unchecked {
+      ip daddr != @remote return
+      ${DESTINATION} @open return
+      ${DESTINATION} @called drop
+      ${replies.join('\n')}
+      ${TO_NO_PORT}
+    }
+    chain from-nodes {
+      type filter hook prerouting priority -140;
+      iifname "${OVERLAY.device}" ${unlessChecked}
+      udp dport ${OVERLAY.port} ip ttl ${CHECKED_TTL.least}-${CHECKED_TTL.sent} meta priority set ${STAMPS.checked}
+    }
+    chain from-own-pods {
+      type filter hook forward priority -5;
+      oifname "${device}" iifname != "${OVERLAY.device}" ${unlessChecked}
+    }
+    chain from-own-node {
+      type filter hook output priority -5;
+      oifname "${device}" ${unlessChecked}
+    }
     chain admit {
       type filter hook prerouting priority -140;
       iifname != "${device}" accept
       ${rules.join('\n')}
-      tcp flags & (syn | ack) != syn ${isReply} accept
-      ct direction reply ${isReply} accept
+      tcp flags & (syn | ack) != syn ${SOURCE} @called accept
+      ct direction reply ${SOURCE} @called accept
       meta l4proto icmp ct state related accept
       ip daddr ${PROBE_RANGE} accept
       counter name "dropped" drop

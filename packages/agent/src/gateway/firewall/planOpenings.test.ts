@@ -33,19 +33,27 @@ const records = {
 };
 const NOTHING = { served: [], called: [] };
 
+const plan = (cluster, now = 0) => planOpenings(cluster, records, { now, tooOld: [] });
+
 test('only the granted port of an endpoint in the pod range opens, to the granted consumer', () => {
-  const target = { protocol: 'TCP', port: 8080 };
-  expect(planOpenings('west', records, 0)).toEqual({
-    served: [{ callers: ['242.1.0.0/16'], targets: [{ ...target, address: '10.1.0.5' }] }],
+  const service = 'api.shop';
+  expect(plan('west')).toEqual({
+    served: [{ service, callers: ['242.1.0.0/16'], targets: ['10.1.0.5 . 6 . 8080'] }],
     called: [],
   });
-  expect(planOpenings('east', records, 0)).toEqual({
+  expect(plan('east')).toEqual({
     served: [],
-    called: [{ ...target, address: '242.2.0.5' }],
+    called: [
+      {
+        service,
+        targets: ['242.2.0.5 . 6 . 8080'],
+        admits: [{ expiresAt: '2030-01-01T00:00:00Z' }],
+      },
+    ],
   });
-  expect(planOpenings('north', records, 0)).toEqual(NOTHING);
+  expect(plan('north')).toEqual(NOTHING);
 });
 
 test('an expired grant opens nothing', () => {
-  expect(planOpenings('west', records, Date.parse('2030-01-02'))).toEqual(NOTHING);
+  expect(plan('west', Date.parse('2030-01-02'))).toEqual(NOTHING);
 });

@@ -1,7 +1,9 @@
 import {
   backs,
+  CallRules,
   EndpointsSpec,
   ExportRules,
+  GrantSpec,
   isPodAddress,
   judgeExport,
   routedAddress,
@@ -15,76 +17,88 @@ export interface ExportRecords extends Omit<ExportRules, 'now'> {
   endpoints: EndpointsSpec[];
 }
 
-export interface Target {
-  address: string;
-  protocol: string;
-  port: number;
+interface Circumstances {
+  now: number;
+  /** The members whose gateways would let any pod use a grant for named projects. */
+  tooOld: string[];
+  /** The records may be behind, so an own endpoint counts only while this has it, or does not know. */
+  addressesOf?: (key: string) => Set<string> | undefined;
 }
 
-export interface Openings {
-  /** This cluster's endpoints, with the ranges of the pods that may call them. */
-  served: { callers: string[]; targets: Target[] }[];
-  /** Other clusters' endpoints that this one may call, and whose replies must get back in. */
-  called: Target[];
-}
+// The image has no /etc/protocols.
+const PROTOCOLS = { TCP: 6, UDP: 17, SCTP: 132 };
 
-/**
- * What `network: exports-only` lets through this cluster's gateway. The records may be behind, so an
- * own endpoint counts only while `addressesOf` its Service has it, or does not know.
- */
+/** What `network: exports-only` lets into this cluster and out of it. */
 export function planOpenings(
   cluster: string,
   records: ExportRecords,
-  now: number,
-  addressesOf?: (key: string) => Set<string> | undefined,
-): Openings {
+  { now, tooOld, addressesOf }: Circumstances,
+): CallRules {
   const grants = Map.groupBy(records.grants, serviceKey);
   const slices = Map.groupBy(records.endpoints, each => `${each.cluster} ${serviceKey(each)}`);
   const isPinned = records.policy.exports === 'approval';
 
-  function targetsOf(offer: ServiceSpec, consumer: string): Target[] {
-    const rules = { ...records, grants: grants.get(serviceKey(offer)) ?? [], now };
+  function targetsOf(offer: ServiceSpec, consumer: string, under: GrantSpec[]): string[] {
+    const rules = { ...records, grants: under, now };
     const ports = judgeExport(offer, rules, consumer).allowed?.ports ?? [];
     const owner = records.members.find(member => member.cluster === offer.cluster);
     if (!owner || !ports.length) return [];
-    const live = offer.cluster === cluster ? addressesOf?.(serviceKey(offer)) : undefined;
+    const isOwn = offer.cluster === cluster;
+    const live = isOwn ? addressesOf?.(serviceKey(offer)) : undefined;
     return (slices.get(`${offer.cluster} ${serviceKey(offer)}`) ?? []).flatMap(slice =>
       slice.ports
         .filter(each => ports.some(port => backs(each, port, isPinned)))
         .flatMap(({ protocol, port }) =>
           slice.endpoints
             .filter(({ address }) => isPodAddress(owner, address) && (live?.has(address) ?? true))
-            .map(({ address }) => ({
-              address: offer.cluster === cluster ? address : routedAddress(owner, address),
-              protocol,
-              port,
-            })),
+            .map(({ address }) => (isOwn ? address : routedAddress(owner, address)))
+            .map(address => `${address} . ${PROTOCOLS[protocol]} . ${port}`),
         ),
     );
   }
 
-  // Endpoints with the same consumers share a rule, so rules do not grow with services.
-  const served = new Map<string, Openings['served'][number]>();
-  for (const offer of records.services.filter(each => each.cluster === cluster)) {
-    const consumersOf = new Map<string, { target: Target; callers: string[] }>();
-    for (const member of records.members.filter(each => each.cluster !== cluster)) {
-      for (const target of targetsOf(offer, member.cluster)) {
-        const key = JSON.stringify(target);
-        const entry = consumersOf.get(key) ?? { target, callers: [] };
-        entry.callers.push(...member.podCidrs.map(cidr => routedCidr(member, cidr)));
-        consumersOf.set(key, entry);
-      }
-    }
-    for (const { target, callers } of consumersOf.values()) {
-      const entry = served.get(callers.join()) ?? { callers: [...new Set(callers)], targets: [] };
-      entry.targets.push(target);
-      served.set(callers.join(), entry);
-    }
+  function served(offer: ServiceSpec): CallRules['served'] {
+    const service = serviceKey(offer);
+    const consumers = records.members
+      .filter(member => member.cluster !== cluster)
+      .map(member => {
+        const isTooOld = tooOld.includes(member.cluster);
+        const under = grants.get(service)?.filter(grant => !grant.only || !isTooOld) ?? [];
+        const callers = member.podCidrs.map(cidr => routedCidr(member, cidr));
+        return { callers, targets: targetsOf(offer, member.cluster, under) };
+      });
+    return alike(consumers).map(({ targets, each }) => ({
+      service,
+      targets,
+      callers: each.flatMap(consumer => consumer.callers),
+    }));
   }
+
+  function called(offer: ServiceSpec): CallRules['called'] {
+    const service = serviceKey(offer);
+    if (!isPinned) return [{ service, targets: targetsOf(offer, cluster, []), admits: [{}] }];
+    const granted = (grants.get(service) ?? []).map(grant => ({
+      grant,
+      targets: targetsOf(offer, cluster, [grant]),
+    }));
+    return alike(granted).map(({ targets, each }) => ({
+      service,
+      targets,
+      admits: each.flatMap(({ grant: { only, expiresAt } }) =>
+        (only?.projects ?? [undefined]).map(project => ({ project, expiresAt })),
+      ),
+    }));
+  }
+
   return {
-    served: [...served.values()],
-    called: records.services
-      .filter(each => each.cluster !== cluster)
-      .flatMap(each => targetsOf(each, cluster)),
+    served: records.services.filter(each => each.cluster === cluster).flatMap(served),
+    called: records.services.filter(each => each.cluster !== cluster).flatMap(called),
   };
+}
+
+/** Gathers those that have the same targets, and leaves out those with none. */
+function alike<T extends { targets: string[] }>(all: T[]) {
+  const groups = Map.groupBy(all, each => each.targets.join());
+  groups.delete('');
+  return [...groups].map(([targets, each]) => ({ targets: targets.split(','), each }));
 }

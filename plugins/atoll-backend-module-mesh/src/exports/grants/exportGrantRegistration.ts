@@ -7,18 +7,22 @@ import {
   undelivered,
 } from '@atoll/backstage-plugin-atoll-node';
 import { brokerTypes } from '@atoll/broker';
+import { revokeAfterRestore } from '../access/accessGrants';
 import { endGrantAccess, grantRecord, withdrawGrant } from './withdrawGrant';
 import { withoutBrokerAddress } from '../../broker/hideBrokerAddress';
 
 export const exportGrantRegistration = registerKind(exportGrantKind, {
-  writtenByAtoll: 'Approve or revoke the ExportRequest instead',
+  writtenByAtoll: 'Approve or revoke its request instead',
   revokedWithout: {
     type: brokerTypes.grant,
     async placesOf(grant, resources) {
       const cluster = (await findGlobalCluster(resources))?.metadata.name ?? '';
       return [{ cluster, ...grantRecord(grant).metadata }];
     },
-    revoke: (grant, resources) => resources.delete(exportGrantKind, grant.metadata),
+    async revoke(grant, resources) {
+      await resources.delete(exportGrantKind, grant.metadata);
+      await revokeAfterRestore(grant, resources);
+    },
   },
 
   async reconcile(grant, context) {

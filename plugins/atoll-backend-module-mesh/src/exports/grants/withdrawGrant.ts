@@ -15,40 +15,38 @@ import { brokerTypes, GrantSpec, toRecord, toRevocationConfigMap } from '@atoll/
 import { describeObject, isSame, ObjectName } from '@atoll/kube';
 import { brokerNamespaceOf, grantRecordName } from '../../broker/brokerObjects';
 import { withoutBrokerAddress } from '../../broker/hideBrokerAddress';
+import { keepsAll } from '../requests/grantScope';
 
 /** What a grant's end takes away waits no longer than this for the broker. */
 const PATIENCE_MS = 1_500;
 
-type Spec = ExportGrant['spec'];
-
-export function grantRecord({ metadata, spec }: ExportGrant) {
-  return toRecord(
-    brokerTypes.grant,
-    { namespace: brokerNamespaceOf(spec.clusterSet), name: grantRecordName(metadata) },
-    // The schema keeps only what agents need: members do not learn who approved.
-    brokerTypes.grant.schema.parse(spec),
+/** The schema keeps only what agents need: members do not learn who approved. */
+function toGrantSpec({ spec }: ExportGrant): GrantSpec {
+  const { projects, consumers, accessRequest } = spec;
+  return brokerTypes.grant.schema.parse(
+    projects ? { ...spec, consumers: [], only: { projects, consumers, accessRequest } } : spec,
   );
 }
 
-const endOf = ({ expiresAt }: Spec) => Date.parse(expiresAt ?? '') || Infinity;
+export function grantRecord(grant: ExportGrant) {
+  const namespace = brokerNamespaceOf(grant.spec.clusterSet);
+  const name = grantRecordName(grant.metadata);
+  return toRecord(brokerTypes.grant, { namespace, name }, toGrantSpec(grant));
+}
 
-const keepsAll = (next: Spec, old: Spec) =>
-  endOf(next) >= endOf(old) &&
-  (!next.consumers || old.consumers?.every(each => next.consumers?.includes(each))) &&
-  old.sources.every(({ cluster, selector, ports }) => {
-    const source = next.sources.find(each => each.cluster === cluster);
-    return (
-      isSame(source?.selector, selector) &&
-      ports.every(port => source?.ports.some(each => isSame(each, port)))
-    );
-  });
+/** The request that a grant comes from. */
+const byOrigin = ({ metadata, spec }: ExportGrant) => [
+  [metadata.project, spec.request, spec.accessRequest && spec.projects, spec.accessRequest].join(
+    '/',
+  ),
+];
 
-async function successionOf({ metadata, spec }: ExportGrant, resources: ResourceReader) {
-  const successor = (await resources.list(exportGrantKind, { project: metadata.project })).find(
-    other => other.spec.request === spec.request && !other.metadata.deletionTimestamp,
-  );
-  const rest = successor && brokerTypes.grant.schema.parse(successor.spec);
-  return { successor, rest, takesAway: !successor || !keepsAll(successor.spec, spec) };
+async function successionOf(grant: ExportGrant, resources: ResourceReader) {
+  const successor = (
+    await resources.list(exportGrantKind, { indexBy: byOrigin, keys: byOrigin(grant) })
+  ).find(other => !other.metadata.deletionTimestamp);
+  const rest = successor && toGrantSpec(successor);
+  return { successor, rest, takesAway: !successor || !keepsAll(successor.spec, grant.spec) };
 }
 
 /** Takes a grant from the broker. While the broker does not let it go, the members are told directly. */

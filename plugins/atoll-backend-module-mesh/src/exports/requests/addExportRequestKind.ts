@@ -7,10 +7,11 @@ import {
   isDraft,
   projectNamespaceKind,
 } from '@atoll/backstage-plugin-atoll-common';
-import { AtollKindsExtensionPoint, registerKind } from '@atoll/backstage-plugin-atoll-node';
+import { AtollKindsExtensionPoint, registerKind, setOf } from '@atoll/backstage-plugin-atoll-node';
 import { multiClusterTypes } from '@atoll/kube';
 import { CatalogService } from '@backstage/plugin-catalog-node';
 import { MeshConfig } from '../../readMeshConfig';
+import { exportCallersView } from '../use/callersViews';
 import { addRequestRules } from './addRequestRules';
 import { admitExportRequest } from './admitExportRequest';
 import { checkNamespaces } from './checkNamespaces';
@@ -19,6 +20,7 @@ import { dependentsView } from './dependentsView';
 import { deleteExportTask, endExportAccess } from './endExportAccess';
 import { grantsOf } from './grants';
 import { isPlatformExport } from './platformExports';
+import { awaitedUpgrade } from './projectLimits';
 import { checkEndpoints } from './readSources';
 import { reconcileExportRequest } from './reconcileExportRequest';
 
@@ -52,7 +54,11 @@ export function addExportRequestKind(
           namespace?.status.clusters?.some(each => each.name === at && each.held);
         const added = clusters.filter(at => isOwn(at) && !previous?.spec.clusters.includes(at));
         await checkEndpoints({ ...input.spec, clusters: added }, context);
-        return {};
+        const set = input.spec.projects && (await setOf(context.resources, clusters[0] ?? ''));
+        const involved = [...clusters, ...(input.spec.consumers ?? set?.spec.clusters ?? [])];
+        const upgrade =
+          set && (await awaitedUpgrade(set.metadata.name, involved, context.resources));
+        return { warnings: upgrade && [upgrade.message] };
       },
       // An open set has no grants, so there the ServiceExport is all that shows.
       revokedWithout: {
@@ -75,7 +81,7 @@ export function addExportRequestKind(
           return resources.patchStatus(exportRequestKind, metadata, { phase: 'Revoked', decision });
         },
       },
-      views: { dependents: dependentsView(catalog) },
+      views: { dependents: dependentsView(catalog), callers: exportCallersView },
       admit: (write, resources) => admitExportRequest(write, resources, config),
       actions: decisionActions,
       reconcile: (request, context) => reconcileExportRequest(request, context, config),

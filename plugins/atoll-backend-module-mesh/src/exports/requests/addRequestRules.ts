@@ -1,9 +1,11 @@
 import {
   clusterKind,
   clusterSetKind,
+  describeResource,
   dnsNameOf,
   exportRequestKind,
   isDraft,
+  projectKind,
   projectNamespaceKind,
   refuse,
 } from '@atoll/backstage-plugin-atoll-common';
@@ -12,10 +14,11 @@ import {
   Dependent,
   losingCluster,
 } from '@atoll/backstage-plugin-atoll-node';
-import { grantInForce } from './grants';
+import { grantInForce, narrowGrant } from './grants';
 import { keepDecision } from './keepDecision';
+import { whyNoProjects } from './projectLimits';
 
-/** What export requests mean for changes to clusters, namespaces and sets. */
+/** What export requests mean for changes to clusters, projects, namespaces and sets. */
 export function addRequestRules(kinds: AtollKindsExtensionPoint): void {
   kinds.addDependents(clusterKind, async ({ metadata: { name } }, resources) =>
     (await resources.list(exportRequestKind)).flatMap((request): Dependent[] => {
@@ -30,7 +33,11 @@ export function addRequestRules(kinds: AtollKindsExtensionPoint): void {
         remains ? { ...spec, clusters, consumers } : undefined,
       );
       return [
-        { effect, detach: writer => keepDecision(request.metadata, writer, () => detach(writer)) },
+        {
+          effect,
+          detach: writer =>
+            keepDecision(exportRequestKind, request.metadata, writer, () => detach(writer)),
+        },
       ];
     }),
   );
@@ -50,6 +57,39 @@ export function addRequestRules(kinds: AtollKindsExtensionPoint): void {
         };
       }),
     );
+  });
+
+  // A later project of the same name is another team.
+  kinds.addDependents(projectKind, async ({ metadata: { name } }, resources) => {
+    const requests = await resources.list(exportRequestKind, {
+      where: ({ metadata, spec }) =>
+        metadata.project !== name && Boolean(spec.projects?.includes(name)),
+    });
+    return requests.map(({ metadata, spec }) => ({
+      effect: `It may no longer call ${dnsNameOf(spec)}`,
+      isRoutine: true,
+      async detach(writer) {
+        const rest = { ...spec, projects: spec.projects?.filter(each => each !== name) };
+        await keepDecision(exportRequestKind, metadata, writer, () =>
+          writer.amend(exportRequestKind, metadata, rest),
+        );
+        const request = await writer.get(exportRequestKind, metadata);
+        if (request) await narrowGrant(request, writer);
+      },
+    }));
+  });
+
+  kinds.addAdmissionCheck(clusterSetKind, async ({ input, previous }, resources) => {
+    if (!previous || whyNoProjects(previous) || !whyNoProjects(input)) return;
+    for (const request of await resources.list(exportRequestKind)) {
+      if (!request.spec.clusters.some(each => previous.spec.clusters.includes(each))) continue;
+      if (!(request.spec.projects ?? (await grantInForce(request, resources))?.spec.projects))
+        continue;
+      refuse(
+        input.spec.network === 'flat' ? 'spec.network' : 'spec.exports',
+        `${describeResource(request.kind, request.metadata)} admits only some projects, and this would let in every team. Withdraw it first, or have it approved without spec.projects`,
+      );
+    }
   });
 
   kinds.addEditEffects(clusterSetKind, async (before, after, resources) => {

@@ -9,6 +9,7 @@ import {
 import { requireResource, ResourceReader, setOf, Write } from '@atoll/backstage-plugin-atoll-node';
 import { MeshConfig } from '../../readMeshConfig';
 import { isPlatformExport } from './platformExports';
+import { whyNoProjects } from './projectLimits';
 
 export async function admitExportRequest(
   { input: { metadata, spec }, previous }: Write<ExportRequest['spec'], unknown>,
@@ -62,6 +63,11 @@ export async function admitExportRequest(
       `cluster set "${set.metadata.name}" is open: all members get every export`,
     );
   }
+
+  const unenforceable = spec.projects && whyNoProjects(set);
+  if (unenforceable) refuse('spec.projects', unenforceable);
+  for (const [index, name] of (spec.projects ?? []).entries())
+    await requireResource(resources, projectKind, { name }, `spec.projects[${index}]`);
 
   const twin = (await resources.list(exportRequestKind, isPlatform ? {} : { project })).find(
     other =>

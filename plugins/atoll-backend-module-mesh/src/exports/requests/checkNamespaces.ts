@@ -4,7 +4,6 @@ import {
   projectKind,
   projectNamespaceKind,
   refuse,
-  ResourceInput,
 } from '@atoll/backstage-plugin-atoll-common';
 import {
   isReleasedBy,
@@ -13,12 +12,17 @@ import {
   setOf,
 } from '@atoll/backstage-plugin-atoll-node';
 
+interface Placing {
+  metadata: { project?: string };
+  spec: Pick<ExportRequest['spec'], 'namespace' | 'clusters' | 'consumers'>;
+}
+
 /**
  * Refuses an export if the namespace is someone else's where it would be exported or imported. A
  * cluster that does not answer passes: the namespace's status reports it later.
  */
 export async function checkNamespaces(
-  { metadata: { project }, spec }: ResourceInput<ExportRequest['spec']>,
+  { metadata: { project }, spec }: Placing,
   context: RequestContext,
 ): Promise<void> {
   const set = await setOf(context.resources, spec.clusters[0] ?? '');

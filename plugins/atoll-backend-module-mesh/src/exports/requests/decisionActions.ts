@@ -21,6 +21,7 @@ import { isCoveredBy, widening } from './exportSources';
 import { grantInForce, narrowGrant, replaceGrant } from './grants';
 import { endOf } from './grantScope';
 import { keepDecision } from './keepDecision';
+import { whyNoProjects } from './projectLimits';
 import { readSources } from './readSources';
 
 type Context = ActionContext<ExportRequest['spec'], ExportRequest['status']>;
@@ -81,13 +82,16 @@ const approve: Action = {
       if (!set || !spec.clusters.every(cluster => set.spec.clusters.includes(cluster))) {
         throw new ConflictError('The exporting clusters are no longer in one cluster set');
       }
-      const { namespace, service, consumers, expiresAt } = spec;
+      const unenforceable = spec.projects && whyNoProjects(set);
+      if (unenforceable) refuse('spec.projects', unenforceable);
+      const { namespace, service, consumers, projects, expiresAt } = spec;
       const scope = {
         clusterSet: set.metadata.name,
         namespace,
         service,
         sources,
         consumers,
+        projects,
         expiresAt,
       };
       await replaceGrant(
@@ -148,7 +152,7 @@ const revoke: Action = {
       if (Date.parse(at) >= endOf(grant?.spec ?? request.spec))
         refuse('at', 'is not before the export expires');
       const spec = { ...request.spec, expiresAt: at };
-      await keepDecision(request.metadata, resources, () =>
+      await keepDecision(exportRequestKind, request.metadata, resources, () =>
         resources.amend(exportRequestKind, request.metadata, spec),
       );
       await narrowGrant({ ...request, spec }, resources);

@@ -7,6 +7,7 @@ const optional = arbitrary => fc.option(arbitrary, { nil: undefined });
 const scope = fc.record({
   clusters: names,
   consumers: optional(names),
+  projects: optional(fc.subarray(['x', 'y'])),
   expiresAt: optional(fc.constantFrom('2030-01-01T00:00:00Z', '2031-01-01T00:00:00Z')),
 });
 const asGrant = ({ clusters, ...rest }) => ({

@@ -8,9 +8,10 @@ import { ResourceReader, ResourceWriter } from '@atoll/backstage-plugin-atoll-no
 import { hashOf, isSame } from '@atoll/kube';
 import { narrowedTo } from './grantScope';
 
-const byRequest = ({ metadata, spec }: ExportGrant) => [`${metadata.project}/${spec.request}`];
+const byRequest = ({ metadata, spec }: ExportGrant) =>
+  spec.accessRequest ? [] : [`${metadata.project}/${spec.request}`];
 
-/** Those being withdrawn are included. */
+/** The export's own, and not those of access requests. Those being withdrawn are included. */
 export async function grantsOf(
   { metadata }: ExportRequest,
   resources: ResourceReader,

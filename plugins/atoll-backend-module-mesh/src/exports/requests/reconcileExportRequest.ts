@@ -21,20 +21,19 @@ import {
   setOf,
   undelivered,
 } from '@atoll/backstage-plugin-atoll-node';
+import { serviceKey } from '@atoll/broker';
 import { builtinTypes, multiClusterTypes } from '@atoll/kube';
 import { MeshConfig } from '../../readMeshConfig';
+import { grantsOn } from '../grants/grantsOn';
+import { describeExposure } from './describeExposure';
 import { isCoveredBy, sourceOf, unapprovedPart, widening } from './exportSources';
 import { fittedGrant } from './grants';
 import { endOf } from './grantScope';
 import { keepDecision } from './keepDecision';
 import { consumerNamespaces, isPlatformExport } from './platformExports';
+import { awaitedUpgrade } from './projectLimits';
 import { requestNotices } from './requestNotices';
 import { exportingClusters, Phase, RequestFacts, requestPhase } from './requestPhase';
-
-const EXPOSURE = {
-  flat: "This cluster set is flat: a grant controls where the name resolves, not the packets. Every member's pods can reach the Service's pods by address, with or without it.",
-  'exports-only': 'Only the granted consumers can send packets to it.',
-};
 
 const objectName = ({ spec }: ExportRequest) => ({ namespace: spec.namespace, name: spec.service });
 
@@ -128,7 +127,7 @@ async function keepShown(
   if (added) {
     await resources.atomically(async writer => {
       await writer.patchStatus(exportRequestKind, metadata, { sources, shownSources });
-      await keepDecision(metadata, writer, () =>
+      await keepDecision(exportRequestKind, metadata, writer, () =>
         writer.renew(exportRequestKind, metadata, `The Service has changed: ${added}`),
       );
     });
@@ -162,7 +161,9 @@ export async function reconcileExportRequest(
 
   const grant = await fittedGrant(request, resources);
   const sources = await observeSources(request, held, context);
-  const facts = { isOpenSet: set?.spec.exports === 'open', grant, sources, now: Date.now() };
+  // A cluster may have moved to a set that would let in every team.
+  const isOpenSet = set?.spec.exports === 'open' && !spec.projects;
+  const facts = { isOpenSet, grant, sources, now: Date.now() };
   const phase = requestPhase(request, facts);
   const shownSources = await keepShown(request, facts, resources);
 
@@ -174,7 +175,8 @@ export async function reconcileExportRequest(
   );
 
   if (isPlatform) {
-    const homes = set && exporting.length ? consumerNamespaces(request, set) : new Map();
+    const grants = set ? await grantsOn(resources, set.metadata.name, serviceKey(spec)) : [];
+    const homes = set && exporting.length ? consumerNamespaces(request, set, grants) : new Map();
     states.push(...(await context.deliver('consumers', homes)));
   }
   const elsewhere = spec.clusters.find(name => !held.includes(name));
@@ -193,6 +195,12 @@ export async function reconcileExportRequest(
     );
   else
     readiness =
+      (spec.projects &&
+        (await awaitedUpgrade(
+          set.metadata.name,
+          [...spec.clusters, ...(spec.consumers ?? set.spec.clusters)],
+          resources,
+        ))) ??
       undelivered([...states, ...consumers]) ??
       (await publication(request, set.metadata.name, context));
 
@@ -207,7 +215,7 @@ export async function reconcileExportRequest(
       shownSources,
       approvers,
       clusterSet: set?.metadata.name,
-      exposure: set && EXPOSURE[set.spec.network],
+      exposure: set && describeExposure(spec, set, project),
     },
     notices:
       project &&

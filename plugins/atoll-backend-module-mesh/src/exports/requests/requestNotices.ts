@@ -43,7 +43,7 @@ export function requestNotices(
       approvers,
       `pending ${metadata.generation} ${hashOf(sources)}`,
       `The export of ${service} awaits your approval`,
-      `${metadata.updatedBy}: ${spec.reason}`,
+      `${metadata.updatedBy}: ${spec.reason}. ${spec.projects ? 'It admits only some projects' : 'It admits every team on its consumers'}`,
     );
   }
   if (decision)

@@ -3,7 +3,14 @@ import {
   ExportedService,
   exportedServiceName,
 } from '@atoll/backstage-plugin-atoll-common';
-import { ExportRules, judgeExport, mergeExports, serviceKey, ServiceSpec } from '@atoll/broker';
+import {
+  ExportRules,
+  grantsFor,
+  judgeExport,
+  mergeExports,
+  serviceKey,
+  ServiceSpec,
+} from '@atoll/broker';
 
 /** One spec, by its resource's name, for each name that a member offers and the rules allow. */
 export function planExportedServices(
@@ -21,6 +28,9 @@ export function planExportedServices(
     const merged = mergeExports(exports);
     if (!merged || !exports[0]) continue;
     const { namespace, service } = exports[0];
+    const named = exports
+      .flatMap(offer => grantsFor(offer, rules))
+      .flatMap(each => each.only?.projects ?? []);
     planned.set(exportedServiceName({ clusterSet, namespace, service }), {
       clusterSet,
       namespace,
@@ -30,6 +40,7 @@ export function planExportedServices(
       consumers: spec.clusters.filter(member =>
         exports.some(offer => judgeExport(offer, rules, member).allowed),
       ),
+      projects: named.length ? [...new Set(named)].sort() : undefined,
       type: merged.type,
       ports: merged.ports.map(({ name, protocol, port }) => ({ name, protocol, port })),
     });

@@ -1,0 +1,165 @@
+import { expect, test } from 'vitest';
+import { TOOLBOX_IMAGE } from '../../lab';
+import { NAME } from '../mesh/openMesh';
+import { PORTS, TestPod } from '../mesh/TestPod';
+
+const PAUSE = 'atoll.dev/paused-until';
+
+/** Runs `work` while the node's agents leave its kernel as it is, as if they were down. */
+async function withoutAgents(cluster, node, work) {
+  await cluster.kubectl(['annotate', 'node', node, `${PAUSE}=2999-01-01T00:00:00Z`]);
+  await work().finally(() => cluster.kubectl(['annotate', 'node', node, `${PAUSE}-`]));
+}
+
+/** Which of the ways to the service get an answer: by name, ClusterSet IP and address, and over UDP. */
+export async function waysOpen(pod, address) {
+  const ip = await pod.sh(`dig +short ${NAME}`);
+  const answers = await Promise.all([
+    ...[NAME, ip, address].map(each => pod.seenBy(each)),
+    pod.seenBy(address, 'UDP'),
+  ]);
+  return answers.map(Boolean);
+}
+
+export const ALL = [true, true, true, true];
+export const NONE = [false, false, false, false];
+
+/** It leaves the set on that cable. */
+export function testVxlanCable(shared) {
+  test('a grant admits its project, and no other, on the VXLAN cable too', async () => {
+    const { teams, mesh } = shared;
+    const { ip } = mesh.podOn('west-gateway-1');
+    await mesh.changeSet({ cable: 'vxlan' });
+    for (const cluster of [mesh.east, mesh.west]) {
+      for (const node of mesh.gatewaysOf(cluster)) {
+        await expect
+          .poll(() => cluster.exec(node, ['ip', 'link']), { timeout: 120_000 })
+          .toMatch(/^(?![^]*atoll-wg)[^]*atoll-cable/);
+      }
+    }
+    await expect.poll(() => waysOpen(teams.wires, ip), { timeout: 120_000 }).toEqual(ALL);
+    expect(await waysOpen(teams.ads, ip)).toEqual(NONE);
+  });
+}
+
+/** `shared.teams` is from `openTeams`. It leaves `billing` admitted. */
+export function testProjects(shared, { reusesAddresses = true } = {}) {
+  const server = () => shared.mesh.podOn('west-gateway-1');
+
+  test("only the named project's pods get through, on a worker and on a gateway", async () => {
+    const { teams, mesh } = shared;
+    const { ip } = server();
+    const gateway = await mesh.active(mesh.east);
+    const [stranger, host] = await Promise.all([
+      teams.podOf('ads', {}, gateway),
+      TestPod.start(mesh.east, 'east-worker-1', { namespace: 'default', hostNetwork: true }),
+    ]);
+    // A label is not the hub's word.
+    await mesh.east.kubectl(['create', 'namespace', 'posing']);
+    await mesh.east.kubectl(['label', 'namespace', 'posing', 'atoll.dev/project=wires']);
+    const poser = await teams.podOf('posing');
+
+    await expect.poll(() => waysOpen(teams.billing, ip)).toEqual(NONE);
+    for (const pod of [teams.wires, mesh.podOn(gateway)])
+      await expect.poll(() => waysOpen(pod, ip)).toEqual(ALL);
+    const refused = await Promise.all([teams.ads, stranger, poser].map(pod => waysOpen(pod, ip)));
+    expect([...refused, await host.seenBy(ip)]).toEqual([NONE, NONE, NONE, '']);
+  });
+
+  test("revoking one team cuts its open connections, and no other team's", async () => {
+    const { teams } = shared;
+    const { ip } = server();
+    for (const name of ['billing', 'ads']) await teams.admit(name);
+    for (const pod of [teams.billing, teams.ads])
+      await expect.poll(() => waysOpen(pod, ip)).toEqual(ALL);
+    const revoke = async () => {
+      await teams.decide('revoke', 'ads');
+      await expect.poll(() => teams.ads.seenBy(ip)).toBe('');
+    };
+    let revoked;
+    const kept = await teams.billing.during(ip, async () => {
+      revoked = await teams.ads.during(ip, revoke, { isCut: true });
+    });
+    expect([revoked, kept]).toMatchObject([
+      { udp: false, tcp: false },
+      { udp: true, tcp: true },
+    ]);
+  });
+
+  test("a new pod's first connection is answered", async () => {
+    const call = `socat -T10 -u TCP:${server().ip}:${PORTS.whoAmI},connect-timeout=30 -`;
+    const kubectl = (...args) => shared.mesh.east.kubectl(['-nbilling', ...args]);
+    await kubectl(
+      'run',
+      'first',
+      `--image=${TOOLBOX_IMAGE}`,
+      '--restart=Never',
+      '--command',
+      '--',
+      'sh',
+      '-c',
+      call,
+    );
+    await expect
+      .poll(() => kubectl('get', 'pod/first', '-ojsonpath={.status.phase}'))
+      .toMatch(/Succeeded|Failed/);
+    expect(await kubectl('logs', 'first')).toMatch(/^[\d.]+$/);
+  });
+
+  test('an exporter cannot send to a pod from its UDP port, unless that pod has called', async () => {
+    const { wires, billing } = shared.teams;
+    await billing.sh('socat -u UDP-RECV:7100 OPEN:/tmp/got,creat,append >/dev/null 2>&1 &');
+    const send = (pod, text, options = '') =>
+      pod.sh(`echo ${text} | socat -u - UDP:${billing.ip}:7100${options}`);
+    const got = () => billing.sh('cat /tmp/got');
+    await expect.poll(() => send(wires, 'near').then(got)).toContain('near');
+    for (const { name } of shared.mesh.west.nodes)
+      await send(shared.mesh.podOn(name), 'far', `,sourceport=${PORTS.bulk}`);
+    // This answer comes after them on the same way.
+    expect(await billing.seenBy(server().ip, 'UDP')).toBe(billing.ip);
+    expect(await got()).not.toContain('far');
+  });
+
+  test.runIf(reusesAddresses)(
+    "a pod that gets a granted pod's address has no access, also before the agent knows",
+    async () => {
+      const { teams, mesh } = shared;
+      const old = await teams.podOf('billing', { name: 'old' });
+      await expect.poll(() => old.seenBy(server().ip)).toBe(old.ip);
+      await withoutAgents(mesh.east, old.node, async () => {
+        await mesh.east.kubectl(['delete', 'pod', 'old', '-nbilling', '--grace-period=1']);
+        const before = old.ip.replace(/\d+$/, last => `${last - 1}`);
+        await mesh.east.exec(old.node, [
+          'sh',
+          '-c',
+          `printf ${before} > /run/cni-addresses/pods/last_reserved_ip.0`,
+        ]);
+        const heir = await teams.podOf('ads', { name: 'heir' });
+        expect(heir.ip).toBe(old.ip);
+        expect(
+          await mesh.east.exec(old.node, 'nft list map ip atoll-calls by-address'.split(' ')),
+        ).toContain(`${old.ip} :`);
+        expect(await waysOpen(heir, server().ip)).toEqual(NONE);
+      });
+    },
+  );
+
+  test('a node that checks nothing, as under an older agent, gets none of its pods through', async () => {
+    const { teams, mesh } = shared;
+    const { ip } = server();
+    const { node } = teams.ads;
+    await withoutAgents(mesh.east, node, async () => {
+      const undo = ['forward-stamp', 'overlay-out'].map(
+        chain => `flush chain ip atoll-routes ${chain}`,
+      );
+      await expect
+        .poll(async () => {
+          await mesh.east.exec(node, ['nft', undo.join(';')]);
+          return teams.wires.seenBy(ip);
+        })
+        .toBe('');
+      expect(await waysOpen(teams.ads, ip)).toEqual(NONE);
+    });
+    await expect.poll(() => teams.wires.seenBy(ip)).toBe(teams.wires.ip);
+  });
+}
