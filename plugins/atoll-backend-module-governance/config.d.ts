@@ -17,6 +17,8 @@ export interface Config {
        * Default: `ingress-nginx` and `monitoring`.
        */
       platformNamespaces?: string[];
+      /** More keys, or domains of keys, that only platform admins may set on a namespace. */
+      platformKeys?: string[];
     };
   };
 }

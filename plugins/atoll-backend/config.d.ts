@@ -38,6 +38,15 @@ export interface Config {
       ownClusterName?: string;
     };
 
+    kubectl?: {
+      /** Whether members may reach clusters through the hub. Default: true. */
+      enabled?: boolean;
+      /** The portal's https:// address as people's kubectl reaches it. Default: `backend.baseUrl`. */
+      url?: string;
+      /** The PEM certificate of that address's authority, if it is a private one. */
+      ca?: string;
+    };
+
     registration?: {
       /** The portal's address as registered clusters reach it. Default: `backend.baseUrl`. */
       hubUrl?: string;

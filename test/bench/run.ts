@@ -10,6 +10,7 @@ import { benchGrants } from './benchGrants';
 import { benchGrowth } from './benchGrowth';
 import { benchHealth } from './benchHealth';
 import { benchIngestor } from './benchIngestor';
+import { benchKubectl } from './benchKubectl';
 import { benchManyServices } from './benchManyServices';
 import { benchNamespaces } from './benchNamespaces';
 import { benchThroughput } from './benchThroughput';
@@ -29,6 +30,7 @@ const ALONE = {
 /** These share the lab and the portal of `npm start`. The last replaces its cluster set. */
 const ON_THE_DEMO = {
   namespaces: benchNamespaces,
+  kubectl: benchKubectl,
   discovery: benchDiscovery,
   health: benchHealth,
   truth: benchTruth,

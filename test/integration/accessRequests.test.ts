@@ -128,9 +128,10 @@ test("the service's admins decide, and each side sees the request alone", async 
     'accessrequest/orders approved',
   );
   await expect.poll(granted).toEqual([['east']]);
-  expect(await biller.get(accessRequestKind, access)).toMatchObject({
-    spec: { expiresAt: '2999-01-01T00:00:00Z' },
-    status: { phase: 'Approved' },
+  const [again] = await biller.applyAll([asking()]);
+  expect(again).toMatchObject({
+    outcome: 'unchanged',
+    resource: { status: { phase: 'Approved', grantEndsAt: '2999-01-01T00:00:00Z' } },
   });
   for (const kind of [exportRequestKind, exportGrantKind])
     expect(await biller.list(kind)).toEqual([]);
@@ -233,7 +234,7 @@ test('a revocation and an expiry end it, also while it is paused', async () => {
 });
 
 test('a later project of the same name inherits nothing', async () => {
-  await biller.applyAll([asking()]);
+  await biller.applyAll([asking({ reason: 'Once more' })]);
   await decide(owner, 'approve');
   await expect.poll(granted).toHaveLength(1);
   await admin.delete(projectKind, { name: 'billing' }, { confirm: 'billing' });

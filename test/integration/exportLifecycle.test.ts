@@ -106,6 +106,12 @@ test('a later expiry needs a new approval, and its owners are warned ahead', asy
   await owner.applyAll([request('api', { consumers: ['west'] })]);
   await expect.poll(phaseOf('api')).toBe('Pending');
   await expect.poll(grants).toMatchObject([{ spec: { expiresAt } }]);
+  expect(await hub.atollctl('get exportrequest api -p shop -o json')).toContain(
+    `"grantEndsAt": "${expiresAt}"`,
+  );
+  expect(await hub.atollctl('describe exportrequest api -p shop')).toContain(
+    `holds until ${expiresAt}`,
+  );
   await hub.atollctl('delete exportrequest api -p shop --wait', '', 'owner');
 });
 

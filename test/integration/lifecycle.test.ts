@@ -153,6 +153,11 @@ test('an upgrade waits for its extensions, and for the one before it', async () 
   await platform.lab.stopEngines();
   await atollctl('upgrade north 1.34.3');
   await expect.poll(() => readiness('north')).toMatchObject({ reason: 'Upgrading' });
+  await platform.lab.cluster('north').stopApi();
+  await expect
+    .poll(() => readiness('north'))
+    .toMatchObject({ reason: 'Upgrading', message: expect.stringContaining('does not answer') });
+  await platform.lab.cluster('north').startApi();
   await expect(atollctl('upgrade north v1.33.4')).rejects.toThrow(
     'still being upgraded from v1.33.4 to v1.34.3',
   );

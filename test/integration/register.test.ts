@@ -135,6 +135,12 @@ test('the replica without the tunnel uses it too', async () => {
   await expect
     .poll(async () => (await second.proxy('owner', 'edge', '/api/v1/configmaps')).text())
     .toContain('"note"');
+
+  for (const replica of [first, second]) {
+    const url = `${replica.url}/api/atoll/v1alpha1/clusters/edge/kube/api/v1/namespaces/web/configmaps/note`;
+    const headers = { authorization: `Bearer ${replica.tokenOf('owner')}` };
+    await expect.poll(async () => (await fetch(url, { headers })).status).toBe(200);
+  }
 });
 
 test('Helm and watches work through it, and after either side restarts', async () => {

@@ -12,3 +12,5 @@ export { ATOLLCTL, ROOT } from './portal/buildPortal';
 export type { Portal } from './portal/Portal';
 export { startDemo } from './portal/startDemo';
 export { runAtollctl } from './portal/runAtollctl';
+export { serveOverTls } from './portal/serveOverTls';
+export { toolsThroughHub } from './portal/toolsThroughHub';

@@ -40,7 +40,7 @@ const GROUPS = {
     schemaCommand,
   ],
   Namespaces: namespaceCommands,
-  Exports: [submitCommand, ...decisionCommands],
+  Requests: [submitCommand, ...decisionCommands],
   Clusters: [importCommand, registerCommand, rotateCommand, resumeCommand, ...lifecycleCommands],
   Extensions: extensionCommands,
   'The mesh': [diagnoseCommand, verifyCommand, gatherCommand],

@@ -63,8 +63,18 @@ export function checkGrant(
       step,
       `${originOf(grant)} admits ${caller.name}, which is in project "${caller.project}"`,
     );
+  if (cluster === from)
+    return warn(
+      step,
+      `No grant admits ${caller.name}. Inside ${from}, that stops it only if the service's project has networkIsolation`,
+      ask,
+    );
   return caller.project
-    ? fail(step, `No grant admits project "${caller.project}", which ${caller.name} is in`, ask)
+    ? fail(
+        step,
+        `No grant admits project "${caller.project}", which ${caller.name} is in`,
+        `${ask}. If one has, "atollctl get access -p ${caller.project}" says how that stands`,
+      )
     : fail(
         step,
         `It admits only some projects, and ${caller.name} is in none`,

@@ -59,3 +59,14 @@ test("wiring is no use while the cluster's own DNS is down", () => {
     'failed',
   );
 });
+
+test("a gateway's pod that is not ready is named, with the cluster's reason", () => {
+  const waiting = { reason: 'ImagePullBackOff', message: 'No such image' };
+  const stuck = { ...pod('gateway'), status: { containerStatuses: [{ state: { waiting } }] } };
+  const facts = { ...member(), pods: [stuck], state: undefined };
+  for (const finding of [checkAgents('west', facts, 'gateway'), checkTunnels('west', facts)]) {
+    expect(JSON.stringify(finding)).toContain('gateway is in ImagePullBackOff: No such image');
+    expect(JSON.stringify(finding)).not.toContain('Label a node');
+  }
+  expect(JSON.stringify(checkTunnels('west', { ...facts, nodes: [] }))).toContain('Label a node');
+});

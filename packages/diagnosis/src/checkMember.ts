@@ -1,20 +1,12 @@
 import { isIPv4 } from 'node:net';
-import {
-  cidrContains,
-  GATEWAY_LABEL,
-  isInRanges,
-  MESH_NAMESPACE,
-  PUBLIC_ADDRESS_ANNOTATION,
-} from '@atoll/broker';
-import { isNodeReady, isPodReady, pausedForMs, Pod } from '@atoll/kube';
+import { cidrContains, isInRanges, MESH_NAMESPACE, PUBLIC_ADDRESS_ANNOTATION } from '@atoll/broker';
+import { isPodReady, pausedForMs } from '@atoll/kube';
 import { fail, Finding, pass, warn } from './Finding';
 import { nodeProblem } from './nodeProblem';
 import { BrokerFacts } from './readBroker';
 import { MemberFacts } from './readMember';
 import { tunnelProblem } from './tunnelProblem';
-
-const gatewayNodes = ({ nodes }: MemberFacts) =>
-  nodes.filter(node => node.metadata.labels?.[GATEWAY_LABEL] === 'true');
+import { gatewayNodes, podsOf, whyNoGateway, whyNotReady } from './whyNoGateway';
 
 const checksOf = (cluster: string, broker?: BrokerFacts) =>
   broker?.tunnels.find(each => each.cluster === cluster)?.nodes;
@@ -27,10 +19,6 @@ export function checkAgents(cluster: string, facts: MemberFacts, only?: string):
     ...(facts.hasGateways ? ['gateway', 'route-agent'] : []),
     ...(facts.hasTunnelDevices ? ['tunnel-device'] : []),
   ].filter(each => !only || each === only);
-  const podsOf = (component: string) =>
-    facts.pods.filter(pod => pod.metadata.labels?.['app.kubernetes.io/component'] === component);
-  const readLog = (pod: Pod) =>
-    `Its log says why: kubectl -n ${MESH_NAMESPACE} logs ${pod.metadata.name}`;
 
   for (const { metadata } of components.includes('gateway') ? gatewayNodes(facts) : []) {
     const typed = metadata.annotations?.[PUBLIC_ADDRESS_ANNOTATION]?.trim();
@@ -42,23 +30,21 @@ export function checkAgents(cluster: string, facts: MemberFacts, only?: string):
       );
     }
   }
-  for (const component of components.filter(each => !podsOf(each).some(isPodReady))) {
-    const [pod] = podsOf(component);
-    if (pod) return fail(name, `No atoll-${component} pod is ready`, readLog(pod));
+  for (const component of components.filter(each => !podsOf(facts, each).some(isPodReady))) {
+    const [pod] = podsOf(facts, component);
+    if (pod) return fail(name, `No atoll-${component} pod is ready`, whyNotReady(pod, facts));
     const remedy =
       component === 'gateway'
-        ? 'Label a node with atoll.dev/gateway=true'
+        ? whyNoGateway(facts)
         : `See why: kubectl -n ${MESH_NAMESPACE} describe deployments,daemonsets -l app.kubernetes.io/component=${component}`;
     return fail(name, `There is no atoll-${component} pod`, remedy);
   }
-  const pods = components.flatMap(podsOf).filter(pod => !pod.metadata.deletionTimestamp);
+  const pods = components
+    .flatMap(each => podsOf(facts, each))
+    .filter(pod => !pod.metadata.deletionTimestamp);
   const unready = pods.find(pod => !isPodReady(pod));
-  if (unready) {
-    const node = facts.nodes.find(each => each.metadata.name === unready.spec?.nodeName);
-    const remedy =
-      node && !isNodeReady(node) ? `Its node ${node.metadata.name} is down` : readLog(unready);
-    return warn(name, `${unready.metadata.name} is not ready`, remedy);
-  }
+  if (unready)
+    return warn(name, `${unready.metadata.name} is not ready`, whyNotReady(unready, facts));
   const paused = facts.nodes.filter(node => pausedForMs(node)).map(node => node.metadata.name);
   return paused.length && components.includes('route-agent')
     ? warn(
@@ -121,13 +107,13 @@ export function checkTunnels(
   const name = `${cluster}: tunnels`;
   if (!facts.hasGateways)
     return pass(name, 'The set has cable: none, so its pod networks must be routed already');
-  if (!gatewayNodes(facts).length)
-    return fail(name, 'It has no gateway', 'Label a node with atoll.dev/gateway=true');
+  const obstacle = whyNoGateway(facts);
+  if (obstacle) return fail(name, 'It has no gateway', obstacle);
   const members = to ?? broker?.members.map(each => each.cluster);
   const problem = broker && tunnelProblem(cluster, members ?? [], broker);
   if (problem) return fail(name, problem);
   if (!facts.state)
-    return fail(name, 'No gateway has been active', 'Label a node with atoll.dev/gateway=true');
+    return fail(name, 'No gateway has been active', "Read the log of a gateway's pod");
   const down = facts.state.unreachable.filter(each => members?.includes(each) ?? true);
   if (down.length) {
     return fail(

@@ -16,7 +16,8 @@ export function tunnelProblem(
   { gateways, tunnels }: { gateways: GatewaySpec[]; tunnels: TunnelStates[] },
 ): string | undefined {
   const active = activeGateway(gateways, cluster);
-  if (!active) return 'It has no gateway. Label a node with atoll.dev/gateway=true';
+  if (!active)
+    return 'It has no gateway. That takes a ready pod on a node with the label atoll.dev/gateway=true, and a diagnosis says which is missing';
   const report = tunnels.find(each => each.cluster === cluster);
   const missing = members
     .filter(other => other !== cluster && !active.connectedTo.includes(other))

@@ -1,6 +1,7 @@
 import { clusterKind } from '@atoll/backstage-plugin-atoll-common';
 import { atollKindsExtensionPoint } from '@atoll/backstage-plugin-atoll-node';
 import { coreServices, createBackendModule } from '@backstage/backend-plugin-api';
+import { addBudgetRequestKind } from './budgets/addBudgetRequestKind';
 import { clusterDependents } from './clusterDependents';
 import { addProjectNamespaceKind } from './namespaces/addProjectNamespaceKind';
 import { addProjectKind } from './projects/addProjectKind';
@@ -20,6 +21,7 @@ export const atollModuleGovernance = createBackendModule({
       async init({ config, kinds }) {
         const settings = readGovernanceConfig(config);
         addProjectKind(kinds, settings);
+        addBudgetRequestKind(kinds);
         addProjectNamespaceKind(kinds, settings);
         addMemberRemovalKind(kinds, settings);
 

@@ -1,11 +1,17 @@
 import { ProjectRole } from '@atoll/backstage-plugin-atoll-common';
-import { readPlatformNamespaces } from '@atoll/backstage-plugin-atoll-node';
+import {
+  KubectlAddress,
+  readKubectlAddress,
+  readPlatformNamespaces,
+} from '@atoll/backstage-plugin-atoll-node';
 import { RootConfigService } from '@backstage/backend-plugin-api';
 
 export interface GovernanceConfig {
   clusterRoles: Record<ProjectRole, string>;
   requireProjectPrefix: boolean;
   platformNamespaces: string[];
+  platformKeys: string[];
+  kubectl: KubectlAddress;
 }
 
 export function readGovernanceConfig(config: RootConfigService): GovernanceConfig {
@@ -20,5 +26,7 @@ export function readGovernanceConfig(config: RootConfigService): GovernanceConfi
     requireProjectPrefix:
       config.getOptionalBoolean('atoll.governance.requireProjectPrefix') ?? false,
     platformNamespaces: readPlatformNamespaces(config),
+    platformKeys: config.getOptionalStringArray('atoll.governance.platformKeys') ?? [],
+    kubectl: readKubectlAddress(config),
   };
 }

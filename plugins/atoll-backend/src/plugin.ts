@@ -4,6 +4,7 @@ import {
   atollKindsExtensionPoint,
   atollProvisionerExtensionPoint,
   Provisioner,
+  readKubectlAddress,
 } from '@atoll/backstage-plugin-atoll-node';
 import { coreServices, createBackendPlugin } from '@backstage/backend-plugin-api';
 import { catalogServiceRef } from '@backstage/plugin-catalog-node';
@@ -17,6 +18,8 @@ import { createRouter } from './api/createRouter';
 import { signalChanges } from './api/signalChanges';
 import { addClusterKinds } from './clusters/addClusterKinds';
 import { ClusterConnections } from './clusters/ClusterConnections';
+import { addUpgradeRoute } from './clusters/kubectl/addUpgradeRoute';
+import { KubeGateway } from './clusters/kubectl/KubeGateway';
 import { ConnectorRecords } from './clusters/registration/ConnectorRecords';
 import { addTunnelRoutes } from './clusters/tunnels/addTunnelRoutes';
 import { Tunnels } from './clusters/tunnels/Tunnels';
@@ -111,7 +114,7 @@ export const atollPlugin = createBackendPlugin({
         const onboarding = { store, registry, credentials, connectors, orders, config };
 
         registry.addTask(observeTask);
-        registry.addTask(deliverTask(store, records));
+        registry.addTask(deliverTask(store, records, secrets));
         addClusterKinds({ ...onboarding, records, secrets, holds, provisioner });
         addRecoveryKind({ store, registry, holds, orders });
         addExtensionKinds(registry, {
@@ -129,6 +132,12 @@ export const atollPlugin = createBackendPlugin({
         // For requests. The workers' own end when a cluster moves to another replica.
         const connections = new ClusterConnections(credentials, tunnels);
         connections.follow(store);
+        const { isEnabled } = readKubectlAddress(rootConfig);
+        const gateway = new KubeGateway(
+          { store, groups, access, connections, isEnabled },
+          stopping,
+        );
+        addUpgradeRoute(gateway, httpRouter, stopping);
         httpRouter.use(
           createRouter(
             {
@@ -139,6 +148,7 @@ export const atollPlugin = createBackendPlugin({
               catalog,
               access,
               audit,
+              gateway,
               auth,
               discovery,
               metrics,

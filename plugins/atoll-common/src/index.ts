@@ -1,5 +1,12 @@
 export { RESOURCE_TYPE, STANDARD_VERBS, atollPermission } from './access/atollPermission';
-export { roleIn, administers, usesCluster, isApprover, isAuthorOf } from './access/roles';
+export {
+  roleIn,
+  roleInNamespace,
+  administers,
+  usesCluster,
+  isApprover,
+  isAuthorOf,
+} from './access/roles';
 export { AtollApiError } from './api/AtollApiError';
 export { type AtollClientOptions, type FeedOptions, AtollClient } from './api/AtollClient';
 export {
@@ -124,6 +131,7 @@ export {
 } from './kinds/ExtensionInstall';
 export { type ExtensionRollout, extensionRolloutKind, selects } from './kinds/ExtensionRollout';
 export {
+  type Member,
   PROJECT_ROLES,
   type ProjectRole,
   projectKind,
@@ -135,6 +143,8 @@ export {
 export {
   projectNamespaceKind,
   type ProjectNamespace,
+  type MemberKubeconfig,
+  type NamespaceContents,
   type ImportCandidate,
   type ImportCandidates,
 } from './kinds/ProjectNamespace';
@@ -182,3 +192,16 @@ export {
 export { editorSchemaOf } from './schemas/jsonSchemas';
 export { openApiOf } from './schemas/openApiOf';
 export { describeExposedPorts } from './kinds/describeExposedPorts';
+export {
+  budgetFormPath,
+  type BudgetLine,
+  type BudgetRequest,
+  budgetRequestFor,
+  budgetRequestKind,
+  type BudgetReview,
+  newBudgetRequestName,
+} from './kinds/BudgetRequest';
+export type { PolicyObject } from './kinds/policyObjects';
+export { withNamespaceDefault } from './quota/withNamespaceDefault';
+export { describeProblem, nameInWords } from './resources/describeProblem';
+export { whyNotAskedAgain } from './access/whyNotAskedAgain';

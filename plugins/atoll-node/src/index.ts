@@ -88,3 +88,8 @@ export {
   type Watched,
   type WatchSelection,
 } from './tasks/ClusterTask';
+export { type KubectlAddress, readKubectlAddress } from './config/readKubectlAddress';
+export { boundMembers } from './members/boundMembers';
+export { fillName } from './members/fillName';
+export { namespacesOf } from './members/namespacesOf';
+export { subjectsOf } from './members/subjectsOf';

@@ -39,3 +39,6 @@ export const extensionRollout = (name, spec) => documentOf('ExtensionRollout', {
 
 export const workloadCluster = (name, provision, spec) =>
   documentOf('Cluster', { name }, { role: 'workload', provision, ...spec });
+
+export const budgetRequest = (projectName, name, spec) =>
+  documentOf('BudgetRequest', { name, project: projectName }, { reason: 'To test', ...spec });

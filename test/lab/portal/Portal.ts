@@ -4,11 +4,16 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { AtollApiError, AtollClient } from '@atoll/backstage-plugin-atoll-common';
 import merge from 'lodash/merge.js';
+import { freePort } from '../network/freePort';
 import { Daemon, DIES_WITH_PARENT } from '../processes/Daemon';
 import { ATOLLCTL, ROOT } from './buildPortal';
 import { bundleBackend } from './bundleBackend';
 import { Forwarder, forwardToPortal } from './forwardToPortal';
 import { portalConfig } from './portalConfig';
+import { serveOverTls, TlsFront } from './serveOverTls';
+
+/** Fixed where it is free, because kubeconfigs keep the address. */
+const TLS_PORT = 17443;
 
 /** The real portal, as a process of its own, with its data in `dir`. */
 export class Portal {
@@ -17,6 +22,7 @@ export class Portal {
   readonly atollctlPath = ATOLLCTL;
   #process?: Daemon;
   #forwarder?: Forwarder;
+  #tls?: TlsFront;
 
   constructor(
     private readonly options: {
@@ -40,6 +46,12 @@ export class Portal {
     if (this.#process?.pid) return;
     const { labAddress, port, dir } = this.options;
     if (labAddress) this.#forwarder ??= await forwardToPortal(labAddress, port, join(dir, 'tls'));
+    // Portals that start side by side have no lab address.
+    this.#tls ??= await serveOverTls(
+      port,
+      join(dir, 'kubectl-tls'),
+      labAddress ? await freePort(TLS_PORT) : 0,
+    );
     const configs = [join(ROOT, 'app-config.yaml'), await this.#writeConfig()];
     this.#process = new Daemon({
       command: [
@@ -63,7 +75,8 @@ export class Portal {
   async stop(): Promise<void> {
     await this.#process?.stop();
     this.#forwarder?.close();
-    this.#forwarder = undefined;
+    this.#tls?.close();
+    this.#forwarder = this.#tls = undefined;
   }
 
   /** A Backstage token, from the same sign-in that the browser uses. */
@@ -95,6 +108,7 @@ export class Portal {
     const config = portalConfig({
       ...this.options,
       registration: this.#forwarder?.registration,
+      kubectl: this.#tls?.kubectl,
       encryptionKey: await readFile(keyPath, 'utf8'),
     });
     await writeFile(path, JSON.stringify(merge(config, this.options.config), null, 2), {

@@ -8,6 +8,7 @@ export interface PortalSettings {
   encryptionKey: string;
   agentImage: string;
   registration?: { hubUrl: string; hubCa: string };
+  kubectl?: { url: string; ca: string };
 }
 
 /** What the lab adds to `app-config.yaml`. The demo sign-in and its users exist only here. */
@@ -17,6 +18,7 @@ export function portalConfig({
   encryptionKey,
   agentImage,
   registration,
+  kubectl,
 }: PortalSettings) {
   const baseUrl = `http://localhost:${port}`;
   const locations = [
@@ -44,6 +46,7 @@ export function portalConfig({
       encryptionKeys: [encryptionKey],
       agentImage,
       registration,
+      kubectl,
       extensions: [{ name: 'hello', source: { folder: join(import.meta.dirname, 'hello-chart') } }],
       lifecycle: { hostedControlPlanes: { enabled: true } },
     },

@@ -1,6 +1,8 @@
 import {
   accessRequestKind,
+  AtollApiError,
   AtollClient,
+  budgetRequestKind,
   exportRequestKind,
   ResourceName,
 } from '@atoll/backstage-plugin-atoll-common';
@@ -9,7 +11,7 @@ import { connectToHub } from '../hub/connectToHub';
 import { findTarget } from '../hub/findKind';
 import { timeoutOption, waitUntilReady } from '../hub/waiting';
 import { labelOf } from '../output/labelOf';
-import { reviewAccess, reviewExport } from '../output/reviewRequest';
+import { reviewAccess, reviewBudget, reviewExport } from '../output/reviewRequest';
 
 interface Options {
   project: string;
@@ -27,8 +29,14 @@ async function review(hub: AtollClient, kind: string, name: ResourceName) {
     const shown = await hub.get(accessRequestKind, name);
     return { shown, summary: await reviewAccess(hub, shown) };
   }
+  if (kind === budgetRequestKind.kind) {
+    const shown = await hub.get(budgetRequestKind, name);
+    return { shown, summary: await reviewBudget(hub, shown) };
+  }
   if (kind !== exportRequestKind.kind)
-    throw new Error(`A ${kind} is not decided. Name an exportrequest or an accessrequest`);
+    throw new Error(
+      `A ${kind} is not decided. Name an exportrequest, an accessrequest or a budgetrequest`,
+    );
   const shown = await hub.get(exportRequestKind, name);
   return { shown, summary: await reviewExport(hub, shown) };
 }
@@ -36,7 +44,10 @@ async function review(hub: AtollClient, kind: string, name: ResourceName) {
 const decisionCommand = (action: string, description: string) =>
   new Command(action)
     .description(description)
-    .argument('<[kind/]name>', 'an exportrequest, which is the default, or an accessrequest')
+    .argument(
+      '<[kind/]name>',
+      'an exportrequest, which is the default, an accessrequest or a budgetrequest',
+    )
     .requiredOption('-p, --project <project>', 'the project that holds the request')
     .option('--comment <text>', 'shown to those who asked')
     .option('--dry-run', 'only show what would be decided, and who calls it')
@@ -51,7 +62,15 @@ const decisionCommand = (action: string, description: string) =>
         throw new Error(
           '--expires-at is for an accessrequest. To end an export sooner, use "revoke --at"',
         );
-      const { shown, summary } = await review(hub, kind.kind, { name, project });
+      const { shown, summary } = await review(hub, kind.kind, { name, project }).catch(
+        (error: unknown) => {
+          if (!(error instanceof AtollApiError) || ![403, 404].includes(error.status)) throw error;
+          const hint = given.includes('/')
+            ? '-p names the project that asked'
+            : `For another kind, write accessrequest/${name} or budgetrequest/${name}`;
+          throw new Error(`${error.message}. ${hint}`, { cause: error });
+        },
+      );
       const decision = {
         comment,
         at,
@@ -65,7 +84,9 @@ const decisionCommand = (action: string, description: string) =>
       const outcome = isHalfApproved
         ? `has your approval, and awaits that of the ${awaiting?.[0] === 'owners' ? "service's owners" : "set's approvers"}`
         : phase.toLowerCase();
-      console.log(`${summary}\n${labelOf(request)} ${at ? `ends at ${at}` : outcome}`);
+      console.log(
+        `${summary}\n${labelOf(request)} ${at ? `ends at ${at}` : outcome}${expiresAt ? `, until ${expiresAt}` : ''}`,
+      );
       if (options.wait && !isHalfApproved)
         await waitUntilReady(hub, kind, request, options.timeout);
     });
@@ -73,7 +94,7 @@ const decisionCommand = (action: string, description: string) =>
 export const decisionCommands = [
   decisionCommand(
     'approve',
-    "Grants an export, for the Service's present ports and selector, or a project's access",
+    "Grants an export, for the Service's present ports and selector, a project's access, or a budget",
   )
     .option('--expires-at <time>', 'end the access sooner than was asked for')
     .option('--wait', 'until it is in force')

@@ -1,5 +1,6 @@
 import {
   AtollClient,
+  budgetRequestKind,
   clusterClassKind,
   extensionKind,
   KindSummary,
@@ -74,7 +75,9 @@ const printNames = (items: Resource[]) => items.forEach(item => console.log(labe
 
 async function getAll(hub: AtollClient, options: Options): Promise<void> {
   if (options.watch) throw new Error('--watch follows one kind. Name it');
-  const kinds = (await hub.kinds()).filter(({ kind }) => !NOT_STORED.includes(kind));
+  // What a budget request was granted is in its project.
+  const left = [...NOT_STORED, options.export && budgetRequestKind.kind];
+  const kinds = (await hub.kinds()).filter(({ kind }) => !left.includes(kind));
   const query = queryOf(options);
   if (options.project) query.filter?.push(`project=${options.project}`);
   const lists = await Promise.all(

@@ -8,7 +8,9 @@ import { formatAs, OutputFormat, outputOption } from '../output/outputFormat';
 import { withHeading } from '../output/resourceRows';
 
 export const historyCommand = new Command('history')
-  .description('Shows who changed a resource, newest first. With no arguments, the whole hub')
+  .description(
+    'Shows who changed a resource, newest first. With no arguments, the whole hub, or with -p a project',
+  )
   .argument('[kind]')
   .argument('[name]')
   .option('-p, --project <project>')
@@ -21,12 +23,12 @@ export const historyCommand = new Command('history')
     ) => {
       const hub = connectToHub();
       const kind = word === undefined ? undefined : await findKind(hub, word);
-      if (name === undefined && (kind ?? options.project))
+      if (name === undefined && kind)
         throw new Error('Give both a kind and a name, or nothing for the whole hub');
       const items =
         kind && name
           ? await hub.history(kind, nameIn(kind, name, options.project))
-          : await hub.hubHistory();
+          : (await hub.hubHistoryPage({ project: options.project })).items;
       if (options.output) return console.log(formatAs(options.output, { items }));
 
       const about = (entry: HistoryEntry) =>

@@ -2,7 +2,13 @@ import { spawn } from 'node:child_process';
 import { AtollClient } from '@atoll/backstage-plugin-atoll-common';
 import { messageOf } from '@atoll/kube';
 import { Command } from 'commander';
-import { chosenHub, connectToHub, parseHubUrl } from '../hub/connectToHub';
+import {
+  chosenHub,
+  connectToHub,
+  parseHubUrl,
+  RENEW_BEFORE_MS,
+  savedToken,
+} from '../hub/connectToHub';
 import { awaitRedirect } from '../login/awaitRedirect';
 import { revoke, startAuthorization } from '../login/portalOAuth';
 import { forgetLogin, readLogin, saveLogin } from '../login/savedLogin';
@@ -68,4 +74,16 @@ const whoamiCommand = new Command('whoami')
   .description('Shows the portal, who you are there, and your roles')
   .action(() => printCaller(connectToHub(), parseHubUrl(chosenHub())));
 
-export const loginCommands = [loginCommand, logoutCommand, whoamiCommand];
+const tokenCommand = new Command('token')
+  .description('Gives kubectl your sign-in. A kubeconfig that goes through the hub runs this')
+  .argument('[url]', "the portal's address. Default: ATOLL_URL, or the last one")
+  .action(async (url: string | undefined) => {
+    const given = process.env.ATOLL_TOKEN?.trim();
+    const token = given || (await savedToken(parseHubUrl(url ?? chosenHub())));
+    const expiresAt = given ? undefined : readLogin()?.expiresAt;
+    const expirationTimestamp = expiresAt && new Date(expiresAt - RENEW_BEFORE_MS).toISOString();
+    const type = { apiVersion: 'client.authentication.k8s.io/v1beta1', kind: 'ExecCredential' };
+    console.log(JSON.stringify({ ...type, status: { token, expirationTimestamp } }));
+  });
+
+export const loginCommands = [loginCommand, logoutCommand, whoamiCommand, tokenCommand];

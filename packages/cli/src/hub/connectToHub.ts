@@ -4,7 +4,7 @@ import { refresh } from '../login/portalOAuth';
 import { readLogin, saveLogin } from '../login/savedLogin';
 import { reach } from './reach';
 
-const RENEW_BEFORE_MS = 30_000;
+export const RENEW_BEFORE_MS = 30_000;
 
 /** The portal's address as given, if one is. */
 export const chosenHub = () => process.env.ATOLL_URL || readLogin()?.url;
@@ -18,7 +18,7 @@ export function parseHubUrl(text = ''): string {
 }
 
 /** A saved sign-in goes only to the portal that gave it. */
-async function savedToken(url: string): Promise<string> {
+export async function savedToken(url: string): Promise<string> {
   const login = readLogin();
   if (login?.url !== url)
     throw new Error(`Run atollctl login ${url}, or set ATOLL_TOKEN to a Backstage token`);

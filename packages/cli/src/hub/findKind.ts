@@ -12,6 +12,7 @@ const SHORT_NAMES = new Map(
     exportedservices: ['svc', 'service', 'services'],
     exportrequests: ['request', 'requests'],
     accessrequests: ['access'],
+    budgetrequests: ['budget'],
     clustersets: ['set', 'sets'],
   }),
 );

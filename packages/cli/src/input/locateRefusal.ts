@@ -1,5 +1,6 @@
-import { AtollApiError } from '@atoll/backstage-plugin-atoll-common';
+import { AtollApiError, budgetRequestFor } from '@atoll/backstage-plugin-atoll-common';
 import toPath from 'lodash/toPath';
+import { stringify } from 'yaml';
 import { FileDocument } from './readDocuments';
 
 /** Puts file and line before each problem that the hub found in one of the documents. */
@@ -15,5 +16,9 @@ export function locateRefusal(error: unknown, documents: FileDocument[]): unknow
     const line = document.lineOf([...toPath(field), ...(unknownKey ? [unknownKey] : [])]);
     return [`${document.file}:${line}`, heading, field, message].filter(Boolean).join(': ');
   });
-  return new Error(lines.join('\nerror: '), { cause: error });
+  const request = budgetRequestFor(error.problems);
+  const offer = request
+    ? `\n\nTo ask a platform admin for the budget, give this a reason and apply it. On a new cluster, what it leaves out has no cap:\n\n${stringify({ ...request, spec: { ...request.spec, reason: '' } })}`
+    : '';
+  return new Error(lines.join('\nerror: ') + offer, { cause: error });
 }

@@ -2,6 +2,9 @@ import {
   AccessRequest,
   accessRequestKind,
   AtollClient,
+  BudgetRequest,
+  budgetRequestKind,
+  BudgetReview,
   describeCaller,
   describeExposedPorts,
   describeProjects,
@@ -30,12 +33,13 @@ async function commonRows(
   kind: KindSummary,
   request: ExportRequest | AccessRequest,
 ) {
-  const { metadata, spec } = request;
+  const { metadata, spec, status } = request;
   const callers = await hub
     .view<ServiceUse>(kind, metadata, 'callers')
     .then(use => (use.grants.length ? describeCallers(use) : undefined), unknown);
   return [
-    ['Until', spec.expiresAt ?? 'revoked'],
+    ['Asked until', spec.expiresAt ?? 'revoked'],
+    ...(status.grantEndsAt ? [['Grant ends', status.grantEndsAt]] : []),
     ['Asked by', `${metadata.updatedBy}, in generation ${metadata.generation}: ${spec.reason}`],
     ['State', readyCondition(request)?.message ?? 'not known yet'],
     ...(callers ? [['Callers', callers]] : []),
@@ -70,5 +74,37 @@ export async function reviewAccess(hub: AtollClient, request: AccessRequest): Pr
     ['Admits', `the pods of ${metadata.project} on ${spec.clusters.join(', ')}`],
     ...(status.outside?.length ? [['New clusters', status.outside.join(', ')]] : []),
     ...(await commonRows(hub, accessRequestKind, request)),
+    ...(status.caveats ?? []).map(each => ['Note', each]),
   ]);
+}
+
+export async function reviewBudget(
+  hub: AtollClient,
+  { metadata, spec }: BudgetRequest,
+): Promise<string> {
+  const { items } = await hub.view<BudgetReview>(budgetRequestKind, metadata, 'review');
+  const about = formatTable([
+    ['Project', `${metadata.project}${spec.owner ? `, which is new, for ${spec.owner}` : ''}`],
+    ['Asked by', `${metadata.updatedBy}, in generation ${metadata.generation}: ${spec.reason}`],
+    ...items.flatMap(({ cluster, problem }) =>
+      problem ? [[cluster, `does not answer: ${problem}`]] : [],
+    ),
+  ]);
+  const rows = items.flatMap(({ cluster, isNew, lines }) =>
+    lines.map(({ key, asked = 'no cap', budget = isNew ? 'none' : 'no cap', ...rest }) =>
+      [
+        cluster,
+        key,
+        asked,
+        budget,
+        rest.allocated,
+        rest.used,
+        rest.free,
+        rest.capacity,
+        rest.promised,
+      ].map(each => each ?? '-'),
+    ),
+  );
+  const heading = 'CLUSTER KEY ASKED NOW ALLOCATED USED FREE CAPACITY ALL-BUDGETS'.split(' ');
+  return `${about}\n\n${formatTable([heading, ...rows])}`;
 }

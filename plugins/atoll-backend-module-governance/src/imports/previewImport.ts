@@ -49,20 +49,27 @@ async function previewLimits(
   ];
 }
 
+export interface ImportPreview {
+  findings: string[];
+  used: Quota;
+}
+
 /** What would break in an existing namespace under a project's policy and this quota. It changes nothing. */
 export async function previewImport(
   client: KubeClient,
   name: string,
   project: Pick<Project, 'spec'>,
   quota: Quota,
-): Promise<string[]> {
+): Promise<ImportPreview> {
   const findings: string[] = [];
+  const amounts: Quota = {};
   for (const [key, hard] of Object.entries(quota)) {
     const used = await measureUsage(client, name, key).catch((error: unknown) => {
       // The cluster does not have that kind.
       if (isKubeError(error, 404)) return 0n;
       throw error;
     });
+    amounts[key] = formatAmount(key, used);
     if (used > amountOf(hard)) {
       findings.push(
         `It uses ${formatAmount(key, used)} ${key}, over the quota of ${hard}. What runs goes on, but nothing more can start`,
@@ -86,5 +93,5 @@ export async function previewImport(
   });
   if (project.spec.policy?.networkIsolation)
     findings.push("Only the project's and the platform's pods will reach it");
-  return findings;
+  return { findings, used: amounts };
 }

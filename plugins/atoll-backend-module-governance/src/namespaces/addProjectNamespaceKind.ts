@@ -6,13 +6,16 @@ import {
   projectNamespaceKind,
   readyCondition,
   refuse,
+  roleInNamespace,
 } from '@atoll/backstage-plugin-atoll-common';
 import { AtollKindsExtensionPoint, registerKind } from '@atoll/backstage-plugin-atoll-node';
 import { ConflictError } from '@backstage/errors';
 import { previewImportTask } from '../imports/previewImportTask';
+import { changedPlatformKey } from '../policy/changedPlatformKey';
 import { GovernanceConfig } from '../readGovernanceConfig';
 import { memberKubeconfig } from '../roles/memberKubeconfig';
 import { admitProjectNamespace } from './admitProjectNamespace';
+import { contentsView } from './contentsView';
 import { describeContents } from './describeContents';
 import { findNameClash } from './nameOwnership';
 import { precheckNamespace } from './precheckNamespace';
@@ -33,8 +36,16 @@ export function addProjectNamespaceKind(
   kinds.addTask(previewImportTask);
   kinds.addKind(
     registerKind(projectNamespaceKind, {
-      forbidWrite: (caller, { input, previous }) =>
-        onlyAdmins(caller, (input ?? previous)?.metadata.project),
+      forbidWrite(caller, { input, previous }) {
+        const key =
+          input && changedPlatformKey(previous?.spec ?? {}, input.spec, config.platformKeys);
+        return (
+          onlyAdmins(caller, (input ?? previous)?.metadata.project) ??
+          (key &&
+            `Only platform admins may change ${key} on a namespace, since it can loosen a rule of the platform`)
+        );
+      },
+      alsoReadableBy: (caller, namespace) => Boolean(roleInNamespace(caller, namespace)),
       precheck: (write, context) => precheckNamespace(write, context, config),
       admit: (write, resources) => admitProjectNamespace(write, resources, config),
       publicFacts: ({ metadata, spec }) => ({
@@ -44,7 +55,13 @@ export function addProjectNamespaceKind(
       }),
       isOnlyReleased: ({ spec }) => spec.mode === 'observe',
       destroys: describeContents,
-      views: { kubeconfig: { read: memberKubeconfig } },
+      views: {
+        kubeconfig: {
+          read: (namespace, context, query) =>
+            memberKubeconfig(namespace, context, query, config.kubectl),
+        },
+        contents: { read: contentsView },
+      },
       actions: {
         recreate: {
           forbid: async ({ caller }, { metadata }) => onlyAdmins(caller, metadata.project),

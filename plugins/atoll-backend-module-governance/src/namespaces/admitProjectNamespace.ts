@@ -1,9 +1,11 @@
 import {
+  FieldProblem,
   InvalidResourceError,
   Project,
   projectKind,
   ProjectNamespace,
   projectNamespaceKind,
+  Quota,
   refuse,
   ResourceInput,
 } from '@atoll/backstage-plugin-atoll-common';
@@ -41,9 +43,11 @@ function checkPolicy(
   if (spec.mode === 'observe' && created >= 0) {
     refuse(`spec.clusters[${created}].import`, 'must be true in observe mode, which makes nothing');
   }
-  for (const [key, value] of Object.entries(project.spec.policy?.labels ?? {})) {
-    if ((spec.labels?.[key] ?? value) !== value)
-      refuse(`spec.labels["${key}"]`, `is "${value}" by the project's policy`);
+  for (const side of ['labels', 'annotations'] as const) {
+    for (const [key, value] of Object.entries(project.spec.policy?.[side] ?? {})) {
+      if ((spec[side]?.[key] ?? value) !== value)
+        refuse(`spec.${side}["${key}"]`, `is "${value}" by the project's policy`);
+    }
   }
 }
 
@@ -74,16 +78,21 @@ export async function admitProjectNamespace(
       `project "${projectName}" may have ${cap} namespaces, and has ${siblings.length}`,
     );
   }
-  const problems = input.spec.clusters.flatMap((placement, index) => {
+  const problems = input.spec.clusters.flatMap((placement, index): FieldProblem[] => {
+    const needs = (quota: Quota = {}) => ({ project: projectName, cluster: placement.name, quota });
     const field = `spec.clusters[${index}]`;
     const cluster = project.spec.clusters.find(each => each.name === placement.name);
     if (!cluster) {
       const usable = project.spec.clusters.map(each => each.name).join(', ') || 'none';
       const message = `project "${projectName}" is not on ${placement.name}. Its clusters are: ${usable}`;
-      return { field: `${field}.name`, message };
+      return [{ field: `${field}.name`, message, needs: needs(placement.quota) }];
     }
     return overruns(cluster, effectiveQuota(input, cluster) ?? {}, siblings).map(
-      ({ key, message }) => ({ field: `${field}.quota["${key}"]`, message }),
+      ({ key, message, cap }) => ({
+        field: `${field}.quota["${key}"]`,
+        message,
+        needs: cap ? needs({ [key]: cap }) : undefined,
+      }),
     );
   });
   if (problems.length) throw new InvalidResourceError(...problems);

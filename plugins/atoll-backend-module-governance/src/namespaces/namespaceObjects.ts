@@ -6,9 +6,11 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import { IMPORTABLE_ANNOTATION, WantedObject } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, Manifest } from '@atoll/kube';
+import { partition } from 'lodash';
 import { containerDefaults } from '../policy/containerDefaults';
 import { isolationPolicy } from '../policy/isolationPolicy';
 import { podSecurityLabel } from '../policy/podSecurity';
+import { policyManifests } from '../policy/policyManifests';
 import { amountOf, formatAmount } from '../quota/budget';
 import { Grantees, roleBindings } from '../roles/roleBindings';
 
@@ -33,11 +35,22 @@ function namespaceItself({ metadata, spec }: ProjectNamespace, project: Project)
     ...podSecurityLabel(project),
     [PROJECT_LABEL]: project.metadata.name,
   };
+  const given = project.spec.policy?.annotations;
+  const annotations = (spec.annotations ?? given) && { ...spec.annotations, ...given };
   return {
-    manifest: { ...builtinTypes.namespace, metadata: { name: metadata.name, labels } },
+    manifest: {
+      ...builtinTypes.namespace,
+      metadata: { name: metadata.name, labels, ...(annotations && { annotations }) },
+    },
     annotationsOnRelease: { [IMPORTABLE_ANNOTATION]: project.metadata.uid },
   };
 }
+
+/** Kubernetes makes the account `default`, and running pods hold its tokens. So Atoll only adds to it. */
+const asWanted = (manifest: Manifest): WantedObject =>
+  manifest.kind === 'ServiceAccount' && manifest.metadata.name === 'default'
+    ? { manifest, custody: 'data', ifTaken: 'adopt' }
+    : { manifest };
 
 export interface Placement extends Grantees {
   quota: Quota;
@@ -76,7 +89,11 @@ export function namespaceObjects(
       isolationPolicy(name, project.metadata.name, platformNamespaces),
       ...placement.exportPolicies,
     );
-  contents.push(...roleBindings(name, placement));
+  // What a cluster refuses holds up all that follows it, and only a limit is reason for that.
+  const [limits, others] = partition(policyManifests(name, policy?.objects), {
+    kind: 'NetworkPolicy',
+  });
+  contents.push(...limits, ...roleBindings(name, placement), ...others);
   return [
     {
       ...namespaceItself(namespace, project),
@@ -84,7 +101,7 @@ export function namespaceObjects(
       ifTaken: adoptUid ? { adoptUid } : undefined,
       incarnation: namespace.status.recreatedAt,
     },
-    ...contents.map(manifest => ({ manifest })),
+    ...contents.map(asWanted),
   ];
 }
 

@@ -8,6 +8,7 @@ import {
   spelledMembersOf,
 } from '@atoll/backstage-plugin-atoll-common';
 import {
+  boundMembers,
   currentOutput,
   ReconcileContext,
   setOf,
@@ -25,7 +26,6 @@ import {
   withRoomForImports,
 } from '../quota/roomForImports';
 import { GovernanceConfig } from '../readGovernanceConfig';
-import { boundMembers } from '../roles/boundMembers';
 import { namespaceObjects } from './namespaceObjects';
 import { readNamespaceTask } from './readNamespaceTask';
 
@@ -77,8 +77,8 @@ async function onlyObserve(
     quota: status.quota,
   };
   const report = context.ask(status.name, previewImportTask, order);
-  const findings = currentOutput(report);
-  return findings ? { ...status, findings, ready: true } : { ...status, message: report.error };
+  const preview = currentOutput(report);
+  return preview ? { ...status, ...preview, ready: true } : { ...status, message: report.error };
 }
 
 /** What a namespace wants on one of its own clusters, and what is known of it there. */
@@ -90,8 +90,7 @@ export async function placeOn(
   const { namespace, project, context, config } = placing;
   const { metadata, spec } = namespace;
   const last = namespace.status.clusters?.find(each => each.name === cluster);
-  const isImported = spec.clusters.find(each => each.name === cluster)?.import;
-  const adoptUid = isImported ? namespace.status.imported?.[cluster] : undefined;
+  const adoptUid = namespace.status.imported?.[cluster];
 
   const { output: seen, error } = context.ask(cluster, readNamespaceTask, { name: metadata.name });
   const live = seen?.live?.metadata;
@@ -109,7 +108,7 @@ export async function placeOn(
   if (spec.mode === 'observe') {
     return {
       wanted: [],
-      status: await onlyObserve(placing, { ...status, findings: last?.findings }),
+      status: await onlyObserve(placing, { ...status, findings: last?.findings, used: last?.used }),
     };
   }
 
@@ -120,7 +119,7 @@ export async function placeOn(
   const exportPolicies = project.spec.policy?.networkIsolation
     ? await readExportPolicies(namespace, cluster, context)
     : [];
-  const ranges = isImported
+  const ranges = adoptUid
     ? await context.observe(cluster, limitRangeType, { only: { namespace: metadata.name } })
     : undefined;
   if (!exportPolicies || ranges?.synced === false)
@@ -133,7 +132,7 @@ export async function placeOn(
     quota: withRoomForImports(quota, services),
     signIn: (await context.resources.get(clusterKind, { name: cluster }, { ignoreStatus: true }))
       ?.spec.signIn,
-    members: boundMembers(spelledMembersOf(project), context),
+    members: boundMembers([...spelledMembersOf(project), ...(spec.members ?? [])], context),
     foreignDefaults: foreignDefaults(ranges?.items() ?? []),
   });
   return { wanted, status: { ...status, used } };

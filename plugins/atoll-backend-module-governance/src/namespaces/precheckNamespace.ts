@@ -7,6 +7,7 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import {
   IMPORTABLE_ANNOTATION,
+  isReleasedBy,
   Precheck,
   readNamespace,
   RequestContext,
@@ -22,22 +23,28 @@ import { isSystemNamespace } from './nameOwnership';
 
 type NamespaceWrite = Write<ProjectNamespace['spec'], ProjectNamespace['status']>;
 
+/** @param formerly The project, if the namespace may have been on this cluster before. That one is taken back. */
 async function checkNew(
   name: string,
   cluster: string,
   field: string,
   context: RequestContext,
-): Promise<string[]> {
+  formerly?: Project,
+): Promise<{ warnings: string[]; uid?: string }> {
   let live;
   try {
     live = await readNamespace(context, cluster, name);
   } catch {
-    return [`${cluster} does not answer. The namespace is made when it does`];
+    return { warnings: [`${cluster} does not answer. The namespace is made when it does`] };
   }
   // Admission judges a name that a project has.
-  if (!live || live.metadata.labels?.[PROJECT_LABEL]) return [];
+  if (!live || live.metadata.labels?.[PROJECT_LABEL]) return { warnings: [] };
   if (live.metadata.deletionTimestamp)
-    return [`${cluster} is still deleting an earlier namespace of this name`];
+    return { warnings: [`${cluster} is still deleting an earlier namespace of this name`] };
+  if (formerly && isReleasedBy(formerly, live)) {
+    const warning = `${cluster}: The namespace that was released there is taken back, with what is in it`;
+    return { warnings: [warning], uid: live.metadata.uid };
+  }
   return refuse(
     field,
     `${cluster} has a namespace "${name}" already. Choose another name, or take it over with "import: true" or the template "Import a namespace"`,
@@ -51,12 +58,13 @@ async function preview(
   context: RequestContext,
 ) {
   const budget = project.spec.clusters.find(each => each.name === cluster) ?? { name: cluster };
-  return previewImport(
+  const { findings } = await previewImport(
     await context.client(cluster),
     input.metadata.name,
     project,
     effectiveQuota(input, budget) ?? {},
   );
+  return findings;
 }
 
 async function checkImport(
@@ -104,6 +112,11 @@ export async function precheckNamespace(
   const project = await context.resources.get(projectKind, { name: projectName });
   const imported = { ...previous?.status.imported };
   let isVerified = false;
+  function pin(cluster: string, uid?: string) {
+    isVerified ||= imported[cluster] !== uid;
+    if (uid) imported[cluster] = uid;
+    else delete imported[cluster];
+  }
 
   const warnings = await Promise.all(
     input.spec.clusters.map(async (placement, index) => {
@@ -111,8 +124,13 @@ export async function precheckNamespace(
       const isInProject = project?.spec.clusters.some(each => each.name === cluster);
       if (!isInProject && context.caller.platformRole !== 'admin') return [];
       const before = previous?.spec.clusters.find(each => each.name === cluster);
-      if (!placement.import)
-        return before ? [] : checkNew(name, cluster, `spec.clusters[${index}].name`, context);
+      if (!placement.import) {
+        if (before) return [];
+        const field = `spec.clusters[${index}].name`;
+        const found = await checkNew(name, cluster, field, context, previous && project);
+        pin(cluster, found.uid);
+        return found.warnings;
+      }
 
       const isHeld = previous?.status.clusters?.find(each => each.name === cluster)?.held;
       if (before?.import && isHeld) {
@@ -124,8 +142,7 @@ export async function precheckNamespace(
         return findings.map(finding => `${cluster}: ${finding}`);
       }
       const { uid, findings } = await checkImport(write, project, index, context);
-      isVerified ||= imported[cluster] !== uid;
-      imported[cluster] = uid;
+      pin(cluster, uid);
       return findings.map(finding => `${cluster}: ${finding}`);
     }),
   );
@@ -135,11 +152,12 @@ export async function precheckNamespace(
   );
   for (const { name: cluster } of dropped ?? [])
     warnings.push([
-      `${cluster}: The namespace is released there. Its workloads stay, and the team's access ends. To have it back, add the cluster with "import: true"`,
+      `${cluster}: The namespace is released there. Its workloads stay, and the team's access ends. To have it back, add the cluster again`,
     ]);
   if (labels && !previous)
     warnings.push([
       'metadata.labels stay in the hub. To label the namespace itself, use spec.labels',
     ]);
+  warnings.push(await context.checkRefs(input.spec.members?.map(each => each.ref) ?? []));
   return { verified: isVerified ? { imported } : undefined, warnings: warnings.flat() };
 }

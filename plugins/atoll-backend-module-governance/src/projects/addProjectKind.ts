@@ -9,8 +9,10 @@ import { AtollKindsExtensionPoint, ready, registerKind } from '@atoll/backstage-
 import { isSame } from '@atoll/kube';
 import { importCandidates } from '../imports/importCandidates';
 import { describeContents } from '../namespaces/describeContents';
+import { hidePolicySecrets } from '../policy/hidePolicySecrets';
 import { budgetStatus } from '../quota/budget';
 import { GovernanceConfig } from '../readGovernanceConfig';
+import { remainingRoles } from '../roles/remainingRoles';
 import { admitProject } from './admitProject';
 
 const PLATFORM_FIELDS = ['clusters', 'policy', 'entityRef'] as const;
@@ -19,7 +21,8 @@ export function addProjectKind(kinds: AtollKindsExtensionPoint, config: Governan
   kinds.addKind(
     registerKind(projectKind, {
       forbidWrite(caller, { input, previous }) {
-        if (!input || !previous) return 'Only platform admins may create or delete a project';
+        if (!input || !previous)
+          return 'Only platform admins may create or delete a project. Anyone can ask for one with a BudgetRequest';
         const { name } = previous.metadata;
         if (!administers(caller, name)) return `Only admins of project "${name}" may change it`;
         const changed = PLATFORM_FIELDS.find(
@@ -27,16 +30,19 @@ export function addProjectKind(kinds: AtollKindsExtensionPoint, config: Governan
         );
         return (
           changed &&
-          `Only platform admins may change a project's ${changed === 'clusters' ? 'clusters and budgets' : changed}`
+          `Only platform admins may change a project's ${changed === 'clusters' ? 'clusters and budgets. Ask them with a BudgetRequest' : changed}`
         );
       },
-      precheck: async ({ input: { spec } }, context) => ({
-        warnings: await context.checkRefs([
-          spec.owner,
-          spec.entityRef,
-          ...spec.members.map(each => each.ref),
-        ]),
-      }),
+      async precheck({ input, input: { spec }, previous }, context) {
+        const refs = [spec.owner, spec.entityRef, ...spec.members.map(each => each.ref)];
+        return {
+          ...(await hidePolicySecrets(spec, previous?.spec, context)),
+          warnings: [
+            ...(await context.checkRefs(refs)),
+            ...(previous ? await remainingRoles(previous, input, context.resources) : []),
+          ],
+        };
+      },
       admit: ({ input }, resources) => admitProject(input, resources),
       views: {
         candidates: { read: (project, context) => importCandidates(project, context, config) },

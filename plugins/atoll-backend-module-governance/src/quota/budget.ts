@@ -67,6 +67,8 @@ export function budgetStatus(cluster: ProjectCluster, namespaces: ProjectNamespa
 export interface BudgetProblem {
   key: string;
   message: string;
+  /** The budget that would do. */
+  cap?: string;
 }
 
 /** Why this quota does not fit beside those of the project's other namespaces. */
@@ -76,7 +78,7 @@ export function overruns(
   others: Pick<ProjectNamespace, 'spec'>[],
 ): BudgetProblem[] {
   const allocated = allocatedOn(cluster, others);
-  return Object.entries(cluster.quota ?? {}).flatMap(([key, cap]) => {
+  return Object.entries(cluster.quota ?? {}).flatMap(([key, cap]): BudgetProblem | [] => {
     const left = amountOf(cap) - (allocated.get(key) ?? 0n);
     const ofBudget = `${formatAmount(key, left)} of the project's ${cap} is left`;
     const asked = quota[key];
@@ -87,7 +89,11 @@ export function overruns(
       };
     }
     if (amountOf(asked) <= left) return [];
-    return { key, message: `asked for ${asked} ${key} on ${cluster.name}, but only ${ofBudget}` };
+    return {
+      key,
+      message: `asked for ${asked} ${key} on ${cluster.name}, but only ${ofBudget}`,
+      cap: formatAmount(key, amountOf(cap) - left + amountOf(asked)),
+    };
   });
 }
 

@@ -3,22 +3,25 @@ import {
   MemberRemoval,
   memberRemovalKind,
   projectKind,
+  ProjectNamespace,
   projectNamespaceKind,
   readyCondition,
   spelledMembersOf,
 } from '@atoll/backstage-plugin-atoll-common';
 import {
   AtollKindsExtensionPoint,
+  boundMembers,
+  Dependent,
   notReady,
   ready,
   ReconcileContext,
   registerKind,
+  subjectsOf,
 } from '@atoll/backstage-plugin-atoll-node';
 import { pick } from 'lodash';
 import { GovernanceConfig } from '../readGovernanceConfig';
-import { boundMembers } from './boundMembers';
 import { demotedMembers } from './planRemoval';
-import { roleBindings, subjectsOf } from './roleBindings';
+import { roleBindings } from './roleBindings';
 import { sweepBindingsTask } from './sweepBindingsTask';
 
 const isSwept = (removal: MemberRemoval) => readyCondition(removal)?.reason === 'Checking';
@@ -38,7 +41,13 @@ async function orderSweep(
   const cluster = await resources.get(clusterKind, { name: spec.cluster });
   if (!project || !cluster) return undefined;
   const { signIn } = cluster.spec;
-  const members = boundMembers(spelledMembersOf(project), context);
+  const namespaces = await resources.list(projectNamespaceKind, {
+    project: metadata.project,
+    ignoreStatus: true,
+  });
+  const own = new Map(namespaces.map(each => [each.metadata.name, each.spec.members]));
+  const membersIn = (name: string) =>
+    boundMembers([...spelledMembersOf(project), ...(own.get(name) ?? [])], context);
   const demoted = boundMembers(
     spec.members.map(ref => ({ ref })),
     context,
@@ -47,10 +56,26 @@ async function orderSweep(
     project: { metadata: pick(project.metadata, 'name', 'uid') },
     namespaces: spec.namespaces.map(name => ({
       name,
-      wanted: roleBindings(name, { ...config, members, signIn }),
+      wanted: roleBindings(name, { ...config, members: membersIn(name), signIn }),
     })),
     demoted,
   });
+}
+
+/** One removal for each cluster. `edit` tells it from those of other edits. */
+function removalsFor(members: string[], namespaces: ProjectNamespace[], edit: string): Dependent[] {
+  const places = namespaces
+    .filter(({ spec }) => members.length && spec.mode !== 'observe')
+    .flatMap(({ metadata, spec }) => spec.clusters.map(({ name }) => ({ name, metadata })));
+  return [...Map.groupBy(places, place => place.name)].map(([cluster, there]) => ({
+    effect: `their access on ${cluster} ends`,
+    isRoutine: true,
+    async detach(writer) {
+      const metadata = { name: `${cluster}.${edit}`, project: there[0]?.metadata.project };
+      const spec = { cluster, members, namespaces: there.map(each => each.metadata.name) };
+      await writer.put(memberRemovalKind, { metadata, spec }, { managedBy: 'its project' });
+    },
+  }));
 }
 
 /**
@@ -86,20 +111,18 @@ export function addMemberRemovalKind(kinds: AtollKindsExtensionPoint, config: Go
   );
 
   kinds.addEditEffects(projectKind, async (before, after, resources) => {
-    const members = demotedMembers(before, after);
-    if (!members.length) return [];
     const { name: project, generation } = after.metadata;
-    const places = (await resources.list(projectNamespaceKind, { project }))
-      .filter(({ spec }) => spec.mode !== 'observe')
-      .flatMap(({ metadata, spec }) => spec.clusters.map(({ name }) => ({ name, metadata })));
-    return [...Map.groupBy(places, place => place.name)].map(([cluster, there]) => ({
-      effect: `their access on ${cluster} ends`,
-      isRoutine: true,
-      async detach(writer) {
-        const metadata = { name: `${cluster}.${generation}`, project };
-        const spec = { cluster, members, namespaces: there.map(each => each.metadata.name) };
-        await writer.put(memberRemovalKind, { metadata, spec }, { managedBy: 'its project' });
-      },
-    }));
+    return removalsFor(
+      demotedMembers(spelledMembersOf(before), spelledMembersOf(after)),
+      await resources.list(projectNamespaceKind, { project }),
+      String(generation),
+    );
   });
+  kinds.addEditEffects(projectNamespaceKind, async (before, after) =>
+    removalsFor(
+      demotedMembers(before.spec.members ?? [], after.spec.members ?? []),
+      [before],
+      `${after.metadata.name}.${after.metadata.resourceVersion}`,
+    ),
+  );
 }

@@ -1,9 +1,8 @@
 import { expect, test } from 'vitest';
 import { demotedMembers, subjectsToRemove } from './planRemoval';
 
-const project = (owner, members) => ({
-  spec: { owner, members: Object.entries(members).map(([ref, role]) => ({ ref, role })) },
-});
+const project = (owner, members) =>
+  [[owner, 'admin'], ...Object.entries(members)].map(([ref, role]) => ({ ref, role }));
 
 test('a member who leaves or gets a lower role is demoted, and no other', () => {
   const before = project('a', { a: 'viewer', b: 'admin', c: 'developer', d: 'viewer', e: 'admin' });

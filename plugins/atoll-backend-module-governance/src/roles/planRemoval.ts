@@ -1,22 +1,17 @@
-import {
-  membersOf,
-  Project,
-  PROJECT_ROLES,
-  spelledMembersOf,
-} from '@atoll/backstage-plugin-atoll-common';
+import { Member, PROJECT_ROLES } from '@atoll/backstage-plugin-atoll-common';
 import { ownerOf, RoleBinding, Subject, subjectKey } from '@atoll/kube';
 
 /** The members who have lost their highest role, as they were written. */
-export function demotedMembers(before: Pick<Project, 'spec'>, after: Pick<Project, 'spec'>) {
-  const rankIn = (project: Pick<Project, 'spec'>) => {
-    const byRef = Map.groupBy(membersOf(project), member => member.ref);
+export function demotedMembers(before: Member[], after: Member[]) {
+  const rankIn = (members: Member[]) => {
+    const byRef = Map.groupBy(members, member => member.ref.toLowerCase());
     return (ref: string) =>
       Math.min(
         ...(byRef.get(ref.toLowerCase()) ?? []).map(each => PROJECT_ROLES.indexOf(each.role)),
       );
   };
   const [was, is] = [rankIn(before), rankIn(after)];
-  const refs = new Set(spelledMembersOf(before).map(member => member.ref));
+  const refs = new Set(before.map(member => member.ref));
   return [...refs].filter(ref => is(ref) > was(ref));
 }
 

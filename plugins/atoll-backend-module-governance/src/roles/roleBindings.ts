@@ -1,6 +1,6 @@
 import { Cluster, Project, PROJECT_ROLES, ProjectRole } from '@atoll/backstage-plugin-atoll-common';
-import { Manifest, RoleBinding, Subject } from '@atoll/kube';
-import { fillName } from './fillName';
+import { subjectsOf } from '@atoll/backstage-plugin-atoll-node';
+import { Manifest, RoleBinding } from '@atoll/kube';
 
 const RBAC = 'rbac.authorization.k8s.io';
 
@@ -8,25 +8,6 @@ export interface Grantees {
   members: Project['spec']['members'];
   signIn: Cluster['spec']['signIn'];
   clusterRoles: Record<ProjectRole, string>;
-}
-
-/** A `service:` caller of the portal is nobody on a cluster. */
-export function subjectsOf(
-  ref: string,
-  { userName = '{ref}', groupName = '{ref}' }: Grantees['signIn'] = {},
-): Subject[] {
-  if (ref.startsWith('user:'))
-    return [{ apiGroup: RBAC, kind: 'User', name: fillName(userName, ref) }];
-  if (ref.startsWith('group:'))
-    return [{ apiGroup: RBAC, kind: 'Group', name: fillName(groupName, ref) }];
-  if (!ref.startsWith('serviceaccount:')) return [];
-  return [
-    {
-      kind: 'ServiceAccount',
-      namespace: fillName('{namespace}', ref),
-      name: fillName('{name}', ref),
-    },
-  ];
 }
 
 export function roleBindings(

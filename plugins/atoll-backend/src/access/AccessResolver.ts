@@ -39,9 +39,19 @@ export class AccessResolver {
   }
 
   async resolve(request: Request): Promise<Access> {
+    return (await this.follow(request)).access;
+  }
+
+  /** For a request that lasts: `callerNow` gives the roles that the same token has later. */
+  async follow(request: Request): Promise<{ access: Access; callerNow: () => Caller }> {
     const credentials = await this.authenticate(request);
-    const [ref = '', ...groups] = (await this.#refsOf(credentials)).map(each => each.toLowerCase());
+    const refs = (await this.#refsOf(credentials)).map(each => each.toLowerCase());
     await this.store.catchUp();
+    const callerNow = () => this.#callerOf(refs);
+    return { access: new Access(callerNow(), credentials, this.services.permissions), callerNow };
+  }
+
+  #callerOf([ref = '', ...groups]: string[]): Caller {
     const projects = this.store.cache.list(projectKind.kind) as readonly Project[];
     const refs = this.groups.withParents([ref, ...groups]);
     const key = JSON.stringify([...refs]);
@@ -49,7 +59,7 @@ export class AccessResolver {
     const caller = known.get(key) ?? toCaller(ref, refs, this.platformRoles, projects);
     if (known.size >= MAX_CALLERS) known.clear();
     this.#callers.set(projects, known.set(key, caller));
-    return new Access(caller, credentials, this.services.permissions);
+    return caller;
   }
 
   async #refsOf(credentials: BackstageCredentials): Promise<string[]> {

@@ -1,8 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { API_PREFIX, atollPermission, KindSummary } from '@atoll/backstage-plugin-atoll-common';
 import { NotAllowedError } from '@backstage/errors';
-import { ErrorRequestHandler, Router } from 'express';
+import { ErrorRequestHandler, RequestHandler, Router } from 'express';
 import promiseRouter from 'express-promise-router';
+import { KubeGateway } from '../clusters/kubectl/KubeGateway';
 import { Audit } from '../history/auditTo';
 import { hubHistory } from '../history/hubHistory';
 import { recordRefusals } from '../history/recordRefusals';
@@ -19,12 +20,22 @@ const HEALTH_TIMEOUT_MS = 3_000;
 
 interface RouterParts extends ResourceParts, FeedParts, SignInParts {
   audit: Audit;
+  gateway: KubeGateway;
   metrics: HubMetrics;
 }
 
 export function createRouter(parts: RouterParts, clusterRoutes: Router): Router {
-  const { registry, access } = parts;
+  const { registry, access, gateway } = parts;
   const api = promiseRouter();
+  const record = recordRefusals(parts);
+
+  // Its bodies and its errors are Kubernetes' own.
+  const passOn: RequestHandler = (request, response, next) =>
+    void gateway.serve(request.url, { request, response }).catch(next);
+  const asStatus: ErrorRequestHandler = (error, _request, response, next) =>
+    response.headersSent ? next(error) : gateway.refuse(error, response);
+  api.all(/^\/clusters\/[^/]+\/kube(\/|$)/, passOn, record, asStatus);
+
   api.use(requireSignIn(parts), readJsonBody);
 
   api.get('/health', async (_request, response) => {
@@ -71,7 +82,7 @@ export function createRouter(parts: RouterParts, clusterRoutes: Router): Router 
   api.use('/resources', resourceRoutes(parts));
   api.use(feedRoutes(parts));
   api.get('/history', async (request, response) => {
-    response.json({ items: await hubHistory(parts, await access.resolve(request)) });
+    response.json(await hubHistory(parts, await access.resolve(request), request.query));
   });
   api.get('/metrics', async (request, response) => {
     if (!(await access.resolve(request)).caller.platformRole) {
@@ -81,7 +92,7 @@ export function createRouter(parts: RouterParts, clusterRoutes: Router): Router 
   });
   const explainOutage: ErrorRequestHandler = (error, _request, _response, next) =>
     next(parts.store.watch.explain(error));
-  api.use(recordRefusals(parts), explainOutage);
+  api.use(record, explainOutage);
 
   return promiseRouter().use(API_PREFIX, api);
 }

@@ -109,13 +109,15 @@ export class ObjectDelivery {
 
     const wasThere =
       holdsData(wanted) &&
+      wanted.ifTaken !== 'adopt' &&
       record?.holdsData &&
       record.metadata.uid &&
       record.incarnation === wanted.incarnation;
     if (wasThere && (!live || live.metadata.deletionTimestamp)) {
       return { reason: 'DeletedOutside', error: `Someone deleted ${described} outside Atoll` };
     }
-    if (live && !this.#isOwn(live, record) && live.metadata.uid !== adoptedUid(wanted)) {
+    const isAdopted = wanted.ifTaken === 'adopt' || live?.metadata.uid === adoptedUid(wanted);
+    if (live && !this.#isOwn(live, record) && !isAdopted) {
       return { reason: 'NameTaken', error: new ForeignObjectError(live).message };
     }
     if (live?.metadata.deletionTimestamp) return { error: describeDeletion(live) };

@@ -6,12 +6,14 @@ import {
 } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, describeObject, KubeType, MANAGED_LABEL } from '@atoll/kube';
 import { partition } from 'lodash';
+import { SecretStore } from '../credentials/SecretStore';
 import { Store } from '../store/Store';
 import { WorkerContext, WorkerTask } from '../workers/WorkerContext';
 import { DeliveryRecords } from './DeliveryRecords';
 import { isBinding, ObjectDelivery } from './ObjectDelivery';
 import { Obstacles } from './Obstacles';
 import { Rivals } from './Rivals';
+import { withSecretData } from './withSecretData';
 
 export const DELIVER = 'deliver';
 
@@ -32,6 +34,7 @@ interface Parts {
   store: Store;
   records: DeliveryRecords;
   rivals: Rivals;
+  secrets: SecretStore;
 }
 
 /** Makes the wanted objects so on one cluster, in order, and then takes back the others. */
@@ -78,7 +81,9 @@ async function deliver(
       await watch?.ready();
       const known = { cached: watch?.get(metadata), deleted: watch?.deletedInPause(metadata) };
       const outlastsAtoll = lasting.includes(home ?? '') || undefined;
-      return delivery.ensure({ ...object, outlastsAtoll }, { ...known, record });
+      return withSecretData(parts.secrets, manifest, filled =>
+        delivery.ensure({ ...object, manifest: filled, outlastsAtoll }, { ...known, record }),
+      );
     }
     const found = obstacles.before(manifest) ?? (await ensure().catch(obstacles.toProblem));
     if (!found) continue;
@@ -113,7 +118,8 @@ async function deliver(
 export function deliverTask(
   store: Store,
   records: DeliveryRecords,
+  secrets: SecretStore,
 ): WorkerTask<DeliveryOrder, DeliveryReport> {
-  const parts = { store, records, rivals: new Rivals() };
+  const parts = { store, records, secrets, rivals: new Rivals() };
   return { name: DELIVER, run: (order, context) => deliver(parts, order, context) };
 }

@@ -54,11 +54,12 @@ export class TrackedResources implements ResourceWriter {
   async put<Spec, Status>(
     kind: ResourceKind<Spec, Status>,
     input: ResourceInput<Spec>,
-    options: { managedBy: string },
+    options: { managedBy?: string },
   ) {
     const current = await this.get(kind, input.metadata);
     const isCurrent =
-      current?.metadata.managedBy === options.managedBy &&
+      current &&
+      current.metadata.managedBy === options.managedBy &&
       isSame(
         [current.metadata, current.spec],
         [{ ...current.metadata, ...input.metadata }, input.spec],

@@ -101,7 +101,7 @@ export class IntentWriter implements ResourceWriter {
   async put<Spec, Status>(
     kind: ResourceKind<Spec, Status>,
     input: ResourceInput<Spec>,
-    { managedBy }: { managedBy: string },
+    { managedBy }: { managedBy?: string },
   ): Promise<Resource<Spec, Status>> {
     const previous = await this.get(kind, input.metadata);
     if (previous?.metadata.deletionTimestamp) return previous;

@@ -4,6 +4,7 @@ import { Access } from '../access/Access';
 import { SecretStore } from '../credentials/SecretStore';
 import { KindRegistry } from '../kinds/KindRegistry';
 import { Store } from '../store/Store';
+import { hideTexts } from '../values/hideTexts';
 
 export interface ResourceParts {
   store: Store;
@@ -14,7 +15,7 @@ export interface ResourceParts {
 }
 
 export function requestContext(
-  { store, connections, catalog }: ResourceParts,
+  { store, connections, catalog, secrets }: ResourceParts,
   { caller, credentials }: Access,
 ): RequestContext {
   return {
@@ -22,6 +23,7 @@ export function requestContext(
     credentials,
     resources: store,
     client: cluster => connections.client(cluster),
+    hideSecrets: (values, previous) => hideTexts(secrets, values, previous),
     async checkRefs(refs) {
       const entityRefs = refs.flatMap(ref => (ref && !ref.startsWith('service') ? ref : []));
       if (!entityRefs.length) return [];

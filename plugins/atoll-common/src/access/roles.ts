@@ -1,5 +1,6 @@
 import { Caller } from '../api/types';
-import { ProjectRole } from '../kinds/Project';
+import { PROJECT_ROLES, ProjectRole } from '../kinds/Project';
+import { ProjectNamespace } from '../kinds/ProjectNamespace';
 import { Resource } from '../resources/Resource';
 
 /** A list asks for each of its rows, and a caller may be in hundreds of projects. */
@@ -11,6 +12,17 @@ export function roleIn(caller: Caller, project: string | undefined): ProjectRole
   if (!roles)
     indexes.set(projects, (roles = new Map(projects.map(each => [each.name, each.role]))));
   return roles.get(project);
+}
+
+/** The higher of what the project and the namespace itself give. */
+export function roleInNamespace(
+  caller: Caller,
+  { metadata, spec }: Pick<ProjectNamespace, 'metadata' | 'spec'>,
+): ProjectRole | undefined {
+  const given = roleIn(caller, metadata.project);
+  if (!spec.members) return given;
+  const own = spec.members.filter(({ ref }) => caller.refs.includes(ref.toLowerCase()));
+  return PROJECT_ROLES.find(role => role === given || own.some(each => each.role === role));
 }
 
 /** A platform admin administers every project. */

@@ -147,6 +147,11 @@ export class AtollClient {
     return this.#items('/history');
   }
 
+  /** The same or, for its members too, the changes to a project and to all that is or was in it. */
+  hubHistoryPage(query: PageQuery & { project?: string }) {
+    return this.#request<Page<HistoryEntry>>('GET', '/history', { query: { ...query } });
+  }
+
   /** Something that the hub works out about a resource when asked, such as a namespace's kubeconfig. */
   view<T>(
     kind: KindSummary,

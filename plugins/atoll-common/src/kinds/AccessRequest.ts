@@ -54,7 +54,13 @@ export const accessRequestKind = defineKind({
     approvals: z.partialRecord(party, approval),
     /** The clusters from which a grant admits the project now. */
     admitted: z.array(z.string()),
-    /** A revocation that gave notice, and so set `expiresAt`. */
+    /** An earlier end that was decided for one generation. The spec stays as it was asked, so applying it again asks for nothing. */
+    cut: z.object({ generation: z.int(), at: z.string() }),
+    /** When the grant in force ends. */
+    grantEndsAt: z.string(),
+    /** Where the project can call the service also without this request. */
+    caveats: z.array(z.string()),
+    /** A revocation that gave notice, and so set `cut`. */
     notice: z.object({ by: z.string(), at: z.string(), comment: z.string().optional() }),
     /** The latest. */
     decision: decisionRecordSchema,
@@ -65,6 +71,7 @@ export const accessRequestKind = defineKind({
     clusters: spec.clusters,
     owner: status.serviceProject,
     expires: inUtc(spec.expiresAt),
+    grantEnds: inUtc(status.grantEndsAt),
   }),
 });
 

@@ -46,6 +46,8 @@ export const exportRequestKind = defineKind({
     /** The last that was known of it on each cluster. One that exposes more starts a new generation. */
     shownSources: z.array(exportSourceSchema),
     decision: decisionRecordSchema,
+    /** When the grant in force ends, which may be before what a waiting request asks for. */
+    grantEndsAt: z.string(),
   }),
   isDraft,
   summarize: ({ spec, status }) => ({
@@ -53,8 +55,9 @@ export const exportRequestKind = defineKind({
     phase: status.phase,
     clusters: spec.clusters,
     consumers: spec.consumers,
-    projects: spec.projects,
+    projects: spec.projects?.length === 0 ? '(by request)' : (spec.projects ?? '(all)'),
     expires: inUtc(spec.expiresAt),
+    grantEnds: inUtc(status.grantEndsAt),
   }),
 });
 

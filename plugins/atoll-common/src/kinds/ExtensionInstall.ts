@@ -52,6 +52,8 @@ export const extensionInstallKind = defineKind({
     }),
     /** The last release that became ready. A failed change goes back to it. */
     lastGood: z.object({ digest: z.string(), chartVersion: z.string() }),
+    /** The last generation of the spec that came to run. The history has its values. */
+    runningGeneration: z.int(),
     /** The change that is under way, and why it was given up. */
     attempt: z.object({
       digest: z.string(),

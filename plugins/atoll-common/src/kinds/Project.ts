@@ -7,12 +7,14 @@ import {
   entityRefTo,
   MAX_CLUSTERS,
   memberRef,
+  namespaceAnnotations,
   namespaceLabels,
   ownerRef,
   text,
   uniqueList,
 } from '../resources/fields';
 import { defineKind, ResourceOf } from '../resources/Resource';
+import { policyObjects } from './policyObjects';
 
 /** From the most to the least that a role may do. */
 export const PROJECT_ROLES = ['admin', 'developer', 'viewer'] as const;
@@ -21,6 +23,9 @@ export type ProjectRole = (typeof PROJECT_ROLES)[number];
 const amounts = z.record(z.string(), z.string());
 
 const member = z.strictObject({ ref: memberRef, role: z.enum(PROJECT_ROLES) });
+
+export const memberList = uniqueList(member, 1000, ({ ref }) => ref.toLowerCase());
+export type Member = z.infer<typeof member>;
 
 const projectCluster = z.strictObject({
   name: dnsLabel(),
@@ -56,6 +61,9 @@ const policy = z.strictObject({
     )
     .optional(),
   labels: namespaceLabels.optional(),
+  annotations: namespaceAnnotations.optional(),
+  /** The hub encrypts a Secret's values, and keeps a reference in the place of each. */
+  objects: policyObjects.optional(),
   networkIsolation: z.boolean().optional(),
 });
 
@@ -70,7 +78,7 @@ export const projectKind = defineKind({
     /** A catalog entity that stands for the project, in place of a new one. */
     entityRef: entityRefTo('system').optional(),
     policy: policy.optional(),
-    members: uniqueList(member, 1000, ({ ref }) => ref.toLowerCase()).default([]),
+    members: memberList.default([]),
     clusters: uniqueList(projectCluster, MAX_CLUSTERS, ({ name }) => name),
   }),
   status: z.object({

@@ -1,7 +1,15 @@
 import { z } from 'zod';
 import { quotaSchema } from '../quota/quotaSchema';
-import { dnsLabel, MAX_CLUSTERS, namespaceLabels, text, uniqueList } from '../resources/fields';
+import {
+  dnsLabel,
+  MAX_CLUSTERS,
+  namespaceAnnotations,
+  namespaceLabels,
+  text,
+  uniqueList,
+} from '../resources/fields';
 import { defineKind, ResourceOf } from '../resources/Resource';
+import { memberList } from './Project';
 
 const placement = z.strictObject({
   name: dnsLabel(),
@@ -19,6 +27,9 @@ export const projectNamespaceKind = defineKind({
   spec: z.strictObject({
     description: text(1000).optional(),
     labels: namespaceLabels.optional(),
+    annotations: namespaceAnnotations.optional(),
+    /** Roles in this namespace alone, besides those that the project gives. */
+    members: memberList.optional(),
     /** In `observe`, Atoll changes nothing there, and reports what enforcing would break. */
     mode: z.enum(['enforce', 'observe']).optional(),
     clusters: uniqueList(placement, MAX_CLUSTERS, ({ name }) => name).min(1, 'needs a cluster'),
@@ -48,10 +59,24 @@ export const projectNamespaceKind = defineKind({
   summarize: ({ spec }) => ({
     clusters: spec.clusters.map(each => each.name),
     mode: spec.mode ?? 'enforce',
+    ownMembers: spec.members?.length ? 'yes' : undefined,
   }),
 });
 
 export type ProjectNamespace = ResourceOf<typeof projectNamespaceKind>;
+
+/** The view `kubeconfig`. */
+export interface MemberKubeconfig {
+  kubeconfig: string;
+  warnings: string[];
+  /** The clusters that it reaches through the hub. */
+  throughHub: string[];
+}
+
+/** The view `contents`: the workloads and volume claims on each cluster. */
+export interface NamespaceContents {
+  items: { cluster: string; objects?: string[]; problem?: string }[];
+}
 
 /** A namespace that a project could import. */
 export interface ImportCandidate {

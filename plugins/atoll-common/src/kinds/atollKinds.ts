@@ -1,5 +1,6 @@
 import { ResourceKind } from '../resources/Resource';
 import { accessRequestKind } from './AccessRequest';
+import { budgetRequestKind } from './BudgetRequest';
 import { clusterKind } from './Cluster';
 import { clusterClassKind } from './ClusterClass';
 import { clusterSetKind } from './ClusterSet';
@@ -24,6 +25,7 @@ export const atollKinds: readonly ResourceKind[] = [
   formerClusterKind,
   clusterSetKind,
   projectKind,
+  budgetRequestKind,
   projectNamespaceKind,
   memberRemovalKind,
   exportRequestKind,

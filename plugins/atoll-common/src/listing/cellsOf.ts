@@ -1,5 +1,5 @@
 import { HistoryEntry } from '../api/types';
-import { changedFields } from '../resources/changedFields';
+import { describeEdit } from '../resources/describeEdit';
 import { isReady, projectOf, readyCondition, Resource, ResourceKind } from '../resources/Resource';
 import { Cells } from './pageOf';
 
@@ -18,14 +18,10 @@ export function cellsOf(kind: ResourceKind, resource: Resource): Cells {
 }
 
 export function historyCells({ time, actor, verb, detail, before, after }: HistoryEntry) {
-  const show = (value: unknown) => JSON.stringify(value) ?? 'nothing';
-  const changes = before && after ? changedFields(before, after) : [];
   return {
     time,
     actor,
     verb,
-    detail: detail
-      ? [detail]
-      : changes.map(({ field, from, to }) => `${field}: ${show(from)} to ${show(to)}`),
+    detail: detail ? [detail] : before && after ? describeEdit(before, after) : [],
   };
 }

@@ -47,6 +47,8 @@ function problemWith(key: string, quantity: string): string | undefined {
   if (countsBytes(key) && quantity.endsWith('m')) {
     return `${quantity} is thousandths of a byte. Did you mean ${likelySpelling(quantity)}?`;
   }
+  if (countsBytes(key) && /^[\d.]+$/.test(quantity) && amount && Number(quantity) < 65_536)
+    return `${quantity} is that many bytes. Did you mean ${quantity}${Number(quantity) < 128 ? 'Gi' : 'Mi'}?`;
   if (!countsBytes(key) && !/(^|\.)cpu$/.test(key) && !isWholeAmount(amount)) {
     return 'must be a whole number';
   }

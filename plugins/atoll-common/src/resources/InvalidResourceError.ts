@@ -6,6 +6,8 @@ export interface FieldProblem {
   message: string;
   /** A key inside that field which the schema does not have. */
   unknownKey?: string;
+  /** The budget with which it would have been accepted. */
+  needs?: { project: string; cluster: string; quota: Record<string, string> };
 }
 
 const MAX_PROBLEMS = 10;

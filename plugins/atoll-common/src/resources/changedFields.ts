@@ -6,11 +6,11 @@ export interface FieldChange {
   to?: unknown;
 }
 
-const isObject = (value: unknown): value is Record<string, unknown> =>
+export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null;
 
 /** A list's items by their names or references, if each has its own. */
-function byName(list: unknown[]): Map<unknown, unknown> | undefined {
+export function byName(list: unknown[]): Map<unknown, unknown> | undefined {
   const items = new Map(list.map(item => [isObject(item) && (item.name ?? item.ref), item]));
   const isNamed = [...items.keys()].every(key => typeof key === 'string');
   return isNamed && items.size === list.length ? items : undefined;

@@ -98,14 +98,22 @@ export const labelValue = asText(
     ),
 );
 
-/** Labels under these domains decide what a namespace may do. */
-export const namespaceLabels = z.record(
-  qualifiedKey.refine(
-    key => !/(^|\.)(atoll\.dev|kubernetes\.io|k8s\.io)\//.test(key),
+const namespaceKey = qualifiedKey
+  .refine(
+    key => !/(^|\.)atoll\.dev\/|^kubernetes\.io\/metadata\.name$/.test(key),
     'is reserved for Atoll and Kubernetes',
-  ),
-  labelValue,
-);
+  )
+  .refine(
+    key => key !== 'pod-security.kubernetes.io/enforce',
+    "is reserved: it follows podSecurity in the project's policy",
+  );
+
+export const namespaceLabels = z.record(namespaceKey, labelValue);
+
+/** Kubernetes takes 256 KiB of them. A namespace has its own, its project's and other tools'. */
+export const namespaceAnnotations = z
+  .record(namespaceKey, text(16_384))
+  .refine(all => JSON.stringify(all).length <= 32_768, 'must be at most 32,768 characters in all');
 
 /** A list of at most `max` items, no two with the same key. */
 export function uniqueList<T extends z.ZodType>(

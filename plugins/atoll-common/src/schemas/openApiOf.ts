@@ -145,7 +145,13 @@ export function openApiOf(kinds: ApiKind[]) {
       '/me/denied': { get: operation('listDenied', itemsOf({ type: 'string' })) },
       '/kinds': { get: operation('listKinds', itemsOf(ref('KindSummary'))) },
       '/apply': { post: operation('applyAll', itemsOf(ref('WriteResult')), consent, documents) },
-      '/history': { get: operation('getHistory', itemsOf(ref('HistoryEntry'))) },
+      '/history': {
+        get: operation(
+          'getHistory',
+          both(ref('Page'), itemsOf(ref('HistoryEntry'))),
+          inQuery(historyQuerySchema.omit(NOT_FOR_READS)),
+        ),
+      },
       '/changes': feed('getChanges'),
       '/directory': feed('getDirectory'),
       '/clusters/import': onboard('importCluster', importClusterSchema, 'Preflight'),

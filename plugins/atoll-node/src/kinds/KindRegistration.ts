@@ -98,6 +98,14 @@ export interface RequestContext {
   resources: ResourceReader;
   /** A warning for each entity reference that the catalog does not have. */
   checkRefs(refs: (string | undefined)[]): Promise<string[]>;
+  /**
+   * Puts a reference in place of each value, and gives the `secrets` for a precheck to return. A value
+   * that is the same as in `previous` keeps its reference. Workers fill in those of a delivered Secret.
+   */
+  hideSecrets(
+    values: Record<string, string>,
+    previous: Record<string, string>,
+  ): Promise<{ references: Record<string, string>; secrets: ReadonlyMap<string, string> }>;
 }
 
 export interface Precheck<Status, Spec = never> {

@@ -33,9 +33,9 @@ export interface WantedObject {
   custody?: Custody;
   /**
    * What becomes of someone else's object of this name, which is otherwise reported as in the way.
-   * With `share` that one will do, and with a UID that very one is taken over.
+   * With `share` that one will do, with `adopt` it is taken over, and with a UID only that very one is.
    */
-  ifTaken?: 'share' | { adoptUid: string };
+  ifTaken?: 'share' | 'adopt' | { adoptUid: string };
   /** With another value, it is made again where someone deleted it. */
   incarnation?: string;
   /** Left on it when it is released. */

@@ -44,13 +44,13 @@ export interface ResourceReader {
 /** Writes on Atoll's own behalf. They skip roles, but pass admission and enter the history. */
 export interface ResourceWriter extends ResourceReader {
   /**
-   * Creates or updates a resource that people cannot change. `managedBy` tells them why not.
+   * Creates or updates a resource. With `managedBy`, people cannot change it, and that tells them why not.
    * While an earlier resource of that name is being deleted, that one is returned instead.
    */
   put<Spec, Status>(
     kind: ResourceKind<Spec, Status>,
     input: ResourceInput<Spec>,
-    options: { managedBy: string },
+    options: { managedBy?: string },
   ): Promise<Resource<Spec, Status>>;
 
   /**

@@ -19,9 +19,9 @@ import { ConflictError } from '@backstage/errors';
 import { MeshConfig } from '../../readMeshConfig';
 import { checkNamespaces } from '../requests/checkNamespaces';
 import { endOf } from '../requests/grantScope';
-import { keepDecision } from '../requests/keepDecision';
 import { whyNoProjects } from '../requests/projectLimits';
 import { readAccess, settleAccess } from './accessGrants';
+import { asDecided } from './judgeAccess';
 import { describeParty, partiesOf } from './partiesOf';
 
 type Spec = AccessRequest['spec'];
@@ -39,8 +39,9 @@ function readDecision({ caller, resource, input }: Context, verdict: DecisionRec
   if (expiresAt && verdict !== 'Approved') refuse('expiresAt', 'is only for an approval');
   const [field, end] = at ? ['at', at] : ['expiresAt', expiresAt];
   if (end && Date.parse(end) <= Date.now()) refuse(field, 'is in the past');
-  if (end && Date.parse(end) > endOf(resource.spec))
-    refuse(field, `is after ${resource.spec.expiresAt}, when the request ends`);
+  const { spec } = asDecided(resource);
+  if (end && Date.parse(end) > endOf(spec))
+    refuse(field, `is after ${spec.expiresAt}, when the request ends`);
   const decision = { verdict, generation, by: caller.ref, at: new Date().toISOString(), comment };
   const detail = [end ? `Until ${end}` : `Generation ${generation}`, comment]
     .filter(Boolean)
@@ -50,16 +51,12 @@ function readDecision({ caller, resource, input }: Context, verdict: DecisionRec
 
 /** Stores a decision with what follows from it, and gives the status fields that the history shows. */
 async function record(
-  { metadata, spec }: AccessRequest,
+  { metadata }: AccessRequest,
   { end, ...status }: Pick<AccessRequest['status'], 'decision' | 'approvals'> & { end?: string },
   resources: ResourceWriter,
 ) {
-  await resources.patchStatus(accessRequestKind, metadata, status);
-  if (end) {
-    await keepDecision(accessRequestKind, metadata, resources, () =>
-      resources.amend(accessRequestKind, metadata, { ...spec, expiresAt: end }),
-    );
-  }
+  const cut = end && { cut: { generation: metadata.generation, at: end } };
+  await resources.patchStatus(accessRequestKind, metadata, { ...status, ...cut });
   await settleAccess(metadata, resources);
   const settled = await resources.get(accessRequestKind, metadata);
   const verdict = settled && (await readAccess(settled, resources)).verdict;
@@ -67,6 +64,7 @@ async function record(
     phase: verdict?.phase,
     awaiting: verdict?.awaiting,
     admitted: verdict?.grant?.consumers ?? [],
+    grantEndsAt: verdict?.grant?.expiresAt,
   };
 }
 
@@ -110,7 +108,7 @@ export function accessActions(config: MeshConfig): Record<string, Action> {
     forbid: forbidDecision,
     async run(context) {
       const { caller, resource: request } = context;
-      const { spec } = request;
+      const { spec } = asDecided(request);
       const { decision, detail, end } = readDecision(context, 'Approved');
       if (endOf(spec) <= Date.now())
         throw new ConflictError(`The request expired at ${spec.expiresAt}`);

@@ -40,15 +40,15 @@ export function accessNotices(
     tell(
       askers,
       `decided ${decision.at}`,
-      `${access} was ${decision.verdict.toLowerCase()}`,
-      said(decision),
+      `${decision.verdict === 'Rejected' && grant ? `The change to the access of ${project} to ${spec.service}` : access} was ${decision.verdict.toLowerCase()}`,
+      said(decision) + (grant?.expiresAt ? `. The access ends at ${grant.expiresAt}` : ''),
     );
   if (phase === 'Expired')
     tell(
       askers,
       `expired ${spec.expiresAt}`,
       `${access} has ended`,
-      'To call it again, ask for a later expiresAt',
+      'To call it again, change the request',
     );
   if (phase === 'Approved' && !grant)
     tell(askers, 'unexported', `${access} has stopped`, 'The service is no longer exported');
@@ -59,7 +59,7 @@ export function accessNotices(
     const renewal =
       end < endOf(spec)
         ? 'Its export ends then, or its last approval'
-        : 'To keep it, ask for a later expiresAt';
+        : 'To keep it, change the request';
     const why = given ? `It is being revoked. ${said(given)}` : renewal;
     tell(askers, `ending ${end}`, `${access} ends at ${new Date(end).toISOString()}`, why);
   }

@@ -4,6 +4,7 @@ import {
   exportedServiceKind,
   parseInput,
   ProjectAccess,
+  projectKind,
   readyCondition,
   serviceName,
 } from '@atoll/backstage-plugin-atoll-common';
@@ -25,6 +26,8 @@ export const accessView: ResourceView<ClusterSet['spec'], ClusterSet['status']> 
       .map(grant => grant.spec)
       .filter(grant => endOf(grant) > Date.now());
 
+    const owner = await resources.get(projectKind, { name: exported?.spec.project ?? '' });
+
     async function judge(
       project: string,
       cluster: string,
@@ -45,12 +48,15 @@ export const accessView: ResourceView<ClusterSet['spec'], ClusterSet['status']> 
           : 'Its export names the project';
         return { state: 'Admitted', message: `${by}${until}` };
       }
+      const isUnlimited = owner?.metadata.name === project || !owner?.spec.policy?.networkIsolation;
+      if (here.length && exported.spec.clusters.join() === cluster && isUnlimited)
+        return { state: 'Admitted', message: 'It runs there, and that needs no grant' };
       return whyNoProjects(set)
         ? {
             state: 'Unavailable',
             message: `Its export does not go to ${cluster}. Its owners can ask for that`,
           }
-        : { state: 'NotAdmitted', message: 'No grant admits the project' };
+        : { state: 'NotAdmitted', message: "The service's owners decide who gets one" };
     }
 
     const items: ProjectAccess[] = [];

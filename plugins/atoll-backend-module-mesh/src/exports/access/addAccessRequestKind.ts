@@ -7,6 +7,7 @@ import {
   isApprover,
   projectKind,
   roleIn,
+  whyNotAskedAgain,
 } from '@atoll/backstage-plugin-atoll-common';
 import {
   AtollKindsExtensionPoint,
@@ -14,6 +15,7 @@ import {
   registerKind,
 } from '@atoll/backstage-plugin-atoll-node';
 import { serviceKey } from '@atoll/broker';
+import { isSame } from '@atoll/kube';
 import { MeshConfig } from '../../readMeshConfig';
 import { grantsOn } from '../grants/grantsOn';
 import { keepDecision } from '../requests/keepDecision';
@@ -38,6 +40,8 @@ export function addAccessRequestKind(kinds: AtollKindsExtensionPoint, config: Me
         (Boolean(status.outside?.length) && isApprover(caller, status.approvers)),
       // Those who decide can then read it at once.
       async precheck({ input, previous }, { resources }) {
+        const refused = previous && isSame(previous.spec, input.spec) && whyNotAskedAgain(previous);
+        if (refused) return { warnings: [refused] };
         const { set, offer } = await findOffer(input.spec, resources);
         if (previous || !offer) return {};
         const { consumers } = offer.grant;

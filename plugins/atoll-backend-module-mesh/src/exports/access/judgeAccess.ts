@@ -37,15 +37,27 @@ function narrowed(
   return clusters.length && endOf(rest) > now ? rest : undefined;
 }
 
+/** The request with the end that its deciders have given it. */
+export function asDecided(request: AccessRequest): AccessRequest {
+  const {
+    metadata,
+    spec,
+    status: { cut },
+  } = request;
+  if (!cut || cut.generation !== metadata.generation) return request;
+  return { ...request, spec: { ...spec, expiresAt: earliestEnd(spec, { expiresAt: cut.at }) } };
+}
+
 /**
  * Decides how an access request stands. Its grant is never wider than the export's in ports, sources or
  * time, than what the owners approved, or in clusters than what the set's approvers did.
  */
 export function judgeAccess(
-  { metadata, spec, status }: AccessRequest,
+  request: AccessRequest,
   offer: Offer | undefined,
   now: number,
 ): AccessVerdict {
+  const { metadata, spec, status } = asDecided(request);
   const owners = narrowed(status.approvals?.owners, spec, offer, now);
   const approvers = narrowed(status.approvals?.approvers, spec, offer, now);
   const outside = spec.clusters.filter(each => offer?.grant.consumers?.includes(each) === false);

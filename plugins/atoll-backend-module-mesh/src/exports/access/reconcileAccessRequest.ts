@@ -22,9 +22,12 @@ import { MeshConfig } from '../../readMeshConfig';
 import { endOf, keepsAll } from '../requests/grantScope';
 import { awaitedUpgrade } from '../requests/projectLimits';
 import { readAccess, settleAccess } from './accessGrants';
+import { accessCaveats } from './accessCaveats';
 import { accessNotices } from './accessNotices';
-import { AccessVerdict } from './judgeAccess';
+import { AccessVerdict, asDecided } from './judgeAccess';
 import { describeParty, isForPlatform } from './partiesOf';
+
+const until = ({ expiresAt }: { expiresAt?: string }) => (expiresAt ? ` until ${expiresAt}` : '');
 
 /** Ready once the broker has the grant, and each of its clusters has imported the service. */
 async function arrival(grant: ExportGrant, resources: ResourceReader): Promise<Readiness> {
@@ -43,7 +46,9 @@ async function arrival(grant: ExportGrant, resources: ResourceReader): Promise<R
         'NotImported',
         `It is approved, and ${lacking.join(', ')} has not imported the service yet`,
       )
-    : ready(`Pods on ${consumers.join(', ')} may call ${dnsNameOf(grant.spec)}`);
+    : ready(
+        `Pods on ${consumers.join(', ')} may call ${dnsNameOf(grant.spec)}${until(grant.spec)}`,
+      );
 }
 
 function undecided(
@@ -51,8 +56,11 @@ function undecided(
   { phase, grant }: AccessVerdict,
   awaited: string[],
 ) {
-  const meanwhile = grant ? `. Meanwhile, pods on ${grant.consumers?.join(', ')} may call it` : '';
-  if (phase === 'Expired') return notReady(phase, `It expired at ${spec.expiresAt}`);
+  const meanwhile = grant
+    ? `. Meanwhile, pods on ${grant.consumers?.join(', ')} may call it${until(grant)}`
+    : '';
+  if (phase === 'Expired')
+    return notReady(phase, `It expired at ${spec.expiresAt}. To ask again, change the request`);
   if (phase === 'Pending')
     return notReady(
       AWAITING_APPROVAL,
@@ -72,15 +80,21 @@ function nextChangeMs({ spec }: AccessRequest, { approvals, grant }: AccessVerdi
 }
 
 export async function reconcileAccessRequest(
-  request: AccessRequest,
+  stored: AccessRequest,
   { resources }: ReconcileContext,
   config: MeshConfig,
 ): Promise<ReconcileResult<AccessRequest['status']>> {
+  const request = asDecided(stored);
   const { metadata, spec } = request;
   const { set, offer, verdict, grant, isSettled } = await readAccess(request, resources);
   if (!isSettled) await resources.atomically(writer => settleAccess(metadata, writer));
   const { phase, awaiting, outside } = verdict;
+  const owner =
+    offer && (await resources.get(projectKind, { name: offer.project }, { ignoreStatus: true }));
+  const caveats = offer ? accessCaveats(request, offer, owner) : [];
   const status = {
+    caveats,
+    grantEndsAt: verdict.grant?.expiresAt,
     ...{ phase, awaiting, outside, clusterSet: set?.metadata.name, approvers: set?.spec.approvers },
     serviceProject: offer?.project ?? request.status.serviceProject,
     admitted: verdict.grant?.consumers ?? [],
@@ -110,6 +124,7 @@ export async function reconcileAccessRequest(
   const audience = { askers: await admins(metadata.project), deciders, expiryWarningMs };
   return {
     ...readiness,
+    message: [readiness.message, ...(phase === 'Approved' ? [] : caveats)].join('. '),
     status,
     notices: accessNotices(request, verdict, audience, Date.now()),
     requeueAfterMs: nextChangeMs(request, verdict, expiryWarningMs),
@@ -121,5 +136,5 @@ export async function endAccess(request: AccessRequest, { resources }: Reconcile
   const { verdict, wanted, grant } = await readAccess(request, resources);
   if (grant && !(wanted && keepsAll(wanted, grant.spec)))
     await resources.atomically(writer => settleAccess(request.metadata, writer));
-  return { requeueAfterMs: nextChangeMs(request, verdict) };
+  return { requeueAfterMs: nextChangeMs(asDecided(request), verdict) };
 }

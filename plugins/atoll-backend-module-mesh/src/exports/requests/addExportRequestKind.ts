@@ -6,10 +6,12 @@ import {
   isApprover,
   isDraft,
   projectNamespaceKind,
+  whyNotAskedAgain,
 } from '@atoll/backstage-plugin-atoll-common';
 import { AtollKindsExtensionPoint, registerKind, setOf } from '@atoll/backstage-plugin-atoll-node';
-import { multiClusterTypes } from '@atoll/kube';
+import { isSame, multiClusterTypes } from '@atoll/kube';
 import { CatalogService } from '@backstage/plugin-catalog-node';
+import { compact } from 'lodash';
 import { MeshConfig } from '../../readMeshConfig';
 import { exportCallersView } from '../use/callersViews';
 import { addRequestRules } from './addRequestRules';
@@ -18,9 +20,9 @@ import { checkNamespaces } from './checkNamespaces';
 import { decisionActions } from './decisionActions';
 import { dependentsView } from './dependentsView';
 import { deleteExportTask, endExportAccess } from './endExportAccess';
-import { grantsOf } from './grants';
+import { grantInForce, grantsOf } from './grants';
 import { isPlatformExport } from './platformExports';
-import { awaitedUpgrade } from './projectLimits';
+import { awaitedUpgrade, describeNarrowing } from './projectLimits';
 import { checkEndpoints } from './readSources';
 import { reconcileExportRequest } from './reconcileExportRequest';
 
@@ -58,7 +60,14 @@ export function addExportRequestKind(
         const involved = [...clusters, ...(input.spec.consumers ?? set?.spec.clusters ?? [])];
         const upgrade =
           set && (await awaitedUpgrade(set.metadata.name, involved, context.resources));
-        return { warnings: upgrade && [upgrade.message] };
+        const refused = previous && isSame(previous.spec, input.spec) && whyNotAskedAgain(previous);
+        const grant = previous && (await grantInForce(previous, context.resources));
+        const warnings = [
+          refused,
+          upgrade?.message,
+          grant && describeNarrowing(grant.spec, input.spec),
+        ];
+        return { warnings: compact(warnings) };
       },
       // An open set has no grants, so there the ServiceExport is all that shows.
       revokedWithout: {

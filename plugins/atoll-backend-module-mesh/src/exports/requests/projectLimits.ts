@@ -32,3 +32,15 @@ export async function awaitedUpgrade(
     `The agents on ${old.join(', ')} are too old to tell projects apart, so no call gets through there. A platform admin upgrades them with "atollctl upgrade --set ${name}"`,
   );
 }
+
+/** Whom a change of an export's projects cuts off. */
+export function describeNarrowing(
+  { projects: before }: { projects?: string[] },
+  { projects: after }: { projects?: string[] },
+): string | undefined {
+  const lost = before
+    ? before.filter(each => !after?.includes(each)).join(', ')
+    : 'every team that it does not name';
+  if (!after || !lost) return undefined;
+  return `The export stops admitting ${lost} at once, and taking that back needs a new approval. "atollctl describe" shows who calls`;
+}

@@ -62,7 +62,9 @@ function undecided(
   phase: Phase,
   { sources, grant }: RequestFacts,
 ) {
-  const meanwhile = grant ? '. The earlier grant holds' : '';
+  const meanwhile = grant
+    ? `. The earlier grant holds${grant.spec.expiresAt ? ` until ${grant.spec.expiresAt}` : ''}`
+    : '';
   if (phase === 'Draft')
     return notReady(
       phase,
@@ -205,6 +207,7 @@ export async function reconcileExportRequest(
       (await publication(request, set.metadata.name, context));
 
   const approvers = set?.spec.approvers;
+  const endsAt = (phase === 'Approved' && spec.expiresAt) || grant?.spec.expiresAt;
   const ends = [endOf(spec), endOf(grant?.spec ?? {})].flatMap(end => [end, end - expiryWarningMs]);
   const next = Math.min(...ends.filter(time => time > facts.now));
   return {
@@ -214,6 +217,7 @@ export async function reconcileExportRequest(
       sources,
       shownSources,
       approvers,
+      grantEndsAt: endsAt && Date.parse(endsAt) > facts.now ? endsAt : undefined,
       clusterSet: set?.metadata.name,
       exposure: set && describeExposure(spec, set, project),
     },

@@ -21,7 +21,9 @@ export const reachView: ResourceView<ExportedService['spec'], ExportedService['s
     const { from, namespace: fromNamespace } = parseInput(querySchema, query);
     const { caller, resources } = context;
     if (!caller.platformRole && !usesCluster(caller, from))
-      throw new NotAllowedError(`None of your projects is on ${from}`);
+      throw new NotAllowedError(
+        `None of your projects is on ${from}. Name a cluster, or CLUSTER/NAMESPACE`,
+      );
 
     if (fromNamespace && !caller.platformRole) {
       const namesakes = await resources.list(projectNamespaceKind, { name: fromNamespace });

@@ -69,6 +69,13 @@ function judgeProbe(cluster: Cluster, report: Report<ProbeReport>, versions: Ver
   return { ...ready(connected + caveat), status: facts };
 }
 
+/** That a cluster does not answer matters more than what is being done to it, unless that restarts it. */
+function stateOfWorkload({ status }: Cluster, probed: Result, made: Result): Result {
+  if (made.reason === 'Upgrading' && probed.reason === 'Unreachable')
+    return { ...made, message: `${made.message}. Its API server does not answer meanwhile` };
+  return !status.identity || (probed.ready && !made.ready) ? made : probed;
+}
+
 /** A cluster that does not answer keeps the status that it last had. */
 export async function reconcileCluster(
   parts: WorkloadParts,
@@ -104,8 +111,7 @@ export async function reconcileCluster(
     made?.requeueAfterMs ?? 0,
   ];
   return {
-    // That a cluster does not answer matters more than what is being done to it.
-    ...(made && (!status.identity || (result.ready && !made.ready)) ? made : result),
+    ...(made ? stateOfWorkload(cluster, result, made) : result),
     status: { ...result.status, ...made?.status, capabilities: capabilitiesOf(spec, config) },
     notices: [...clusterNotices(cluster, findings, { ...config, now }), ...(made?.notices ?? [])],
     requeueAfterMs: min(waits.filter(ms => ms > 0)),

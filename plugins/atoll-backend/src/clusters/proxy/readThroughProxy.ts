@@ -2,9 +2,10 @@ import {
   clusterKind,
   outageOf,
   projectNamespaceKind,
-  roleIn,
+  roleInNamespace,
   usesCluster,
 } from '@atoll/backstage-plugin-atoll-common';
+import { namespacesOf } from '@atoll/backstage-plugin-atoll-node';
 import { KubeError, messageOf } from '@atoll/kube';
 import { NotAllowedError } from '@backstage/errors';
 import { Access } from '../../access/Access';
@@ -34,12 +35,16 @@ export async function readThroughProxy(parts: ProxyParts, access: Access, call: 
   const { namespace, project, isList, isLog, query, pathIn } = parseProxyCall(call);
   const policy = await access.policy(projectNamespaceKind, 'read');
   const cluster = await parts.store.get(clusterKind, { name: call.cluster });
-  if (!cluster || !(caller.platformRole ?? usesCluster(caller, call.cluster))) {
+  const mayAsk =
+    caller.platformRole ??
+    (usesCluster(caller, call.cluster) ||
+      (await namespacesOf(caller, call.cluster, parts.store)).length);
+  if (!cluster || !mayAsk) {
     throw new NotAllowedError(`${caller.ref} has no project on a cluster "${call.cluster}"`);
   }
 
   const names = (await parts.store.list(projectNamespaceKind, { project }))
-    .filter(({ metadata }) => caller.platformRole ?? roleIn(caller, metadata.project))
+    .filter(each => caller.platformRole ?? roleInNamespace(caller, each))
     .filter(each => !policy(each))
     .filter(({ status }) => status.clusters?.some(at => at.name === call.cluster && at.held))
     .map(({ metadata }) => metadata.name)

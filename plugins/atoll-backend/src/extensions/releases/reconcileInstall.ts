@@ -76,7 +76,10 @@ export async function reconcileInstall(
     ...(exposure
       ? notReady('SecretsExposed', `It runs, but ${exposure}`)
       : pick(result, 'ready', 'reason', 'message')),
-    status: { ...stateIn(result.state), ...(isSettled && pin) },
+    status: {
+      ...stateIn(result.state),
+      ...(isSettled && { ...pin, runningGeneration: install.metadata.generation }),
+    },
   };
 }
 

@@ -1,4 +1,4 @@
-import { ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
+import { ReconcileContext } from '../reconcile/ReconcileContext';
 
 /**
  * The members with each group's subgroups, since a cluster knows nothing of their nesting. A name
