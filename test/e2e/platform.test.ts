@@ -14,7 +14,10 @@ import { testExportsOnly } from './suites/testExportsOnly';
 import { testFailover } from './suites/testFailover';
 import { testGather } from './suites/testGather';
 import { testGovernance } from './suites/testGovernance';
+import { testKubectl } from './suites/testKubectl';
+import { testPageStates } from './suites/testPageStates';
 import { testPortal } from './suites/testPortal';
+import { testSelfService } from './suites/testSelfService';
 import { testSetModes } from './suites/testSetModes';
 
 // A lab with its portal takes minutes to start, so the suites share one. Each also runs alone, with -t.
@@ -30,6 +33,9 @@ afterAll(async () => {
 });
 
 describe('the portal', () => testPortal(shared));
+describe('states of pages', () => testPageStates(shared));
+describe('self-service', () => testSelfService(shared));
+describe('kubectl through the hub', () => testKubectl(shared));
 describe('governance', () => testGovernance(shared));
 describe('the export journey', () => testExportJourney(shared));
 describe('discovery', () => testDiscovery(shared));

@@ -1,35 +1,11 @@
-import {
-  ApiBlueprint,
-  createFrontendPlugin,
-  PageBlueprint,
-  SubPageBlueprint,
-} from '@backstage/frontend-plugin-api';
+import { ApiBlueprint, createFrontendPlugin, PageBlueprint } from '@backstage/frontend-plugin-api';
 import { EntityCardBlueprint, EntityContentBlueprint } from '@backstage/plugin-catalog-react/alpha';
 import { createFormField, FormFieldBlueprint } from '@backstage/plugin-scaffolder-react/alpha';
 import { RiBubbleChartLine } from '@remixicon/react';
 import { atollApiFactory } from './api/atollApiFactory';
 import { isAtollEntity, usesAtollServices } from './entity/entityFilters';
 import { FORM_FIELDS } from './fields/formFields';
-import { PAGES } from './pages';
 import { rootRouteRef } from './routes';
-
-const tabs = PAGES.map(({ path, title, load }) =>
-  SubPageBlueprint.make({
-    name: path,
-    params: {
-      path,
-      title,
-      async loader() {
-        const [Content, { Page }] = await Promise.all([load(), import('./layout/Page')]);
-        return (
-          <Page>
-            <Content />
-          </Page>
-        );
-      },
-    },
-  }),
-);
 
 export const atollPlugin = createFrontendPlugin({
   pluginId: 'atoll',
@@ -38,8 +14,14 @@ export const atollPlugin = createFrontendPlugin({
   routes: { root: rootRouteRef },
   extensions: [
     ApiBlueprint.make({ params: define => define(atollApiFactory) }),
-    PageBlueprint.make({ params: { path: '/atoll', routeRef: rootRouteRef } }),
-    ...tabs,
+    PageBlueprint.make({
+      params: {
+        path: '/atoll',
+        routeRef: rootRouteRef,
+        noHeader: true,
+        loader: () => import('./AtollTabs').then(m => <m.AtollTabs />),
+      },
+    }),
     ...FORM_FIELDS.map(({ id, ...field }) =>
       FormFieldBlueprint.make({ name: id, params: { field: async () => createFormField(field) } }),
     ),

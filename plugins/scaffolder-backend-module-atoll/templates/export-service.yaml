@@ -59,6 +59,11 @@ spec:
           title: Request name
           type: string
           description: Only if your project has a request named like the service already.
+        check:
+          type: string
+          default: export
+          ui:field: AtollCheck
+          ui:backstage: { review: { show: false } }
   steps:
     - id: request
       name: Ask for the export

@@ -45,6 +45,11 @@ spec:
           type: integer
           minimum: 0
           description: On each cluster. Empty means the project's default.
+        check:
+          type: string
+          default: import
+          ui:field: AtollCheck
+          ui:backstage: { review: { show: false } }
   steps:
     - id: namespace
       name: Import the namespace

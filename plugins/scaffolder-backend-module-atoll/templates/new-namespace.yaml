@@ -47,6 +47,11 @@ spec:
           type: object
           description: Such as a cost centre.
           additionalProperties: { type: string, default: '' }
+        check:
+          type: string
+          default: namespace
+          ui:field: AtollCheck
+          ui:backstage: { review: { show: false } }
   steps:
     - id: namespace
       name: Create the namespace

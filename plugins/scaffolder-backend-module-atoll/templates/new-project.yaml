@@ -48,6 +48,24 @@ spec:
           type: integer
           minimum: 0
           description: On each cluster. Empty means no limit.
+        namespaceCpu:
+          title: CPU of a namespace
+          type: string
+          description: For one that asks for none. Empty means a quarter of the budget.
+        namespaceMemory:
+          title: Memory of a namespace
+          type: string
+          description: For one that asks for none. Empty means a quarter of the budget.
+        namespacePods:
+          title: Pods of a namespace
+          type: integer
+          minimum: 0
+          description: For one that asks for none. Empty means a quarter of the budget.
+        check:
+          type: string
+          default: project
+          ui:field: AtollCheck
+          ui:backstage: { review: { show: false } }
   steps:
     - id: project
       name: Create the project
@@ -61,6 +79,10 @@ spec:
           requests.cpu: ${{ parameters.cpu }}
           requests.memory: ${{ parameters.memory }}
           pods: ${{ parameters.pods }}
+        namespaceDefault:
+          requests.cpu: ${{ parameters.namespaceCpu }}
+          requests.memory: ${{ parameters.namespaceMemory }}
+          pods: ${{ parameters.namespacePods }}
   output:
     links:
       - title: Open the project

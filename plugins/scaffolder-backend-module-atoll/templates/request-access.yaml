@@ -37,6 +37,11 @@ spec:
           type: string
           format: date-time
           description: Empty means until it is revoked.
+        check:
+          type: string
+          default: access
+          ui:field: AtollCheck
+          ui:backstage: { review: { show: false } }
   steps:
     - id: request
       name: Ask for access

@@ -1,5 +1,5 @@
 /** Fills in a template's form. A list is a choice from a picker, and text is typed. */
-export async function runTemplate(page, template, fields) {
+export async function fillTemplate(page, template, fields) {
   await page.goto(`/create/templates/default/${template}`);
   for (const [label, value] of Object.entries(fields)) {
     if (!Array.isArray(value)) {
@@ -15,6 +15,10 @@ export async function runTemplate(page, template, fields) {
     await page.keyboard.press('Escape');
     await page.getByRole('listbox').waitFor({ state: 'hidden' });
   }
+}
+
+export async function runTemplate(page, template, fields) {
+  await fillTemplate(page, template, fields);
   await page.getByRole('button', { name: 'Review' }).click();
   await page.getByRole('button', { name: 'Create' }).click();
   await page.waitForURL('**/create/tasks/**');

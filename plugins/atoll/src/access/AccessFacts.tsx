@@ -2,11 +2,20 @@ import { AccessApproval, AccessRequest } from '@atoll/backstage-plugin-atoll-com
 import { Alert } from '@backstage/ui';
 import { Facts } from '../layout/Facts';
 import { When } from '../layout/When';
+import { Decided, decisionFact } from '../requests/Decided';
 import { shortRef } from '../resources/formatting';
 
 const approved = (approval?: AccessApproval) =>
-  approval &&
-  `${shortRef(approval.by)} approved ${approval.clusters.join(', ')}${approval.comment ? `: ${approval.comment}` : ''}`;
+  approval && (
+    <>
+      <Decided what={`Approved for ${approval.clusters.join(', ')}`} decision={approval} />
+      {approval.expiresAt && (
+        <div>
+          That ends <When time={approval.expiresAt} />
+        </div>
+      )}
+    </>
+  );
 
 /** Exactly what an approval of the request opens to whom. */
 export function AccessFacts({ request: { metadata, spec, status } }: { request: AccessRequest }) {
@@ -17,13 +26,18 @@ export function AccessFacts({ request: { metadata, spec, status } }: { request: 
           Service: <code>{spec.service}.svc.clusterset.local</code>,
           'Exported by': status.serviceProject,
           Admits: `The pods of ${metadata.project} on ${spec.clusters.join(', ')}`,
-          Ends: spec.expiresAt ? <When time={spec.expiresAt} /> : 'When it is revoked',
+          'Asked until': spec.expiresAt ? <When time={spec.expiresAt} /> : 'It is revoked',
           'Asked by': shortRef(metadata.updatedBy),
           Reason: spec.reason,
           "Service's owners": approved(status.approvals?.owners),
           "Set's approvers": approved(status.approvals?.approvers),
+          ...(status.decision?.verdict !== 'Approved' &&
+            decisionFact(metadata.generation, status.decision)),
         }}
       />
+      {status.caveats?.map(each => (
+        <Alert key={each} status="warning" icon description={`${each}.`} />
+      ))}
       {Boolean(status.outside?.length) && (
         <Alert
           status="info"

@@ -53,9 +53,9 @@ export const AccessRequestsPanel = () => (
         },
         {
           label: 'Ends',
-          sort: 'expires',
+          sort: 'grantEnds',
           isMinor: true,
-          cell: ({ spec }) => spec.expiresAt && <When time={spec.expiresAt} />,
+          cell: ({ status }) => status.grantEndsAt && <When time={status.grantEndsAt} />,
         },
         { ...STATE_COLUMN, cell: request => <ReadyState resource={request} /> },
       ]}

@@ -111,7 +111,7 @@ export function CutOff(props: Props) {
   return (
     <div>
       {callers.size
-        ? 'These have called it, and are cut off:'
+        ? 'These have called it, and lose this grant:'
         : 'No call from another cluster has been counted.'}
       {callerLines([...callers.values()])}
       {uncountedNote(data)}

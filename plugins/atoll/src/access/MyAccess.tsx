@@ -5,8 +5,7 @@ import { Note, Spread, Stack } from '../layout/boxes';
 import { CopyableText } from '../layout/CopyableText';
 import { Loaded, statusOf } from '../layout/Loaded';
 import { Status, Tone } from '../layout/Status';
-import { TemplateButton } from '../layout/TemplateButton';
-import { ResourceLink } from '../resources/ResourceLink';
+import { AtollLink, ResourceLink } from '../resources/ResourceLink';
 import { RequestAccessDialog } from './RequestAccessDialog';
 import { parseServiceName, useAccess } from './useAccess';
 
@@ -75,13 +74,7 @@ export function MyAccess({ name, port, project }: MyAccessProps) {
     return (
       <Spread>
         <Note>{`None of your projects is on a cluster of the set ${clusterSet}.`}</Note>
-        <TemplateButton
-          makes={accessRequestKind}
-          template="atoll-request-access"
-          variant="secondary"
-        >
-          Request access
-        </TemplateButton>
+        <AtollLink to="projects">Ask for a project, or for a cluster</AtollLink>
       </Spread>
     );
   }

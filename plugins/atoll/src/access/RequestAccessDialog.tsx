@@ -8,6 +8,7 @@ import {
 import { useResource } from '../api/queries';
 import { FormDialog } from '../forms/FormDialog';
 import { DialogProps } from '../layout/ActionDialog';
+import { askAgain } from '../requests/askAgain';
 
 const REASON_AND_END = [
   {
@@ -25,7 +26,7 @@ const REASON_AND_END = [
 ];
 
 const clustersField = (options: string[]) => ({
-  ...{ path: 'spec.clusters', label: 'Call from', type: 'several' as const },
+  ...{ path: 'spec.clusters', label: 'Call from', type: 'several' as const, isRequired: true },
   options,
 });
 
@@ -40,7 +41,7 @@ export function RequestAccessDialog({
   return (
     <FormDialog
       title={`Ask to call ${service}`}
-      initial={{ spec: { service, clusters: clusters.length === 1 ? clusters : [] } }}
+      initial={{ spec: { service, clusters } }}
       fields={() => [clustersField(clusters), ...REASON_AND_END]}
       submitLabel="Request access"
       submit={async ({ spec }, hub) => {
@@ -49,16 +50,14 @@ export function RequestAccessDialog({
             metadata: { project, name: defaultAccessName(service) },
             spec,
           });
-        const {
-          metadata,
-          spec: before,
-          status,
-        } = await hub.get(accessRequestKind, { project, name });
+        const request = await hub.get(accessRequestKind, { project, name });
+        const { spec: before, status } = request;
         const all = [...new Set([...(status.admitted ?? []), ...spec.clusters])];
         const ends = status.admitted?.length ? before.expiresAt : undefined;
-        return hub.apply(accessRequestKind, {
-          metadata,
-          spec: { expiresAt: ends, ...spec, clusters: all },
+        return askAgain(hub, accessRequestKind, request, {
+          expiresAt: ends,
+          ...spec,
+          clusters: all,
         });
       }}
       onClose={onClose}
@@ -68,10 +67,8 @@ export function RequestAccessDialog({
   );
 }
 
-export function ChangeAccessDialog({
-  request: { metadata, spec },
-  onClose,
-}: DialogProps & { request: AccessRequest }) {
+export function ChangeAccessDialog({ request, onClose }: DialogProps & { request: AccessRequest }) {
+  const { metadata, spec } = request;
   const own = useResource(projectKind, { name: metadata.project ?? '' }).data?.spec.clusters;
   return (
     <FormDialog
@@ -82,7 +79,7 @@ export function ChangeAccessDialog({
         ...REASON_AND_END,
       ]}
       submitLabel="Submit"
-      submit={(changed, hub) => hub.apply(accessRequestKind, { metadata, ...changed })}
+      submit={(changed, hub) => askAgain(hub, accessRequestKind, request, changed.spec)}
       onClose={onClose}
     />
   );

@@ -10,6 +10,9 @@ const PAUSE_MS = 250;
 /** For a query that asks a cluster. It may be slow, so changes neither repeat it nor wait for it. */
 export const ASKS_A_CLUSTER = { meta: { asksACluster: true }, refetchOnWindowFocus: false };
 
+/** Starts the key of a query that any change may concern. */
+export const ANY_KIND = 'any';
+
 const mayPass = (error: Error | null) =>
   Boolean(error) && !(error instanceof AtollApiError && error.status < 500);
 
@@ -20,7 +23,14 @@ const mayPass = (error: Error | null) =>
 export class LiveCache {
   static readonly #all = new WeakMap<AtollClient, LiveCache>();
   readonly queries = new QueryClient({
-    defaultOptions: { queries: { retry: false, networkMode: 'always' } },
+    defaultOptions: {
+      queries: {
+        retry: false,
+        networkMode: 'always',
+        refetchInterval: ({ state, meta }) =>
+          mayPass(state.error) && !meta?.asksACluster && RETRY_MS,
+      },
+    },
   });
   #users = 0;
   #following?: AbortController;
@@ -84,6 +94,7 @@ export class LiveCache {
             all ||
             mayPass(state.error) ||
             kinds.has(queryKey[0]) ||
+            (hasChanged && queryKey[0] === ANY_KIND) ||
             (isHidden && queryKey[0] === 'caller'),
         );
         if (hasChanged) await signals.noteChange();

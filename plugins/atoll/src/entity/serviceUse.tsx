@@ -68,11 +68,16 @@ function State({ entity, verb }: { entity: Entity; verb: string }) {
   const project = typeof system === 'string' ? system.replace(/.*[:/]/, '') : undefined;
   const { data, error } = useResource(exportedServiceKind, { name: nameOf(entity) });
   return (
-    <>
+    <Stack>
       <Note>{entity.metadata.annotations?.[PORTS_ANNOTATION]}</Note>
       {data && !error && <ReadyState resource={data} />}
+      <Note>
+        {verb === 'Consumes' &&
+          !project &&
+          'This entity names no project in spec.system, so here is each of yours.'}
+      </Note>
       {verb === 'Consumes' && <MyAccess name={nameOf(entity)} project={project} />}
-    </>
+    </Stack>
   );
 }
 

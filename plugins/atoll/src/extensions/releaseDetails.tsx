@@ -1,4 +1,5 @@
 import {
+  ExtensionInstall,
   extensionInstallKind,
   extensionKind,
   extensionRolloutKind,
@@ -7,9 +8,11 @@ import {
   Resource,
   ResourceKind,
 } from '@atoll/backstage-plugin-atoll-common';
+import { useQuery } from '@tanstack/react-query';
 import { ReactNode } from 'react';
+import merge from 'lodash/merge';
 import { stringify } from 'yaml';
-import { useResources, useView } from '../api/queries';
+import { useHub, useResources, useView } from '../api/queries';
 import { Field } from '../forms/Field';
 import { Columns, Notice, Panel } from '../layout/boxes';
 import { CopyableText } from '../layout/CopyableText';
@@ -25,22 +28,21 @@ import { releaseFields, SELECTOR } from './InstallDialog';
 
 const ABOVE = <AtollLink to="extensions">Extensions</AtollLink>;
 
-function useReleaseActions<Spec extends ReleaseSpec, Status>(
+function releaseActions<Spec extends ReleaseSpec, Status>(
   kind: ResourceKind<Spec, Status>,
   more: Field[] = [],
 ) {
-  const catalog = useResources(extensionKind).data;
+  function useFields({ spec }: { spec: Spec }) {
+    const extension = useResources(extensionKind).data?.find(
+      each => each.metadata.name === spec.extension,
+    );
+    return [...more, ...releaseFields(extension, 'The one that it has')];
+  }
   return (resource: Resource<Spec, Status>, verbs: string[]) => [
     verbs.includes('update') &&
       editAction(kind, resource, {
         label: 'Change',
-        fields: ({ spec }) => [
-          ...more,
-          ...releaseFields(
-            catalog?.find(each => each.metadata.name === spec.extension),
-            'The one that it has',
-          ),
-        ],
+        fields: useFields,
       }),
     verbs.includes('delete') &&
       deleteAction({
@@ -82,10 +84,35 @@ const asYaml = (values: object) =>
     <Notice>It has the chart&apos;s defaults.</Notice>
   );
 
-function ValuesPanel({ name }: { name: string }) {
+/** After a change has been rolled back. */
+function RunningValues({ install: { metadata, status } }: { install: ExtensionInstall }) {
+  const hub = useHub();
+  const query = useQuery({
+    queryKey: [extensionInstallKind.kind, metadata.uid, 'specs'],
+    queryFn: () => hub.history(extensionInstallKind, metadata),
+  });
+  return (
+    <Panel title="Values that run">
+      <Loaded query={query}>
+        {entries => {
+          const ran = entries.find(
+            ({ after }) => after && after.metadata.generation === status.runningGeneration,
+          )?.after as ExtensionInstall | undefined;
+          if (!ran) return <Notice>They are no longer in the history.</Notice>;
+          return asYaml(merge({}, ran.spec.values, ran.spec.secretValues));
+        }}
+      </Loaded>
+    </Panel>
+  );
+}
+
+const isRolledBack = ({ status }: ExtensionInstall) =>
+  Boolean(status.attempt?.failure && status.lastGood);
+
+function ValuesPanel({ name, title }: { name: string; title: string }) {
   const query = useView<InstallValues>(extensionInstallKind, { name }, 'values');
   return (
-    <Panel title="Values">
+    <Panel title={title}>
       <Loaded query={query}>{({ values }) => asYaml(values)}</Loaded>
     </Panel>
   );
@@ -93,7 +120,7 @@ function ValuesPanel({ name }: { name: string }) {
 
 export function InstallDetail(props: DetailProps) {
   const kind = extensionInstallKind;
-  const actionsOf = useReleaseActions(kind);
+  const actionsOf = releaseActions(kind);
   return (
     <ResourceDetail
       {...props}
@@ -122,7 +149,12 @@ export function InstallDetail(props: DetailProps) {
                 'For Kubernetes': install.status.kubernetes,
               }}
             />
-            <ValuesPanel key={install.metadata.generation} name={install.metadata.name} />
+            {isRolledBack(install) && <RunningValues install={install} />}
+            <ValuesPanel
+              key={install.metadata.generation}
+              name={install.metadata.name}
+              title={isRolledBack(install) ? 'Values that failed' : 'Values'}
+            />
           </Columns>
           <HistoryPanel kind={kind} resource={install} />
         </>
@@ -138,7 +170,7 @@ export function RolloutDetail(props: DetailProps) {
       {...props}
       kind={kind}
       above={ABOVE}
-      actionsOf={useReleaseActions(kind, [SELECTOR])}
+      actionsOf={releaseActions(kind, [SELECTOR])}
     >
       {rollout => (
         <>

@@ -6,7 +6,7 @@ import {
   projectNamespaceKind,
   setOfCluster,
 } from '@atoll/backstage-plugin-atoll-common';
-import { useCaller, useResources } from '../api/queries';
+import { useCaller, usePage, useResources } from '../api/queries';
 import { quotaLeft } from '../projects/Budget';
 import { answersOf, FieldProps, Picker } from './Picker';
 
@@ -39,9 +39,9 @@ function ProjectCluster(field: FieldProps) {
 
 function Exporter(field: FieldProps) {
   const { project, namespace: name } = answersOf(field);
-  const namespaces = useResources(projectNamespaceKind);
+  const namespaces = usePage(projectNamespaceKind, { project, filter: [`name=${name}`] });
   const sets = useResources(clusterSetKind);
-  const namespace = namespaces.data?.find(
+  const namespace = namespaces.data?.items.find(
     ({ metadata }) => metadata.project === project && metadata.name === name,
   );
   const choices = (namespace?.spec.clusters ?? [])

@@ -7,7 +7,9 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import { useEffect, useRef } from 'react';
 import { useCaller, useResources } from '../api/queries';
+import { NEW_PROJECT_FORM } from '../budgets/BudgetOffer';
 import { useProjectNames } from '../projects/useProjectNames';
+import { AtollLink } from '../resources/ResourceLink';
 import { answersOf, FieldProps, Picker } from './Picker';
 
 function OwnProject(field: FieldProps) {
@@ -15,12 +17,16 @@ function OwnProject(field: FieldProps) {
   const { data, error } = useResources(projectKind);
   const usable = caller && data?.filter(({ metadata }) => administers(caller, metadata.name));
   return (
-    <Picker
-      field={field}
-      error={error}
-      choices={usable?.map(({ metadata }) => ({ id: metadata.name }))}
-      none="You are an admin of no project. A platform admin makes one for your team."
-    />
+    <>
+      {' '}
+      <Picker
+        field={field}
+        error={error}
+        choices={usable?.map(({ metadata }) => ({ id: metadata.name }))}
+        none="You are an admin of no project."
+      />
+      {usable?.length === 0 && <AtollLink to={NEW_PROJECT_FORM}>Ask for a project</AtollLink>}
+    </>
   );
 }
 

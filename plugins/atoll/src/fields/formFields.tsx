@@ -1,14 +1,17 @@
 import { FieldExtensionOptions } from '@backstage/plugin-scaffolder-react';
 import { ComponentType, lazy, Suspense } from 'react';
+import { atollApiRef } from '../api/atollApiRef';
 import type { FieldProps } from './Picker';
 
 const Frame = lazy(() => import('../layout/Frame').then(m => ({ default: m.Frame })));
+
+type FormField = Omit<FieldExtensionOptions, 'schema'> & { id: string };
 
 function formField(
   id: string,
   name: string,
   load: () => Promise<ComponentType<FieldProps>>,
-): Omit<FieldExtensionOptions, 'schema'> & { id: string } {
+): FormField {
   const Field = lazy(async () => ({ default: await load() }));
   return {
     id,
@@ -29,7 +32,7 @@ function formField(
 }
 
 /** Template fields that offer only what the signed-in person may use. */
-export const FORM_FIELDS = [
+export const FORM_FIELDS: FormField[] = [
   formField('project', 'AtollProjectPicker', () =>
     import('./ProjectPicker').then(m => m.ProjectPicker),
   ),
@@ -45,4 +48,16 @@ export const FORM_FIELDS = [
   formField('cluster', 'AtollClusterPicker', () =>
     import('./ClusterPicker').then(m => m.ClusterPicker),
   ),
+  {
+    ...formField('check', 'AtollCheck', () => import('./Check').then(m => m.Check)),
+    async validation(template, field, { apiHolder, formData }) {
+      const hub = apiHolder.get(atollApiRef);
+      const { dryRun } = await import('./dryRun');
+      // The field itself says what is wrong.
+      if (hub)
+        await dryRun(String(template), formData, hub).catch(() =>
+          field.addError('The hub would refuse this'),
+        );
+    },
+  },
 ];

@@ -1,6 +1,7 @@
 import { FieldProblem, InvalidResourceError } from '@atoll/backstage-plugin-atoll-common';
 import get from 'lodash/get';
 import set from 'lodash/fp/set';
+import toPath from 'lodash/toPath';
 import { parse } from 'yaml';
 
 interface Option {
@@ -47,7 +48,7 @@ export const allFields = (document: object, fields: Field[]): Field[] =>
 /** The innermost field that holds what a problem is about, or else the only one inside it. */
 export function fieldFor({ field }: FieldProblem, fields: Field[]): Field | undefined {
   const isInside = (inner: string, outer: string) =>
-    inner === outer || ['.', '['].some(next => inner.startsWith(outer + next));
+    toPath(outer).every((step, index) => step === toPath(inner)[index]);
   const below = fields.filter(({ path }) => isInside(path, field));
   return (
     fields.findLast(({ path }) => isInside(field, path)) ??

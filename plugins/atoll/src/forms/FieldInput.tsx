@@ -1,4 +1,5 @@
 import { Select, Switch, TextAreaField, TextField } from '@backstage/ui';
+import upperFirst from 'lodash/upperFirst';
 import { useId } from 'react';
 import { stringify } from 'yaml';
 import { Note } from '../layout/boxes';
@@ -23,7 +24,7 @@ export const Problem = ({ id, children }: { id?: string; children?: string }) =>
         <Status tone="bad">
           {children
             .replace(/^(is|must|may|needs|does|do|cannot)\b/, 'This $1')
-            .replace(/^the /, 'The ')}
+            .replace(/^(the|asked|project|there) /, word => upperFirst(word))}
         </Status>
       </Note>
     </div>

@@ -1,5 +1,7 @@
 import {
   AtollClient,
+  budgetRequestFor,
+  describeProblem,
   FieldProblem,
   Unconfirmed,
   WriteOptions,
@@ -7,8 +9,10 @@ import {
 import { Alert, Button } from '@backstage/ui';
 import { useMutation } from '@tanstack/react-query';
 import set from 'lodash/fp/set';
+import toPath from 'lodash/toPath';
 import { ReactNode, useEffect, useRef, useState } from 'react';
 import { useHub } from '../api/queries';
+import { BudgetOffer } from '../budgets/BudgetOffer';
 import { ActionDialog, DialogProps } from '../layout/ActionDialog';
 import { Confirmation } from '../layout/Confirmation';
 import { Finding, Findings } from '../layout/Findings';
@@ -23,6 +27,7 @@ export interface Outcome {
 interface FormDialogProps<Document, Result> extends DialogProps {
   title: string;
   initial: Document;
+  /** It is called once in each rendering, so it may be a hook, and the form then fills in as its data arrives. */
   fields: FieldsOf<Document>;
   submitLabel: string;
   isDestructive?: boolean;
@@ -97,10 +102,10 @@ export function FormDialog<Document extends object, Result extends Outcome | und
     [...placed].map(([path, each]) => [
       path,
       each
-        .map(({ field, message }) =>
-          field.length > path.length
-            ? `${field.slice(path.length).replace(/^\./, '')}: ${message}`
-            : message,
+        .map(problem =>
+          toPath(problem.field).length > toPath(path).length
+            ? describeProblem(problem)
+            : problem.message,
         )
         .join('; '),
     ]),
@@ -146,6 +151,7 @@ export function FormDialog<Document extends object, Result extends Outcome | und
           setDocument(set(path, value, document));
         }}
       />
+      <BudgetOffer request={budgetRequestFor(error?.problems)} />
       {checks.length > 0 && (
         <div role="status">
           <Findings findings={checks} />

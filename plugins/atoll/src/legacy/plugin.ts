@@ -18,7 +18,7 @@ export const AtollPage = atollPlugin.provide(
   createRoutableExtension({
     name: 'AtollPage',
     mountPoint: rootRouteRef,
-    component: () => import('./LegacyPage').then(m => m.LegacyPage),
+    component: () => import('../AtollTabs').then(m => m.AtollTabs),
   }),
 );
 

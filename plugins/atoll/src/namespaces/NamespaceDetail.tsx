@@ -3,24 +3,61 @@ import {
   ProjectNamespace,
   projectNamespaceKind,
   readyCondition,
+  roleIn,
 } from '@atoll/backstage-plugin-atoll-common';
-import { useResource } from '../api/queries';
+import { useCaller, useResource } from '../api/queries';
+import { Field } from '../forms/Field';
 import { Columns, Note, Panel } from '../layout/boxes';
 import { Facts, lines } from '../layout/Facts';
 import { Status } from '../layout/Status';
 import { QuotaMeters } from '../projects/Budget';
-import { quotaFields } from '../projects/projectActions';
+import { membersField, quotaFields } from '../projects/projectActions';
 import { deleteAction } from '../resources/DeleteDialog';
-import { formatPairs } from '../resources/formatting';
+import { formatMembers, formatPairs } from '../resources/formatting';
 import { HistoryPanel } from '../resources/HistoryPanel';
 import { confirmAction, editAction } from '../resources/resourceActions';
 import { DetailProps, ResourceDetail } from '../resources/ResourceDetail';
 import { AtollLink, ResourceLink } from '../resources/ResourceLink';
+import { Contents } from './Contents';
 import { kubeconfigAction } from './KubeconfigDialog';
 
 const kind = projectNamespaceKind;
 
-function actionsOf(namespace: ProjectNamespace, verbs: string[], clusters: string[]) {
+const fieldsIn = (project = '') =>
+  function useFields({ spec }: Pick<ProjectNamespace, 'spec'>): Field[] {
+    const budgets = useResource(projectKind, { name: project }).data?.spec.clusters ?? [];
+    return [
+      { path: 'spec.description', label: 'Description' },
+      {
+        path: 'spec.clusters',
+        label: 'Clusters',
+        description:
+          'Taking a cluster out releases the namespace there, so its workloads stay and the team loses access.',
+        items: {
+          noun: 'cluster',
+          blank: {},
+          fields: at => [
+            {
+              path: `${at}.name`,
+              label: 'Cluster',
+              options: budgets.map(each => each.name),
+              isRequired: true,
+            },
+            ...quotaFields(`${at}.quota`, 'Default', [...budgets, ...spec.clusters]),
+          ],
+        },
+      },
+      { path: 'spec.labels', label: 'Labels', type: 'yaml', placeholder: 'cost-centre: shop' },
+      {
+        path: 'spec.annotations',
+        label: 'Annotations',
+        type: 'yaml',
+        placeholder: 'example.com/contact: shop',
+      },
+    ];
+  };
+
+function actionsOf(namespace: ProjectNamespace, verbs: string[]) {
   const { metadata, spec, status } = namespace;
   const mayEdit = verbs.includes('update');
   const findings = status.clusters?.flatMap(
@@ -54,32 +91,22 @@ function actionsOf(namespace: ProjectNamespace, verbs: string[], clusters: strin
       }),
     mayEdit &&
       editAction(kind, namespace, {
-        label: 'Edit',
+        label: 'Members',
         fields: () => [
-          { path: 'spec.description', label: 'Description' },
-          {
-            path: 'spec.clusters',
-            label: 'Clusters',
-            description:
-              'Taking a cluster out releases the namespace there, so its workloads stay and the team loses access.',
-            items: {
-              noun: 'cluster',
-              blank: {},
-              fields: at => [
-                { path: `${at}.name`, label: 'Cluster', options: clusters, isRequired: true },
-                ...quotaFields(`${at}.quota`, 'Default'),
-              ],
-            },
-          },
-          { path: 'spec.labels', label: 'Labels', type: 'yaml', placeholder: 'cost-centre: shop' },
+          membersField(
+            'Members of this namespace alone',
+            "The project's members keep their roles here, and the higher role counts.",
+          ),
         ],
       }),
+    mayEdit && editAction(kind, namespace, { label: 'Edit', fields: fieldsIn(metadata.project) }),
     verbs.includes('delete') &&
       deleteAction({
         kind,
         resource: namespace,
         label: 'Delete',
         effect: "The team's access, its quota and its exports end.",
+        contents: <Contents namespace={namespace} />,
         release: 'Keep its workloads, and only stop managing it',
       }),
   ];
@@ -87,26 +114,24 @@ function actionsOf(namespace: ProjectNamespace, verbs: string[], clusters: strin
 
 export function NamespaceDetail(props: DetailProps) {
   const { project = '' } = props;
-  const clusters =
-    useResource(projectKind, { name: project }).data?.spec.clusters.map(each => each.name) ?? [];
+  const caller = useCaller();
+  const seesProject = caller && (caller.platformRole ?? roleIn(caller, project));
   const above = (
     <>
-      <AtollLink to="projects">Projects</AtollLink> / <ResourceLink kind="Project" name={project} />
+      <AtollLink to="projects">Projects</AtollLink> /{' '}
+      {seesProject ? <ResourceLink kind="Project" name={project} /> : project}
     </>
   );
   return (
-    <ResourceDetail
-      {...props}
-      kind={kind}
-      above={above}
-      actionsOf={(namespace, verbs) => actionsOf(namespace, verbs, clusters)}
-    >
+    <ResourceDetail {...props} kind={kind} above={above} actionsOf={actionsOf}>
       {namespace => (
         <>
           <Facts
             facts={{
               Description: namespace.spec.description,
               Labels: formatPairs(namespace.spec.labels, '='),
+              Annotations: formatPairs(namespace.spec.annotations, '='),
+              'Members of it alone': formatMembers(namespace.spec.members).join(', '),
             }}
           />
           <Columns>

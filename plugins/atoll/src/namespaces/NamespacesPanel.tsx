@@ -1,4 +1,5 @@
-import { projectNamespaceKind } from '@atoll/backstage-plugin-atoll-common';
+import { projectNamespaceKind, roleIn } from '@atoll/backstage-plugin-atoll-common';
+import { useCaller } from '../api/queries';
 import { Panel } from '../layout/boxes';
 import { TemplateButton } from '../layout/TemplateButton';
 import { clusterLinks, ResourceLink } from '../resources/ResourceLink';
@@ -6,6 +7,8 @@ import { NAME_COLUMN, ResourceTable, STATE_COLUMN, STATE_FACET } from '../resour
 
 /** Of one project, or of all. */
 export function NamespacesPanel({ project }: { project?: string }) {
+  const caller = useCaller();
+  const sees = (name?: string) => caller && (caller.platformRole ?? roleIn(caller, name));
   const offer = { makes: projectNamespaceKind, project };
   const add = (
     <>
@@ -34,12 +37,16 @@ export function NamespacesPanel({ project }: { project?: string }) {
           !project && {
             label: 'Project',
             sort: 'project',
-            cell: ({ metadata }) => <ResourceLink kind="Project" name={metadata.project ?? ''} />,
+            cell: ({ metadata: { project: name = '' } }) =>
+              sees(name) ? <ResourceLink kind="Project" name={name} /> : name,
           },
           {
             label: 'Clusters',
             sort: 'clusters',
-            cell: ({ spec }) => clusterLinks(spec.clusters.map(each => each.name)),
+            cell({ metadata, spec }) {
+              const names = spec.clusters.map(each => each.name);
+              return sees(metadata.project) ? clusterLinks(names) : names.join(', ');
+            },
           },
           STATE_COLUMN,
         ]}

@@ -5,6 +5,7 @@ import { ActionDialog, DialogProps } from '../layout/ActionDialog';
 import { Action } from '../layout/Actions';
 import { deleteAction } from '../resources/DeleteDialog';
 import { confirmAction, editAction } from '../resources/resourceActions';
+import { saveEdit } from '../resources/saveEdit';
 import { Diagnosis } from './Diagnosis';
 
 const kind = clusterSetKind;
@@ -41,6 +42,14 @@ export function SetDialog({ set, onClose }: DialogProps & { set?: ClusterSet }) 
           ],
         },
         {
+          path: 'spec.approvers',
+          label: 'Approvers',
+          type: 'yaml',
+          placeholder: '- group:default/network-team',
+          description:
+            'The users and groups who decide on exports. Empty means the platform admins.',
+        },
+        {
           path: 'spec.cable',
           label: 'Cable',
           isRequired: true,
@@ -59,7 +68,7 @@ export function SetDialog({ set, onClose }: DialogProps & { set?: ClusterSet }) 
       ]}
       submitLabel={set ? 'Save' : 'Create'}
       submit={(document, hub, options) =>
-        set ? hub.apply(kind, document, options) : hub.create(kind, document)
+        set ? saveEdit(hub, kind, set.metadata, document, options) : hub.create(kind, document)
       }
       onClose={onClose}
     />

@@ -1,5 +1,6 @@
 import {
   accessRequestKind,
+  budgetRequestKind,
   clusterKind,
   clusterSetKind,
   dnsNameOf,
@@ -7,10 +8,15 @@ import {
   extensionInstallKind,
   formerClusterKind,
   projectKind,
+  projectNamespaceKind,
   Resource,
 } from '@atoll/backstage-plugin-atoll-common';
+import { Link } from '@backstage/ui';
 import { DateTime } from 'luxon';
 import { useCallerQuery } from '../api/queries';
+import { askAction } from '../budgets/AskDialog';
+import { budgetTitle } from '../budgets/budgetActions';
+import { Actions } from '../layout/Actions';
 import { Columns, Note, Notice, Panel, Spread, Stack } from '../layout/boxes';
 import { Loaded } from '../layout/Loaded';
 import { NEARLY_FULL } from '../layout/Meter';
@@ -44,10 +50,14 @@ export function OverviewPage() {
           {(platformRole ?? projects.length) ? (
             <Totals />
           ) : (
-            <Panel title="You are in no project yet">
+            <Panel
+              title="You are in no project yet"
+              action={<Actions actions={[askAction('Ask for a project', {}, 'primary')]} />}
+            >
               <Notice>
-                A project&apos;s admin can add you, or a platform admin can make one for your team.
-                The catalog lists every project and exported service.
+                Ask for one for your team, or ask the owner of one to add you. The catalog lists{' '}
+                <Link href="/catalog?filters[kind]=system">every project with its owner</Link>, and{' '}
+                <Link href="/catalog?filters[kind]=resource">every exported service</Link>.
               </Notice>
             </Panel>
           )}
@@ -57,7 +67,7 @@ export function OverviewPage() {
               kind={exportRequestKind}
               query={AWAITING_ME}
               all="requests"
-              allClear="No export waits for you"
+              allClear={(platformRole ?? projects.length) ? 'No export waits for you' : undefined}
             >
               {request => (
                 <>
@@ -82,6 +92,31 @@ export function OverviewPage() {
                 </>
               )}
             </AttentionPanel>
+            <AttentionPanel
+              title="Budget requests that wait"
+              kind={budgetRequestKind}
+              query={{ filter: ['phase=Pending'], sort: 'created' }}
+              all="requests"
+            >
+              {request => (
+                <>
+                  <ResourceLink kind={request.kind} {...request.metadata}>
+                    {budgetTitle(request)}
+                  </ResourceLink>
+                  <Note>{`${shortRef(request.metadata.updatedBy)}: ${request.spec.reason}`}</Note>
+                </>
+              )}
+            </AttentionPanel>
+            {!(platformRole ?? projects.length) && (
+              <AttentionPanel
+                title="Your namespaces"
+                kind={projectNamespaceKind}
+                query={{}}
+                all="projects"
+              >
+                {withState}
+              </AttentionPanel>
+            )}
             {Boolean(platformRole ?? projects.length) && (
               <>
                 <AttentionPanel
@@ -113,15 +148,15 @@ export function OverviewPage() {
                 <AttentionPanel
                   title="Expiring grants"
                   kind={exportRequestKind}
-                  query={{ filter: ['phase=Approved', `expires<${soon}`], sort: 'expires' }}
-                  all="requests?requests.phase=Approved&requests.sort=expires"
+                  query={{ filter: [`grantEnds<${soon}`], sort: 'grantEnds' }}
+                  all="requests?requests.sort=grantEnds"
                   allClear={`None ends within ${EXPIRY_DAYS} days`}
                 >
                   {request => (
                     <Spread>
                       <RequestLink request={request}>{dnsNameOf(request.spec)}</RequestLink>
                       <span>
-                        ends <When time={request.spec.expiresAt ?? ''} />
+                        ends <When time={request.status.grantEndsAt ?? ''} />
                       </span>
                     </Spread>
                   )}

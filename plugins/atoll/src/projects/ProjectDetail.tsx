@@ -1,18 +1,20 @@
 import {
-  clusterKind,
+  budgetRequestKind,
   membersOf,
   pageOf,
   Project,
   projectKind,
+  projectNamespaceKind,
 } from '@atoll/backstage-plugin-atoll-common';
-import { useCaller, useNames } from '../api/queries';
+import { useCaller, useMayCreate, usePage } from '../api/queries';
+import { askAction } from '../budgets/AskDialog';
+import { HistoryOfAll } from '../history/HistoryOfAll';
 import { Actions } from '../layout/Actions';
 import { Columns, Note, Panel } from '../layout/boxes';
-import { Facts } from '../layout/Facts';
+import { Facts, lines } from '../layout/Facts';
 import { NamespacesPanel } from '../namespaces/NamespacesPanel';
 import { deleteAction } from '../resources/DeleteDialog';
-import { formatPairs, shortRef } from '../resources/formatting';
-import { HistoryPanel } from '../resources/HistoryPanel';
+import { formatMembers, formatPairs, shortRef } from '../resources/formatting';
 import { DetailProps, ResourceDetail } from '../resources/ResourceDetail';
 import { AtollLink, ResourceLink } from '../resources/ResourceLink';
 import { PagedTable } from '../tables/PagedTable';
@@ -29,10 +31,31 @@ function BudgetPanel({ project, mayEdit }: PartProps) {
     metadata,
     status: { clusters = [] },
   } = project;
-  const names = useNames(clusterKind);
+  const mayAsk = useMayCreate(budgetRequestKind, metadata.name) && !mayEdit;
+  const asking = {
+    project: metadata.name,
+    clusters: project.spec.clusters.slice(0, 1).map(({ name, quota }) => ({ name, quota })),
+  };
+  const waiting = usePage(budgetRequestKind, { project: metadata.name, filter: ['phase=Pending'] })
+    .data?.items;
   return (
-    <Panel title="Budget" action={<Actions actions={[mayEdit && editBudget(project, names)]} />}>
+    <Panel
+      title="Budget"
+      action={
+        <Actions
+          actions={[mayEdit && editBudget(project), mayAsk && askAction('Ask for more', asking)]}
+        />
+      }
+    >
       <Note>The solid part of a bar is in use, and the faint part is allocated to namespaces.</Note>
+      {waiting?.map(request => (
+        <div key={request.metadata.uid}>
+          <ResourceLink kind={request.kind} {...request.metadata}>
+            A request for more
+          </ResourceLink>{' '}
+          waits for a platform admin: {request.spec.reason}
+        </div>
+      ))}
       <PagedTable<(typeof clusters)[number]>
         what="budgets"
         queryKey={['budgets', metadata.uid, clusters]}
@@ -58,6 +81,10 @@ function BudgetPanel({ project, mayEdit }: PartProps) {
 }
 
 function MembersPanel({ project, mayEdit }: PartProps) {
+  const special = usePage(projectNamespaceKind, {
+    project: project.metadata.name,
+    filter: ['ownMembers=yes'],
+  }).data?.items;
   const members = membersOf(project).map((member, index) => ({
     ...member,
     isOwner: index ? undefined : 'owner',
@@ -95,6 +122,12 @@ function MembersPanel({ project, mayEdit }: PartProps) {
         ]}
         empty="It has no members."
       />
+      {special?.map(({ kind, metadata, spec }) => (
+        <Note key={metadata.uid}>
+          In <ResourceLink kind={kind} {...metadata} /> alone:{' '}
+          {formatMembers(spec.members).join(', ')}
+        </Note>
+      ))}
     </Panel>
   );
 }
@@ -106,6 +139,8 @@ function PolicyPanel({ project, mayEdit }: PartProps) {
     maxNamespaces,
     containerDefaults,
     labels,
+    annotations,
+    objects,
   } = project.spec.policy ?? {};
   return (
     <Panel title="Policy" action={<Actions actions={[mayEdit && editPolicy(project)]} />}>
@@ -117,6 +152,8 @@ function PolicyPanel({ project, mayEdit }: PartProps) {
           'Default requests': formatPairs(containerDefaults?.requests),
           'Default limits': formatPairs(containerDefaults?.limits),
           'Namespace labels': formatPairs(labels, '='),
+          'Namespace annotations': formatPairs(annotations, '='),
+          'In every namespace': lines(objects?.map(each => `${each.kind} ${each.metadata.name}`)),
         }}
       />
     </Panel>
@@ -151,7 +188,7 @@ export function ProjectDetail(props: DetailProps) {
             <MembersPanel project={project} mayEdit={verbs.includes('update')} />
             <PolicyPanel project={project} mayEdit={isPlatformAdmin && verbs.includes('update')} />
           </Columns>
-          <HistoryPanel kind={projectKind} resource={project} />
+          <HistoryOfAll project={project.metadata.name} />
         </>
       )}
     </ResourceDetail>

@@ -1,6 +1,8 @@
 import { projectKind, roleIn } from '@atoll/backstage-plugin-atoll-common';
 import { Route, Routes } from 'react-router-dom';
 import { useCaller, useMayCreate } from '../api/queries';
+import { askAction } from '../budgets/AskDialog';
+import { Actions } from '../layout/Actions';
 import { Panel } from '../layout/boxes';
 import { TemplateButton } from '../layout/TemplateButton';
 import { NamespaceDetail } from '../namespaces/NamespaceDetail';
@@ -19,9 +21,14 @@ function Projects() {
       <Panel
         title="Projects"
         action={
-          <TemplateButton makes={projectKind} template="atoll-new-project">
-            New project
-          </TemplateButton>
+          <>
+            <Actions
+              actions={[caller && !caller.platformRole && askAction('Ask for a project', {})]}
+            />
+            <TemplateButton makes={projectKind} template="atoll-new-project">
+              New project
+            </TemplateButton>
+          </>
         }
       >
         <ResourceTable
@@ -54,7 +61,7 @@ function Projects() {
           empty={
             mayCreate
               ? 'There are no projects yet.'
-              : 'You are in no project yet. A platform admin makes one for your team.'
+              : 'You are in no project yet. Ask for one, or ask the admin of one to add you.'
           }
         />
       </Panel>

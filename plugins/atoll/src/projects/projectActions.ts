@@ -1,32 +1,70 @@
-import { Project, PROJECT_ROLES, projectKind } from '@atoll/backstage-plugin-atoll-common';
+import {
+  clusterKind,
+  Project,
+  PROJECT_ROLES,
+  projectKind,
+  Quota,
+} from '@atoll/backstage-plugin-atoll-common';
+import { useNames } from '../api/queries';
 import { Field } from '../forms/Field';
 import { editAction } from '../resources/resourceActions';
 
-/** Other keys of a quota stay as they are. */
-export const quotaFields = (at: string, placeholder: string): Field[] => [
-  { path: `${at}["requests.cpu"]`, label: 'CPU requests', placeholder },
-  { path: `${at}["requests.memory"]`, label: 'Memory requests', placeholder },
-  { path: `${at}.pods`, label: 'Pods', placeholder },
-];
+const USUAL_KEYS: Record<string, string> = {
+  'requests.cpu': 'CPU requests',
+  'requests.memory': 'Memory requests',
+  pods: 'Pods',
+};
 
-export const editBudget = (project: Project, clusters: string[]) =>
-  editAction(projectKind, project, {
-    label: 'Edit the budget',
-    fields: () => [
+/** The usual keys, and any other that one of `clusters` has. */
+export function quotaFields(
+  at: string,
+  placeholder: string,
+  clusters: { quota?: Quota }[] = [],
+): Field[] {
+  const keys = [USUAL_KEYS, ...clusters.map(each => each.quota ?? {})].flatMap(Object.keys);
+  return [...new Set(keys)].map(key => ({
+    path: `${at}[${JSON.stringify(key)}]`,
+    label: USUAL_KEYS[key] ?? key,
+    placeholder,
+  }));
+}
+
+export const membersField = (label: string, description?: string): Field => ({
+  path: 'spec.members',
+  label,
+  description,
+  items: {
+    noun: 'member',
+    blank: { role: 'developer' },
+    fields: at => [
       {
-        path: 'spec.clusters',
-        label: 'Clusters',
-        items: {
-          noun: 'cluster',
-          blank: {},
-          fields: at => [
-            { path: `${at}.name`, label: 'Cluster', options: clusters, isRequired: true },
-            ...quotaFields(`${at}.quota`, 'No limit'),
-          ],
-        },
+        path: `${at}.ref`,
+        label: 'User or group',
+        placeholder: 'group:default/team-shop',
+        isRequired: true,
       },
+      { path: `${at}.role`, label: 'Role', options: [...PROJECT_ROLES], isRequired: true },
     ],
-  });
+  },
+});
+
+function useBudgetFields({ spec }: Pick<Project, 'spec'>): Field[] {
+  const options = useNames(clusterKind);
+  const fields = (at: string) => [
+    { path: `${at}.name`, label: 'Cluster', options, isRequired: true },
+    ...quotaFields(`${at}.quota`, 'No limit', spec.clusters),
+    ...quotaFields(`${at}.namespaceDefault`, 'None', spec.clusters).map(field => ({
+      ...field,
+      label: `Namespace default: ${field.label}`,
+    })),
+  ];
+  return [
+    { path: 'spec.clusters', label: 'Clusters', items: { noun: 'cluster', blank: {}, fields } },
+  ];
+}
+
+export const editBudget = (project: Project) =>
+  editAction(projectKind, project, { label: 'Edit the budget', fields: useBudgetFields });
 
 export const editMembers = (project: Project) =>
   editAction(projectKind, project, {
@@ -38,23 +76,10 @@ export const editMembers = (project: Project) =>
         isRequired: true,
         description: 'Its members are admins of the project.',
       },
-      {
-        path: 'spec.members',
-        label: 'Other members',
-        items: {
-          noun: 'member',
-          blank: { role: 'developer' },
-          fields: at => [
-            {
-              path: `${at}.ref`,
-              label: 'User or group',
-              placeholder: 'group:default/team-shop',
-              isRequired: true,
-            },
-            { path: `${at}.role`, label: 'Role', options: [...PROJECT_ROLES], isRequired: true },
-          ],
-        },
-      },
+      membersField(
+        'Other members',
+        "These roles hold in all its namespaces. A namespace's page gives one for that alone.",
+      ),
     ],
   });
 
@@ -91,6 +116,20 @@ export const editPolicy = (project: Project) =>
         label: 'Namespace labels',
         type: 'yaml',
         placeholder: 'cost-centre: shop',
+      },
+      {
+        path: 'spec.policy.annotations',
+        label: 'Namespace annotations',
+        type: 'yaml',
+        placeholder: 'example.com/contact: shop',
+      },
+      {
+        path: 'spec.policy.objects',
+        label: 'Objects in every namespace',
+        type: 'yaml',
+        description: "A list. A Secret's values are encrypted, and show as references afterwards.",
+        placeholder:
+          '- { apiVersion: v1, kind: ConfigMap, metadata: { name: proxy }, data: { port: "3128" } }',
       },
     ],
   });

@@ -1,9 +1,18 @@
-import { accessRequestKind, exportRequestKind } from '@atoll/backstage-plugin-atoll-common';
+import {
+  accessRequestKind,
+  budgetRequestKind,
+  exportRequestKind,
+} from '@atoll/backstage-plugin-atoll-common';
 import { Route, Routes } from 'react-router-dom';
 import { accessActions } from '../access/accessActions';
 import { AccessDetail } from '../access/AccessDetail';
 import { AccessFacts } from '../access/AccessFacts';
 import { AccessRequestsPanel } from '../access/AccessRequestsPanel';
+import { budgetActions, budgetTitle } from '../budgets/budgetActions';
+import { BudgetDetail } from '../budgets/BudgetDetail';
+import { BudgetFacts } from '../budgets/BudgetFacts';
+import { BudgetRequestsPanel } from '../budgets/BudgetRequestsPanel';
+import { LinkedAskDialog } from '../budgets/LinkedAskDialog';
 import { Note, Panel } from '../layout/boxes';
 import { TemplateButton } from '../layout/TemplateButton';
 import { When } from '../layout/When';
@@ -30,6 +39,9 @@ const Requests = () => (
       actionsOf={accessActions}
     >
       {request => <AccessFacts request={request} />}
+    </Inbox>
+    <Inbox kind={budgetRequestKind} titleOf={budgetTitle} actionsOf={budgetActions}>
+      {request => <BudgetFacts request={request} />}
     </Inbox>
     <Panel
       title="Export requests"
@@ -87,6 +99,7 @@ const Requests = () => (
       />
     </Panel>
     <AccessRequestsPanel />
+    <BudgetRequestsPanel />
   </>
 );
 
@@ -94,6 +107,16 @@ export const RequestsPage = () => (
   <Routes>
     <Route index element={<Requests />} />
     <Route path="access/:project/:name" element={<ByParams as={AccessDetail} />} />
+    <Route
+      path="budget"
+      element={
+        <>
+          <Requests />
+          <LinkedAskDialog />
+        </>
+      }
+    />
+    <Route path="budget/:project/:name" element={<ByParams as={BudgetDetail} />} />
     <Route path=":project/:name" element={<ByParams as={RequestDetail} />} />
   </Routes>
 );

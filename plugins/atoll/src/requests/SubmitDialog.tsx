@@ -8,21 +8,23 @@ import {
 import { useResource } from '../api/queries';
 import { FormDialog } from '../forms/FormDialog';
 import { DialogProps } from '../layout/ActionDialog';
+import { Stack } from '../layout/boxes';
 import { useProjectNames } from '../projects/useProjectNames';
+import { askAgain } from './askAgain';
+import { WhoDecides } from './WhoDecides';
 
 /** Turns a draft into a request, or changes one. */
-export function SubmitDialog({
-  request: { metadata, spec, status },
-  onClose,
-}: DialogProps & { request: ExportRequest }) {
-  const set = useResource(clusterSetKind, { name: status.clusterSet ?? '' }).data;
+export function SubmitDialog({ request, onClose }: DialogProps & { request: ExportRequest }) {
+  const { spec, status, metadata } = request;
+  const { data: set, isFetched } = useResource(clusterSetKind, { name: status.clusterSet ?? '' });
   const members = set?.spec.clusters;
   const names = useProjectNames();
   const isDraft = status.phase === 'Draft';
   const proposed = isDraft && admitsByProject(set) ? [metadata.project ?? ''] : spec.projects;
+  // What it proposes depends on the set.
+  if (!isFetched) return null;
   return (
     <FormDialog
-      key={set?.metadata.uid}
       title={`Ask to export ${spec.service}`}
       initial={{
         everyTeam: !proposed,
@@ -58,18 +60,20 @@ export function SubmitDialog({
       ]}
       submitLabel="Submit"
       submit={({ everyTeam, spec: { consumers, projects = [], ...rest } }, hub) =>
-        hub.apply(exportRequestKind, {
-          metadata,
-          spec: {
-            ...rest,
-            consumers: consumers?.length ? consumers : undefined,
-            projects: everyTeam ? undefined : projects,
-          },
+        askAgain(hub, exportRequestKind, request, {
+          ...rest,
+          consumers: consumers?.length ? consumers : undefined,
+          projects: everyTeam ? undefined : projects,
         })
       }
       onClose={onClose}
     >
-      <code>{dnsNameOf(spec)}</code>, from {spec.clusters.join(', ')}
+      <Stack>
+        <div>
+          <code>{dnsNameOf(spec)}</code>, from {spec.clusters.join(', ')}
+        </div>
+        <WhoDecides cluster={spec.clusters[0] ?? ''} />
+      </Stack>
     </FormDialog>
   );
 }

@@ -13,6 +13,7 @@ import { Status } from '../layout/Status';
 import { When } from '../layout/When';
 import { formatPairs, shortRef } from '../resources/formatting';
 import { ResourceLink } from '../resources/ResourceLink';
+import { decisionFact } from './Decided';
 
 export const AWAITING_ME = { filter: ['phase=Pending'], may: 'approve', sort: 'created' };
 
@@ -52,8 +53,12 @@ export function Opening({ request: { metadata, spec, status } }: { request: Expo
             <Status tone="warning">{describeProjects(undefined)}</Status>
           ),
           Ends: spec.expiresAt ? <When time={spec.expiresAt} /> : 'When it is revoked',
+          'Present grant ends': status.grantEndsAt && status.grantEndsAt !== spec.expiresAt && (
+            <When time={status.grantEndsAt} />
+          ),
           'Asked by': `${shortRef(metadata.updatedBy)}, for project ${metadata.project}`,
           Reason: spec.reason,
+          ...decisionFact(metadata.generation, status.decision),
         }}
       />
       {status.exposure && <Alert status="info" icon description={status.exposure} />}

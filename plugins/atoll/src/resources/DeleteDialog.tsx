@@ -1,7 +1,7 @@
 import { KindSummary, Resource } from '@atoll/backstage-plugin-atoll-common';
 import { Checkbox } from '@backstage/ui';
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { useState } from 'react';
+import { ReactNode, useState } from 'react';
 import { useHub } from '../api/queries';
 import { ActionDialog, DialogProps } from '../layout/ActionDialog';
 import { Action } from '../layout/Actions';
@@ -13,6 +13,8 @@ interface Deleting {
   resource: Resource;
   label: string;
   effect: string;
+  /** What goes with it. */
+  contents?: ReactNode;
   /** Offers to release it instead, in these words. */
   release?: string;
 }
@@ -23,6 +25,7 @@ function DeleteDialog({
   resource: { metadata },
   label,
   effect,
+  contents,
   release: offer,
   onClose,
 }: Deleting & DialogProps) {
@@ -53,6 +56,7 @@ function DeleteDialog({
       }}
     >
       <div>{effect}</div>
+      {contents}
       {offer && (
         <Checkbox isSelected={release} onChange={setRelease}>
           {offer}

@@ -12,6 +12,7 @@ const PAGES: Record<string, string> = {
   ExportedService: 'services',
   ExportRequest: 'requests',
   AccessRequest: 'requests/access',
+  BudgetRequest: 'requests/budget',
   ExtensionInstall: 'extensions/installs',
   ExtensionRollout: 'extensions/rollouts',
 };

@@ -1,5 +1,6 @@
 import {
   Cluster,
+  Member,
   outageOf,
   parseQuantity,
   ServicePort,
@@ -15,6 +16,9 @@ export const formatPairs = (pairs: Record<string, string> = {}, separator = ' ')
 
 /** `group:default/team-shop` reads "team-shop". */
 export const shortRef = (ref: string) => ref.replace(/^(user|group):(default\/)?/, '');
+
+export const formatMembers = (members: Member[] = []) =>
+  members.map(({ ref, role }) => `${shortRef(ref)} as ${role}`);
 
 export function formatMemory(quantity?: string): string | undefined {
   const amount = parseQuantity(quantity ?? '');

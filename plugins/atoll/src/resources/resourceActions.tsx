@@ -3,6 +3,7 @@ import { ComponentProps, ReactNode } from 'react';
 import { FieldsOf } from '../forms/Field';
 import { FormDialog, Outcome } from '../forms/FormDialog';
 import { Action } from '../layout/Actions';
+import { saveEdit } from './saveEdit';
 
 interface Offer {
   label: string;
@@ -43,7 +44,7 @@ export function editAction<Spec, Status>(
     initial: { metadata, spec },
     fields,
     submitLabel,
-    submit: (document, hub, options) => hub.apply(kind, document, options),
+    submit: (document, hub, options) => saveEdit(hub, kind, metadata, document, options),
   });
 }
 

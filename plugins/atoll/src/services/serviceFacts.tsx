@@ -6,8 +6,8 @@ const formatExporters = ({ status }: ExportedService) =>
 
 export const serviceFacts = (service: ExportedService) => ({
   'Ready endpoints': formatExporters(service),
-  'May be called from': clusterLinks(service.spec.consumers),
-  'Admitted by name': service.spec.projects?.join(', '),
+  'Exported to': clusterLinks(service.spec.consumers),
+  'Admitted projects': service.spec.projects?.join(', '),
   'Imported by': service.status.importers?.join(', ') || 'No cluster',
   Conflicts: service.status.conflicts?.map(each => each.message).join(' ') || 'None',
   'Cluster set': <ResourceLink kind="ClusterSet" name={service.spec.clusterSet} />,

@@ -1,4 +1,9 @@
-import { projectKind } from '@atoll/backstage-plugin-atoll-common';
+import {
+  parseInput,
+  projectKind,
+  quotaSchema,
+  withNamespaceDefault,
+} from '@atoll/backstage-plugin-atoll-common';
 import { AtollService } from '@atoll/backstage-plugin-atoll-node';
 import { createTemplateAction } from '@backstage/plugin-scaffolder-node';
 import { examplesOf } from './examplesOf';
@@ -38,17 +43,17 @@ export const createProjectAction = (atoll: AtollService) =>
           z
             .record(z.union([z.string(), z.number()]))
             .optional()
-            .describe('For namespaces that ask for none'),
+            .describe('For namespaces that ask for none. Default: a quarter of each budget'),
       },
       output: { message: z => z.string().describe('How the project stands') },
     },
     async handler(ctx) {
-      const { name, owner, description, quota, namespaceDefault } = ctx.input;
-      const clusters = ctx.input.clusters.map(ref => ({
-        name: nameOf(ref),
-        quota,
-        namespaceDefault,
-      }));
+      const { name, owner, description, quota = {}, namespaceDefault = {} } = ctx.input;
+      const budget = withNamespaceDefault(
+        parseInput(quotaSchema, quota),
+        parseInput(quotaSchema, namespaceDefault),
+      );
+      const clusters = ctx.input.clusters.map(ref => ({ name: nameOf(ref), ...budget }));
       const hub = atoll.clientFor(await ctx.getInitiatorCredentials());
       const project = { metadata: { name }, spec: { owner, description, clusters } };
       ctx.output('message', await submitResource(hub, projectKind, project, ctx));

@@ -1,5 +1,9 @@
 import {
+  AtollApiError,
   AtollClient,
+  budgetFormPath,
+  budgetRequestFor,
+  describeProblem,
   describeResource,
   KindSummary,
   readyCondition,
@@ -13,6 +17,16 @@ const WAIT_MS = 20_000;
 /** Pickers give entity references, and people type plain names. */
 export const nameOf = (nameOrRef: string) => nameOrRef.slice(nameOrRef.lastIndexOf('/') + 1);
 
+/** Whoever runs a template has never seen the document's fields. */
+function inFormWords(error: unknown): never {
+  if (!(error instanceof AtollApiError) || !error.problems.length) throw error;
+  const request = budgetRequestFor(error.problems);
+  const offer = request
+    ? `Ask for the budget at /atoll/${budgetFormPath(request.metadata.project, request.spec.clusters)}`
+    : [];
+  throw new Error([error.problems.map(describeProblem), offer].flat().join('. '));
+}
+
 /** Creates a resource, and says how it stands. Running it twice changes nothing. */
 export async function submitResource(
   hub: AtollClient,
@@ -20,7 +34,9 @@ export async function submitResource(
   body: unknown,
   { isDryRun, logger }: { isDryRun?: boolean; logger: LoggerService },
 ): Promise<string> {
-  const { resource, warnings = [] } = await hub.create(kind, body, { dryRun: isDryRun });
+  const { resource, warnings = [] } = await hub
+    .create(kind, body, { dryRun: isDryRun })
+    .catch(inFormWords);
   const settled = isDryRun ? undefined : await waitUntilSettled(hub, kind, resource, WAIT_MS);
   const state = settled ? (readyCondition(settled)?.message ?? '') : 'Accepted in a dry run';
   const summary = `${describeResource(kind.kind, resource.metadata)}: ${state}`;

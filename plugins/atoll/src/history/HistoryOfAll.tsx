@@ -1,0 +1,33 @@
+import { HistoryEntry } from '@atoll/backstage-plugin-atoll-common';
+import { ANY_KIND } from '../api/LiveCache';
+import { useHub } from '../api/queries';
+import { Panel } from '../layout/boxes';
+import { shortRef } from '../resources/formatting';
+import { inWords } from '../resources/ReadyState';
+import { PagedTable } from '../tables/PagedTable';
+import { entryKey, historyColumns } from './historyColumns';
+
+/** The history of a project and all that is or was in it, or else of the whole hub. */
+export function HistoryOfAll({ project }: { project?: string }) {
+  const hub = useHub();
+  const subjectOf = (entry: HistoryEntry) =>
+    `${inWords(entry.kind).toLowerCase()} ${entry.name}${entry.project && !project ? ` in ${entry.project}` : ''}`;
+  return (
+    <Panel title="History">
+      <PagedTable<HistoryEntry>
+        what="changes"
+        queryKey={[ANY_KIND, 'history', project]}
+        read={query => hub.hubHistoryPage({ ...query, project })}
+        keyOf={entryKey}
+        pageSize={project ? 5 : 20}
+        facets={[
+          { column: 'kind', label: 'kind', describe: inWords },
+          { column: 'verb', label: 'change' },
+          { column: 'actor', label: 'author', describe: shortRef },
+        ]}
+        columns={historyColumns(subjectOf)}
+        empty="Nothing has changed yet."
+      />
+    </Panel>
+  );
+}
