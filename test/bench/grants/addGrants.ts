@@ -31,7 +31,8 @@ export async function addGrants({ demo, mesh }, { projects, services }) {
   const untilAllReady = kind =>
     waitFor(
       kind.plural,
-      async () => !(await hub.page(kind, { filter: ['ready=no', 'state!=Revoked'], limit: 0 })).total,
+      async () =>
+        !(await hub.page(kind, { filter: ['ready=no', 'state!=Revoked'], limit: 0 })).total,
       LONG,
     );
 

@@ -10,9 +10,6 @@ const PAUSE_MS = 250;
 /** For a query that asks a cluster. It may be slow, so changes neither repeat it nor wait for it. */
 export const ASKS_A_CLUSTER = { meta: { asksACluster: true }, refetchOnWindowFocus: false };
 
-/** Starts the key of a query that any change may concern. */
-export const ANY_KIND = 'any';
-
 const mayPass = (error: Error | null) =>
   Boolean(error) && !(error instanceof AtollApiError && error.status < 500);
 
@@ -94,7 +91,6 @@ export class LiveCache {
             all ||
             mayPass(state.error) ||
             kinds.has(queryKey[0]) ||
-            (hasChanged && queryKey[0] === ANY_KIND) ||
             (isHidden && queryKey[0] === 'caller'),
         );
         if (hasChanged) await signals.noteChange();

@@ -1,11 +1,13 @@
 import { HistoryEntry } from '@atoll/backstage-plugin-atoll-common';
-import { ANY_KIND } from '../api/LiveCache';
 import { useHub } from '../api/queries';
 import { Panel } from '../layout/boxes';
 import { shortRef } from '../resources/formatting';
 import { inWords } from '../resources/ReadyState';
 import { PagedTable } from '../tables/PagedTable';
 import { entryKey, historyColumns } from './historyColumns';
+
+/** On a large hub, following the feed would read it again at every change of a status. */
+const POLL_MS = 5_000;
 
 /** The history of a project and all that is or was in it, or else of the whole hub. */
 export function HistoryOfAll({ project }: { project?: string }) {
@@ -16,7 +18,8 @@ export function HistoryOfAll({ project }: { project?: string }) {
     <Panel title="History">
       <PagedTable<HistoryEntry>
         what="changes"
-        queryKey={[ANY_KIND, 'history', project]}
+        queryKey={['history', project]}
+        pollMs={POLL_MS}
         read={query => hub.hubHistoryPage({ ...query, project })}
         keyOf={entryKey}
         pageSize={project ? 5 : 20}

@@ -19,7 +19,7 @@ export function accessCaveats(
   return [
     ...(admitted.length
       ? [
-          `The export itself admits ${project} on ${admitted.join(', ')}, whatever is decided here. Its spec.projects decides that`,
+          `The export itself admits ${project} on ${admitted.join(', ')}, whatever is decided here. Changing the export ends that`,
         ]
       : []),
     ...(inside.length
