@@ -84,7 +84,7 @@ describe('a dry run', () => {
   test('says what dropping a cluster does', async () => {
     await make(namespace('shop', 'tools', [{ name: 'east', quota: { secrets: 9 } }, BOTH[1]]));
     expect(await admin.applyAll([namespace('shop', 'tools')], { dryRun: true })).toMatchObject([
-      { warnings: [expect.stringMatching(/^west: .*access ends.*import: true/)] },
+      { warnings: [expect.stringMatching(/^west: .*access ends.*add the cluster again/)] },
     ]);
   });
 

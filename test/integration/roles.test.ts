@@ -212,7 +212,7 @@ test('changes and refusals reach the history and the auditor', async () => {
     status: 403,
   });
 
-  const change = 'spec.owner: "group:default/team-shop" to "group:default/misspelt"';
+  const change = 'Changed owner from group:default/team-shop to group:default/misspelt';
   expect(
     (await hub.atollctl('history project shop', '', 'auditor')).split('\n').slice(1, 3),
   ).toEqual([
