@@ -14,15 +14,14 @@ const EMPTY = {
 const refusal = (status, message) => route =>
   route.fulfill({ status, json: { error: { message } } });
 
-/** By page, the buttons that open a dialog. */
+/** By page, the buttons that open a dialog. None is in a table, which moves the focus by itself. */
 const DIALOGS = {
   clusters: ['Register', 'Import', 'Create'],
-  'clusters/east': ['Edit'],
+  'clusters/east': ['Edit', 'Install'],
   'projects/demo': ['Edit the budget', 'Edit members', 'Edit the policy'],
   'projects/demo/demo-web': ['Kubeconfig', 'Members', 'Edit'],
   'requests/demo/hello': ['Change', 'Revoke'],
   'network/lab': ['Edit', 'Diagnose'],
-  extensions: ['Install'],
 };
 
 /** The hub's answers are the test's own here. */
