@@ -8,11 +8,9 @@ import {
 import { readyClient, RequestContext } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, messageOf } from '@atoll/kube';
 import { isRunning, podUsage } from '../imports/podUsage';
-import { amountOf, formatAmount } from '../quota/budget';
+import { amountOf, formatAmount, sum } from '../quota/budget';
 
 const USUAL_KEYS = ['requests.cpu', 'requests.memory', 'pods'];
-
-const sum = (amounts: bigint[]) => amounts.reduce((a, b) => a + b, 0n);
 
 /** Adds what the cluster has room for. What others run there is not a project's business. */
 async function withCapacity(cluster: string, lines: BudgetLine[], context: RequestContext) {

@@ -1,12 +1,11 @@
 import { builtinTypes, KubeClient, Service } from '@atoll/kube';
-import { amountOf } from '../quota/budget';
+import { amountOf, sum } from '../quota/budget';
 import { isRunning, podUsage } from './podUsage';
 
 type Claim = {
   spec: { storageClassName?: string; resources?: { requests?: { storage?: string } } };
 };
 
-const sum = (amounts: bigint[]) => amounts.reduce((a, b) => a + b, 0n);
 const count = (items: unknown[]) => amountOf(String(items.length));
 
 /** What a namespace uses of a ResourceQuota key, which Kubernetes tells only once there is a quota. */

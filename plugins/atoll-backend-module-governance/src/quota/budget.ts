@@ -15,6 +15,8 @@ export function amountOf(quantity: string | undefined): bigint {
   return amount;
 }
 
+export const sum = (amounts: bigint[]) => amounts.reduce((a, b) => a + b, 0n);
+
 export const formatAmount = (key: string, amount: bigint) =>
   formatQuantity(amount, { binary: countsBytes(key) });
 

@@ -4,7 +4,7 @@ import { TemplateButton } from '../layout/TemplateButton';
 import { When } from '../layout/When';
 import { ReadyState } from '../resources/ReadyState';
 import { ResourceLink } from '../resources/ResourceLink';
-import { ResourceTable, STATE_COLUMN } from '../resources/ResourceTable';
+import { MADE_COLUMN, ResourceTable, STATE_COLUMN } from '../resources/ResourceTable';
 import { accessActions } from './accessActions';
 
 export const AccessRequestsPanel = () => (
@@ -44,13 +44,7 @@ export const AccessRequestsPanel = () => (
           isMinor: true,
           cell: ({ status }) => status.serviceProject,
         },
-        {
-          label: 'Made',
-          width: 1.2,
-          sort: 'created',
-          isMinor: true,
-          cell: ({ metadata }) => <When time={metadata.creationTimestamp} />,
-        },
+        MADE_COLUMN,
         {
           label: 'Ends',
           sort: 'grantEnds',

@@ -18,7 +18,7 @@ import { TemplateButton } from '../layout/TemplateButton';
 import { When } from '../layout/When';
 import { ByParams } from '../resources/ByParams';
 import { ReadyState } from '../resources/ReadyState';
-import { ResourceTable, STATE_COLUMN } from '../resources/ResourceTable';
+import { MADE_COLUMN, ResourceTable, STATE_COLUMN } from '../resources/ResourceTable';
 import { Inbox } from './Inbox';
 import { RequestDetail } from './RequestDetail';
 import { requestActions } from './requestActions';
@@ -79,13 +79,7 @@ const Requests = () => (
             isMinor: true,
             cell: ({ metadata }) => metadata.project,
           },
-          {
-            label: 'Made',
-            width: 1.2,
-            sort: 'created',
-            isMinor: true,
-            cell: ({ metadata }) => <When time={metadata.creationTimestamp} />,
-          },
+          MADE_COLUMN,
           {
             label: 'Ends',
             sort: 'expires',

@@ -1,6 +1,7 @@
 import { Resource, ResourceKind } from '@atoll/backstage-plugin-atoll-common';
 import { useHub } from '../api/queries';
 import { Action, Actions } from '../layout/Actions';
+import { When } from '../layout/When';
 import { Column, PagedTable, TableProps } from '../tables/PagedTable';
 import { inWords, ReadyState } from './ReadyState';
 import { ResourceLink } from './ResourceLink';
@@ -16,6 +17,14 @@ export const NAME_COLUMN: Column<Resource> = {
   label: 'Name',
   sort: 'name',
   cell: ({ kind, metadata }) => <ResourceLink kind={kind} {...metadata} />,
+};
+
+export const MADE_COLUMN: Column<Resource> = {
+  label: 'Made',
+  width: 1.2,
+  sort: 'created',
+  isMinor: true,
+  cell: ({ metadata }) => <When time={metadata.creationTimestamp} />,
 };
 
 export const STATE_COLUMN: Column<Resource> = {
