@@ -38,7 +38,7 @@ export async function handMadePath(near, worker, gateway, far, farGateway) {
   const common = range => `
     ip rule add priority 9 table 9
     iptables --table nat --insert ${exemption(range)}
-    for table in $(nft list tables | grep -o 'atoll-.*'); do nft delete table ip $table; done`;
+    nft list tables | grep atoll- | while read table; do nft delete $table; done`;
 
   for (const [cluster, node] of places)
     await cluster.kubectl(['annotate', 'node', node, `${PAUSE}=2999-01-01T00:00:00Z`]);

@@ -1,3 +1,5 @@
+import { clusterSetKind } from '@atoll/backstage-plugin-atoll-common';
+import { routedAddress } from '@atoll/broker';
 import { expect, test } from 'vitest';
 import { TOOLBOX_IMAGE } from '../../lab';
 import { NAME } from '../mesh/openMesh';
@@ -21,8 +23,21 @@ export async function waysOpen(pod, address) {
   return answers.map(Boolean);
 }
 
-export const ALL = [true, true, true, true];
+const ALL = [true, true, true, true];
 export const NONE = [false, false, false, false];
+
+export function testGlobalnetGrant(shared) {
+  test('a grant admits its project, and no other', async () => {
+    const { teams, mesh } = shared;
+    const { ranges } = (await mesh.hub.get(clusterSetKind, { name: 'lab' })).status;
+    const address = routedAddress(ranges[1], mesh.podOn('west-gateway-1').ip);
+    expect(address).toMatch(/^242\./);
+    await teams.admit('billing');
+    for (const pod of [teams.wires, teams.billing])
+      await expect.poll(() => waysOpen(pod, address), { timeout: 120_000 }).toEqual(ALL);
+    expect(await waysOpen(teams.ads, address)).toEqual(NONE);
+  });
+}
 
 /** It leaves the set on that cable. */
 export function testVxlanCable(shared) {
@@ -143,6 +158,41 @@ export function testProjects(shared, { reusesAddresses = true } = {}) {
       });
     },
   );
+
+  test("on a bridge, a pod that takes its neighbour's addresses has no access", async ({
+    skip,
+  }) => {
+    const { teams, mesh } = shared;
+    const { node } = teams.ads;
+    const onNode = script => mesh.east.exec(node, ['sh', '-ec', script]);
+    skip(!(await onNode('ip link show type bridge')), 'Each pod has a device of its own');
+    const [victim, poser] = await Promise.all([
+      teams.podOf('billing', { name: 'victim' }),
+      teams.podOf('ads', { name: 'poser' }),
+    ]);
+    await expect.poll(() => victim.seenBy(server().ip, 'UDP')).toBe(victim.ip);
+    // Its frames are then those that a pod with NET_RAW can write by itself.
+    const hardware = await victim.sh('cat /sys/class/net/eth0/address');
+    const router = /default via (\S+)/.exec(await poser.sh('ip route'))[1];
+    await onNode(`nsenter --net=${await poser.network()} sh -ec '
+      ip link set eth0 address ${hardware}
+      ip address add ${victim.ip}/32 dev eth0
+      ip route replace default via ${router} src ${victim.ip}'`);
+    // The cluster's own network takes it for its neighbour.
+    await poser.sh(`ping -c1 -w20 -I ${victim.ip} ${router}`);
+    expect(await poser.seenBy(server().ip, 'UDP')).toBe('');
+
+    await withoutAgents(mesh.east, node, async () => {
+      const withoutTable = async () => {
+        await onNode('nft flush table bridge atoll-calls');
+        return poser.seenBy(server().ip, 'UDP');
+      };
+      await expect.poll(withoutTable).toBe(victim.ip);
+    });
+    await expect.poll(() => poser.seenBy(server().ip, 'UDP')).toBe('');
+    await expect.poll(() => victim.seenBy(server().ip, 'UDP')).toBe(victim.ip);
+    await mesh.east.kubectl(['delete', 'pod', 'poser', '-nads', '--grace-period=1']);
+  });
 
   test('a node that checks nothing, as under an older agent, gets none of its pods through', async () => {
     const { teams, mesh } = shared;

@@ -88,18 +88,23 @@ export class TestPod {
     return this.sh(`${call} 2>/dev/null | head -1`);
   }
 
+  /** The path of its network namespace on the node. */
+  network() {
+    const find = `for each in /run/netns/*; do nsenter --net=$each ip -4 -brief address | grep -q ' ${this.ip}/' && echo $each; done; true`;
+    return this.cluster.exec(this.node, ['sh', '-c', find]);
+  }
+
   /** Runs a script in the pod's network. It runs beside the kubelet, and so needs no API server. */
   async spawn(script, ...parameters) {
-    const node = this.cluster.node(this.node);
-    const find = `for each in /run/netns/*; do nsenter --net=$each ip -4 -brief address | grep -q ' ${this.ip}/' && echo $each; done; true`;
-    const network = await this.cluster.exec(this.node, ['sh', '-c', find]);
-    const [program, ...args] = node.enter([
-      'nsenter',
-      `--net=${network}`,
-      process.execPath,
-      script,
-      ...parameters.map(String),
-    ]);
+    const [program, ...args] = this.cluster
+      .node(this.node)
+      .enter([
+        'nsenter',
+        `--net=${await this.network()}`,
+        process.execPath,
+        script,
+        ...parameters.map(String),
+      ]);
     return { child: execa(program, args, { reject: false }) };
   }
 

@@ -3,12 +3,12 @@ import { routedAddress } from '@atoll/broker';
 import { expect, test } from 'vitest';
 import { untilReady } from '../../lab';
 import { describeGrants } from '../grants/describeGrants';
-import { ALL, NONE, testProjects, waysOpen } from '../grants/testProjects';
+import { testGlobalnetGrant, testProjects } from '../grants/testProjects';
 import { NAME } from '../mesh/openMesh';
 import { BULK_BYTES, PORTS } from '../mesh/TestPod';
 import { insideDuring, UNHARMED } from './testCalls';
 
-const TRACES = `ip link; ip rule; ip route show table all; nft list ruleset | grep 'atoll-[*a-z]*"\\|table ip atoll' || true`;
+const TRACES = `ip link; ip rule; ip route show table all; nft list ruleset | grep 'atoll-[*a-z]*"\\|table [a-z]* atoll' || true`;
 
 /** It replaces the cluster set, so it comes last. */
 export function testModes(shared, { reusesAddresses = false } = {}) {
@@ -64,15 +64,5 @@ export function testModes(shared, { reusesAddresses = false } = {}) {
     }
   }, 480_000);
 
-  describeGrants('with Globalnet', shared, () => {
-    test('a grant admits its project, and no other', async () => {
-      const { teams, mesh } = shared;
-      const { ranges } = (await mesh.hub.get(clusterSetKind, { name: 'lab' })).status;
-      const address = routedAddress(ranges[1], workers()[1].ip);
-      await teams.admit('billing');
-      for (const pod of [teams.wires, teams.billing])
-        await expect.poll(() => waysOpen(pod, address), { timeout: 120_000 }).toEqual(ALL);
-      expect(await waysOpen(teams.ads, address)).toEqual(NONE);
-    });
-  });
+  describeGrants('with Globalnet', shared, () => testGlobalnetGrant(shared));
 }

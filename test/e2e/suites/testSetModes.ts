@@ -1,5 +1,7 @@
 import { routedAddress } from '@atoll/broker';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { describeGrants } from '../grants/describeGrants';
+import { testGlobalnetGrant } from '../grants/testProjects';
 import { captureWhile } from '../mesh/captureWhile';
 import { echoService } from '../mesh/openMesh';
 import { BULK_BYTES, PORTS, TestPod } from '../mesh/TestPod';
@@ -149,5 +151,12 @@ export function testSetModes(shared) {
       udp: true,
       tcp: true,
     });
+  });
+
+  describe('with Globalnet on the VXLAN cable', () => {
+    beforeAll(() =>
+      mesh.replaceSet({ clusters: ['east', 'west'], globalnet: true, cable: 'vxlan' }),
+    );
+    describeGrants('grants', shared, () => testGlobalnetGrant(shared));
   });
 }

@@ -21,7 +21,8 @@ const MAX_PAUSE_MS = 30_000;
 export const pauseAfterMs = (listing = '') =>
   listing.length < SMALL_TABLE_BYTES ? 0 : Math.min(listing.length / 10, MAX_PAUSE_MS);
 
-export const removal = (table: string) => `add table ip ${table}\ndelete table ip ${table}\n`;
+export const removal = (table: string, family = 'ip') =>
+  `add table ${family} ${table}\ndelete table ${family} ${table}\n`;
 
 /** In one transaction. An argument is too short for a large set, and nft does not read a socket. */
 export async function runScript(table: string, script: string): Promise<void> {

@@ -1,13 +1,13 @@
 import { nextExpiryMs } from '@atoll/broker';
 import { DIRECTORIES, NFT_TABLES, REPAIR_INTERVAL_MS } from '../../kernel/layout';
-import { Elements, NftSets } from '../../kernel/NftSets';
+import { Elements, NftSets, Table } from '../../kernel/NftSets';
 import { Call } from '../../probes/messages';
 import { ClusterContext } from '../../runtime/Agent';
 import { Outcome, Routine } from '../../runtime/Routine';
 import { Saved } from '../../runtime/Saved';
 import { AttachmentWatch } from './AttachmentWatch';
 import { CallCounts } from './CallCounts';
-import { CALL_TABLE } from './callTable';
+import { CALL_TABLE, PORT_TABLE } from './callTable';
 import { Numbers } from './Numbers';
 import { planGrantSets, planPodSets } from './planCallSets';
 import { KnownRules, RuleWatch } from './RuleWatch';
@@ -21,7 +21,7 @@ interface GuardHooks {
 
 /** Enforces on its node who may call what in an `exports-only` set. A flat set costs it no watch and no rule. */
 export class CallGuard {
-  readonly #table = new NftSets(NFT_TABLES.calls, CALL_TABLE);
+  readonly #table = new NftSets(NFT_TABLES.calls);
   /** Only what has been in the kernel is saved. */
   readonly #saved = new Saved<KnownRules>(`${DIRECTORIES.untilReboot}/calls.json`);
   readonly #numbers = new Numbers();
@@ -100,8 +100,12 @@ export class CallGuard {
     if (!planned) return { waitingFor: "the gateway's rules" };
     this.#planned = planned;
     this.#mayHaveTable = true;
-    const pods = planPodSets(attachments, planned.projects, this.#numbers.of);
-    await this.#table.sync({ ...planned.sets, ...pods });
+    const { routed, bridged } = planPodSets(attachments, planned.projects, this.#numbers.of);
+    const tables: Table[] = [
+      { family: 'ip', body: CALL_TABLE, elements: { ...planned.sets, ...routed } },
+    ];
+    if (bridged.ports.size) tables.push({ family: 'bridge', body: PORT_TABLE, elements: bridged });
+    await this.#table.sync(tables);
     if (planned.known !== this.#loaded) {
       this.#loaded = planned.known;
       const isFirst = !this.hasRules;

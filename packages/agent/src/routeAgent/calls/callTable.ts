@@ -19,14 +19,15 @@ const hook = (name: string) => `
  *
  * No rule depends on the grants or the pods: a lookup puts the caller's number into the packet's
  * priority, and a second finds that number with the target. A caller is known by its address together
- * with its device or its hardware address, since the address alone may pass to another pod.
+ * with its device, since the address alone may be forged or pass to another pod. Pods on a bridge share
+ * that device, and are told apart by their hardware addresses.
  *
  * A reply must belong to a connection that this node has seen open. Unlike a gateway, the pod's own
  * node sees every connection from its start.
  */
 export const CALL_TABLE = `
     map by-device { type ipv4_addr . ifname : classid; }
-    map by-hardware { type ipv4_addr . ether_addr : classid; }
+    map by-hardware { type ipv4_addr . ifname . ether_addr : classid; }
     map by-address { type ipv4_addr : classid; }
     map members { type ipv4_addr : classid; flags interval; }
     set open { type ${TARGET_TYPE}; }
@@ -51,7 +52,7 @@ export const CALL_TABLE = `
       ct direction reply ${SOURCE} @serving goto pass
       meta priority set ${NOBODY}
       meta priority set ip saddr . iifname map @by-device
-      meta priority set ip saddr . ether saddr map @by-hardware
+      meta priority set ip saddr . iifname . ether saddr map @by-hardware
       meta priority . ${DESTINATION} @granted goto admit
       ${DESTINATION} @open goto admit
       ${DESTINATION} @limited goto refuse
@@ -73,3 +74,16 @@ export const CALL_TABLE = `
       drop
     }
     ${['forward', 'input', 'output'].map(hook).join('')}`;
+
+/**
+ * Only a bridge knows which of its ports a frame came by. A frame that has one pod's hardware address and
+ * another's port loses that address on its way to the node. Nothing is dropped, so the cluster's own traffic
+ * goes on. It does not look for an IP header, which VLAN tags could hide.
+ */
+export const PORT_TABLE = `
+    set hardware { type ether_addr; }
+    set ports { type ifname . ether_addr; }
+    chain to-the-node {
+      type filter hook input priority -10;
+      ether saddr @hardware iifname . ether saddr != @ports ether saddr set 00:00:00:00:00:00
+    }`;

@@ -12,8 +12,15 @@ const place = { namespace: 'web', address: '10.1.0.5' };
 const hardware = '0a:58:00:00:00:01';
 
 test.each([
-  ['a bridge', [{ name: 'cni0' }, { name: 'veth1' }, pod], { hardware }],
-  ['a link of its own', [{ name: 'veth1' }, pod, { name: 'bwp1' }], { hardware, device: 'veth1' }],
+  [
+    'a bridge',
+    [{ name: 'cni0' }, { name: 'veth1' }, pod],
+    { device: 'cni0', onBridge: { port: 'veth1', hardware } },
+  ],
+  ['a bridge, with no hardware address', [{ name: 'cni0' }, { name: 'veth1' }], {}],
+  ['a link whose outer end is not named', [pod], {}],
+  ['a link whose inner end has no sandbox', [{ name: 'eth0' }], {}],
+  ['a link of its own', [{ name: 'veth1' }, pod, { name: 'bwp1' }], { device: 'veth1' }],
   ['a link whose inner end is not named', [{ name: 'cali1' }], { device: 'cali1' }],
   ['a name that nft would read as more', [{ name: 'a" }' }], {}],
 ])('a pod on %s', (_, interfaces, expected) => {
@@ -29,6 +36,6 @@ test('a dead pod that the runtime still lists gives no right to the next at its 
     { ...place, device: 'old' },
     { ...place, namespace: 'other', device: 'new' },
   ];
-  const sets = planPodSets(attachments, new Map([['web', 'shop']]), String);
-  expect(Object.values(sets).flatMap(each => [...each])).toEqual([]);
+  const { routed } = planPodSets(attachments, new Map([['web', 'shop']]), String);
+  expect(Object.values(routed).flatMap(each => [...each])).toEqual([]);
 });

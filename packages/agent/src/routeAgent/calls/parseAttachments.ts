@@ -5,9 +5,10 @@ import { z } from 'zod';
 export interface Attachment {
   namespace: string;
   address: string;
-  /** The node's end of its link, where it has one to itself. */
+  /** By which its packets enter the node. Without one, they cannot be told from others. */
   device?: string;
-  hardware?: string;
+  /** Where that device is a bridge, which it shares. */
+  onBridge?: { port: string; hardware: string };
 }
 
 /** What libcni keeps of a pod's network, in containerd and CRI-O alike. */
@@ -26,19 +27,27 @@ const cached = z.object({
 /** The bandwidth plugin's device carries no packet that the node forwards. */
 const SHAPER_PREFIX = 'bwp';
 
+function linkOf({ ifName, result: { interfaces } }: z.infer<typeof cached>) {
+  // Some CNIs list the pod's own end without its sandbox, and the node may have a device of that name.
+  const ends = interfaces
+    .filter(({ sandbox, name }) => !sandbox && name !== ifName && !name.startsWith(SHAPER_PREFIX))
+    .map(each => each.name);
+  if (ends.length > 2 || !ends.every(name => /^[-\w.]{1,15}$/.test(name))) return {};
+  // The bridge plugin lists the bridge, and then the pod's port.
+  const [device, port] = ends;
+  if (!port) return { device };
+  const mac = interfaces.find(each => each.sandbox && each.name === ifName)?.mac;
+  const hardware = z.mac().safeParse(mac).data?.toLowerCase();
+  return hardware ? { device, onBridge: { port, hardware } } : {};
+}
+
 /** It throws for text that is not JSON, as a file is while it is being written. */
 export function parseAttachments(text: string): Attachment[] {
   const file = cached.safeParse(JSON.parse(text)).data;
   const namespace = file?.cniArgs.find(([name]) => name === 'K8S_POD_NAMESPACE')?.[1];
   if (!file || !namespace || file.ifName === 'lo') return [];
-  const { interfaces, ips } = file.result;
-  // With a bridge there are two, and packets come in by the one that all pods share.
-  const ends = interfaces.filter(each => !each.sandbox && !each.name.startsWith(SHAPER_PREFIX));
-  const device = ends.length === 1 ? /^[-\w.]{1,15}$/.exec(ends[0]?.name ?? '')?.[0] : undefined;
-  const mac = interfaces.find(each => each.sandbox && each.name === file.ifName)?.mac;
-  const hardware = z.mac().safeParse(mac).data?.toLowerCase();
-  return ips
+  return file.result.ips
     .map(each => each.address.replace(/\/.*/, ''))
     .filter(address => isIPv4(address))
-    .map(address => ({ namespace, address, device, hardware }));
+    .map(address => ({ namespace, address, ...linkOf(file) }));
 }

@@ -3,6 +3,8 @@ import { Attachment } from './parseAttachments';
 
 type NumberOf = (name: string) => string;
 
+const set = () => new Set<string>();
+
 /**
  * The elements that follow from the grants.
  * @param projects Those with a namespace on this cluster. No other can have a pod here.
@@ -13,7 +15,6 @@ export function planGrantSets(
   now: number,
   numberOf: NumberOf,
 ) {
-  const set = () => new Set<string>();
   const sets = {
     ...{ open: set(), limited: set(), granted: set() },
     ...{ members: set(), serving: set(), served: set() },
@@ -48,19 +49,19 @@ export function planPodSets(
   projects: ReadonlyMap<string, string>,
   numberOf: NumberOf,
 ) {
-  const [byDevice, byHardware, byAddress] = [
-    new Set<string>(),
-    new Set<string>(),
-    new Set<string>(),
-  ];
+  const routed = { 'by-device': set(), 'by-hardware': set(), 'by-address': set() };
+  const bridged = { hardware: set(), ports: set() };
   const newest = new Map(attachments.map(each => [each.address, each]));
-  for (const { namespace, address, device, hardware } of newest.values()) {
+  for (const { namespace, address, device, onBridge } of newest.values()) {
     const project = projects.get(namespace);
-    if (!project || !(device ?? hardware)) continue;
+    if (!project || !device) continue;
     const number = numberOf(project);
-    if (device) byDevice.add(`${address} . "${device}" : ${number}`);
-    else byHardware.add(`${address} . ${hardware} : ${number}`);
-    byAddress.add(`${address} : ${number}`);
+    routed['by-address'].add(`${address} : ${number}`);
+    if (onBridge) {
+      routed['by-hardware'].add(`${address} . "${device}" . ${onBridge.hardware} : ${number}`);
+      bridged.hardware.add(onBridge.hardware);
+      bridged.ports.add(`"${onBridge.port}" . ${onBridge.hardware}`);
+    } else routed['by-device'].add(`${address} . "${device}" : ${number}`);
   }
-  return { 'by-device': byDevice, 'by-hardware': byHardware, 'by-address': byAddress };
+  return { routed, bridged };
 }

@@ -90,7 +90,7 @@ function nodeOf(cluster, world, gatewayYear) {
   const projects = new Map(PROJECTS.map(each => [`${each}-web`, each]));
   const sets = {
     ...planGrantSets(parts, new Set(PROJECTS), Date.parse(world.nodeYear), numberOf),
-    ...planPodSets(pods, projects, numberOf),
+    ...planPodSets(pods, projects, numberOf).routed,
   };
   const lookUp = (map, key) =>
     [...sets[map]].find(each => each.startsWith(`${key} : `))?.split(' : ')[1];
