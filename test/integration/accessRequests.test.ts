@@ -5,8 +5,8 @@ import {
   projectKind,
   projectNamespaceKind,
 } from '@atoll/backstage-plugin-atoll-common';
-import { brokerTypes, toRecord } from '@atoll/broker';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { brokerTypes, callPartOf, callReportName, serviceKey, toRecord } from '@atoll/broker';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { untilReady, webServer } from '../lab';
 import { accessRequest, clusterSet, exportRequest, namespace, project } from './hub/documents';
 import { openPlatform } from './hub/openPlatform';
@@ -137,6 +137,27 @@ test("the service's admins decide, and each side sees the request alone", async 
     expect(await biller.list(kind)).toEqual([]);
   for (const kind of [projectKind, projectNamespaceKind])
     expect(JSON.stringify(await owner.list(kind))).not.toMatch(/billing|invoices/);
+});
+
+test('a grant that nobody has used for 30 days is pointed out', async () => {
+  const service = { namespace: 'web', service: 'api' };
+  const now = new Date();
+  // This stands in for east's gateway.
+  const report = toRecord(
+    brokerTypes.calls,
+    {
+      namespace: 'atoll-broker-lab',
+      name: callReportName('east', callPartOf(serviceKey(service))),
+    },
+    { cluster: 'east', since: now, calls: [{ ...service, project: 'billing', calledAt: now }] },
+  );
+  await platform.lab.cluster('global').kubectl(['apply', '-f-'], { input: JSON.stringify(report) });
+  const describeAfter = days => {
+    vi.useFakeTimers({ toFake: ['Date'], now: now.getTime() + days * 86_400_000 });
+    return platform.hub.atollctl('describe access orders -p billing').finally(vi.useRealTimers);
+  };
+  expect(await describeAfter(29)).toMatch(/billing on east +\S+$/m);
+  expect(await describeAfter(31)).toMatch(/billing on east +\S+ +unused for 30 days/);
 });
 
 test("a cluster outside the export needs the set's approvers too, and opens for that project alone", async () => {

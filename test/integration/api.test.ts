@@ -55,9 +55,9 @@ test('a conditional rule narrows lists, reads and the feed, and widens nothing',
     items.filter(item => item.kind === 'Project').map(item => item.name ?? item.metadata.name);
   expect(names(await admin.list(projectKind))).toEqual(['bank']);
   expect(names((await admin.changes({ since: 0 })).items)).toEqual(['bank']);
-  expect(names(await admin.hubHistory().then(all => all.filter(entry => entry.revision)))).toEqual([
-    'bank',
-  ]);
+  expect(
+    names(await admin.hubHistory().then(all => all.items.filter(entry => entry.revision))),
+  ).toEqual(['bank']);
   await expect(admin.get(projectKind, { name: 'shop' })).rejects.toThrow(
     'denies atoll.project.read',
   );

@@ -8,7 +8,9 @@ import {
   projectNamespaceKind,
 } from '@atoll/backstage-plugin-atoll-common';
 import { KubeClient } from '@atoll/kube';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { coreServices, createServiceFactory } from '@backstage/backend-plugin-api';
+import { mockServices } from '@backstage/backend-test-utils';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { Upstreams } from '../../plugins/atoll-backend/src/clusters/kubectl/Upstreams';
 import { serveOverTls, toolsThroughHub, untilReady, waitFor } from '../lab';
 import { namespace, project } from './hub/documents';
@@ -141,12 +143,60 @@ test("removing a member ends their streams where they lose a role, and no one el
   ]);
   const [{ warnings }] = await apply(project('shop', { members: [] }));
   expect(warnings).toEqual([
-    'user:default/developer is still developer in staging, which names them itself',
+    expect.stringContaining('staging also loses user:default/developer as developer'),
   ]);
   await expect.poll(() => lost.isOpen).toBe(false);
   expect(others.isOpen).toBe(true);
+  expect((await call('developer', '/api')).status).toBe(403);
+  expect(await platform.read('east', 'rolebinding/atoll:developer', '-nstaging')).toBeUndefined();
+});
+
+test('someone who is moved from the project to one namespace in one apply has that role', async () => {
+  await apply(project('shop', { members: developer('admin') }));
+  await apply(staging(developer('developer')), project('shop', { members: [] }));
   expect((await call('developer', '/api/v1/namespaces/production/pods')).status).toBe(403);
   expect((await call('developer', '/api/v1/namespaces/staging/secrets')).status).toBe(200);
+});
+
+test('a stream that has outlived its token ends when the catalog no longer has the group', async () => {
+  const signIn = mockServices.httpAuth({ pluginId: 'atoll' });
+  const expiring = createServiceFactory({
+    service: coreServices.httpAuth,
+    deps: {},
+    factory: () => ({
+      credentials: async (...args) =>
+        Object.assign(await signIn.credentials(...args), { expiresAt: new Date() }),
+    }),
+  });
+  hub.auth = [mockServices.auth.factory(), expiring];
+  const groups = vi.fn(() => [{ type: 'memberOf', targetRef: 'group:default/team-shop' }]);
+  Object.defineProperty(hub.relations, 'user:default/owner', { get: groups });
+  await hub.restart();
+  await untilReady(admin, clusterKind, { name: 'east' });
+  const [byGroup, byName] = await Promise.all(
+    ['owner', 'developer'].map(user => watch(user, 'staging')),
+  );
+  await expect.poll(() => groups.mock.calls.length).toBeGreaterThan(2);
+  expect([byGroup.isOpen, byName.isOpen]).toEqual([true, true]);
+
+  groups.mockReturnValue([]);
+  await expect.poll(() => byGroup.isOpen).toBe(false);
+  expect(byName.isOpen).toBe(true);
+  hub.auth = undefined;
+  await hub.restart();
+  await untilReady(admin, clusterKind, { name: 'east' });
+});
+
+test("the cluster's audit log names the person", async () => {
+  await (
+    await toolsOf('owner')
+  )('kubectl create configmap audited');
+  const entry = async () =>
+    (await platform.lab.cluster('east').auditLog()).find(each => each.objectRef.name === 'audited');
+  await expect.poll(entry).toMatchObject({
+    user: { username: expect.stringMatching(/^system:serviceaccount:atoll-system:/) },
+    impersonatedUser: { username: 'user:default/owner' },
+  });
 });
 
 test("nothing is passed on where impersonation is dropped, since the call would be Atoll's own", async () => {

@@ -140,6 +140,15 @@ test('the replica without the tunnel uses it too', async () => {
     const url = `${replica.url}/api/atoll/v1alpha1/clusters/edge/kube/api/v1/namespaces/web/configmaps/note`;
     const headers = { authorization: `Bearer ${replica.tokenOf('owner')}` };
     await expect.poll(async () => (await fetch(url, { headers })).status).toBe(200);
+
+    // These clusters run no pod to exec into, and a watch upgrades its connection in the same way.
+    const watch = `${url.replace('/note', '')}?watch=true&resourceVersion=0`;
+    const socket = new WebSocket(watch, { headers: { ...headers, origin: replica.url } });
+    const heard = [];
+    for (const event of ['message', 'error'])
+      socket.addEventListener(event, ({ data = 'failed' }) => heard.push(data));
+    await expect.poll(() => heard.join(), { timeout: 10_000 }).toContain('"note"');
+    socket.close();
   }
 });
 

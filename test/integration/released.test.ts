@@ -117,7 +117,11 @@ describe.each(['SQLite', 'PostgreSQL'])('what 0.1.0 stored in %s', engine => {
       'the agents',
       async () => (await admin.get(clusterSetKind, { name: 'lab' })).status.agents,
     );
-    before = { stored: await stored(), history: await admin.hubHistory(), onEast: await onEast() };
+    before = {
+      stored: await stored(),
+      history: (await admin.hubHistory()).items,
+      onEast: await onEast(),
+    };
     // With PostgreSQL the portal is upgraded as a Deployment is, with the old replica still running.
     oldMetrics = `${hub.url}/api/atoll/v1alpha1/metrics`;
     if (postgres) hub.port = undefined;
@@ -146,7 +150,7 @@ describe.each(['SQLite', 'PostgreSQL'])('what 0.1.0 stored in %s', engine => {
     const masked = value => JSON.stringify(value).replace(/secret:[0-9a-f]{24}/g, 'open-sesame');
     const others = all => all.filter(each => each.metadata.name !== 'atoll-broker');
     expect(JSON.parse(masked(others(await stored())))).toEqual(others(before.stored));
-    const history = await admin.hubHistory();
+    const { items: history } = await admin.hubHistory();
     expect(JSON.parse(masked(history.slice(-before.history.length)))).toEqual(before.history);
     expect(JSON.stringify([await stored(), history])).not.toContain('open-sesame');
     expect((await admin.applyAll([rollout('1.0.0')]))[0].outcome).toBe('unchanged');

@@ -260,6 +260,50 @@ describe("a project's policy", () => {
 });
 
 describe('a namespace', () => {
+  test.each([
+    [
+      'ValidatingWebhookConfiguration',
+      namespaceSelector => ({
+        webhooks: [
+          {
+            ...{ name: 'scan.example.com', sideEffects: 'None', admissionReviewVersions: ['v1'] },
+            ...{
+              clientConfig: { service: { namespace: 'default', name: 'scan' } },
+              namespaceSelector,
+            },
+          },
+        ],
+      }),
+    ],
+    [
+      'ValidatingAdmissionPolicyBinding',
+      namespaceSelector => ({
+        spec: {
+          policyName: 'scan',
+          validationActions: ['Deny'],
+          matchResources: { namespaceSelector },
+        },
+      }),
+    ],
+  ])("is not taken out of a %s by its team, whatever the label's name", async (kind, bodyOf) => {
+    const guard = {
+      ...{ apiVersion: 'admissionregistration.k8s.io/v1', kind, metadata: { name: 'scan' } },
+      ...bodyOf({ matchExpressions: [{ key: 'skip-scan', operator: 'DoesNotExist' }] }),
+    };
+    const east = platform.lab.cluster('east');
+    await east.kubectl(['create', '-f-'], { input: JSON.stringify(guard) });
+    const labelled = labels => namespace('bank', 'scanned', undefined, { labels });
+    const skipping = labelled({ 'skip-scan': 'yes' });
+    const refusal = `out of the ${kind} "scan" on east`;
+    await expect(owner.applyAll([skipping])).rejects.toThrow(refusal);
+    await place(labelled({ tier: 'web' }));
+    await expect(owner.applyAll([skipping])).rejects.toThrow(refusal);
+    await place(skipping, admin);
+    await place(labelled({ 'skip-scan': 'yes', tier: 'web' }));
+    await place(labelled({}));
+    await kubectl(`delete ${kind} scan`);
+  });
+
   test('comes back on a cluster that was dropped, with what is in it', async () => {
     const on = clusters => namespace('shop', 'wide', clusters);
     await kubectl('create deployment api --image=x -nwide', 'west');

@@ -134,7 +134,7 @@ export const atollPlugin = createBackendPlugin({
         connections.follow(store);
         const { isEnabled } = readKubectlAddress(rootConfig);
         const gateway = new KubeGateway(
-          { store, groups, access, connections, isEnabled },
+          { store, groups, access, connections, logger, isEnabled },
           stopping,
         );
         addUpgradeRoute(gateway, httpRouter, stopping);

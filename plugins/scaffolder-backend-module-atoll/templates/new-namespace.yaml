@@ -47,6 +47,11 @@ spec:
           type: object
           description: Such as a cost centre.
           additionalProperties: { type: string, default: '' }
+        annotations:
+          title: Annotations
+          type: object
+          description: Such as whom to call.
+          additionalProperties: { type: string, default: '' }
         check:
           type: string
           default: namespace
@@ -61,6 +66,7 @@ spec:
         name: ${{ parameters.name }}
         clusters: ${{ parameters.clusters }}
         labels: ${{ parameters.labels }}
+        annotations: ${{ parameters.annotations }}
         quota:
           requests.cpu: ${{ parameters.cpu }}
           requests.memory: ${{ parameters.memory }}

@@ -49,6 +49,8 @@ export class TestHub {
     this.requestBodies = [];
     /** What the stand-in for the catalog has. Without it, the catalog is down. */
     this.entities = [];
+    /** Those of the catalog's users, by reference. */
+    this.relations = {};
   }
 
   async start() {
@@ -71,7 +73,9 @@ export class TestHub {
           items: (await entities()).filter(each => each.kind === filter.kind),
         }),
         getEntitiesByRefs: async ({ entityRefs }) => ({
-          items: entityRefs.map(ref => (ref.includes('misspelt') ? undefined : {})),
+          items: entityRefs.map(ref =>
+            ref.includes('misspelt') ? undefined : { relations: this.relations[ref] },
+          ),
         }),
       }),
     });

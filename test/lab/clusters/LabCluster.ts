@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { addressAt } from '@atoll/broker';
@@ -9,6 +10,7 @@ import { run } from '../processes/run';
 import { waitFor } from '../processes/waitFor';
 import { ClusterPlan, NodePlan } from '../state/LabState';
 import { ClusterContext, LabFacilities } from './ClusterContext';
+import { auditLogPath } from './controlPlaneCommands';
 import { kubeProxyConfigMap, nodeObject } from './clusterObjects';
 import { ControlPlane } from './ControlPlane';
 import { coreDnsConfigMap, coreDnsObjects } from './coreDnsObjects';
@@ -53,6 +55,11 @@ export class LabCluster {
   /** Signs in as `admin`, who may do anything. */
   get connection(): KubeConnection {
     return this.connectionOf('admin');
+  }
+
+  async auditLog(): Promise<unknown[]> {
+    const lines = (await readFile(auditLogPath(this.#context), 'utf8')).split('\n');
+    return lines.slice(0, -1).map(line => JSON.parse(line) as unknown);
   }
 
   get kubeconfigPath(): string {

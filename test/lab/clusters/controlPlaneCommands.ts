@@ -7,6 +7,8 @@ export interface EtcdPorts {
   peer: number;
 }
 
+export const auditLogPath = ({ dir }: ClusterContext) => join(dir, 'logs', 'audit.log');
+
 export function controlPlaneCommands(context: ClusterContext, ports: EtcdPorts) {
   const { plan, credentials, apiAddress } = context;
   const etcdUrl = `http://127.0.0.1:${ports.client}`;
@@ -39,6 +41,8 @@ export function controlPlaneCommands(context: ClusterContext, ports: EtcdPorts) 
       '--enable-bootstrap-token-auth',
       '--authorization-mode=RBAC',
       '--allow-privileged',
+      `--audit-policy-file=${join(import.meta.dirname, 'auditPolicy.yaml')}`,
+      `--audit-log-path=${auditLogPath(context)}`,
       ...(plan.admissionConfig ? [`--admission-control-config-file=${plan.admissionConfig}`] : []),
       '--service-account-issuer=https://kubernetes.default.svc.cluster.local',
       `--service-account-key-file=${credentials.path('signing.key')}`,

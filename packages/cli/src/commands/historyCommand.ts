@@ -28,7 +28,7 @@ export const historyCommand = new Command('history')
       const items =
         kind && name
           ? await hub.history(kind, nameIn(kind, name, options.project))
-          : (await hub.hubHistoryPage({ project: options.project })).items;
+          : (await hub.hubHistory({ project: options.project })).items;
       if (options.output) return console.log(formatAs(options.output, { items }));
 
       const about = (entry: HistoryEntry) =>

@@ -17,6 +17,7 @@ import { messageOf } from '@atoll/kube';
 import { NotAllowedError } from '@backstage/errors';
 import { mayImport } from '../imports/mayImport';
 import { previewImport } from '../imports/previewImport';
+import { refuseExemption } from '../policy/refuseExemption';
 import { effectiveQuota } from '../quota/budget';
 import { GovernanceConfig } from '../readGovernanceConfig';
 import { isSystemNamespace } from './nameOwnership';
@@ -146,6 +147,7 @@ export async function precheckNamespace(
       return findings.map(finding => `${cluster}: ${finding}`);
     }),
   );
+  if (project) await refuseExemption(write, project, context);
   const dropped = previous?.spec.clusters.filter(
     ({ name }) =>
       previous.spec.mode !== 'observe' && !input.spec.clusters.some(each => each.name === name),

@@ -12,7 +12,7 @@ import { describeContents } from '../namespaces/describeContents';
 import { hidePolicySecrets } from '../policy/hidePolicySecrets';
 import { budgetStatus } from '../quota/budget';
 import { GovernanceConfig } from '../readGovernanceConfig';
-import { remainingRoles } from '../roles/remainingRoles';
+import { rolesOfLeavers } from '../roles/rolesOfLeavers';
 import { admitProject } from './admitProject';
 
 const PLATFORM_FIELDS = ['clusters', 'policy', 'entityRef'] as const;
@@ -35,12 +35,10 @@ export function addProjectKind(kinds: AtollKindsExtensionPoint, config: Governan
       },
       async precheck({ input, input: { spec }, previous }, context) {
         const refs = [spec.owner, spec.entityRef, ...spec.members.map(each => each.ref)];
+        const ended = previous ? await rolesOfLeavers(previous, input, context.resources) : [];
         return {
           ...(await hidePolicySecrets(spec, previous?.spec, context)),
-          warnings: [
-            ...(await context.checkRefs(refs)),
-            ...(previous ? await remainingRoles(previous, input, context.resources) : []),
-          ],
+          warnings: [...(await context.checkRefs(refs)), ...ended.map(each => each.effect)],
         };
       },
       admit: ({ input }, resources) => admitProject(input, resources),
@@ -60,7 +58,12 @@ export function addProjectKind(kinds: AtollKindsExtensionPoint, config: Governan
         const count = `${namespaces.length} namespace${namespaces.length === 1 ? '' : 's'}`;
         const waiting = namespaces.filter(namespace => !isReady(namespace)).length;
         return {
-          ...ready(waiting ? `${count}, ${waiting} not ready` : count),
+          ...ready(count),
+          // The project itself is in order, and whoever waits for it need not wait for these.
+          ...(waiting && {
+            reason: 'NamespacesNotReady',
+            message: `${count}, ${waiting} not ready`,
+          }),
           status: { clusters },
         };
       },
@@ -78,6 +81,7 @@ export function addProjectKind(kinds: AtollKindsExtensionPoint, config: Governan
     }),
   );
 
+  kinds.addEditEffects(projectKind, rolesOfLeavers);
   kinds.addDependents(projectKind, async ({ metadata }, resources, { cascade }) =>
     (await resources.list(projectNamespaceKind, { project: metadata.name })).map(namespace => ({
       effect: `Namespace ${namespace.metadata.name} ${cascade && namespace.spec.mode !== 'observe' ? `is destroyed with ${describeContents(namespace)}` : 'is released: its workloads stay, and its quota, bindings and exports go'}`,

@@ -42,13 +42,22 @@ export class AccessResolver {
     return (await this.follow(request)).access;
   }
 
-  /** For a request that lasts: `callerNow` gives the roles that the same token has later. */
-  async follow(request: Request): Promise<{ access: Access; callerNow: () => Caller }> {
+  /**
+   * For a request that lasts. `callerNow` gives the roles that the same token has later, and
+   * `confirmedCaller` those that are left with only the groups that the catalog confirms.
+   */
+  async follow(request: Request) {
     const credentials = await this.authenticate(request);
     const refs = (await this.#refsOf(credentials)).map(each => each.toLowerCase());
     await this.store.catchUp();
     const callerNow = () => this.#callerOf(refs);
-    return { access: new Access(callerNow(), credentials, this.services.permissions), callerNow };
+    const confirmedCaller = async () => {
+      const [ref = ''] = refs;
+      const groups = await this.groups.groupsOf(ref);
+      return this.#callerOf(refs.filter(each => each === ref || groups.has(each)));
+    };
+    const access = new Access(callerNow(), credentials, this.services.permissions);
+    return { access, callerNow, confirmedCaller, expiresAt: credentials.expiresAt };
   }
 
   #callerOf([ref = '', ...groups]: string[]): Caller {

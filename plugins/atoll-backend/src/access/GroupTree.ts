@@ -2,7 +2,13 @@ import { EventEmitter } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { backoffMs, messageOf } from '@atoll/kube';
 import { AuthService, LoggerService } from '@backstage/backend-plugin-api';
-import { Entity, GroupEntity, parseEntityRef, stringifyEntityRef } from '@backstage/catalog-model';
+import {
+  Entity,
+  GroupEntity,
+  parseEntityRef,
+  RELATION_MEMBER_OF,
+  stringifyEntityRef,
+} from '@backstage/catalog-model';
 import { ResponseError } from '@backstage/errors';
 import { CatalogService } from '@backstage/plugin-catalog-node';
 import { SnapshotRow } from '../store/rows';
@@ -38,11 +44,12 @@ export class GroupTree {
   #spellings = new Map<string, string>();
   #byParent = new Map<string, Edge[]>();
   #byChild = new Map<string, Edge[]>();
+  readonly #byUser = new Map<string, Promise<Set<string>>>();
 
   private constructor(
     private readonly store: Store,
     private readonly services: Services,
-    private readonly refreshMs: number,
+    readonly refreshMs: number,
   ) {}
 
   static async open(store: Store, services: Services, refreshMs: number): Promise<GroupTree> {
@@ -61,6 +68,16 @@ export class GroupTree {
     return [...below].map(ref => this.#spellings.get(ref) ?? ref);
   }
 
+  /** The groups that the catalog has a user in, at most `refreshMs` ago. While it is down, there are none. */
+  groupsOf(user: string): Promise<Set<string>> {
+    const known = this.#byUser.get(user);
+    if (known) return known;
+    const groups = this.#readGroupsOf(user).catch(() => new Set<string>());
+    this.#byUser.set(user, groups);
+    setTimeout(() => this.#byUser.delete(user), this.refreshMs).unref();
+    return groups;
+  }
+
   /** Every replica decides who may do what, so each reads the catalog for itself. */
   async follow(signal: AbortSignal, logger: LoggerService): Promise<void> {
     for (let failures = 0; !signal.aborted;) {
@@ -74,6 +91,16 @@ export class GroupTree {
       const ms = failures ? backoffMs(failures, this.refreshMs) : this.refreshMs;
       await delay(ms, undefined, { signal }).catch(() => {});
     }
+  }
+
+  async #readGroupsOf(user: string): Promise<Set<string>> {
+    const { catalog, auth } = this.services;
+    const { items } = await catalog.getEntitiesByRefs(
+      { entityRefs: [user], fields: ['relations'] },
+      { credentials: await auth.getOwnServiceCredentials() },
+    );
+    const relations = items[0]?.relations?.filter(each => each.type === RELATION_MEMBER_OF) ?? [];
+    return this.withParents(relations.map(each => each.targetRef.toLowerCase()));
   }
 
   async #refresh(): Promise<void> {

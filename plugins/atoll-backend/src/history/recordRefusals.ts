@@ -26,18 +26,17 @@ export function recordRefusals({
     const { principal } = await access.authenticate(request);
     const actor =
       principal.type === 'user' ? principal.userEntityRef : `service:${principal.subject}`;
-    const detail = `${request.method} ${request.path}: ${error.message}`
-      .replace(/\p{Cc}/gu, ' ')
-      .slice(0, 1000);
+    const target = error instanceof AccessDenied ? error.target : { kind: '', name: '' };
+    const detail = error.message.replace(/\p{Cc}/gu, ' ').slice(0, 1000);
     if (Date.now() > windowEnd) {
       seen.clear();
       windowEnd = Date.now() + WINDOW_MS;
     }
     const details = seen.get(actor) ?? new Set();
-    if (details.has(detail) || details.size >= MAX_PER_CALLER) return;
-    seen.set(actor, details.add(detail));
+    const key = JSON.stringify([target, detail]);
+    if (details.has(key) || details.size >= MAX_PER_CALLER) return;
+    seen.set(actor, details.add(key));
 
-    const target = error instanceof AccessDenied ? error.target : { kind: '', name: '' };
     const facts = { actor, detail, time: new Date().toISOString() };
     audit({ ...target, ...facts, verb: 'denied' });
     await store.db<RefusalRow>('refusals').insert({ ...keyColumns(target.kind, target), ...facts });

@@ -126,10 +126,10 @@ export class KindRegistry implements AtollKindsExtensionPoint {
     return blockers;
   }
 
-  async effectsOf(before: Resource, after: Resource, resources: ResourceReader) {
+  async effectsOf(before: Resource, after: Resource, resources: ResourceReader, batch: Resource[]) {
     const effects = [];
     for (const { kind, run } of this.#effects) {
-      if (kind === after.kind) effects.push(...(await run(before, after, resources)));
+      if (kind === after.kind) effects.push(...(await run(before, after, resources, batch)));
     }
     return effects;
   }

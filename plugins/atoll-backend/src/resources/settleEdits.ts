@@ -31,12 +31,13 @@ export async function settleEdits<T extends Resource>(
   { actor, dryRun, confirm = '' }: Consent,
 ): Promise<WriteResult<T>[]> {
   const writer = new IntentWriter(transaction, registry, actor);
+  const batch = edits.map(each => each.resource);
   const results = [];
   for (const { previous, ...result } of edits) {
     const current = previous && (await transaction.get(previous, previous.metadata));
     const effects =
       current && result.outcome === 'configured'
-        ? await registry.effectsOf(previous, current, transaction)
+        ? await registry.effectsOf(previous, current, transaction, batch)
         : [];
     for (const effect of effects) await effect.detach(writer);
     const destroys = effects.filter(each => !each.isRoutine).map(each => each.effect);

@@ -142,13 +142,11 @@ export class AtollClient {
     return this.#request('GET', `/${name}.json`);
   }
 
-  /** The latest changes and refusals across the hub, for platform admins and auditors. */
-  hubHistory(): Promise<HistoryEntry[]> {
-    return this.#items('/history');
-  }
-
-  /** The same or, for its members too, the changes to a project and to all that is or was in it. */
-  hubHistoryPage(query: PageQuery & { project?: string }) {
+  /**
+   * The latest changes and refusals across the hub, for platform admins and auditors. With `project`,
+   * the changes to all that is or was in it, for its members too.
+   */
+  hubHistory(query: PageQuery & { project?: string } = {}) {
     return this.#request<Page<HistoryEntry>>('GET', '/history', { query: { ...query } });
   }
 

@@ -51,11 +51,15 @@ export type DependentsFinder<Spec, Status> = (
   options: { cascade?: boolean; release?: boolean },
 ) => Promise<Dependent[]>;
 
-/** What a person's edit does to other things. It runs in the edit's transaction, after the write. */
+/**
+ * What a person's edit does to other things. It runs in the edit's transaction, after the write.
+ * @param batch All that they saved at once, changed or not.
+ */
 export type EffectsFinder<Spec, Status> = (
   before: Resource<Spec, Status>,
   after: Resource<Spec, Status>,
   resources: ResourceReader,
+  batch: readonly Resource[],
 ) => Promise<Dependent[]>;
 
 /** An object that allows something, and whose absence after a restore shows a revocation. */

@@ -19,7 +19,8 @@ export type Answers = Partial<
       'cpu' | 'memory' | 'pods' | 'namespaceCpu' | 'namespaceMemory' | 'namespacePods',
       Amount
     > &
-    Record<'clusters' | 'consumers' | 'projects', string[]> & { labels: object }
+    Record<'clusters' | 'consumers' | 'projects', string[]> &
+    Record<'labels' | 'annotations', object>
 >;
 type Amount = string | number;
 type Draft = [KindSummary, metadata: object, spec: object] | false | '' | 0 | undefined;
@@ -36,7 +37,7 @@ const DRAFTS: Record<
   string,
   ((answers: Answers, hub: AtollClient) => Draft | Promise<Draft>) | undefined
 > = {
-  async namespace({ project, name, clusters, labels, cpu, memory, pods }, hub) {
+  async namespace({ project, name, clusters, labels, annotations, cpu, memory, pods }, hub) {
     if (!project || !name) return undefined;
     const names =
       unlessEmpty(clusters) ??
@@ -45,7 +46,7 @@ const DRAFTS: Record<
     return [
       projectNamespaceKind,
       { name, project },
-      { labels, clusters: names.map(each => ({ name: each, quota })) },
+      { labels, annotations, clusters: names.map(each => ({ name: each, quota })) },
     ];
   },
   async import({ project, name, mode, cpu, memory, pods }, hub) {

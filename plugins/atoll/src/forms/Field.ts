@@ -14,7 +14,7 @@ export interface Field {
   path: string;
   label: string;
   /** Default: text, or a choice if there are options. */
-  type?: 'number' | 'long' | 'yaml' | 'switch' | 'several';
+  type?: 'number' | 'long' | 'yaml' | 'switch' | 'several' | 'member';
   options?: (string | Option)[];
   description?: string;
   placeholder?: string;
@@ -62,7 +62,8 @@ export function finish<Document extends object>(document: Document, fields: Fiel
     const value: unknown = get(result, path);
     if (isRequired && (value ?? '') === '')
       throw new InvalidResourceError({ field: path, message: 'is required' });
-    if (typeof value === 'string' && !type) return set(path, value.trim(), result);
+    if (typeof value === 'string' && (!type || type === 'member'))
+      return set(path, value.trim(), result);
     if (!(value instanceof TypedYaml)) return result;
     try {
       return set(path, (parse(value.text) as unknown) ?? undefined, result);

@@ -5,6 +5,7 @@ import { stringify } from 'yaml';
 import { Note } from '../layout/boxes';
 import { Status } from '../layout/Status';
 import { Field, TypedYaml } from './Field';
+import { MemberInput } from './MemberInput';
 
 const SEARCH_FROM = 10;
 const NONE = ' ';
@@ -96,6 +97,10 @@ export function FieldInput({ field, value, problem, autoFocus, onChange }: Field
           />
         );
       }
+      case 'member':
+        return (
+          <MemberInput {...shared} text={text} onText={typed => onChange(typed || undefined)} />
+        );
       case 'long':
         return (
           <TextAreaField

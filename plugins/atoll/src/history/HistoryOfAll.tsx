@@ -20,7 +20,7 @@ export function HistoryOfAll({ project }: { project?: string }) {
         what="changes"
         queryKey={['history', project]}
         pollMs={POLL_MS}
-        read={query => hub.hubHistoryPage({ ...query, project })}
+        read={query => hub.hubHistory({ ...query, project })}
         keyOf={entryKey}
         pageSize={project ? 5 : 20}
         facets={[

@@ -40,7 +40,8 @@ export const membersField = (label: string, description?: string): Field => ({
       {
         path: `${at}.ref`,
         label: 'User or group',
-        placeholder: 'group:default/team-shop',
+        type: 'member',
+        placeholder: 'Type a name',
         isRequired: true,
       },
       { path: `${at}.role`, label: 'Role', options: [...PROJECT_ROLES], isRequired: true },
@@ -73,6 +74,7 @@ export const editMembers = (project: Project) =>
       {
         path: 'spec.owner',
         label: 'Owner',
+        type: 'member',
         isRequired: true,
         description: 'Its members are admins of the project.',
       },

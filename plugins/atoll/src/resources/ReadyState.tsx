@@ -24,7 +24,7 @@ interface Props {
 
 export function ReadyState({ resource, isBrief, children }: Props) {
   const { reason = 'Pending', message } = readyCondition(resource) ?? {};
-  const ready = isReady(resource);
+  const ready = isReady(resource) && !reason.endsWith('NotReady');
   const shown = !ready && reason === 'Ready' ? 'Updating' : reason;
   return (
     <div>

@@ -23,6 +23,8 @@ export const createNamespaceAction = (atoll: AtollService) =>
         name: z => z.string(),
         description: z => z.string().optional(),
         labels: z => z.record(z.string()).optional().describe('For the namespace on each cluster'),
+        annotations: z =>
+          z.record(z.string()).optional().describe('For the namespace on each cluster'),
         clusters: z => z.array(z.string()).optional().describe("Default: all of the project's"),
         quota: z =>
           z
@@ -33,14 +35,17 @@ export const createNamespaceAction = (atoll: AtollService) =>
       output: { message: z => z.string().describe('How the namespace stands') },
     },
     async handler(ctx) {
-      const { name, description, labels, quota } = ctx.input;
+      const { name, description, labels, annotations, quota } = ctx.input;
       const project = nameOf(ctx.input.project);
       const hub = atoll.clientFor(await ctx.getInitiatorCredentials());
       const names = ctx.input.clusters?.length
         ? ctx.input.clusters.map(nameOf)
         : (await hub.get(projectKind, { name: project })).spec.clusters.map(each => each.name);
       const clusters = names.map(cluster => ({ name: cluster, quota }));
-      const namespace = { metadata: { name, project }, spec: { description, labels, clusters } };
+      const namespace = {
+        metadata: { name, project },
+        spec: { description, labels, annotations, clusters },
+      };
       ctx.output('message', await submitResource(hub, projectNamespaceKind, namespace, ctx));
     },
   });

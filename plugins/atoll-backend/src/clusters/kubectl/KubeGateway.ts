@@ -1,6 +1,8 @@
 import { ServerResponse } from 'node:http';
-import { outageOf, projectNamespaceKind } from '@atoll/backstage-plugin-atoll-common';
+import { Caller, projectNamespaceKind } from '@atoll/backstage-plugin-atoll-common';
+import { readyClient } from '@atoll/backstage-plugin-atoll-node';
 import { messageOf } from '@atoll/kube';
+import { LoggerService } from '@backstage/backend-plugin-api';
 import { NotAllowedError, ServiceUnavailableError } from '@backstage/errors';
 import { Request } from 'express';
 import { Access, Policy } from '../../access/Access';
@@ -8,6 +10,7 @@ import { AccessResolver } from '../../access/AccessResolver';
 import { GroupTree } from '../../access/GroupTree';
 import { Store } from '../../store/Store';
 import { ClusterConnections } from '../ClusterConnections';
+import { failureStatus } from '../failureStatus';
 import { Exchange, forwardCall } from './forwardCall';
 import { OpenCalls } from './OpenCalls';
 import { parseKubeCall } from './parseKubeCall';
@@ -17,10 +20,11 @@ import { Upstreams } from './Upstreams';
 /** Asking the permission policy takes longer than most calls do. */
 const POLICY_KEPT_MS = 5_000;
 
-const STATUSES: Record<string, [code: number, reason: string] | undefined> = {
-  InputError: [400, 'BadRequest'],
-  AuthenticationError: [401, 'Unauthorized'],
-  NotAllowedError: [403, 'Forbidden'],
+const CODES: Record<string, number | undefined> = {
+  InputError: 400,
+  AuthenticationError: 401,
+  NotAllowedError: 403,
+  ServiceUnavailableError: 503,
 };
 
 interface GatewayParts {
@@ -28,6 +32,7 @@ interface GatewayParts {
   groups: GroupTree;
   access: AccessResolver;
   connections: ClusterConnections;
+  logger: LoggerService;
   isEnabled: boolean;
 }
 
@@ -51,26 +56,30 @@ export class KubeGateway {
     const { signal } = over;
     response.once('close', () => response.writableFinished || over.abort());
 
-    const { access, callerNow } = await this.parts.access.follow(request as Request);
+    const { store, connections } = this.parts;
+    const { access, callerNow, confirmedCaller, expiresAt } = await this.parts.access.follow(
+      request as Request,
+    );
     if (!this.parts.isEnabled)
       throw new NotAllowedError('The hub has atoll.kubectl.enabled set to false');
     const call = parseKubeCall(url, request.headers);
     const policy = await this.#policyOf(access);
-    const readAgain = () => readStanding(this.parts, callerNow(), call.cluster, policy);
-    const standing = await readAgain();
+    const standingOf = (caller: Caller) => readStanding(this.parts, caller, call.cluster, policy);
+    const standing = await standingOf(callerNow());
     if (standing.withheld.includes(call.namespace ?? ''))
       throw new NotAllowedError(`The portal's permission policy keeps ${call.namespace} from you`);
     if (signal.aborted) return;
-    const end = () => void request.socket.destroy();
-    response.once(
-      'close',
-      this.#calls.add({ ...call, refs: access.caller.refs, standing, readAgain, end }),
-    );
+    const forget = this.#calls.add({
+      ...{ ...call, refs: access.caller.refs, standing, expiresAt },
+      readAgain: () => standingOf(callerNow()),
+      readConfirmed: () => confirmedCaller().then(standingOf),
+      end: () => void request.socket.destroy(),
+    });
+    response.once('close', forget);
 
     try {
-      const outage = outageOf(standing.cluster);
-      if (outage && outage.reason !== 'Connecting') throw new Error(outage.message);
-      const client = await this.parts.connections.client(call.cluster);
+      const context = { resources: store, client: (name: string) => connections.client(name) };
+      const client = await readyClient(context, call.cluster);
       const agent = await this.#upstreams.agentFor(client);
       const { identity } = standing;
       await forwardCall(call, exchange, { connection: client.connection, agent, identity, signal });
@@ -84,12 +93,11 @@ export class KubeGateway {
   /** Answers as an API server would, so that kubectl shows the message. */
   refuse(error: unknown, response: ServerResponse): void {
     const { name, message } = this.parts.store.watch.explain(error) as Error;
-    const [code, reason] = STATUSES[name] ?? [503, 'ServiceUnavailable'];
-    const isExplained = code !== 503 || name === 'ServiceUnavailableError';
-    const status = {
-      ...{ apiVersion: 'v1', kind: 'Status', status: 'Failure', code, reason },
-      message: code === 401 ? 'Run atollctl login' : isExplained ? message : 'The hub failed',
-    };
+    const known = CODES[name];
+    if (!known) this.parts.logger.error(`A call through the hub failed: ${message}`);
+    const code = known ?? 503;
+    const told = known ? message : 'The hub failed. Its log says why';
+    const status = failureStatus(code, code === 401 ? 'Run atollctl login' : told);
     response.writeHead(code, { 'content-type': 'application/json' }).end(JSON.stringify(status));
   }
 

@@ -1,13 +1,16 @@
 import { MemberRemoval, memberRemovalKind } from '@atoll/backstage-plugin-atoll-common';
 import { NotAllowedError } from '@backstage/errors';
+import { clamp } from 'lodash';
 import { GroupTree } from '../../access/GroupTree';
 import { ResourceChange } from '../../store/ResourceCache';
 import { Store } from '../../store/Store';
 import { Standing } from './readStanding';
 
 const MAX_PER_CALLER = 1_000;
-/** Nothing tells the hub that someone has left a group, except that their next token lacks it. */
+/** Nothing tells the hub that someone can no longer sign in. */
 const MAX_AGE_MS = 8 * 3_600_000;
+/** Backstage's default, for a token that does not say. */
+const TOKEN_MS = 3_600_000;
 const GIVE_ROLES = ['Cluster', 'Project', 'ProjectNamespace'];
 
 interface OpenCall {
@@ -17,7 +20,10 @@ interface OpenCall {
   namespace?: string;
   standing: Standing;
   readAgain(): Promise<Standing>;
-  end(): void;
+  /** When its token ends, and with it the word on which groups the caller is in. */
+  expiresAt?: Date;
+  readConfirmed(): Promise<Standing>;
+  end: () => void;
 }
 
 function hasLost({ namespace = '', standing: before }: OpenCall, now: Standing): boolean {
@@ -32,9 +38,11 @@ function hasLost({ namespace = '', standing: before }: OpenCall, now: Standing):
 /** A cluster authorizes a watch or a shell only when it opens. This ends those whose role has gone since. */
 export class OpenCalls {
   readonly #byCaller = new Map<string | undefined, Set<OpenCall>>();
+  readonly #confirmEveryMs: number;
   #isDue = false;
 
   constructor({ store, groups }: { store: Store; groups: GroupTree }, stopping: AbortSignal) {
+    this.#confirmEveryMs = groups.refreshMs;
     store.cache.events.on('change', change => this.#notice(change));
     groups.events.on('change', () => this.#review());
     stopping.addEventListener('abort', () => this.#all().forEach(call => call.end()));
@@ -48,8 +56,14 @@ export class OpenCalls {
       throw new NotAllowedError(`${caller} has ${MAX_PER_CALLER} calls open through the hub`);
     this.#byCaller.set(caller, own.add(call));
     const timer = setTimeout(call.end, MAX_AGE_MS).unref();
+    const confirm = () => {
+      confirming = setTimeout(confirm, this.#confirmEveryMs).unref();
+      call.readConfirmed().then(now => hasLost(call, now) && call.end(), call.end);
+    };
+    const trustedMs = call.expiresAt ? call.expiresAt.getTime() - Date.now() : TOKEN_MS;
+    let confirming = setTimeout(confirm, clamp(trustedMs, 0, MAX_AGE_MS)).unref();
     return () => {
-      clearTimeout(timer);
+      [timer, confirming].forEach(clearTimeout);
       if (own.delete(call) && !own.size) this.#byCaller.delete(caller);
     };
   }

@@ -7,7 +7,7 @@ const IN_NAMESPACE = /^\/(?:api|apis\/[^/]+)\/[^/]+\/(?:watch\/)?namespaces\/([^
 
 /** No others pass, so none can say who is calling, or have a proxy on the way drop the hub's. */
 const PASSED =
-  /^(accept(-encoding)?|content-(encoding|length|type)|if-none-match|kubectl-.*|sec-websocket-.*|user-agent|x-stream-protocol-version)$/;
+  /^(accept(-encoding)?|content-(encoding|length|type)|if-none-match|kubectl-.*|origin|sec-websocket-.*|user-agent|x-stream-protocol-version)$/;
 
 export type KubeCall = ReturnType<typeof parseKubeCall>;
 

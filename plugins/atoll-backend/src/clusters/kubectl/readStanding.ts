@@ -45,7 +45,6 @@ export async function readStanding(
     return [each.metadata.name, rank] as const;
   });
   return {
-    cluster,
     isPlatformAdmin,
     identity: identityOn(cluster, caller, boundMembers(own, groups)),
     /** By namespace. The highest role has the lowest number. */

@@ -11,6 +11,7 @@ import { NotAllowedError } from '@backstage/errors';
 import { Access } from '../../access/Access';
 import { Store } from '../../store/Store';
 import { ClusterConnections } from '../ClusterConnections';
+import { failureStatus } from '../failureStatus';
 import { parseProxyCall, ProxyCall } from './parseProxyCall';
 
 export interface ProxyParts {
@@ -26,8 +27,7 @@ const json = (status: number, body: object) => ({
   type: 'json',
   body: JSON.stringify(body),
 });
-const failure = (code: number, message: string) =>
-  json(code, { apiVersion: 'v1', kind: 'Status', status: 'Failure', code, message });
+const failure = (code: number, message: string) => json(code, failureStatus(code, message));
 
 /** Answers a read as the API server would, if the cluster had only the caller's namespaces. */
 export async function readThroughProxy(parts: ProxyParts, access: Access, call: ProxyCall) {
