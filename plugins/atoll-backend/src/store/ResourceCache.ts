@@ -45,7 +45,7 @@ export const sortKeyOf = ({ project = '', name }: ResourceName) => `${project} $
 
 function freeze(value: unknown): unknown {
   if (typeof value !== 'object' || value === null) return value;
-  for (const key in value) freeze((value as Record<string, unknown>)[key]);
+  Object.values(value).forEach(freeze);
   return Object.freeze(value);
 }
 
