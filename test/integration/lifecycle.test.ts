@@ -115,7 +115,15 @@ test.each([
 test('a cluster is made once across a restart, onboarded, and given its extensions', async () => {
   await rollProbe('1.0.0');
   const north = workloadCluster('north', NORTH);
-  const tenant = workloadCluster('tenant', HOSTED, { images: { registry: 'mirror.example.com' } });
+  const controlPlane = {
+    ...{ type: 'hosted', certSANs: ['api.example.com'], cgroupDriver: 'cgroupfs' },
+    serviceAnnotations: { 'example.com/internal': 'true' },
+  };
+  const tenant = workloadCluster(
+    'tenant',
+    { ...HOSTED, controlPlane },
+    { images: { registry: 'mirror.example.com' } },
+  );
   await admin.applyAll([
     { ...north, metadata: { name: 'north', labels: { probe: 'yes' } } },
     tenant,
@@ -167,7 +175,7 @@ test('an upgrade waits for its extensions, and for the one before it', async () 
   expect(await serverVersion('north')).toBe('v1.34.3');
   await expect(atollctl('upgrade north v1.33.4')).rejects.toThrow('cannot be downgraded');
   await expect(apply('north', { class: 'lab-machines', version: 'v1.34.3' })).rejects.toThrow(
-    'class: is fixed',
+    'class: must be marked ipi',
   );
 });
 
@@ -198,7 +206,15 @@ test('a hosted control plane gets the registry, and is scaled and upgraded', asy
   const spec = async () =>
     (await platform.read('global', 'tenantcontrolplane', 'tenant', '-natoll-hosted-tenant')).spec;
   expect(await spec()).toMatchObject({
-    controlPlane: { deployment: { registrySettings: { registry: 'mirror.example.com' } } },
+    controlPlane: {
+      deployment: { registrySettings: { registry: 'mirror.example.com' } },
+      service: { additionalMetadata: { annotations: { 'example.com/internal': 'true' } } },
+    },
+    kubernetes: {
+      admissionControllers: ['NodeRestriction'],
+      kubelet: { configurationJSONPatches: [{ path: '/cgroupDriver', value: 'cgroupfs' }] },
+    },
+    networkProfile: { certSANs: ['api.example.com'] },
     addons: {
       konnectivity: { agent: { image: 'mirror.example.com/kas-network-proxy/proxy-agent' } },
     },
@@ -267,4 +283,5 @@ test('a released cluster goes on running, and its name stays taken', async () =>
   ]);
   expect(await serverVersion('south')).toBe('v1.34.3');
   await expect(apply('south', NORTH)).rejects.toThrow('has a cluster default/south already');
+  await atollctl('adopt south --wait');
 });

@@ -1,6 +1,7 @@
 export {
   Applier,
   ForeignObjectError,
+  HUB_MANAGER,
   MANAGED_LABEL,
   OWNER_ANNOTATION,
   ownerOf,

@@ -1,16 +1,24 @@
+import { clusterKind, clusterUpgradeKind } from '@atoll/backstage-plugin-atoll-common';
 import {
   atollChartsExtensionPoint,
   atollClusterProvidersExtensionPoint,
   atollKindsExtensionPoint,
   atollProvisionerExtensionPoint,
+  registerKind,
 } from '@atoll/backstage-plugin-atoll-node';
 import { coreServices, createBackendModule } from '@backstage/backend-plugin-api';
+import { adoptableView } from './clusterApi/adoption';
 import { clusterApiProvider } from './clusterApi/clusterApiProvider';
+import { stuckMachinesTask } from './clusterApi/stuckMachinesTask';
+import { takeOverPoolsTask } from './clusterApi/takeOverPoolsTask';
 import { readExtensions } from './extensions/readExtensions';
 import { deleteTenantTask } from './kamaji/deleteTenantTask';
 import { kamajiProvider } from './kamaji/kamajiProvider';
+import { labelGatewaysTask } from './nodes/labelGateways';
+import { labelPoolsTask } from './nodes/labelPools';
+import { precheckUpgrade } from './upgrades/precheckUpgrade';
+import { reconcileUpgrade } from './upgrades/reconcileUpgrade';
 import { addWorkloadRules } from './workloads/addWorkloadRules';
-import { labelGatewaysTask } from './workloads/labelGateways';
 import { Providers } from './workloads/Providers';
 import { provisioner } from './workloads/provisioner';
 
@@ -36,8 +44,21 @@ export const atollModuleLifecycle = createBackendModule({
         providers.addProvider(kamajiProvider({ isEnabled }));
         clusters.setProvisioner(provisioner(providers));
         addWorkloadRules(kinds, providers);
-        kinds.addTask(labelGatewaysTask);
-        kinds.addTask(deleteTenantTask);
+        kinds.addView(clusterKind, 'adoptable', adoptableView);
+        kinds.addKind(
+          registerKind(clusterUpgradeKind, {
+            precheck: precheckUpgrade,
+            reconcile: reconcileUpgrade,
+          }),
+        );
+        for (const task of [
+          labelGatewaysTask,
+          labelPoolsTask,
+          stuckMachinesTask,
+          takeOverPoolsTask,
+          deleteTenantTask,
+        ])
+          kinds.addTask<unknown, unknown>(task);
         for (const extension of readExtensions(config.getOptional('atoll.extensions')))
           charts.addExtension(extension);
       },

@@ -69,6 +69,7 @@ export {
 export type { NodeSummary } from './clusters/NodeSummary';
 export type { TunnelFigures } from './clusters/TunnelFigures';
 export {
+  type AdoptableCluster,
   infrastructureSchema,
   type ProviderPlacement,
   type Provision,
@@ -129,7 +130,10 @@ export {
   type InstallValues,
   type ReleaseSpec,
 } from './kinds/ExtensionInstall';
-export { type ExtensionRollout, extensionRolloutKind, selects } from './kinds/ExtensionRollout';
+export { type ClusterUpgrade, clusterUpgradeKind } from './kinds/ClusterUpgrade';
+export { type ExtensionRollout, extensionRolloutKind } from './kinds/ExtensionRollout';
+export { selects } from './resources/selector';
+export { type RolloutCluster, type RolloutStrategy } from './resources/rollout';
 export {
   type Member,
   PROJECT_ROLES,

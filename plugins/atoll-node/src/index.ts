@@ -6,7 +6,10 @@ export {
   type RemoteSource,
 } from './charts/atollChartsExtensionPoint';
 export { isKubernetesRange, runsOn } from './charts/kubernetesRange';
-export { planRollout, type RolloutMember, type RolloutPlan } from './charts/planRollout';
+export { listSome } from './reconcile/listSome';
+export { installMember } from './rollouts/installMember';
+export { planRollout, type RolloutMember, type RolloutPlan } from './rollouts/planRollout';
+export { paceOf, phaseOf, shownWave, waveOf } from './rollouts/waves';
 export {
   type AtollClusterProvidersExtensionPoint,
   atollClusterProvidersExtensionPoint,
@@ -36,6 +39,7 @@ export type {
   ReconcileResult,
   ActionContext,
   Precheck,
+  PrecheckContext,
   RequestContext,
   ResourceView,
   ResourceAction,

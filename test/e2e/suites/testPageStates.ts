@@ -16,7 +16,7 @@ const refusal = (status, message) => route =>
 
 /** By page, the buttons that open a dialog. None is in a table, which moves the focus by itself. */
 const DIALOGS = {
-  clusters: ['Register', 'Import', 'Create'],
+  clusters: ['Register', 'Import', 'Adopt', 'Create'],
   'clusters/east': ['Edit', 'Install'],
   'projects/demo': ['Edit the budget', 'Edit members', 'Edit the policy'],
   'projects/demo/demo-web': ['Kubeconfig', 'Members', 'Edit'],

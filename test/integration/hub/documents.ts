@@ -42,3 +42,5 @@ export const workloadCluster = (name, provision, spec) =>
 
 export const budgetRequest = (projectName, name, spec) =>
   documentOf('BudgetRequest', { name, project: projectName }, { reason: 'To test', ...spec });
+
+export const clusterUpgrade = (name, spec) => documentOf('ClusterUpgrade', { name }, spec);

@@ -6,10 +6,11 @@ export function looseCrd(
   kind: string,
   plural: string,
   scope = 'Namespaced',
+  properties?: object,
 ): Manifest {
   const [group, name] = apiVersion.split('/');
   const schema = {
-    openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true },
+    openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true, properties },
   };
   return {
     apiVersion: 'apiextensions.k8s.io/v1',

@@ -4,19 +4,19 @@ import { CAPI } from './engineCrds';
 import { programsOf } from './labClasses';
 import { MANAGER, nameOf, refuseOwnCluster, Surroundings, writeSecret } from './StandIn';
 
+interface Pool {
+  name: string;
+  replicas?: number;
+  metadata?: Partial<Record<'labels' | 'annotations', Record<string, string>>>;
+}
+
 interface CapiCluster extends KubeObject {
   spec: {
     clusterNetwork: Record<'pods' | 'services', { cidrBlocks: string[] }>;
     topology: {
       version: string;
       controlPlane?: { replicas?: number };
-      workers?: {
-        machineDeployments: {
-          name: string;
-          replicas: number;
-          metadata?: { labels?: Record<string, string> };
-        }[];
-      };
+      workers?: Record<string, Pool[]>;
       variables?: { name: string; value: unknown }[];
     };
   };
@@ -24,14 +24,29 @@ interface CapiCluster extends KubeObject {
 
 export const capiClusterType = kubeType<CapiCluster>(CAPI, 'Cluster');
 
+/** No autoscaler runs, so its pools stay at their least. */
+const poolsOf = ({ spec }: CapiCluster) =>
+  Object.values(spec.topology.workers ?? {})
+    .flat()
+    .map(pool => ({
+      ...pool,
+      replicas:
+        pool.replicas ??
+        Number(
+          pool.metadata?.annotations?.[
+            'cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size'
+          ] ?? 1,
+        ),
+    }));
+
 const variableOf = ({ spec }: CapiCluster, name: string) =>
   spec.topology.variables?.find(each => each.name === name)?.value;
 
 /** A machine's name holds its version, so an upgrade replaces it. Prepared machines keep their names. */
 function wantedNodes(object: CapiCluster) {
-  const { version, workers } = object.spec.topology;
+  const { version } = object.spec.topology;
   const prepared = variableOf(object, 'machines') as { name: string }[] | undefined;
-  const nodes = (workers?.machineDeployments ?? []).flatMap(pool =>
+  const nodes = poolsOf(object).flatMap(pool =>
     Array.from({ length: pool.replicas }, (_, index) => ({
       name: `${object.metadata.name}-${pool.name}-${hashOf(version, 4)}-${index + 1}`,
       labels: pool.metadata?.labels,
@@ -46,11 +61,8 @@ function wantedNodes(object: CapiCluster) {
 }
 
 async function statusOf(object: CapiCluster, cluster: LabCluster | undefined, failure?: string) {
-  const { version, controlPlane, workers } = object.spec.topology;
-  const desiredReplicas = (workers?.machineDeployments ?? []).reduce(
-    (sum, pool) => sum + pool.replicas,
-    0,
-  );
+  const { version, controlPlane } = object.spec.topology;
+  const desiredReplicas = poolsOf(object).reduce((sum, pool) => sum + pool.replicas, 0);
   const running =
     cluster &&
     (JSON.parse(await cluster.kubectl(['get', '--raw=/version'])) as { gitVersion: string })
@@ -89,6 +101,7 @@ async function statusOf(object: CapiCluster, cluster: LabCluster | undefined, fa
         ['Ready', 'NotReady'],
         'Starting its machine',
       ),
+      condition('ControlPlaneInitialized', Boolean(cluster), ['Initialized', 'NotInitialized']),
       condition('ControlPlaneAvailable', Boolean(cluster), available),
       condition('WorkersAvailable', hasWorkers, available),
       condition('RollingOut', isUpgrading, ['RollingOut', 'NotRollingOut']),

@@ -8,11 +8,14 @@ import {
 import { Command, InvalidArgumentError } from 'commander';
 import { connectToHub } from '../hub/connectToHub';
 import { timeoutOption, waitUntilReady } from '../hub/waiting';
+import { withConfirmation, yesOption } from '../input/withConfirmation';
 import { labelOf } from '../output/labelOf';
 import { printWarnings } from '../output/printWarnings';
+import { adoptCommand } from './adoptCommand';
 
 interface ChangeOptions {
   dryRun?: boolean;
+  yes?: boolean;
   wait?: boolean;
   timeout: number;
 }
@@ -20,6 +23,8 @@ interface ChangeOptions {
 interface ScaleOptions extends ChangeOptions {
   pool?: string;
   class?: string;
+  max?: number;
+  fixed?: boolean;
   controlPlane?: boolean;
 }
 
@@ -32,33 +37,46 @@ const changeCommand = (name: string) =>
   new Command(name)
     .option('--dry-run', 'check it and change nothing')
     .option('--wait', 'until it is done')
+    .addOption(yesOption())
     .addOption(timeoutOption());
 
 async function change<Spec, Status>(
   kind: ResourceKind<Spec, Status>,
   name: string,
   edit: (resource: Resource<Spec, Status>) => Spec,
-  { dryRun, wait, timeout }: ChangeOptions,
+  { dryRun, yes, wait, timeout }: ChangeOptions,
 ): Promise<void> {
   const hub = connectToHub();
   const current = await hub.get(kind, { name });
-  const { resource, outcome, warnings } = await hub.apply(
-    kind,
-    { metadata: current.metadata, spec: edit(current) },
-    { dryRun },
-  );
-  printWarnings(warnings);
+  const input = { metadata: current.metadata, spec: edit(current) };
+  const {
+    resource,
+    outcome,
+    warnings = [],
+    destroys = [],
+  } = await withConfirmation({ yes }, confirm => hub.apply(kind, input, { dryRun, confirm }));
+  printWarnings([...warnings, ...destroys]);
   console.log(`${labelOf(resource)} ${outcome}${dryRun ? ' (dry run)' : ''}`);
   if (wait && !dryRun) await waitUntilReady(hub, kind, resource, timeout);
 }
 
 function scaled(provision: Provision, replicas: number, options: ScaleOptions): Provision {
   const { controlPlane, workers = [] } = provision;
+  const { max } = options;
+  if (options.controlPlane && max !== undefined) throw new Error('Only a pool takes --max');
   if (options.controlPlane) return { ...provision, controlPlane: { ...controlPlane, replicas } };
   if (!options.pool && workers.length > 1)
     throw new Error(`Name a pool with --pool: ${workers.map(pool => pool.name).join(', ')}`);
   const name = options.pool ?? workers[0]?.name ?? 'default';
-  const changed = { name, replicas, ...(options.class && { class: options.class }) };
+  if (max === undefined && !options.fixed && workers.find(pool => pool.name === name)?.autoscale)
+    throw new Error(
+      `The pool ${name} is autoscaled. Give its bounds with --max, or end that with --fixed`,
+    );
+  const size =
+    max === undefined
+      ? { replicas, autoscale: undefined }
+      : { replicas: undefined, autoscale: { min: replicas, max } };
+  const changed = { name, ...size, ...(options.class && { class: options.class }) };
   const pools = workers.some(pool => pool.name === name) ? workers : [...workers, changed];
   return {
     ...provision,
@@ -72,6 +90,8 @@ const scaleCommand = changeCommand('scale')
   .argument('<replicas>', 'how many machines', count)
   .option('--pool <name>', 'default: its only one')
   .option('--class <name>', "the pool's worker class")
+  .option('--max <machines>', 'leave its size to the autoscaler, from <replicas> up to this', count)
+  .option('--fixed', 'take the pool from the autoscaler')
   .option('--control-plane', 'scale the control plane instead')
   .action((name: string, replicas: number, options: ScaleOptions) =>
     change(
@@ -118,4 +138,4 @@ const joinCommand = new Command('join-command')
     console.log(command);
   });
 
-export const lifecycleCommands = [scaleCommand, upgradeCommand, joinCommand];
+export const lifecycleCommands = [scaleCommand, upgradeCommand, adoptCommand, joinCommand];

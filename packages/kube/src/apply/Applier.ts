@@ -7,6 +7,8 @@ import { kindByKind } from './kindByKind';
 import { PAUSED_UNTIL_ANNOTATION, pausedForMs } from './pausedForMs';
 
 /** Narrows watches to Atoll's objects. It never decides a deletion. */
+/** The field manager of what the hub delivers. */
+export const HUB_MANAGER = 'atoll-hub';
 export const MANAGED_LABEL = 'atoll.dev/managed';
 /** The record, on the object itself, of what Atoll made it for. */
 export const OWNER_ANNOTATION = 'atoll.dev/owner';

@@ -147,8 +147,8 @@ export class KubeClient {
   }
 
   /** Asks the server and its webhooks whether they would take an `apply`, and throws if not. */
-  async tryApply(object: KubeObject, fieldManager: string): Promise<void> {
-    await this.request('PATCH', objectPath(object, object.metadata), {
+  tryApply<T extends KubeObject>(object: KubeObject, fieldManager: string): Promise<T> {
+    return this.request('PATCH', objectPath(object, object.metadata), {
       query: { fieldManager, force: true, dryRun: 'All' },
       headers: { 'content-type': 'application/apply-patch+yaml' },
       body: object,

@@ -10,7 +10,7 @@ export interface KubeMetadata {
   labels?: Record<string, string>;
   annotations?: Record<string, string>;
   /** Only on an object that was read by name. */
-  managedFields?: { manager: string; time?: string; subresource?: string }[];
+  managedFields?: { manager: string; time?: string; subresource?: string; fieldsV1?: object }[];
   ownerReferences?: { apiVersion: string; kind: string; name: string; uid: string }[];
 }
 

@@ -52,9 +52,11 @@ function explain({ message, params }: ErrorObject): string {
     : (message ?? 'is wrong');
 }
 
+/** @param present Those that the engine's object has from others, or by default. */
 export function checkVariables(
   { name: className, spec }: OfferedClass,
   given: Provision['variables'] = {},
+  present: string[] = [],
 ): void {
   const known = spec.variables.map(each => each.name);
   const unknown = Object.keys(given).find(name => !known.includes(name));
@@ -71,7 +73,7 @@ export function checkVariables(
     if (value === undefined) {
       const purpose =
         name === spec.machinesVariable ? ', and lists the machines that you have prepared' : '';
-      if (required && schema.default === undefined)
+      if (required && schema.default === undefined && !present.includes(name))
         refuse(field, `is required by the class ${className}${purpose}`);
       continue;
     }

@@ -1,5 +1,6 @@
 import { KubeCondition, KubeObject, kubeType } from '@atoll/kube';
 
+export const ENGINE = 'Cluster API';
 const API_VERSION = 'cluster.x-k8s.io/v1beta2';
 
 interface VariableDefinition {
@@ -7,11 +8,29 @@ interface VariableDefinition {
   schema: { openAPIV3Schema: Record<string, unknown> };
 }
 
+export const POOL_TYPES = ['machineDeployments', 'machinePools'] as const;
+export type PoolType = (typeof POOL_TYPES)[number];
+
+export const AUTOSCALER = {
+  min: 'cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size',
+  max: 'cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size',
+};
+
+export interface CapiPool {
+  name: string;
+  class: string;
+  replicas?: number;
+  metadata?: { labels?: Record<string, string>; annotations?: Record<string, string> };
+  failureDomain?: string;
+  failureDomains?: string[];
+}
+
 export interface CapiClass extends KubeObject {
   spec: {
     kubernetesVersions?: string[];
     variables?: (VariableDefinition & { name: string })[];
-    workers?: { machineDeployments?: { class: string }[] };
+    controlPlane?: { templateRef?: { kind: string } };
+    workers?: Partial<Record<PoolType, { class: string }[]>>;
   };
   status?: {
     conditions?: KubeCondition[];
@@ -29,7 +48,16 @@ export interface MachineCounts {
 }
 
 export interface CapiCluster extends KubeObject {
-  spec: { paused?: boolean };
+  spec: {
+    paused?: boolean;
+    topology?: {
+      classRef: { name: string; namespace?: string };
+      version: string;
+      controlPlane?: { replicas?: number };
+      workers?: Partial<Record<PoolType, CapiPool[]>>;
+      variables?: { name: string }[];
+    };
+  };
   status?: {
     observedGeneration?: number;
     conditions?: KubeCondition[];
@@ -38,7 +66,17 @@ export interface CapiCluster extends KubeObject {
   };
 }
 
+export interface Machine extends KubeObject {
+  status?: { conditions?: KubeCondition[] };
+}
+
+export const poolsOf = (cluster?: CapiCluster) =>
+  POOL_TYPES.flatMap(type =>
+    (cluster?.spec.topology?.workers?.[type] ?? []).map(pool => ({ ...pool, type })),
+  );
+
 export const capiTypes = {
+  machine: kubeType<Machine>(API_VERSION, 'Machine'),
   cluster: kubeType<CapiCluster>(API_VERSION, 'Cluster'),
   clusterClass: kubeType<CapiClass>(API_VERSION, 'ClusterClass'),
 };

@@ -1,48 +1,37 @@
-import { refuse } from '@atoll/backstage-plugin-atoll-common';
-import { ClusterRequest, OfferedClass } from '@atoll/backstage-plugin-atoll-node';
+import { ClusterRequest } from '@atoll/backstage-plugin-atoll-node';
 import { Manifest } from '@atoll/kube';
 import { engineObject } from '../engines/engineObjects';
-import { POOL_LABEL } from '../workloads/labelGateways';
-import { capiTypes } from './clusterApiTypes';
+import { CapiClass, CapiCluster, capiTypes } from './clusterApiTypes';
+import { workersOf } from './workersOf';
 
 /** Cluster API rejects empty lists and objects, so those are left out. */
 export function clusterManifest(
   { name, provision, podCidrs, serviceCidrs }: ClusterRequest,
-  offered: OfferedClass,
+  namespace: string | undefined,
+  capiClass: CapiClass,
+  live?: CapiCluster,
 ): Manifest {
-  const { workerClasses, namespace } = offered.spec;
-  const machineDeployments = (provision.workers ?? []).map((pool, index) => {
-    const only = workerClasses.length === 1 ? workerClasses[0] : undefined;
-    const workerClass = pool.class ?? only ?? pool.name;
-    if (!workerClasses.includes(workerClass)) {
-      refuse(
-        `spec.provision.workers[${index}].class`,
-        `must be a worker class of ${offered.name}. It has: ${workerClasses.join(', ') || 'none'}`,
-      );
-    }
-    return {
-      name: pool.name,
-      class: workerClass,
-      replicas: pool.replicas,
-      metadata: { labels: { [POOL_LABEL]: pool.name } },
-    };
-  });
+  const { workers = [], labels, annotations } = provision;
   const variables = Object.entries(provision.variables ?? {}).map(([key, value]) => ({
     name: key,
     value,
   }));
   const replicas = provision.controlPlane?.replicas;
+  const { name: className, namespace: classNamespace } = capiClass.metadata;
+  const namesNamespace = classNamespace !== namespace || live?.spec.topology?.classRef.namespace;
 
   return engineObject(
     capiTypes.cluster,
-    { namespace, name },
+    { namespace, name, labels, annotations },
     {
-      clusterNetwork: { pods: { cidrBlocks: podCidrs }, services: { cidrBlocks: serviceCidrs } },
+      ...(podCidrs.length > 0 && {
+        clusterNetwork: { pods: { cidrBlocks: podCidrs }, services: { cidrBlocks: serviceCidrs } },
+      }),
       topology: {
-        classRef: { name: offered.name },
+        classRef: { name: className, ...(namesNamespace && { namespace: classNamespace }) },
         version: provision.version,
         ...(replicas && { controlPlane: { replicas } }),
-        ...(machineDeployments.length > 0 && { workers: { machineDeployments } }),
+        ...(workers.length > 0 && { workers: workersOf(workers, capiClass, live) }),
         ...(variables.length > 0 && { variables }),
       },
     },

@@ -1,21 +1,15 @@
 import { Step } from '@atoll/backstage-plugin-atoll-common';
 import { ClusterRequest, ProviderState } from '@atoll/backstage-plugin-atoll-node';
-import { KubeCondition } from '@atoll/kube';
+import { sumBy } from 'lodash';
 import { Handover } from '../engines/engineObjects';
 import { CapiCluster, MachineCounts } from './clusterApiTypes';
-
-/** Cluster API has no failed state. Only the reasons of its conditions tell a failure from a wait. */
-const isFailure = (condition?: KubeCondition) =>
-  condition?.status !== 'True' && /Fail|Error/.test(condition?.reason ?? '');
-
-/** Its messages are nested lists. */
-const wordsOf = (condition?: KubeCondition) =>
-  condition?.message.replace(/^\* /, '').replace(/\s*\n\s*\* /g, '; ') || undefined;
+import { isFailure, wordsOf } from './conditions';
 
 function machineProblem(
   counts: MachineCounts = {},
   version: string,
   wanted = counts.desiredReplicas,
+  mayBeMore = false,
 ) {
   const { replicas = 0, upToDateReplicas = 0, availableReplicas = 0, versions = [] } = counts;
   const old = versions.find(each => each.version !== version);
@@ -23,7 +17,9 @@ function machineProblem(
   if (wanted === undefined) return undefined;
   const current = Math.min(upToDateReplicas, availableReplicas);
   if (current < wanted) return `${current} of ${wanted} machines are ready`;
-  return replicas > wanted ? `Going from ${replicas} machines to ${wanted}` : undefined;
+  return replicas > wanted && !mayBeMore
+    ? `Going from ${replicas} machines to ${wanted}`
+    : undefined;
 }
 
 export function clusterSteps(
@@ -60,7 +56,10 @@ export function clusterSteps(
       steps.push({ name, state: 'Running', message });
     else steps.push({ name, state: 'Waiting' });
   }
-  const workers = (provision.workers ?? []).reduce((sum, pool) => sum + pool.replicas, 0);
+  const pools = provision.workers ?? [];
+  // What an autoscaler adds or removes is no change that anybody waits for.
+  const isAutoscaled = pools.some(pool => pool.autoscale);
+  const workers = sumBy(pools, pool => pool.replicas ?? pool.autoscale?.min ?? 0);
   add('Prepare the infrastructure', 'InfrastructureReady');
   add(
     'Run the control plane',
@@ -70,7 +69,7 @@ export function clusterSteps(
   add(
     'Run the workers',
     'WorkersAvailable',
-    machineProblem(status?.workers, provision.version, workers),
+    machineProblem(status?.workers, provision.version, workers, isAutoscaled),
   );
   const rolling = holds('RollingOut')
     ? (wordsOf(condition('RollingOut')) ?? 'Machines are being replaced')
@@ -83,7 +82,8 @@ export function clusterSteps(
   return {
     steps,
     isRefused,
-    hasControlPlane: holds('ControlPlaneAvailable'),
+    // It is available only with a cloud controller, which Atoll may be the one to install.
+    hasControlPlane: holds('ControlPlaneInitialized') || holds('ControlPlaneAvailable'),
     isAvailable: holds('Available'),
   };
 }

@@ -1,6 +1,6 @@
 import { infrastructureSchema } from '@atoll/backstage-plugin-atoll-common';
 import { OfferedClass } from '@atoll/backstage-plugin-atoll-node';
-import { CapiClass } from './clusterApiTypes';
+import { CapiClass, POOL_TYPES } from './clusterApiTypes';
 
 const INFRASTRUCTURE = 'atoll.dev/infrastructure';
 const MACHINES_VARIABLE = 'atoll.dev/machines-variable';
@@ -33,7 +33,9 @@ export function describeClass({ metadata, spec, status }: CapiClass): OfferedCla
       infrastructure: infrastructure ?? 'ipi',
       machinesVariable,
       versions: spec.kubernetesVersions,
-      workerClasses: (spec.workers?.machineDeployments ?? []).map(each => each.class),
+      workerClasses: [
+        ...new Set(POOL_TYPES.flatMap(type => spec.workers?.[type] ?? []).map(each => each.class)),
+      ],
       variables: [...byName.values()].map(({ name, required, schema }) => ({
         name,
         required: required || name === machinesVariable,

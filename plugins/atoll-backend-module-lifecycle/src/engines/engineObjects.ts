@@ -9,9 +9,11 @@ import {
 import {
   builtinTypes,
   hashOf,
+  HUB_MANAGER,
   isKubeError,
   KubeClient,
   KubeError,
+  KubeMetadata,
   KubeObject,
   KubeType,
   Manifest,
@@ -27,12 +29,21 @@ export const isAtolls = (object: KubeObject) =>
 
 export function engineObject(
   type: KubeType,
-  name: { namespace?: string; name: string },
+  {
+    labels,
+    annotations,
+    ...name
+  }: Pick<KubeMetadata, 'namespace' | 'name' | 'labels' | 'annotations'>,
   spec: object,
 ): Manifest {
+  const request = hashOf((labels ?? annotations) ? [spec, labels, annotations] : spec);
   return {
     ...type,
-    metadata: { ...name, annotations: { [REQUEST_ANNOTATION]: hashOf(spec) } },
+    metadata: {
+      ...name,
+      ...(labels && { labels }),
+      annotations: { ...annotations, [REQUEST_ANNOTATION]: request },
+    },
     spec,
   };
 }
@@ -46,13 +57,14 @@ export async function globalClusterOf(resources: ResourceReader): Promise<string
 }
 
 /** Lets the engine's own schema and webhooks judge, without storing anything. */
-export async function dryRun(
+export async function dryRun<T extends KubeObject>(
   client: KubeClient,
   engine: string,
   manifest: Manifest,
-): Promise<void> {
+): Promise<T> {
   try {
-    await client.tryApply(manifest, 'atoll');
+    // Under the name that it is then written with, so that the fields which it drops are dropped here too.
+    return await client.tryApply<T>(manifest, HUB_MANAGER);
   } catch (error) {
     if (error instanceof KubeError)
       refuse(
@@ -83,9 +95,10 @@ export async function handOver<T extends KubeObject>(
   context: ReconcileContext,
 ): Promise<Handover<T> | string> {
   const { host } = placeOf(cluster);
+  const adoptUid = cluster.status.placement?.adoptedUid;
   const wanted: WantedObject[] = [
     ...before.map((each): WantedObject => ({ manifest: each, custody: 'data' })),
-    { manifest, custody: 'engine' },
+    { manifest, custody: 'engine', ifTaken: adoptUid ? { adoptUid } : undefined },
   ];
   const problem = undelivered(await context.deliver('engine', new Map([[host, wanted]])));
   const observed = await context.observe(host, type, {

@@ -39,6 +39,9 @@ export function tenantManifest({
     serviceType = 'LoadBalancer',
     address,
     port,
+    serviceAnnotations: annotations,
+    certSANs,
+    cgroupDriver,
   } = provision.controlPlane ?? {};
   const registry = images?.registry;
   const proxy = (part: string) =>
@@ -46,16 +49,36 @@ export function tenantManifest({
 
   return engineObject(
     tenantType,
-    { namespace: namespaceOf(name), name },
+    {
+      namespace: namespaceOf(name),
+      name,
+      labels: provision.labels,
+      annotations: provision.annotations,
+    },
     {
       dataStore,
       controlPlane: {
         deployment: { replicas, ...(registry && { registrySettings: { registry } }) },
-        service: { serviceType },
+        service: { serviceType, ...(annotations && { additionalMetadata: { annotations } }) },
       },
-      kubernetes: { version: provision.version, kubelet: {} },
+      kubernetes: {
+        version: provision.version,
+        // Without it, a kubelet may change other Nodes. The API server adds its default plugins, which are Kamaji's too.
+        admissionControllers: ['NodeRestriction'],
+        kubelet: cgroupDriver
+          ? {
+              configurationJSONPatches: [{ op: 'add', path: '/cgroupDriver', value: cgroupDriver }],
+            }
+          : {},
+      },
       // Every release knows the singular fields.
-      networkProfile: { podCidr: podCidrs[0], serviceCidr: serviceCidrs[0], address, port },
+      networkProfile: {
+        podCidr: podCidrs[0],
+        serviceCidr: serviceCidrs[0],
+        address,
+        port,
+        certSANs,
+      },
       addons: {
         coreDNS: registry ? { imageRepository: `${registry}/coredns` } : {},
         kubeProxy: registry ? { imageRepository: registry } : {},

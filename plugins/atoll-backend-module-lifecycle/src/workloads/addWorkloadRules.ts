@@ -82,6 +82,12 @@ export function addWorkloadRules(kinds: AtollKindsExtensionPoint, providers: Pro
       })),
   );
 
+  kinds.addEditEffects(clusterKind, async (before, { spec, status }) =>
+    spec.provision?.version === before.spec.provision?.version
+      ? []
+      : (status.upgradeRisks ?? []).map(effect => ({ effect, detach: async () => {} })),
+  );
+
   kinds.addDeletionBlocker(
     clusterKind,
     async ({ metadata: { name }, spec }, resources, { release }) => {

@@ -7,15 +7,18 @@ import {
   refuse,
 } from '@atoll/backstage-plugin-atoll-common';
 import { runsOn } from '@atoll/backstage-plugin-atoll-node';
-import { providerNameOf } from './Providers';
+import { CLUSTER_API, providerNameOf } from './Providers';
 
 const VERSION = 'spec.provision.version';
 
 const fixedFields = ({ provision }: Cluster['spec']) => ({
   'controlPlane.type': provision?.controlPlane?.type ?? 'dedicated',
   provider: providerNameOf(provision),
-  class: provision?.class,
-  classNamespace: provision?.classNamespace,
+  // Cluster API judges for itself whether another class fits.
+  ...(providerNameOf(provision) !== CLUSTER_API && {
+    class: provision?.class,
+    classNamespace: provision?.classNamespace,
+  }),
   'controlPlane.managementCluster': provision?.controlPlane?.managementCluster,
   'controlPlane.dataStore': provision?.controlPlane?.dataStore,
   'controlPlane.address': provision?.controlPlane?.address,
@@ -38,6 +41,8 @@ function checkVersion({ metadata, spec, status }: Cluster, version: string): voi
 
 /** The rules that hold for every provider. */
 export function checkChange(previous: Cluster, spec: Cluster['spec']): void {
+  if (spec.provision?.adopt && !previous.status.placement?.adoptedUid)
+    refuse('spec.provision.adopt', `Atoll has a cluster ${previous.metadata.name} already`);
   const before = new Map(Object.entries(fixedFields(previous.spec)));
   for (const [field, value] of Object.entries(fixedFields(spec))) {
     if (value !== before.get(field))

@@ -6,12 +6,14 @@ import {
   ResourceWriter,
 } from '@atoll/backstage-plugin-atoll-node';
 import { ConflictError } from '@backstage/errors';
+import { labelGateways } from '../nodes/labelGateways';
+import { labelPools } from '../nodes/labelPools';
+import { findRisks } from '../upgrades/findRisks';
 import { checkChange } from './changeRules';
 import { describeProgress } from './describeProgress';
 import { joinSet } from './joinSet';
-import { labelGateways } from './labelGateways';
 import { onboardOnce } from './onboardOnce';
-import { Providers } from './Providers';
+import { CLUSTER_API, Providers } from './Providers';
 import { chooseRanges, Ranges } from './ranges';
 
 function requestOf(
@@ -31,6 +33,8 @@ async function rangesOf(
   stored: Cluster | undefined,
   resources: ResourceReader,
 ): Promise<Ranges> {
+  if (stored ? stored.status.placement?.adoptedUid : spec.provision?.adopt)
+    return { podCidrs: [], serviceCidrs: [] };
   const { podCidrs, serviceCidrs } = stored?.status.allocated ?? {};
   if (podCidrs && serviceCidrs) return { podCidrs, serviceCidrs };
   return chooseRanges(spec, {
@@ -68,24 +72,27 @@ export const provisioner = (providers: Providers): Provisioner => ({
     const asked = (each: Cluster['spec']) => JSON.stringify([each.provision, each.images]);
     if (previous && asked(previous.spec) === asked(spec)) return {};
 
-    const placement = {
-      ...(await provider.check(request, previous, context)),
-      provider: provider.name,
-    };
+    if (spec.provision?.adopt && provider.name !== CLUSTER_API)
+      refuse('spec.provision.adopt', 'works only for clusters of Cluster API');
+    const { warnings = [], ...placed } = await provider.check(request, previous, context);
+    const { version } = request.provision;
+    const upgrade = previous &&
+      version !== previous.spec.provision?.version && {
+        upgradeRisks: await findRisks(previous, version, context),
+      };
     const name = spec.provision?.clusterSet;
     const isUnknown = name && !(await context.resources.get(clusterSetKind, { name }));
-    return {
-      verified: previous ? undefined : { placement },
-      warnings: isUnknown
-        ? [`There is no cluster set "${name}" yet. The cluster joins it once there is`]
-        : [],
-    };
+    if (isUnknown)
+      warnings.push(`There is no cluster set "${name}" yet. The cluster joins it once there is`);
+    const placement = { ...placed, provider: provider.name };
+    return { verified: previous ? upgrade || undefined : { placement }, warnings };
   },
 
   async reconcile(cluster, context, onboard) {
     const { metadata, spec, status } = cluster;
     const provider = providers.of(spec.provision);
-    const stored = status.allocated ? cluster : await allocate(cluster, context.resources);
+    const hasRanges = status.allocated ?? status.placement?.adoptedUid;
+    const stored = hasRanges ? cluster : await allocate(cluster, context.resources);
     const request = requestOf(
       metadata.name,
       spec,
@@ -100,6 +107,7 @@ export const provisioner = (providers: Providers): Provisioner => ({
       () => provider.kubeconfig(cluster, context),
       onboard,
     );
+    labelPools(cluster, context);
     const gatewayProblem = await labelGateways(cluster, context);
     const set = await joinSet(cluster, state, gatewayProblem, context.resources);
     return describeProgress(cluster, { ...state, account, set });

@@ -33,6 +33,15 @@ test("default ranges overlap neither each other nor any member's", () => {
   );
 });
 
+test.each([
+  [[], '10.96.0.0/20'],
+  [['10.96.0.0/12'], '172.20.0.0/20'],
+])('beside %j, Services get a private range, as EKS needs', (taken, expected) => {
+  expect(chooseRanges(spec, around([cluster('east', taken)], ['east'])).serviceCidrs).toEqual([
+    expected,
+  ]);
+});
+
 test('once the pool is used up, only the set counts', () => {
   const clusters = [cluster('east', ['100.64.0.0/10'])];
   expect(chooseRanges(spec, around(clusters, [])).podCidrs).toEqual(['100.64.0.0/16']);

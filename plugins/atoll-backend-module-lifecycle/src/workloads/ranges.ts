@@ -1,8 +1,12 @@
 import { Cluster, ClusterSet, networkOf, refuse } from '@atoll/backstage-plugin-atoll-common';
 import { cidrsOverlap, freeCidr } from '@atoll/broker';
 
-/** Shared address space: sites rarely route it, where they do route the private ranges. */
-const POOL = '100.64.0.0/10';
+const POOLS = {
+  /** Shared address space: sites rarely route it, where they do route the private ranges. */
+  podCidrs: ['100.64.0.0/10'],
+  /** EKS takes only private ranges. These hold the defaults of kubeadm and EKS, which sites keep clear of. */
+  serviceCidrs: ['10.96.0.0/12', '172.20.0.0/14'],
+};
 const SIZES = { podCidrs: 2 ** 16, serviceCidrs: 2 ** 12 };
 const FIELDS = ['podCidrs', 'serviceCidrs'] as const;
 
@@ -43,17 +47,18 @@ export function chooseRanges(spec: Cluster['spec'], surroundings: Surroundings):
   const pool = set?.spec.globalPool ? [set.spec.globalPool] : [];
   for (const field of FIELDS) {
     if (ranges[field].length) continue;
-    const clearOf = (clusters: Cluster[]) =>
-      freeCidr(POOL, SIZES[field], [
-        ...pool,
-        ...Object.values(ranges).flat(),
-        ...clusters.flatMap(addressesOf),
-      ]);
+    const clearOf = (clusters: Cluster[]) => {
+      const taken = [...pool, ...Object.values(ranges).flat(), ...clusters.flatMap(addressesOf)];
+      return POOLS[field].map(each => freeCidr(each, SIZES[field], taken)).find(Boolean);
+    };
     const free =
       clearOf(others) ?? clearOf(members) ?? (set?.spec.globalnet ? clearOf([]) : undefined);
     ranges[field] = [
       free ??
-        refuse(`spec.network.${field}`, `must be given, since its cluster set has used up ${POOL}`),
+        refuse(
+          `spec.network.${field}`,
+          `must be given, since its cluster set has used up ${POOLS[field].join(' and ')}`,
+        ),
     ];
   }
   return ranges;

@@ -1,5 +1,10 @@
 import { ClusterSet, ExtensionInstall } from '@atoll/backstage-plugin-atoll-common';
-import { notReady, planRollout, Readiness } from '@atoll/backstage-plugin-atoll-node';
+import {
+  installMember,
+  notReady,
+  planRollout,
+  Readiness,
+} from '@atoll/backstage-plugin-atoll-node';
 
 type Agents = NonNullable<ClusterSet['status']['agents']>;
 
@@ -48,9 +53,11 @@ export function planAgents(
     isAway: away.includes(each.cluster),
   }));
   const isUpgrading = !areSame(base, wanted) || rollout.some(each => !each.isCurrent);
-  const plan = isUpgrading ? planRollout(rollout) : undefined;
+  const plan = isUpgrading
+    ? planRollout(rollout.map(each => installMember(each.install, each)))
+    : undefined;
   const awaited = plan?.awaited.join(', ');
-  const next = plan?.next;
+  const next = plan?.next[0];
   const unfinished =
     plan?.unfinished ??
     (awaited ? notReady('RollingOut', `Waiting for ${awaited} to answer`) : undefined);

@@ -5,10 +5,9 @@ import {
   isBeingDestroyed,
   isGivenUp,
 } from '@atoll/backstage-plugin-atoll-common';
-import { Provisioner, ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
+import { listSome, Provisioner, ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
 import { HUB_ACCOUNT_OBJECTS } from '@atoll/onboarding';
 import { DeliveryRecords } from '../delivery/DeliveryRecords';
-import { listSome } from '../resources/listSome';
 import { Store } from '../store/Store';
 import { retireCluster, RetirementParts } from './former/retireCluster';
 import { leaveTask } from './leaveTask';

@@ -10,6 +10,7 @@ import {
   describeObject,
   ForeignObjectError,
   hashOf,
+  HUB_MANAGER,
   isSame,
   isSubset,
   KubeClient,
@@ -26,8 +27,6 @@ import { adoptedUid, displacedLabels, labelsToRestore } from './displacedLabels'
 import { findOthersObject } from './findOthersObject';
 import { lastWriterOf, Rivals } from './Rivals';
 import { unbindMembers } from './unbindMembers';
-
-const FIELD_MANAGER = 'atoll-hub';
 
 /** What others add to the spec of one of these changes what it allows, and so is drift too. */
 const LIMITS = ['LimitRange', 'NetworkPolicy', 'ResourceQuota'];
@@ -85,7 +84,7 @@ export class ObjectDelivery {
     private readonly target: DeliveryTarget,
     private readonly client: KubeClient,
   ) {
-    this.applier = new Applier(client, FIELD_MANAGER, target.owner);
+    this.applier = new Applier(client, HUB_MANAGER, target.owner);
   }
 
   async ensure(
@@ -135,7 +134,7 @@ export class ObjectDelivery {
         return { reason: 'Paused', error: `${described} differs, and is paused` };
       const isDrift =
         record?.hash === hashOf(manifest) && record.incarnation === wanted.incarnation;
-      const writer = live && lastWriterOf(live, FIELD_MANAGER);
+      const writer = live && lastWriterOf(live, HUB_MANAGER);
       if (
         isDrift &&
         !this.parts.rivals.mayRepair(`${target.cluster} ${described} ${record.hash}`, writer)

@@ -64,6 +64,7 @@ export async function precheckRelease<Spec extends ReleaseSpec>(
   given: Spec,
   previous: Previous | undefined,
   clusters: Cluster[],
+  valuesOn = (spec: Spec) => spec.values,
 ) {
   const chart = await chartFor(parts.catalog, given, previous, clusters);
   const { spec, secrets } = await takeSecretsOut(parts.secrets, given, {
@@ -73,7 +74,7 @@ export async function precheckRelease<Spec extends ReleaseSpec>(
 
   await withSecrets(
     parts.secrets,
-    mergeValues(spec.values, spec.secretValues),
+    mergeValues(valuesOn(spec), spec.secretValues),
     // Any other error may come from rendering without a cluster, and is for the install to report.
     values =>
       parts.helm

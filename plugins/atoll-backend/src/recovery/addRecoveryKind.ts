@@ -6,6 +6,7 @@ import {
   Resource,
 } from '@atoll/backstage-plugin-atoll-common';
 import {
+  listSome,
   notReady,
   registerKind,
   RequestContext,
@@ -16,7 +17,6 @@ import { ConflictError } from '@backstage/errors';
 import { memoize } from 'lodash';
 import { KindRegistry } from '../kinds/KindRegistry';
 import { OrderStore } from '../orders/OrderStore';
-import { listSome } from '../resources/listSome';
 import { Store } from '../store/Store';
 import { findDifferencesTask } from './findDifferencesTask';
 import { WriteHolds } from './WriteHolds';

@@ -1,5 +1,5 @@
+import { listSome } from '@atoll/backstage-plugin-atoll-node';
 import { describeObject, isSubset, KubeObject } from '@atoll/kube';
-import { listSome } from '../resources/listSome';
 
 const MAX_VALUE_LENGTH = 300;
 

@@ -7,12 +7,11 @@ import {
   ResourceName,
   WriteResult,
 } from '@atoll/backstage-plugin-atoll-common';
-import { ResourceFilter, ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
+import { listSome, ResourceFilter, ResourceWriter } from '@atoll/backstage-plugin-atoll-node';
 import { isSame } from '@atoll/kube';
 import { ConflictError } from '@backstage/errors';
 import { KindRegistry } from '../kinds/KindRegistry';
 import { StoreTransaction } from '../store/StoreTransaction';
-import { listSome } from './listSome';
 import { nextResource } from './nextResource';
 
 /** Changes intent inside one transaction: admission, the write and its history. No roles. */

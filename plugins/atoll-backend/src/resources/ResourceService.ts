@@ -25,9 +25,8 @@ import { StoreTransaction } from '../store/StoreTransaction';
 import { deletionWarning } from './deletionWarning';
 import { IntentWriter } from './IntentWriter';
 import { listingOf, partOf } from './listingOf';
-import { prepareWrite } from './prepareWrite';
+import { writeOne } from './prepareWrite';
 import { requestContext, ResourceParts } from './requestContext';
-import { settleEdits } from './settleEdits';
 
 const own = <T>(record: Record<string, T> = {}, key: string) =>
   Object.hasOwn(record, key) ? record[key] : undefined;
@@ -104,20 +103,8 @@ export class ResourceService {
     return view.read(await this.get(name), requestContext(this.parts, this.access), query);
   }
 
-  async write(
-    body: unknown,
-    { dryRun, confirm, createOnly }: WriteOptions & { createOnly?: boolean },
-  ): Promise<WriteResult | undefined> {
-    const write = await prepareWrite(this.parts, this.registration, this.access, body, {
-      createOnly,
-    });
-    const consent = { dryRun, confirm, actor: this.access.caller.ref };
-    const [result] = await this.parts.store.write(
-      async transaction =>
-        settleEdits(this.parts.registry, transaction, [await write(transaction)], consent),
-      { dryRun },
-    );
-    return result;
+  write(body: unknown, options: WriteOptions & { createOnly?: boolean }): Promise<WriteResult> {
+    return writeOne(this.parts, this.registration, this.access, body, options);
   }
 
   async delete(

@@ -1,6 +1,5 @@
 import { describeResource, Resource } from '@atoll/backstage-plugin-atoll-common';
-import { Dependent, KindRegistration } from '@atoll/backstage-plugin-atoll-node';
-import { listSome } from './listSome';
+import { listSome, Dependent, KindRegistration } from '@atoll/backstage-plugin-atoll-node';
 
 /** Why a deletion must be confirmed with the resource's name, or nothing if it need not be. */
 export function deletionWarning(

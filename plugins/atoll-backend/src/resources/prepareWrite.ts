@@ -1,4 +1,9 @@
-import { describeResource, parseResource } from '@atoll/backstage-plugin-atoll-common';
+import {
+  describeResource,
+  parseResource,
+  WriteOptions,
+  WriteResult,
+} from '@atoll/backstage-plugin-atoll-common';
 import { KindRegistration } from '@atoll/backstage-plugin-atoll-node';
 import { isSame } from '@atoll/kube';
 import { ConflictError } from '@backstage/errors';
@@ -10,7 +15,7 @@ import { StoreTransaction } from '../store/StoreTransaction';
 import { IntentWriter } from './IntentWriter';
 import { nextResource } from './nextResource';
 import { requestContext, ResourceParts } from './requestContext';
-import { Edit } from './settleEdits';
+import { Edit, settleEdits } from './settleEdits';
 
 const asPrinted = z.object({ metadata: z.object({ managedBy: z.string() }) });
 
@@ -51,7 +56,11 @@ export async function prepareWrite(
     secrets = new Map<string, string>(),
   } = (await registration.precheck?.(
     { input, previous: checked },
-    requestContext(parts, access),
+    {
+      ...requestContext(parts, access),
+      tryWrite: (other, document) =>
+        writeOne(parts, parts.registry.require(other.kind), access, document, { dryRun: true }),
+    },
   )) ?? {};
   if (spec) input.spec = spec;
 
@@ -75,4 +84,24 @@ export async function prepareWrite(
     await parts.secrets.save(transaction, secrets);
     return { ...(await writer.write(kind, input, previous, { verified })), warnings, previous };
   };
+}
+
+/** A person's write of one resource, with all that follows from it. */
+export async function writeOne(
+  parts: ResourceParts,
+  registration: KindRegistration,
+  access: Access,
+  body: unknown,
+  { dryRun, confirm, createOnly }: WriteOptions & { createOnly?: boolean },
+): Promise<WriteResult> {
+  const write = await prepareWrite(parts, registration, access, body, { createOnly });
+  const consent = { dryRun, confirm, actor: access.caller.ref };
+  return parts.store.write(
+    async transaction => {
+      const edit = await write(transaction);
+      const [result = edit] = await settleEdits(parts.registry, transaction, [edit], consent);
+      return result;
+    },
+    { dryRun },
+  );
 }

@@ -4,10 +4,10 @@ import {
   UnconfirmedError,
   WriteResult,
 } from '@atoll/backstage-plugin-atoll-common';
+import { listSome } from '@atoll/backstage-plugin-atoll-node';
 import { KindRegistry } from '../kinds/KindRegistry';
 import { StoreTransaction } from '../store/StoreTransaction';
 import { IntentWriter } from './IntentWriter';
-import { listSome } from './listSome';
 
 export interface Edit<T = Resource> extends WriteResult<T> {
   previous?: T;

@@ -135,6 +135,8 @@ export const clusterKind = defineKind({
       /** The provider has not accepted the spec, so nothing of it has begun. */
       isRefused: z.boolean().optional(),
     }),
+    /** What was found to stand in the way when its last upgrade was asked for. */
+    upgradeRisks: z.array(z.string()),
     /** The cluster set that it asked for and has joined. It is not made to join that again. */
     joinedSet: z.string(),
     /** What Atoll may do with it. */

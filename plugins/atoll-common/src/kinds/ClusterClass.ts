@@ -17,6 +17,7 @@ export const clusterClassKind = defineKind({
     machinesVariable: z.string().optional(),
     /** Without a list, it takes any. */
     versions: z.array(z.string()).optional(),
+    /** Those of machine deployments and of machine pools. */
     workerClasses: z.array(z.string()),
     variables: z.array(
       z.object({

@@ -1,23 +1,9 @@
 import { z } from 'zod';
-import { dnsLabel, labelValue, qualifiedKey } from '../resources/fields';
+import { dnsLabel } from '../resources/fields';
 import { defineKind, ResourceOf } from '../resources/Resource';
+import { rolloutStatus, rolloutStrategy } from '../resources/rollout';
+import { selector } from '../resources/selector';
 import { releaseSchema } from './ExtensionInstall';
-
-const requirement = z
-  .strictObject({
-    key: qualifiedKey,
-    operator: z.enum(['In', 'NotIn', 'Exists', 'DoesNotExist']),
-    values: z.array(labelValue).max(100).optional(),
-  })
-  .refine(({ operator, values }) => operator.endsWith('In') === Boolean(values?.length), {
-    path: ['values'],
-    error: 'must be given with In and NotIn, and only with those',
-  });
-
-const selector = z.strictObject({
-  matchLabels: z.record(qualifiedKey, labelValue).optional(),
-  matchExpressions: z.array(requirement).max(20).optional(),
-});
 
 /** One chart, on every cluster with certain labels, now and later. */
 export const extensionRolloutKind = defineKind({
@@ -25,17 +11,16 @@ export const extensionRolloutKind = defineKind({
   plural: 'extensionrollouts',
   scope: 'hub',
   name: dnsLabel(),
-  spec: releaseSchema.extend({ selector }),
-  status: z.object({
+  spec: releaseSchema.extend({
+    selector,
+    strategy: rolloutStrategy.optional(),
+    /** Merged over `values`, with `{name}` and `{labels.KEY}` in its texts filled in for each cluster. */
+    clusterValues: z.record(z.string(), z.json()).optional(),
+  }),
+  status: rolloutStatus.extend({
     pinnedVersion: z.string(),
-    clusters: z.array(
-      z.object({
-        name: z.string(),
-        ready: z.boolean(),
-        version: z.string().optional(),
-        message: z.string(),
-      }),
-    ),
+    /** Some of its installs may have values that were filled in for their cluster. */
+    differsByCluster: z.boolean(),
   }),
   summarize: ({ spec, status }) => ({
     extension: spec.extension,
@@ -45,19 +30,3 @@ export const extensionRolloutKind = defineKind({
 });
 
 export type ExtensionRollout = ResourceOf<typeof extensionRolloutKind>;
-
-/** As in Kubernetes. An empty selector takes all. */
-export function selects(
-  { matchLabels = {}, matchExpressions = [] }: z.infer<typeof selector>,
-  labels: Record<string, string> = {},
-): boolean {
-  const valueOf = (key: string) => (Object.hasOwn(labels, key) ? labels[key] : undefined);
-  return (
-    Object.entries(matchLabels).every(([key, value]) => valueOf(key) === value) &&
-    matchExpressions.every(({ key, operator, values }) => {
-      const value = valueOf(key);
-      const isThere = value !== undefined && (values?.length ? values.includes(value) : true);
-      return isThere === (operator === 'In' || operator === 'Exists');
-    })
-  );
-}

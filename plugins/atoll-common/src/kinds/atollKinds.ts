@@ -4,6 +4,7 @@ import { budgetRequestKind } from './BudgetRequest';
 import { clusterKind } from './Cluster';
 import { clusterClassKind } from './ClusterClass';
 import { clusterSetKind } from './ClusterSet';
+import { clusterUpgradeKind } from './ClusterUpgrade';
 import { exportedServiceKind } from './ExportedService';
 import { exportGrantKind } from './ExportGrant';
 import { exportRequestKind } from './ExportRequest';
@@ -34,4 +35,5 @@ export const atollKinds: readonly ResourceKind[] = [
   accessRequestKind,
   extensionRolloutKind,
   extensionInstallKind,
+  clusterUpgradeKind,
 ];

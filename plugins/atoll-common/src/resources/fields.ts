@@ -98,6 +98,15 @@ export const labelValue = asText(
     ),
 );
 
+const unreservedKey = qualifiedKey.refine(
+  key => !/(^|\.)atoll\.dev\//.test(key),
+  'is reserved for Atoll',
+);
+
+/** For an object that Atoll makes on a cluster. */
+export const objectLabels = z.record(unreservedKey, labelValue);
+export const objectAnnotations = z.record(unreservedKey, text(16_384));
+
 const namespaceKey = qualifiedKey
   .refine(
     key => !/(^|\.)atoll\.dev\/|^kubernetes\.io\/metadata\.name$/.test(key),

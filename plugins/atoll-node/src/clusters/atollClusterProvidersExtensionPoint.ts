@@ -13,6 +13,7 @@ import { ReconcileContext } from '../reconcile/ReconcileContext';
 export interface ClusterRequest {
   name: string;
   provision: NonNullable<Cluster['spec']['provision']> & { version: string };
+  /** Both are empty for a cluster that is adopted, which keeps its own. */
   podCidrs: string[];
   serviceCidrs: string[];
   images?: Cluster['spec']['images'];
@@ -55,7 +56,7 @@ export interface ClusterProvider {
     request: ClusterRequest,
     previous: Cluster | undefined,
     context: RequestContext,
-  ): Promise<Omit<ProviderPlacement, 'provider'>>;
+  ): Promise<Omit<ProviderPlacement, 'provider'> & { warnings?: string[] }>;
 
   /**
    * Asks the engine for the cluster, and may be repeated at any time. With a text, it says why the

@@ -4,6 +4,7 @@ import {
   Resource,
   ResourceInput,
   ResourceKind,
+  WriteResult,
 } from '@atoll/backstage-plugin-atoll-common';
 import { KubeClient, KubeType, ObjectName, WorkResult } from '@atoll/kube';
 import { BackstageCredentials } from '@backstage/backend-plugin-api';
@@ -112,6 +113,14 @@ export interface RequestContext {
   ): Promise<{ references: Record<string, string>; secrets: ReadonlyMap<string, string> }>;
 }
 
+export interface PrecheckContext extends RequestContext {
+  /** A dry run of a write as the caller. It throws what that would be refused with. */
+  tryWrite<Spec, Status>(
+    kind: ResourceKind<Spec, Status>,
+    input: ResourceInput<Spec>,
+  ): Promise<Pick<WriteResult, 'warnings' | 'destroys'>>;
+}
+
 export interface Precheck<Status, Spec = never> {
   /** Stored in place of the spec that was sent. */
   spec?: Spec;
@@ -171,7 +180,7 @@ export interface KindRegistration<Spec = unknown, Status = unknown> {
   revokedWithout?: Revocable<Spec, Status>;
 
   /** Runs before a person's write takes the lock, so it may ask clusters. It throws to refuse. */
-  precheck?(write: Write<Spec, Status>, context: RequestContext): Promise<Precheck<Status, Spec>>;
+  precheck?(write: Write<Spec, Status>, context: PrecheckContext): Promise<Precheck<Status, Spec>>;
   admit?(write: Write<Spec, Status>, resources: ResourceReader): Promise<void>;
 
   /** What it stands for is not Atoll's to destroy, so deleting it releases it. */

@@ -1,6 +1,6 @@
 import { clusterKind } from '@atoll/backstage-plugin-atoll-common';
 import { Route, Routes } from 'react-router-dom';
-import { useMayCreate } from '../api/queries';
+import { useCaller, useMayCreate, usePage } from '../api/queries';
 import { Actions } from '../layout/Actions';
 import { Note, Panel, Stack } from '../layout/boxes';
 import { CopyableText } from '../layout/CopyableText';
@@ -8,11 +8,13 @@ import { ByParams } from '../resources/ByParams';
 import { formatNodes } from '../resources/formatting';
 import { ResourceLink } from '../resources/ResourceLink';
 import { NAME_COLUMN, ResourceTable, STATE_COLUMN } from '../resources/ResourceTable';
+import { AdoptDialog } from './AdoptDialog';
 import { ClusterDetail } from './ClusterDetail';
 import { roleInWords } from './clusterFacts';
 import { CreateDialog } from './CreateDialog';
 import { ImportDialog } from './ImportDialog';
 import { RegisterDialog } from './RegisterDialog';
+import { UpgradeDetail, UpgradesPanel } from './upgrades';
 
 function Clusters() {
   const mayAdd = useMayCreate(clusterKind);
@@ -21,6 +23,7 @@ function Clusters() {
       actions={[
         { label: 'Register', open: close => <RegisterDialog onClose={close} /> },
         { label: 'Import', open: close => <ImportDialog onClose={close} /> },
+        { label: 'Adopt', open: close => <AdoptDialog onClose={close} /> },
         { label: 'Create', look: 'primary', open: close => <CreateDialog onClose={close} /> },
       ]}
     />
@@ -80,9 +83,22 @@ function Clusters() {
   );
 }
 
+/** A hub without the lifecycle module has no workload cluster, and no upgrades. */
+function Overview() {
+  const isPlatform = useCaller()?.platformRole;
+  const workloads = usePage(clusterKind, { filter: ['role=workload'], limit: 0 }).data?.total;
+  return (
+    <>
+      <Clusters />
+      {isPlatform && Boolean(workloads) && <UpgradesPanel />}
+    </>
+  );
+}
+
 export const ClustersPage = () => (
   <Routes>
-    <Route index element={<Clusters />} />
+    <Route index element={<Overview />} />
+    <Route path="upgrades/:name" element={<ByParams as={UpgradeDetail} />} />
     <Route path=":name" element={<ByParams as={ClusterDetail} />} />
   </Routes>
 );

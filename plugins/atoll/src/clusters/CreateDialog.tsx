@@ -7,6 +7,7 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import { configApiRef, useApi } from '@backstage/core-plugin-api';
 import { Alert } from '@backstage/ui';
+import pick from 'lodash/pick';
 import { useNavigate } from 'react-router-dom';
 import { useNames } from '../api/queries';
 import { Field } from '../forms/Field';
@@ -15,6 +16,8 @@ import { DialogProps } from '../layout/ActionDialog';
 import { pathOf, useAtollPath } from '../resources/ResourceLink';
 import {
   CONTROL_PLANE_REPLICAS,
+  ENGINE_MARKS,
+  HOSTED_SETTINGS,
   PROVISION,
   variableField,
   VERSION,
@@ -52,20 +55,21 @@ const hosted = (clusters: string[], serviceType?: string): (Field | false)[] => 
   },
   Boolean(serviceType) && { path: `${CONTROL_PLANE}.address`, label: 'Address' },
   Boolean(serviceType) && { path: `${CONTROL_PLANE}.port`, label: 'Port', type: 'number' },
+  ...HOSTED_SETTINGS,
 ];
 
 /** Leaves out what was entered for the other kind of control plane, or for another class. */
 function provisionOf(
-  { version, clusterSet, controlPlane, workers, variables = {} }: Provision,
+  { controlPlane, workers, variables = {}, ...rest }: Provision,
   chosen?: ClusterClass,
 ): Provision {
-  if (controlPlane?.type === 'hosted') return { version, clusterSet, controlPlane };
+  const shared = pick(rest, 'version', 'clusterSet', 'labels', 'annotations');
+  if (controlPlane?.type === 'hosted') return { ...shared, controlPlane };
   return {
+    ...shared,
     provider: chosen?.spec.provider,
     class: chosen?.metadata.name,
     classNamespace: chosen?.spec.namespace,
-    version,
-    clusterSet,
     controlPlane:
       controlPlane?.replicas === undefined ? undefined : { replicas: controlPlane.replicas },
     workers,
@@ -119,6 +123,7 @@ export function CreateDialog({ onClose }: DialogProps) {
           ? fromClass(chosen)
           : []),
       { path: `${PROVISION}.clusterSet`, label: 'Cluster set to join', options: sets },
+      ...(isHosted || chosen ? ENGINE_MARKS : []),
     ];
   }
 

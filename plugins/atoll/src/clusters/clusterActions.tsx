@@ -5,7 +5,7 @@ import { CopyableText } from '../layout/CopyableText';
 import { deleteAction } from '../resources/DeleteDialog';
 import { confirmAction, editAction } from '../resources/resourceActions';
 import { ImportDialog } from './ImportDialog';
-import { scaleAction, upgradeAction } from './provisionActions';
+import { engineAction, scaleAction, upgradeAction } from './provisionActions';
 import { RegisterDialog } from './RegisterDialog';
 
 const joinAction = ({ metadata: { name } }: Cluster): Action => ({
@@ -39,6 +39,7 @@ export function clusterActions(cluster: Cluster, verbs: string[]) {
   return [
     mayEdit && isMade && scaleAction(cluster),
     mayEdit && isMade && status.identity !== undefined && upgradeAction(cluster),
+    mayEdit && isMade && engineAction(cluster),
     verbs.includes('join-command') && isHosted && joinAction(cluster),
     mayEdit &&
       editAction(clusterKind, cluster, {
@@ -51,7 +52,7 @@ export function clusterActions(cluster: Cluster, verbs: string[]) {
             label: 'Labels',
             type: 'yaml',
             placeholder: 'env: prod',
-            description: 'Rollouts of extensions select clusters by these.',
+            description: 'Rollouts and upgrades select clusters by these.',
           },
           {
             path: 'spec.links',

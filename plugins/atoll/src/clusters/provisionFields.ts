@@ -20,16 +20,64 @@ export const CONTROL_PLANE_REPLICAS: Field = {
 export const workerPools = (classes?: string[]): Field => ({
   path: `${PROVISION}.workers`,
   label: 'Worker pools',
+  description: 'Give each a number of machines, or bounds for the Cluster Autoscaler.',
   items: {
     noun: 'pool',
     blank: { replicas: 1 },
     fields: at => [
       { path: `${at}.name`, label: 'Pool', isRequired: true },
-      { path: `${at}.replicas`, label: 'Machines', type: 'number', isRequired: true },
+      { path: `${at}.replicas`, label: 'Machines', type: 'number', placeholder: 'Autoscaled' },
       { path: `${at}.class`, label: 'Worker class', options: classes, placeholder: 'The default' },
+      {
+        path: `${at}.autoscale.min`,
+        label: 'Autoscale from',
+        type: 'number',
+        isOptionalPart: true,
+      },
+      { path: `${at}.autoscale.max`, label: 'Autoscale to', type: 'number', isOptionalPart: true },
+      { path: `${at}.failureDomain`, label: 'Failure domain', placeholder: 'Any' },
+      { path: `${at}.labels`, label: 'Node labels', type: 'yaml', placeholder: 'disk: ssd' },
+      {
+        path: `${at}.taints`,
+        label: 'Taints',
+        type: 'yaml',
+        placeholder: '- key: gpu\n  effect: NoSchedule',
+      },
     ],
   },
 });
+
+export const ENGINE_MARKS: Field[] = [
+  {
+    path: `${PROVISION}.labels`,
+    label: "Labels for the engine's object",
+    type: 'yaml',
+    placeholder: 'cni: calico',
+    description: 'Add-on controllers, such as ClusterResourceSet, select clusters by these.',
+  },
+  { path: `${PROVISION}.annotations`, label: "Annotations for the engine's object", type: 'yaml' },
+];
+
+export const HOSTED_SETTINGS: Field[] = [
+  {
+    path: `${PROVISION}.controlPlane.serviceAnnotations`,
+    label: 'Annotations for its Service',
+    type: 'yaml',
+    description: 'Such as to ask for an internal load balancer.',
+  },
+  {
+    path: `${PROVISION}.controlPlane.certSANs`,
+    label: 'More names for its certificate',
+    type: 'yaml',
+    placeholder: '- api.example.com',
+  },
+  {
+    path: `${PROVISION}.controlPlane.cgroupDriver`,
+    label: "The workers' cgroup driver",
+    options: ['cgroupfs'],
+    placeholder: 'systemd',
+  },
+];
 
 function yamlHint({ type, items, properties }: Record<string, unknown>) {
   const keys = Object.keys(

@@ -10,14 +10,21 @@ import { useNames, useResources } from '../api/queries';
 import { Field } from '../forms/Field';
 import { FormDialog } from '../forms/FormDialog';
 import { DialogProps } from '../layout/ActionDialog';
+import { selectorField, STRATEGY } from '../resources/rolloutFields';
 
-export const SELECTOR: Field = {
-  path: 'spec.selector.matchLabels',
-  label: 'Cluster labels',
-  type: 'yaml',
-  placeholder: 'env: prod',
-  description: 'One on each line, as env: prod. With none, it goes to every cluster that it suits.',
-};
+export const ROLLOUT_FIELDS: Field[] = [
+  {
+    path: 'spec.clusterValues',
+    label: 'Values by cluster',
+    type: 'yaml',
+    placeholder: "host: '{name}.{labels.region}.example.com'",
+    description:
+      "In their texts, {name} and {labels.KEY} become each cluster's own. Put such a text in quotes.",
+  },
+  ...STRATEGY,
+];
+
+export const SELECTOR = selectorField('With none, it goes to every cluster that it suits.');
 
 export const releaseFields = (extension: Extension | undefined, unpinned: string): Field[] => [
   {
@@ -48,7 +55,12 @@ export const releaseFields = (extension: Extension | undefined, unpinned: string
 interface Draft {
   byLabel?: string;
   metadata?: { name?: string };
-  spec: Partial<ReleaseSpec> & { cluster?: string; selector?: object };
+  spec: Partial<ReleaseSpec> & {
+    cluster?: string;
+    selector?: object;
+    strategy?: object;
+    clusterValues?: object;
+  };
 }
 
 /** On one cluster, or as a rollout to all with certain labels. */
@@ -99,16 +111,21 @@ export function InstallDialog({
           catalog.find(each => each.metadata.name === spec.extension),
           'The newest that suits',
         ),
+        ...(byLabel ? ROLLOUT_FIELDS : []),
       ]}
       submitLabel="Install"
       submit={async (
-        { byLabel, metadata, spec: { cluster: target, selector = {}, ...release } },
+        {
+          byLabel,
+          metadata,
+          spec: { cluster: target, selector = {}, strategy, clusterValues, ...release },
+        },
         hub,
       ) =>
         byLabel
           ? hub.create(extensionRolloutKind, {
               metadata: { name: metadata?.name ?? release.extension },
-              spec: { ...release, selector },
+              spec: { ...release, selector, strategy, clusterValues },
             })
           : hub.create(extensionInstallKind, {
               metadata: { name: `${release.extension}.${target}` },

@@ -23,20 +23,21 @@ import { HistoryPanel } from '../resources/HistoryPanel';
 import { confirmAction, editAction } from '../resources/resourceActions';
 import { DetailProps, ResourceDetail } from '../resources/ResourceDetail';
 import { AtollLink, ResourceLink } from '../resources/ResourceLink';
+import { describeStrategy } from '../resources/rolloutFields';
 import { RolloutPanel } from '../resources/RolloutPanel';
-import { releaseFields, SELECTOR } from './InstallDialog';
+import { releaseFields, ROLLOUT_FIELDS, SELECTOR } from './InstallDialog';
 
 const ABOVE = <AtollLink to="extensions">Extensions</AtollLink>;
 
 function releaseActions<Spec extends ReleaseSpec, Status>(
   kind: ResourceKind<Spec, Status>,
-  more: Field[] = [],
+  { before, after }: Record<'before' | 'after', Field[]> = { before: [], after: [] },
 ) {
   function useFields({ spec }: { spec: Spec }) {
     const extension = useResources(extensionKind).data?.find(
       each => each.metadata.name === spec.extension,
     );
-    return [...more, ...releaseFields(extension, 'The one that it has')];
+    return [...before, ...releaseFields(extension, 'The one that it has'), ...after];
   }
   return (resource: Resource<Spec, Status>, verbs: string[]) => [
     verbs.includes('update') &&
@@ -170,7 +171,7 @@ export function RolloutDetail(props: DetailProps) {
       {...props}
       kind={kind}
       above={ABOVE}
-      actionsOf={releaseActions(kind, [SELECTOR])}
+      actionsOf={releaseActions(kind, { before: [SELECTOR], after: ROLLOUT_FIELDS })}
     >
       {rollout => (
         <>
@@ -180,10 +181,18 @@ export function RolloutDetail(props: DetailProps) {
               facts={{
                 Version: rollout.spec.version ?? rollout.status.pinnedVersion,
                 Selector: <code>{stringify(rollout.spec.selector)}</code>,
+                Pace: describeStrategy(rollout.spec.strategy),
               }}
             />
             <Panel title="Values">
-              {asYaml({ ...rollout.spec.values, ...rollout.spec.secretValues })}
+              {asYaml(
+                merge(
+                  {},
+                  rollout.spec.values,
+                  rollout.spec.clusterValues,
+                  rollout.spec.secretValues,
+                ),
+              )}
             </Panel>
           </Columns>
           <RolloutPanel title="Clusters" clusters={rollout.status.clusters} />

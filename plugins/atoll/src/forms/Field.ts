@@ -21,6 +21,8 @@ export interface Field {
   /** What a switch shows until it is touched. */
   preset?: unknown;
   isRequired?: boolean;
+  /** The object that holds it is left out while all of its fields are empty. */
+  isOptionalPart?: boolean;
   /** Makes it a list, whose items have these fields. */
   items?: { noun: string; blank: object; fields(path: string): Field[] };
 }
@@ -58,8 +60,14 @@ export function fieldFor({ field }: FieldProblem, fields: Field[]): Field | unde
 
 /** The document as the hub takes it. It throws for YAML that does not parse. */
 export function finish<Document extends object>(document: Document, fields: Field[]): Document {
-  return fields.reduce((result, { path, type, isRequired }) => {
+  return fields.reduce((result, { path, type, isRequired, isOptionalPart }) => {
     const value: unknown = get(result, path);
+    const parent = toPath(path).slice(0, -1);
+    if (
+      isOptionalPart &&
+      Object.values((get(result, parent) ?? {}) as object).every(each => each === undefined)
+    )
+      return set(parent, undefined, result);
     if (isRequired && (value ?? '') === '')
       throw new InvalidResourceError({ field: path, message: 'is required' });
     if (typeof value === 'string' && (!type || type === 'member'))

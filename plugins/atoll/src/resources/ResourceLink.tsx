@@ -6,6 +6,7 @@ import { rootRouteRef } from '../routes';
 
 const PAGES: Record<string, string> = {
   Cluster: 'clusters',
+  ClusterUpgrade: 'clusters/upgrades',
   ClusterSet: 'network',
   Project: 'projects',
   ProjectNamespace: 'projects',

@@ -1,16 +1,21 @@
-import { pageOf } from '@atoll/backstage-plugin-atoll-common';
+import { pageOf, RolloutCluster } from '@atoll/backstage-plugin-atoll-common';
+import pick from 'lodash/pick';
+import sortBy from 'lodash/sortBy';
 import { Note, Panel } from '../layout/boxes';
-import { Status } from '../layout/Status';
+import { Status, Tone } from '../layout/Status';
 import { PagedTable } from '../tables/PagedTable';
 import { ResourceLink } from './ResourceLink';
 
-interface ClusterState {
-  name: string;
-  ready: boolean;
-  message: string;
-}
+const TONES: Record<string, Tone> = {
+  Waiting: 'quiet',
+  Changing: 'busy',
+  Failed: 'bad',
+  Done: 'good',
+  Ready: 'good',
+};
 
-const stateOf = ({ ready }: ClusterState) => (ready ? 'Ready' : 'Not ready');
+const stateOf = ({ ready, phase }: RolloutCluster) =>
+  (phase === 'Done' && !ready ? undefined : phase) ?? (ready ? 'Ready' : 'Not ready');
 
 /** How far something that spans clusters is on each. */
 export const RolloutPanel = ({
@@ -18,14 +23,18 @@ export const RolloutPanel = ({
   clusters = [],
 }: {
   title: string;
-  clusters?: ClusterState[];
+  clusters?: RolloutCluster[];
 }) => (
   <Panel title={title}>
-    <PagedTable<ClusterState>
+    <PagedTable<RolloutCluster>
       what={title.toLowerCase()}
       queryKey={['states', clusters]}
       read={async query =>
-        pageOf(clusters, each => ({ name: each.name, state: stateOf(each) }), query)
+        pageOf(
+          sortBy(clusters, 'wave'),
+          each => ({ ...pick(each, 'name', 'wave', 'version'), state: stateOf(each) }),
+          query,
+        )
       }
       keyOf={({ name }) => name}
       pageSize={10}
@@ -36,13 +45,25 @@ export const RolloutPanel = ({
           sort: 'name',
           cell: ({ name }) => <ResourceLink kind="Cluster" name={name} />,
         },
+        clusters.some(each => each.wave) && {
+          label: 'Wave',
+          sort: 'wave',
+          width: 0.6,
+          cell: each => each.wave,
+        },
+        clusters.some(each => each.version) && {
+          label: 'Runs',
+          sort: 'version',
+          isMinor: true,
+          cell: each => each.version,
+        },
         {
           label: 'State',
           sort: 'state',
           width: 2,
           cell: each => (
             <>
-              <Status tone={each.ready ? 'good' : 'warning'}>{stateOf(each)}</Status>
+              <Status tone={TONES[stateOf(each)] ?? 'warning'}>{stateOf(each)}</Status>
               <Note>{!each.ready && each.message}</Note>
             </>
           ),

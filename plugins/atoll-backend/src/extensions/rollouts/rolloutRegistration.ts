@@ -4,14 +4,16 @@ import {
   extensionRolloutKind,
   refuse,
 } from '@atoll/backstage-plugin-atoll-common';
-import { registerKind } from '@atoll/backstage-plugin-atoll-node';
-import { listSome } from '../../resources/listSome';
+import { listSome, registerKind } from '@atoll/backstage-plugin-atoll-node';
+import { hideSecrets } from '../../values/secretValues';
 import { ExtensionParts } from '../ExtensionParts';
 import { precheckRelease, refuseChanges, requireEntry } from '../precheckRelease';
 import { versionProblem } from '../suitability';
 import { findExposure } from '../secretExposure';
+import { judgeTarget } from './judgeTarget';
 import { reconcileRollout } from './reconcileRollout';
 import { installsOf, targetsOf } from './rolloutInstalls';
+import { sampleOf, valuesFor } from './valuesFor';
 
 export const rolloutRegistration = (parts: ExtensionParts) =>
   registerKind(extensionRolloutKind, {
@@ -19,8 +21,24 @@ export const rolloutRegistration = (parts: ExtensionParts) =>
       refuseChanges(input.spec, previous, ['extension', 'namespace']);
       const entry = requireEntry(parts.catalog, input.spec.extension);
       const targets = targetsOf(input.spec, entry, await resources.list(clusterKind));
-      const { chart, spec, secrets } = await precheckRelease(parts, input.spec, previous, targets);
-      const problems = targets.flatMap(cluster => versionProblem(chart, cluster) || []);
+      const { chart, spec, secrets } = await precheckRelease(
+        parts,
+        input.spec,
+        previous,
+        targets,
+        each => valuesFor(each, sampleOf(each, targets)),
+      );
+      hideSecrets({ values: spec.clusterValues ?? {} }, chart.secretPaths, (_, path) =>
+        refuse(
+          `spec.clusterValues.${path.join('.')}`,
+          'is a secret, and these are stored in clear. Put it into secretValues',
+        ),
+      );
+      const problems = targets.flatMap(
+        cluster =>
+          versionProblem(chart, cluster) ||
+          (judgeTarget({ ...spec, version: chart.version }, { cluster }).problem ?? []),
+      );
       return {
         spec,
         secrets,

@@ -1,6 +1,7 @@
 import { GATEWAY_LABEL } from '@atoll/broker';
 import { expect, test } from 'vitest';
-import { pickGateways, POOL_LABEL } from './labelGateways';
+import { pickGateways } from './labelGateways';
+import { POOL_LABEL } from './poolOf';
 
 const node = (name, { label, ready = 'True', unschedulable } = {}) => ({
   metadata: { name, labels: { [POOL_LABEL]: name.slice(0, -1), [GATEWAY_LABEL]: label } },

@@ -2,10 +2,13 @@ import { Cluster, clusterSetKind, WorkerPool } from '@atoll/backstage-plugin-ato
 import { ClusterTask, ReconcileContext, setOf } from '@atoll/backstage-plugin-atoll-node';
 import { GATEWAY_LABEL } from '@atoll/broker';
 import { builtinTypes, isNodeReady, KubeNode } from '@atoll/kube';
+import { poolOf } from './poolOf';
 
-/** Cluster API passes labels of this domain on from a Machine to its Node. */
-export const POOL_LABEL = 'node.cluster.x-k8s.io/atoll-pool';
 const GATEWAYS = 2;
+
+const mayHaveNodes = (pool: WorkerPool) => Boolean(pool.replicas ?? pool.autoscale);
+/** The autoscaler removes nodes, and a taint reserves them for something else. */
+const isSteady = (pool: WorkerPool) => pool.replicas && !pool.taints?.length;
 
 /** A node that has the label, whatever its value, is someone's choice and stays as it is. */
 export function pickGateways(nodes: KubeNode[], pools: WorkerPool[]): KubeNode[] {
@@ -14,15 +17,17 @@ export function pickGateways(nodes: KubeNode[], pools: WorkerPool[]): KubeNode[]
   const chosen = pools.some(pool => pool.gateway)
     ? pools.filter(pool => pool.gateway)
     : pools.filter(pool => pool.gateway !== false);
-  const names = chosen.filter(pool => pool.replicas).map(pool => pool.name);
-  const hasWorkers = pools.some(pool => pool.replicas);
+  const isAsked = chosen.some(pool => pool.gateway);
+  const sources =
+    !isAsked && chosen.some(isSteady) ? chosen.filter(isSteady) : chosen.filter(mayHaveNodes);
+  const hasWorkers = pools.some(mayHaveNodes);
   // One that is only down for a while still counts, or the label would spread with every outage.
   const present = nodes.filter(
     node => labelOf(node, GATEWAY_LABEL) === 'true' && !node.spec?.unschedulable,
   );
   return usable
     .filter(node => labelOf(node, GATEWAY_LABEL) === undefined)
-    .filter(node => !hasWorkers || names.includes(labelOf(node, POOL_LABEL) ?? ''))
+    .filter(node => !hasWorkers || poolOf(node, sources))
     .toSorted((a, b) => a.metadata.name.localeCompare(b.metadata.name))
     .slice(0, Math.max(GATEWAYS - present.length, 0));
 }
