@@ -36,10 +36,13 @@ async function untilThereAre({ admin, log }, total, kind, filter = ['ready=yes']
   log(`${total} ${kind.plural}`);
 }
 
-/** A hub that has more writes than it can take refuses some, and changes nothing. */
+/** A hub that has more writes than it can take refuses some, or gives up on a cluster, and changes nothing. */
 const untilTaken = write =>
   write().catch(async error => {
-    if (error.status !== 503) throw error;
+    const isLate = error.checks?.some(
+      each => each.name === 'reachability' && each.status === 'failed',
+    );
+    if (error.status !== 503 && !isLate) throw error;
     await delay(5000);
     return untilTaken(write);
   });

@@ -24,7 +24,7 @@ export function AdoptDialog({ onClose }: DialogProps) {
   return (
     <FormDialog
       title="Adopt a cluster"
-      initial={{} as { chosen?: string }}
+      initial={{ chosen: '' }}
       fields={() => [
         { path: 'chosen', label: 'Cluster', isRequired: true, options: free.map(idOf) },
       ]}
