@@ -181,6 +181,12 @@ describe("a project's policy", () => {
 
     const { metadata, spec } = await owner.get(projectKind, { name: 'bank' });
     await owner.apply(projectKind, { metadata, spec: { ...spec, members: [] } });
+    const retyped = objectsWith(PASSWORD).map(each =>
+      each.kind === 'Secret' ? { ...each, type: 'example.com/login' } : each,
+    );
+    await expect(admin.applyAll([bank(retyped)])).rejects.toThrow(
+      'the type of the Secret pull cannot change',
+    );
     await admin.applyAll([bank(objectsWith('changed'))]);
     await expect.poll(stored).toEqual({ ...data, password: btoa('changed') });
     const everything = JSON.stringify([

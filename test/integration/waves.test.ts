@@ -65,6 +65,9 @@ describe('an extension', () => {
   });
 
   test('stops at a failure in its first wave, with room for more at once', async () => {
+    await expect(roll({ strategy: { waves: [selector, ...waves] } })).rejects.toThrow(
+      'is in wave 2',
+    );
     await roll({ strategy: { waves, atOnce: 5 } });
     await expect.poll(phases).toEqual(['north 2 Waiting', 'south 1 Failed']);
     expect(await platform.exists(extensionInstallKind, { name: 'probe.north' })).toBe(false);
@@ -154,6 +157,8 @@ describe('an upgrade', () => {
     await expect(upgrade({ version: 'v1.34.1' })).rejects.toThrow(
       /north: .*offers v1.33.4, v1.34.3; south: /,
     );
+    const misspelt = { waves: [{ matchLabels: { ring: 'canery' } }, selector] };
+    await expect(upgrade({ strategy: misspelt })).rejects.toThrow('is in wave 1');
     await expect(upgrade()).rejects.toThrow(
       'acceptRisks: must be set to go on, since on north, the drain stalls',
     );

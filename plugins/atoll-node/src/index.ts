@@ -9,7 +9,7 @@ export { isKubernetesRange, runsOn } from './charts/kubernetesRange';
 export { listSome } from './reconcile/listSome';
 export { installMember } from './rollouts/installMember';
 export { planRollout, type RolloutMember, type RolloutPlan } from './rollouts/planRollout';
-export { paceOf, phaseOf, shownWave, waveOf } from './rollouts/waves';
+export { paceOf, phaseOf, refuseEmptyWave, shownWave, waveOf } from './rollouts/waves';
 export {
   type AtollClusterProvidersExtensionPoint,
   atollClusterProvidersExtensionPoint,

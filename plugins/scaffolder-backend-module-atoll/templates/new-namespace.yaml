@@ -45,13 +45,15 @@ spec:
         labels:
           title: Labels
           type: object
-          description: Such as a cost centre.
-          additionalProperties: { type: string, default: '' }
+          description: One on each line, such as cost-centre=4711.
+          ui:field: AtollPairs
+          ui:backstage: { review: { explode: false } }
         annotations:
           title: Annotations
           type: object
-          description: Such as whom to call.
-          additionalProperties: { type: string, default: '' }
+          description: One on each line, such as example.com/on-call=team-shop.
+          ui:field: AtollPairs
+          ui:backstage: { review: { explode: false } }
         check:
           type: string
           default: namespace

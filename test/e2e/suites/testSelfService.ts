@@ -82,8 +82,36 @@ export function testSelfService(shared) {
     await asker.getByLabel('Reason').fill('The queue is large');
     await press(asker, 'Submit');
     await decide('Budget for labs', 'Approve', 'Fine');
-    await runTemplate(asker, 'atoll-new-namespace', { Name: 'labs', Pods: '12' });
+    const marks = { Labels: 'cost-centre=007', Annotations: 'example.com/call: Kim' };
+    await runTemplate(asker, 'atoll-new-namespace', { Name: 'labs', Pods: '12', ...marks });
     await asker.getByText('On east').first().waitFor();
+    const made = await shared.demo.lab.cluster('east').kubectl(['get', 'namespace/labs', '-ojson']);
+    expect(JSON.parse(made).metadata).toMatchObject({
+      labels: { 'cost-centre': '007' },
+      annotations: { 'example.com/call': 'Kim' },
+    });
+  });
+
+  test('a member is picked by keyboard, and a misspelt one is questioned before it is saved', async () => {
+    const members = async () =>
+      JSON.parse(
+        await shared.demo.atollctl('admin', 'get namespace labs -p labs -ojson'.split(' ')),
+      ).spec.members;
+    await asker.goto('/atoll/projects/labs/labs');
+    await asker.getByRole('button', { name: 'Members', exact: true }).click();
+    await asker.getByRole('button', { name: 'Add a member' }).click();
+    await asker.keyboard.type('user:default/develper');
+    await asker.keyboard.press('Tab');
+    await press(asker, 'Save');
+    await asker.getByText('Is it spelt right?').waitFor();
+    expect(await members()).toBeUndefined();
+
+    await asker.getByRole('combobox', { name: 'User or group' }).fill('devel');
+    await asker.getByRole('option', { name: 'user:default/developer' }).waitFor();
+    for (const key of ['ArrowDown', 'Enter']) await asker.keyboard.press(key);
+    await press(asker, 'Save');
+    await asker.getByRole('dialog').waitFor({ state: 'hidden' });
+    expect(await members()).toEqual([{ ref: 'user:default/developer', role: 'developer' }]);
   });
 
   test("deleting names the workloads, and the project's history keeps the namespace", async () => {

@@ -10,6 +10,7 @@ import { isSame } from '@atoll/kube';
 import { importCandidates } from '../imports/importCandidates';
 import { describeContents } from '../namespaces/describeContents';
 import { hidePolicySecrets } from '../policy/hidePolicySecrets';
+import { refuseFixedFields } from '../policy/refuseFixedFields';
 import { budgetStatus } from '../quota/budget';
 import { GovernanceConfig } from '../readGovernanceConfig';
 import { rolesOfLeavers } from '../roles/rolesOfLeavers';
@@ -41,7 +42,10 @@ export function addProjectKind(kinds: AtollKindsExtensionPoint, config: Governan
           warnings: [...(await context.checkRefs(refs)), ...ended.map(each => each.effect)],
         };
       },
-      admit: ({ input }, resources) => admitProject(input, resources),
+      admit({ input, previous }, resources) {
+        refuseFixedFields(previous?.spec.policy?.objects, input.spec.policy?.objects);
+        return admitProject(input, resources);
+      },
       views: {
         candidates: { read: (project, context) => importCandidates(project, context, config) },
       },

@@ -31,7 +31,7 @@ export async function rolesOfLeavers(
     if (!roles) return [];
     return [
       {
-        effect: `The namespace ${metadata.name} also loses ${roles}. To keep that role, save the namespace with it, in the same apply or afterwards`,
+        effect: `The namespace ${metadata.name} also loses ${roles}, unless you save it with that member again`,
         isRoutine: true,
         detach: writer => writer.amend(projectNamespaceKind, metadata, { ...spec, members }),
       },

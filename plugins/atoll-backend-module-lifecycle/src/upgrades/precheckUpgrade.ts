@@ -8,7 +8,14 @@ import {
   refuse,
   selects,
 } from '@atoll/backstage-plugin-atoll-common';
-import { listSome, Precheck, PrecheckContext, Write } from '@atoll/backstage-plugin-atoll-node';
+import {
+  listSome,
+  Precheck,
+  PrecheckContext,
+  refuseEmptyWave,
+  waveOf,
+  Write,
+} from '@atoll/backstage-plugin-atoll-node';
 import { isSame, messageOf } from '@atoll/kube';
 import pLimit from 'p-limit';
 
@@ -27,6 +34,14 @@ const causeOf = (error: unknown) =>
     ? error.problems.map(describeProblem).join('; ')
     : messageOf(error);
 
+const describeWaves = (clusters: Cluster[], { version, strategy }: ClusterUpgrade['spec']) =>
+  [...Map.groupBy(clusters, each => waveOf(each, strategy))]
+    .sort(([a], [b]) => a - b)
+    .map(
+      ([wave, those]) =>
+        `Wave ${wave + 1} brings these to ${version}: ${listSome(those.map(each => each.metadata.name))}`,
+    );
+
 /** Tries each cluster's own upgrade as a dry run, and notes the clusters, so that none follows unchecked. */
 export async function precheckUpgrade(
   { input: { spec }, previous }: Write<ClusterUpgrade['spec'], ClusterUpgrade['status']>,
@@ -38,6 +53,8 @@ export async function precheckUpgrade(
       role === 'workload' && !metadata.deletionTimestamp && selects(spec.selector, metadata.labels),
   });
   if (!clusters.length) refuse('spec.selector', 'selects no workload cluster');
+  refuseEmptyWave(clusters, spec.strategy);
+  const due = clusters.filter(each => !isAskedFor(each, spec.version));
 
   const limit = pLimit(CHECKS_AT_ONCE);
   const check = async (cluster: Cluster) => {
@@ -53,9 +70,7 @@ export async function precheckUpgrade(
       return { refusals: [`${name}: ${causeOf(error)}`], risks: [], warnings: [] };
     }
   };
-  const results = await Promise.all(
-    clusters.filter(each => !isAskedFor(each, spec.version)).map(each => limit(check, each)),
-  );
+  const results = await Promise.all(due.map(each => limit(check, each)));
   const all = (part: keyof (typeof results)[number]) => [
     ...new Set(results.flatMap(each => each[part])),
   ];
@@ -65,6 +80,6 @@ export async function precheckUpgrade(
     refuse('spec.acceptRisks', `must be set to go on, since ${listSome(all('risks'))}`);
   return {
     verified: { checked: clusters.map(each => each.metadata.uid) },
-    warnings: [...all('risks'), ...all('warnings')],
+    warnings: [...describeWaves(due, spec), ...all('risks'), ...all('warnings')],
   };
 }

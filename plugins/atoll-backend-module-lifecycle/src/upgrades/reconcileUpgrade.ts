@@ -48,9 +48,9 @@ export async function reconcileUpgrade(
 ): Promise<ReconcileResult<ClusterUpgrade['status']>> {
   const { metadata, spec, status } = upgrade;
   const { version } = spec;
+  const finished = { ...ready(`It has brought its clusters to ${version}`), reason: 'Finished' };
   // What becomes of its clusters afterwards is none of its business.
-  if (status.finishedGeneration === metadata.generation)
-    return ready(`It has brought its clusters to ${version}`);
+  if (status.finishedGeneration === metadata.generation) return finished;
   const checked = new Set(status.checked);
   const clusters = await resources.list(clusterKind, {
     where: ({ metadata: { uid, deletionTimestamp } }) => checked.has(uid) && !deletionTimestamp,
@@ -89,7 +89,7 @@ export async function reconcileUpgrade(
     : (plan.unfinished ??
       (plan.awaited.length
         ? notReady('RollingOut', `Waiting until these are ready: ${listSome(plan.awaited)}`)
-        : ready(`It has brought its clusters to ${version}`)));
+        : finished));
   const { wait, requeueAfterMs } = keep(plan);
   const notice = {
     ...{ key: 'stopped', to: [], severity: 'high' as const, description: state.message },

@@ -217,6 +217,14 @@ export class ResourceService {
       caller.platformRole ??
       (name.project ? roleIn(caller, name.project) : 'publicFacts' in this.registration);
     if (!resource && mayKnowNames) throw new NotFoundError(`${described} does not exist`);
-    throw new AccessDenied(kind, name, `${caller.ref} has no role that may see ${described}`);
+    const next =
+      kind.projectOf || name.project
+        ? ". The project's owner, whom the catalog names, can give one"
+        : '';
+    throw new AccessDenied(
+      kind,
+      name,
+      `${caller.ref} has no role that may see ${described}${next}`,
+    );
   }
 }

@@ -2,6 +2,9 @@ import { byName, isObject } from './changedFields';
 import { nameInWords } from './describeProblem';
 import { Resource } from './Resource';
 
+/** They only hold other fields, and no form shows them. */
+const UNSPOKEN = ['provision', 'stringData'];
+
 function inWords(value: unknown): string {
   if (Array.isArray(value)) return value.map(inWords).join(', ') || 'none';
   if (typeof value === 'boolean') return value ? 'on' : 'off';
@@ -53,13 +56,14 @@ function edits(path: string[], from: unknown, to: unknown): string[] {
   const [before, after] = maps;
   if (before && after) {
     return Object.keys({ ...before, ...after }).flatMap(key =>
-      edits([nameInWords(key), ...path], before[key], after[key]),
+      edits(UNSPOKEN.includes(key) ? path : [nameInWords(key), ...path], before[key], after[key]),
     );
   }
   const what = path.join(' of ');
-  if (from === undefined) return [`Set ${what} to ${inWords(to)}`];
-  if (to === undefined) return [`Removed ${what}, which was ${inWords(from)}`];
-  const isSecret = typeof to === 'string' && to.startsWith('secret:');
+  const shown = to ?? from;
+  const isSecret = typeof shown === 'string' && shown.startsWith('secret:');
+  if (from === undefined) return [`Set ${what}${isSecret ? '' : ` to ${inWords(to)}`}`];
+  if (to === undefined) return [`Removed ${what}${isSecret ? '' : `, which was ${inWords(from)}`}`];
   return [`Changed ${what}${isSecret ? '' : ` from ${inWords(from)} to ${inWords(to)}`}`];
 }
 

@@ -81,7 +81,7 @@ export function planRollout(all: RolloutMember[], pace = ONE_BY_ONE): RolloutPla
       return going(`Waiting for ${untried.cluster} to answer, since its wave comes first`);
     const until = pace.wait?.wave === wave ? pace.wait.until : pace.now + pace.waitMs;
     if (until > pace.now) {
-      const begins = `Wave ${wave + 1} begins at ${new Date(until).toISOString()}`;
+      const begins = `Wave ${wave + 1} begins on ${new Date(until).toUTCString()}`;
       return { ...going(begins), wait: { wave, until } };
     }
   }

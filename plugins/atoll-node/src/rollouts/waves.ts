@@ -1,6 +1,7 @@
 import {
   Cluster,
   ClusterUpgrade,
+  refuse,
   RolloutCluster,
   RolloutStrategy,
   selects,
@@ -16,6 +17,17 @@ interface Rollout {
 export function waveOf({ metadata }: Cluster, { waves = [] }: RolloutStrategy = {}): number {
   const index = waves.findIndex(each => selects(each, metadata.labels));
   return index < 0 ? waves.length : index;
+}
+
+/** With a misspelt label in it, a wave's clusters would come last, after those that they should shield. */
+export function refuseEmptyWave(clusters: Cluster[], strategy?: RolloutStrategy): void {
+  const used = new Set(clusters.map(each => waveOf(each, strategy)));
+  const empty = strategy?.waves?.findIndex((_, wave) => !used.has(wave)) ?? -1;
+  if (empty >= 0)
+    refuse(
+      `spec.strategy.waves[${empty}]`,
+      `none of the selected clusters is in wave ${empty + 1}. Correct its labels, or take it out`,
+    );
 }
 
 /** As the status gives it. */

@@ -16,7 +16,7 @@ export function BudgetOffer({ request }: { request: ReturnType<typeof budgetRequ
     : budgetFormPath(project, request.spec.clusters);
   return (
     <div>
-      <ButtonLink variant="secondary" href={pathTo(path)}>
+      <ButtonLink variant="primary" href={pathTo(path)}>
         {isAdmin ? "Open the project's budget" : 'Ask for the budget'}
       </ButtonLink>
     </div>

@@ -2,8 +2,10 @@ import { AdoptableCluster, clusterKind } from '@atoll/backstage-plugin-atoll-com
 import { Alert } from '@backstage/ui';
 import { usePage, useView } from '../api/queries';
 import { FormDialog } from '../forms/FormDialog';
-import { DialogProps } from '../layout/ActionDialog';
+import { ActionDialog, DialogProps } from '../layout/ActionDialog';
 import { ResourceLink } from '../resources/ResourceLink';
+
+const TITLE = 'Adopt a cluster';
 
 const idOf = ({ namespace, name }: AdoptableCluster) => `${namespace}/${name}`;
 
@@ -21,9 +23,18 @@ export function AdoptDialog({ onClose }: DialogProps) {
     data?.items.length === 0 && 'Cluster API has no cluster that Atoll does not manage.',
     ...(data?.items.map(each => each.problem) ?? []),
   ].flatMap(each => each || []);
+  const alerts = problems.map(problem => (
+    <Alert key={problem} status="warning" icon title={problem} mt="2" />
+  ));
+  if (!free.length && problems.length)
+    return (
+      <ActionDialog title={TITLE} onClose={onClose}>
+        {alerts}
+      </ActionDialog>
+    );
   return (
     <FormDialog
-      title="Adopt a cluster"
+      title={TITLE}
       initial={{ chosen: '' }}
       fields={() => [
         { path: 'chosen', label: 'Cluster', isRequired: true, options: free.map(idOf) },
@@ -46,9 +57,7 @@ export function AdoptDialog({ onClose }: DialogProps) {
     >
       Atoll takes over a cluster of Cluster API as it is, and replaces no machine. From then on you
       scale, upgrade and delete it here.
-      {problems.map(problem => (
-        <Alert key={problem} status="warning" icon title={problem} mt="2" />
-      ))}
+      {alerts}
     </FormDialog>
   );
 }

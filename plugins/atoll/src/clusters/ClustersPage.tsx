@@ -5,7 +5,7 @@ import { Actions } from '../layout/Actions';
 import { Note, Panel, Stack } from '../layout/boxes';
 import { CopyableText } from '../layout/CopyableText';
 import { ByParams } from '../resources/ByParams';
-import { formatNodes } from '../resources/formatting';
+import { formatNodes, formatPairs } from '../resources/formatting';
 import { ResourceLink } from '../resources/ResourceLink';
 import { NAME_COLUMN, ResourceTable, STATE_COLUMN } from '../resources/ResourceTable';
 import { AdoptDialog } from './AdoptDialog';
@@ -30,6 +30,12 @@ function Clusters() {
   );
   return (
     <Panel title="Clusters" action={mayAdd && add}>
+      {mayAdd && (
+        <Note>
+          Import a cluster that the hub can dial, and register one that it cannot. Adopt one that
+          Cluster API runs, to scale and upgrade it here.
+        </Note>
+      )}
       <ResourceTable
         kind={clusterKind}
         what="clusters"
@@ -43,7 +49,15 @@ function Clusters() {
           { column: 'set', label: 'set' },
         ]}
         columns={[
-          NAME_COLUMN,
+          {
+            ...NAME_COLUMN,
+            cell: ({ kind, metadata: { name, labels } }) => (
+              <>
+                <ResourceLink kind={kind} name={name} />
+                <Note>{formatPairs(labels, '=')}</Note>
+              </>
+            ),
+          },
           {
             label: 'Type',
             sort: 'role',
@@ -54,7 +68,12 @@ function Clusters() {
               </>
             ),
           },
-          { label: 'Version', sort: 'version', cell: ({ status }) => status.version },
+          {
+            label: 'Version',
+            sort: 'version',
+            isMinor: true,
+            cell: ({ status }) => status.version,
+          },
           { label: 'Nodes', isMinor: true, cell: formatNodes },
           {
             label: 'Cluster set',

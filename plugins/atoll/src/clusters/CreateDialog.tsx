@@ -2,6 +2,7 @@ import {
   ClusterClass,
   clusterKind,
   clusterSetKind,
+  isReady,
   Provision,
   readyCondition,
 } from '@atoll/backstage-plugin-atoll-common';
@@ -15,6 +16,7 @@ import { FormDialog } from '../forms/FormDialog';
 import { DialogProps } from '../layout/ActionDialog';
 import { pathOf, useAtollPath } from '../resources/ResourceLink';
 import {
+  CLUSTER_LABELS,
   CONTROL_PLANE_REPLICAS,
   ENGINE_MARKS,
   HOSTED_SETTINGS,
@@ -96,6 +98,7 @@ export function CreateDialog({ onClose }: DialogProps) {
     const isHosted = provision.controlPlane?.type === 'hosted';
     return [
       { path: 'metadata.name', label: 'Name', isRequired: true },
+      CLUSTER_LABELS,
       Boolean(mayHost) && {
         path: `${CONTROL_PLANE}.type`,
         label: 'Control plane',
@@ -108,13 +111,15 @@ export function CreateDialog({ onClose }: DialogProps) {
         isRequired: true,
         placeholder: isPending ? 'Loading' : undefined,
         description: chosen
-          ? readyCondition(chosen)?.message
+          ? isReady(chosen)
+            ? undefined
+            : readyCondition(chosen)?.message
           : isPending || error || classes.length
             ? undefined
             : 'The global cluster has no ClusterClass.',
         options: classes.map(each => ({
           id: idOf(each),
-          label: `${each.metadata.name}, in ${each.spec.namespace} (${each.spec.infrastructure === 'upi' ? 'upi: on your machines' : 'ipi: makes its machines'})`,
+          label: `${each.metadata.name}, in the namespace ${each.spec.namespace} (${each.spec.infrastructure === 'upi' ? 'upi: on your machines' : 'ipi: makes its machines'})`,
         })),
       },
       ...(isHosted

@@ -6,6 +6,7 @@ import { deleteAction } from '../resources/DeleteDialog';
 import { confirmAction, editAction } from '../resources/resourceActions';
 import { ImportDialog } from './ImportDialog';
 import { engineAction, scaleAction, upgradeAction } from './provisionActions';
+import { CLUSTER_LABELS } from './provisionFields';
 import { RegisterDialog } from './RegisterDialog';
 
 const joinAction = ({ metadata: { name } }: Cluster): Action => ({
@@ -47,13 +48,7 @@ export function clusterActions(cluster: Cluster, verbs: string[]) {
         fields: () => [
           { path: 'spec.description', label: 'Description' },
           { path: 'spec.owner', label: 'Owner', placeholder: 'group:default/platform' },
-          {
-            path: 'metadata.labels',
-            label: 'Labels',
-            type: 'yaml',
-            placeholder: 'env: prod',
-            description: 'Rollouts and upgrades select clusters by these.',
-          },
+          CLUSTER_LABELS,
           {
             path: 'spec.links',
             label: 'Links',

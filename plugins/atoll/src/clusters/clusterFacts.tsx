@@ -1,6 +1,7 @@
-import { Cluster, networkOf } from '@atoll/backstage-plugin-atoll-common';
+import { Cluster, networkOf, WorkerPool } from '@atoll/backstage-plugin-atoll-common';
 import { Link } from '@backstage/ui';
 import { Note } from '../layout/boxes';
+import { lines } from '../layout/Facts';
 import { Status } from '../layout/Status';
 import { DroppedPackets } from '../network/DroppedPackets';
 import { formatMemory, formatNodes, formatPairs, shortRef } from '../resources/formatting';
@@ -13,6 +14,9 @@ const ROLES: Record<string, string> = {
 };
 
 export const roleInWords = (role: string) => ROLES[role] ?? role;
+
+const describePool = ({ name, replicas, autoscale }: WorkerPool) =>
+  `${name}: ${autoscale ? `${autoscale.min} to ${autoscale.max}, autoscaled` : replicas}`;
 
 export function clusterFacts(cluster: Cluster) {
   const { metadata, spec, status } = cluster;
@@ -27,6 +31,7 @@ export function clusterFacts(cluster: Cluster) {
     Description: spec.description,
     Type: [roleInWords(spec.role), ...origin].filter(Boolean).join(', '),
     Class: spec.provision?.class,
+    Pools: lines(spec.provision?.workers?.map(describePool)),
     Version: status.version && `${status.distribution} ${status.version}`,
     Nodes: formatNodes(cluster),
     Capacity:

@@ -26,17 +26,30 @@ export const workerPools = (classes?: string[]): Field => ({
     blank: { replicas: 1 },
     fields: at => [
       { path: `${at}.name`, label: 'Pool', isRequired: true },
-      { path: `${at}.replicas`, label: 'Machines', type: 'number', placeholder: 'Autoscaled' },
-      { path: `${at}.class`, label: 'Worker class', options: classes, placeholder: 'The default' },
+      {
+        path: `${at}.replicas`,
+        label: 'Machines',
+        type: 'number',
+        placeholder: 'Autoscaled',
+        excludes: `${at}.autoscale`,
+      },
       {
         path: `${at}.autoscale.min`,
         label: 'Autoscale from',
         type: 'number',
         isOptionalPart: true,
+        excludes: `${at}.replicas`,
       },
-      { path: `${at}.autoscale.max`, label: 'Autoscale to', type: 'number', isOptionalPart: true },
+      {
+        path: `${at}.autoscale.max`,
+        label: 'Autoscale to',
+        type: 'number',
+        isOptionalPart: true,
+        excludes: `${at}.replicas`,
+      },
+      { path: `${at}.class`, label: 'Worker class', options: classes, placeholder: 'The default' },
       { path: `${at}.failureDomain`, label: 'Failure domain', placeholder: 'Any' },
-      { path: `${at}.labels`, label: 'Node labels', type: 'yaml', placeholder: 'disk: ssd' },
+      { path: `${at}.labels`, label: 'Node labels', type: 'pairs', placeholder: 'disk: ssd' },
       {
         path: `${at}.taints`,
         label: 'Taints',
@@ -47,22 +60,30 @@ export const workerPools = (classes?: string[]): Field => ({
   },
 });
 
+export const CLUSTER_LABELS: Field = {
+  path: 'metadata.labels',
+  label: 'Labels',
+  type: 'pairs',
+  placeholder: 'env=prod',
+  description: 'Rollouts and upgrades select clusters by these.',
+};
+
 export const ENGINE_MARKS: Field[] = [
   {
     path: `${PROVISION}.labels`,
     label: "Labels for the engine's object",
-    type: 'yaml',
+    type: 'pairs',
     placeholder: 'cni: calico',
     description: 'Add-on controllers, such as ClusterResourceSet, select clusters by these.',
   },
-  { path: `${PROVISION}.annotations`, label: "Annotations for the engine's object", type: 'yaml' },
+  { path: `${PROVISION}.annotations`, label: "Annotations for the engine's object", type: 'pairs' },
 ];
 
 export const HOSTED_SETTINGS: Field[] = [
   {
     path: `${PROVISION}.controlPlane.serviceAnnotations`,
     label: 'Annotations for its Service',
-    type: 'yaml',
+    type: 'pairs',
     description: 'Such as to ask for an internal load balancer.',
   },
   {

@@ -1,5 +1,4 @@
-import { ClusterUpgrade, clusterUpgradeKind } from '@atoll/backstage-plugin-atoll-common';
-import { stringify } from 'yaml';
+import { ClusterUpgrade, clusterUpgradeKind, isReady } from '@atoll/backstage-plugin-atoll-common';
 import { useMayCreate } from '../api/queries';
 import { Field } from '../forms/Field';
 import { FormDialog } from '../forms/FormDialog';
@@ -13,7 +12,12 @@ import { editAction } from '../resources/resourceActions';
 import { DetailProps, ResourceDetail } from '../resources/ResourceDetail';
 import { AtollLink, ResourceLink } from '../resources/ResourceLink';
 import { NAME_COLUMN, ResourceTable, STATE_COLUMN } from '../resources/ResourceTable';
-import { describeStrategy, selectorField, STRATEGY } from '../resources/rolloutFields';
+import {
+  describeSelector,
+  describeStrategy,
+  selectorField,
+  STRATEGY,
+} from '../resources/rolloutFields';
 import { RolloutPanel } from '../resources/RolloutPanel';
 import { VERSION } from './provisionFields';
 
@@ -41,6 +45,7 @@ const UpgradeDialog = ({ onClose }: DialogProps) => (
       ...FIELDS,
     ]}
     submitLabel="Upgrade"
+    warnsFirst
     submit={(document, hub, options) => hub.create(kind, document, options)}
     showResult={({ resource }) => (
       <div>
@@ -79,12 +84,13 @@ export function UpgradesPanel() {
 }
 
 const actionsOf = (upgrade: ClusterUpgrade, verbs: string[]) => [
-  verbs.includes('update') && editAction(kind, upgrade, { label: 'Change', fields: () => FIELDS }),
+  verbs.includes('update') &&
+    editAction(kind, upgrade, { label: 'Change', fields: () => FIELDS, warnsFirst: true }),
   verbs.includes('delete') &&
     deleteAction({
       kind,
       resource: upgrade,
-      label: 'Delete',
+      label: isReady(upgrade) ? 'Delete' : 'Stop and delete',
       effect: 'No further cluster begins. Those that have begun go on, and all keep their version.',
     }),
 ];
@@ -94,6 +100,7 @@ export const UpgradeDetail = (props: DetailProps) => (
     {...props}
     kind={kind}
     above={<AtollLink to="clusters">Clusters</AtollLink>}
+    titleOf={({ metadata }) => `The upgrade ${metadata.name}`}
     actionsOf={actionsOf}
   >
     {upgrade => (
@@ -102,7 +109,7 @@ export const UpgradeDetail = (props: DetailProps) => (
           <Facts
             facts={{
               Version: upgrade.spec.version,
-              Selector: <code>{stringify(upgrade.spec.selector)}</code>,
+              Clusters: describeSelector(upgrade.spec.selector),
               Pace: describeStrategy(upgrade.spec.strategy),
             }}
           />

@@ -23,7 +23,7 @@ import { HistoryPanel } from '../resources/HistoryPanel';
 import { confirmAction, editAction } from '../resources/resourceActions';
 import { DetailProps, ResourceDetail } from '../resources/ResourceDetail';
 import { AtollLink, ResourceLink } from '../resources/ResourceLink';
-import { describeStrategy } from '../resources/rolloutFields';
+import { describeSelector, describeStrategy } from '../resources/rolloutFields';
 import { RolloutPanel } from '../resources/RolloutPanel';
 import { releaseFields, ROLLOUT_FIELDS, SELECTOR } from './InstallDialog';
 
@@ -180,7 +180,7 @@ export function RolloutDetail(props: DetailProps) {
               resource={rollout}
               facts={{
                 Version: rollout.spec.version ?? rollout.status.pinnedVersion,
-                Selector: <code>{stringify(rollout.spec.selector)}</code>,
+                Clusters: describeSelector(rollout.spec.selector),
                 Pace: describeStrategy(rollout.spec.strategy),
               }}
             />

@@ -48,6 +48,7 @@ export const FORM_FIELDS: FormField[] = [
   formField('cluster', 'AtollClusterPicker', () =>
     import('./ClusterPicker').then(m => m.ClusterPicker),
   ),
+  formField('pairs', 'AtollPairs', () => import('./Pairs').then(m => m.Pairs)),
   {
     ...formField('check', 'AtollCheck', () => import('./Check').then(m => m.Check)),
     async validation(template, field, { apiHolder, formData }) {
@@ -56,7 +57,7 @@ export const FORM_FIELDS: FormField[] = [
       // The field itself says what is wrong.
       if (hub)
         await dryRun(String(template), formData, hub).catch(() =>
-          field.addError('The hub would refuse this'),
+          field.addError('The hub would refuse this. Mend what it names, and review again'),
         );
     },
   },

@@ -3,6 +3,7 @@ import get from 'lodash/get';
 import set from 'lodash/fp/set';
 import toPath from 'lodash/toPath';
 import { parse } from 'yaml';
+import { parsePairs } from './parsePairs';
 
 interface Option {
   id: string;
@@ -14,13 +15,15 @@ export interface Field {
   path: string;
   label: string;
   /** Default: text, or a choice if there are options. */
-  type?: 'number' | 'long' | 'yaml' | 'switch' | 'several' | 'member';
+  type?: 'number' | 'long' | 'yaml' | 'pairs' | 'switch' | 'several' | 'member';
   options?: (string | Option)[];
   description?: string;
   placeholder?: string;
   /** What a switch shows until it is touched. */
   preset?: unknown;
   isRequired?: boolean;
+  /** The path of what is emptied when this is filled in. */
+  excludes?: string;
   /** The object that holds it is left out while all of its fields are empty. */
   isOptionalPart?: boolean;
   /** Makes it a list, whose items have these fields. */
@@ -74,7 +77,8 @@ export function finish<Document extends object>(document: Document, fields: Fiel
       return set(path, value.trim(), result);
     if (!(value instanceof TypedYaml)) return result;
     try {
-      return set(path, (parse(value.text) as unknown) ?? undefined, result);
+      const parsed = type === 'pairs' ? parsePairs(value.text) : (parse(value.text) as unknown);
+      return set(path, parsed ?? undefined, result);
     } catch (error) {
       throw new InvalidResourceError({
         field: path,

@@ -9,6 +9,7 @@ import { MemberInput } from './MemberInput';
 
 const SEARCH_FROM = 10;
 const NONE = ' ';
+const WIDE: Field['type'][] = ['member', 'pairs', 'yaml'];
 
 interface FieldInputProps {
   field: Field;
@@ -86,12 +87,13 @@ export function FieldInput({ field, value, problem, autoFocus, onChange }: Field
             <Note>{description}</Note>
           </>
         );
+      case 'pairs':
       case 'yaml': {
         const saved = value === undefined ? '' : stringify(value).replace(/^\{\}\n$/, '');
         return (
           <TextAreaField
             {...shared}
-            rows={4}
+            rows={type === 'pairs' ? 2 : 4}
             value={value instanceof TypedYaml ? value.text : saved}
             onChange={typed => onChange(typed ? new TypedYaml(typed) : undefined)}
           />
@@ -129,7 +131,7 @@ export function FieldInput({ field, value, problem, autoFocus, onChange }: Field
   }
 
   return (
-    <div style={{ minWidth: 0 }}>
+    <div style={{ minWidth: 0, gridColumn: WIDE.includes(type) ? 'span 2' : undefined }}>
       {input()}
       <Problem id={id}>{problem}</Problem>
     </div>

@@ -1,6 +1,7 @@
 import { Box, Button, ButtonIcon, Text } from '@backstage/ui';
 import { RiAddLine, RiDeleteBinLine } from '@remixicon/react';
 import get from 'lodash/get';
+import { useState } from 'react';
 import { Note, Stack } from '../layout/boxes';
 import { Field, itemPaths } from './Field';
 import { FieldInput, Problem } from './FieldInput';
@@ -29,6 +30,7 @@ interface FieldsProps {
 
 export function Fields({ fields, focusFirst, ...form }: FieldsProps) {
   const { document, problems, onChange } = form;
+  const [added, setAdded] = useState<string>();
   return fields.map((field, position) => {
     const { path, label, items } = field;
     const value: unknown = get(document, path);
@@ -40,7 +42,10 @@ export function Fields({ fields, focusFirst, ...form }: FieldsProps) {
           value={value}
           autoFocus={focusFirst && !position}
           problem={problems.get(path)}
-          onChange={next => onChange(path, next)}
+          onChange={next => {
+            if (field.excludes && next !== undefined) onChange(field.excludes, undefined);
+            onChange(path, next);
+          }}
         />
       );
 
@@ -65,7 +70,7 @@ export function Fields({ fields, focusFirst, ...form }: FieldsProps) {
               style={ITEM}
             >
               <div style={ITEM_FIELDS}>
-                <Fields {...form} fields={items.fields(at)} />
+                <Fields {...form} fields={items.fields(at)} focusFirst={at === added} />
               </div>
               <ButtonIcon
                 variant="tertiary"
@@ -79,7 +84,10 @@ export function Fields({ fields, focusFirst, ...form }: FieldsProps) {
             <Button
               variant="secondary"
               iconStart={<RiAddLine />}
-              onPress={() => onChange(path, [...list, items.blank])}
+              onPress={() => {
+                setAdded(`${path}[${list.length}]`);
+                onChange(path, [...list, items.blank]);
+              }}
             >{`Add a ${items.noun}`}</Button>
           </div>
         </Stack>

@@ -14,6 +14,7 @@ import { ReactNode, useEffect, useRef, useState } from 'react';
 import { useHub } from '../api/queries';
 import { BudgetOffer } from '../budgets/BudgetOffer';
 import { ActionDialog, DialogProps } from '../layout/ActionDialog';
+import { Stack } from '../layout/boxes';
 import { Confirmation } from '../layout/Confirmation';
 import { Finding, Findings } from '../layout/Findings';
 import { allFields, fieldFor, FieldsOf, finish } from './Field';
@@ -33,6 +34,8 @@ interface FormDialogProps<Document, Result> extends DialogProps {
   isDestructive?: boolean;
   /** Adds a button that sends it as a dry run. */
   hasCheck?: boolean;
+  /** Sends a dry run first, and stops to show its warnings if it has any. */
+  warnsFirst?: boolean;
   submit(document: Document, hub: AtollClient, options: WriteOptions): Promise<Result>;
   /** Shown in place of the form once it is accepted. Without it, the dialog closes. */
   showResult?(result: Result): ReactNode;
@@ -70,17 +73,20 @@ export function FormDialog<Document extends object, Result extends Outcome | und
         confirm: typed.trim() || undefined,
       }),
     onError: failure => setUnconfirmed(failure.unconfirmed?.[0] ?? unconfirmed),
-    onSuccess: (result, dryRun) => dryRun || showResult || result?.warnings?.length || onClose(),
+    onSuccess(result, dryRun) {
+      const isSilent = !result?.warnings?.length;
+      if (dryRun && isSilent && props.warnsFirst) mutate(false);
+      else if (!dryRun && !showResult && (isSilent || props.warnsFirst)) onClose();
+    },
   });
   const start = useRef<HTMLDivElement>(null);
-  useEffect(
-    () =>
-      start.current
-        ?.closest('form')
-        ?.querySelector<HTMLElement>('[data-invalid] :is(input, textarea, button)')
-        ?.focus(),
-    [error],
-  );
+  useEffect(() => {
+    const form = start.current?.closest('form');
+    const invalid = form?.querySelector<HTMLElement>('[data-invalid] :is(input, textarea, button)');
+    invalid?.focus();
+    (invalid ?? form?.querySelector('[data-warnings]'))?.scrollIntoView({ block: 'center' });
+  }, [error, data]);
+  const hasWarned = Boolean(props.warnsFirst && wasDryRun && isSuccess);
 
   const warnings = data?.warnings?.map(warning => (
     <Alert key={warning} status="warning" icon title={warning} />
@@ -89,7 +95,7 @@ export function FormDialog<Document extends object, Result extends Outcome | und
     return (
       <ActionDialog title={title} onClose={onClose}>
         {showResult?.(data) ?? <div>It is saved.</div>}
-        {warnings}
+        {!props.warnsFirst && warnings}
       </ActionDialog>
     );
   }
@@ -118,11 +124,11 @@ export function FormDialog<Document extends object, Result extends Outcome | und
       error={error?.checks?.length || error?.unconfirmed?.length ? undefined : unplaced}
       onClose={onClose}
       submit={{
-        label: props.submitLabel,
+        label: hasWarned ? `Confirm and ${props.submitLabel.toLowerCase()}` : props.submitLabel,
         isDestructive: props.isDestructive || Boolean(unconfirmed),
         isDisabled: unconfirmed && typed.trim() !== unconfirmed.name,
-        isPending: isPending && !wasDryRun,
-        run: () => mutate(false),
+        isPending: isPending && (!wasDryRun || props.warnsFirst),
+        run: () => mutate(Boolean(props.warnsFirst) && !hasWarned && !unconfirmed),
       }}
       otherActions={
         props.hasCheck && (
@@ -148,7 +154,7 @@ export function FormDialog<Document extends object, Result extends Outcome | und
           if (!isPending) reset();
           setUnconfirmed(undefined);
           setTyped('');
-          setDocument(set(path, value, document));
+          setDocument(current => set(path, value, current));
         }}
       />
       <BudgetOffer request={budgetRequestFor(error?.problems)} />
@@ -157,7 +163,11 @@ export function FormDialog<Document extends object, Result extends Outcome | und
           <Findings findings={checks} />
         </div>
       )}
-      {warnings}
+      {Boolean(warnings?.length) && (
+        <div role="status" data-warnings>
+          <Stack>{warnings}</Stack>
+        </div>
+      )}
       {unconfirmed && <Confirmation {...unconfirmed} typed={typed} onChange={setTyped} />}
     </ActionDialog>
   );

@@ -47,11 +47,11 @@ const fieldsIn = (project = '') =>
           ],
         },
       },
-      { path: 'spec.labels', label: 'Labels', type: 'yaml', placeholder: 'cost-centre: shop' },
+      { path: 'spec.labels', label: 'Labels', type: 'pairs', placeholder: 'cost-centre: shop' },
       {
         path: 'spec.annotations',
         label: 'Annotations',
-        type: 'yaml',
+        type: 'pairs',
         placeholder: 'example.com/contact: shop',
       },
     ];
@@ -92,6 +92,7 @@ function actionsOf(namespace: ProjectNamespace, verbs: string[]) {
     mayEdit &&
       editAction(kind, namespace, {
         label: 'Members',
+        warnsFirst: true,
         fields: () => [
           membersField(
             'Members of this namespace alone',

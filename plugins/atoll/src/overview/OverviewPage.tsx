@@ -162,6 +162,14 @@ export function OverviewPage() {
                   )}
                 </AttentionPanel>
                 <AttentionPanel
+                  title="Namespaces that are not ready"
+                  kind={projectNamespaceKind}
+                  query={NOT_READY}
+                  all="projects"
+                >
+                  {withState}
+                </AttentionPanel>
+                <AttentionPanel
                   title="Cluster sets that are not ready"
                   kind={clusterSetKind}
                   query={NOT_READY}

@@ -19,7 +19,7 @@ import { DetailProps, ResourceDetail } from '../resources/ResourceDetail';
 import { AtollLink, ResourceLink } from '../resources/ResourceLink';
 import { PagedTable } from '../tables/PagedTable';
 import { BudgetMeters } from './Budget';
-import { editBudget, editMembers, editPolicy } from './projectActions';
+import { editBudget, editMembers, editPolicy, ROLES_IN_WORDS } from './projectActions';
 
 interface PartProps {
   project: Project;
@@ -91,6 +91,7 @@ function MembersPanel({ project, mayEdit }: PartProps) {
   }));
   return (
     <Panel title="Members" action={<Actions actions={[mayEdit && editMembers(project)]} />}>
+      <Note>{ROLES_IN_WORDS}</Note>
       <PagedTable<(typeof members)[number]>
         what="members"
         queryKey={['members', project.metadata.uid, project.metadata.generation]}

@@ -29,10 +29,13 @@ export function quotaFields(
   }));
 }
 
-export const membersField = (label: string, description?: string): Field => ({
+export const ROLES_IN_WORDS =
+  'A viewer reads a namespace, but not its Secrets. A developer also runs and changes what is in it. An admin also gives others access there, and as an admin of the project manages its namespaces, members and requests.';
+
+export const membersField = (label: string, description: string): Field => ({
   path: 'spec.members',
   label,
-  description,
+  description: `${description} ${ROLES_IN_WORDS}`,
   items: {
     noun: 'member',
     blank: { role: 'developer' },
@@ -70,6 +73,7 @@ export const editBudget = (project: Project) =>
 export const editMembers = (project: Project) =>
   editAction(projectKind, project, {
     label: 'Edit members',
+    warnsFirst: true,
     fields: () => [
       {
         path: 'spec.owner',
@@ -116,22 +120,23 @@ export const editPolicy = (project: Project) =>
       {
         path: 'spec.policy.labels',
         label: 'Namespace labels',
-        type: 'yaml',
+        type: 'pairs',
         placeholder: 'cost-centre: shop',
       },
       {
         path: 'spec.policy.annotations',
         label: 'Namespace annotations',
-        type: 'yaml',
+        type: 'pairs',
         placeholder: 'example.com/contact: shop',
       },
       {
         path: 'spec.policy.objects',
         label: 'Objects in every namespace',
         type: 'yaml',
-        description: "A list. A Secret's values are encrypted, and show as references afterwards.",
+        description:
+          "A list of Secrets, ConfigMaps, NetworkPolicies and the like. For a pull secret, paste what kubectl get secret NAME -o yaml prints. All pods use it if you also list the ServiceAccount default with its imagePullSecrets. A Secret's values are encrypted, and show as references afterwards.",
         placeholder:
-          '- { apiVersion: v1, kind: ConfigMap, metadata: { name: proxy }, data: { port: "3128" } }',
+          '- { apiVersion: v1, kind: ServiceAccount, metadata: { name: default }, imagePullSecrets: [{ name: registry }] }',
       },
     ],
   });

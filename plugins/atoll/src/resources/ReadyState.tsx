@@ -30,6 +30,9 @@ export function ReadyState({ resource, isBrief, children }: Props) {
     <div>
       <Status tone={ready ? 'good' : toneOf(shown)}>{inWords(shown)}</Status>
       {children ?? (!(isBrief && ready) && <Note>{message}</Note>)}
+      {shown === 'DeliveryFailed' && (
+        <Note>Atoll keeps trying. If this lasts, a platform admin must mend it.</Note>
+      )}
     </div>
   );
 }

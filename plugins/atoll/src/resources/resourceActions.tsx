@@ -37,13 +37,15 @@ export function editAction<Spec, Status>(
   {
     fields = () => [],
     submitLabel = 'Save',
+    warnsFirst,
     ...offer
-  }: Offer & { fields?: FieldsOf<{ spec: Spec }>; submitLabel?: string },
+  }: Offer & { fields?: FieldsOf<{ spec: Spec }>; submitLabel?: string; warnsFirst?: boolean },
 ): Action {
   return formAction<{ metadata: Resource['metadata']; spec: Spec }>(offer, metadata.name, {
     initial: { metadata, spec },
     fields,
     submitLabel,
+    warnsFirst,
     submit: (document, hub, options) => saveEdit(hub, kind, metadata, document, options),
   });
 }

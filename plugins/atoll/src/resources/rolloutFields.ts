@@ -1,10 +1,14 @@
-import { RolloutStrategy } from '@atoll/backstage-plugin-atoll-common';
+import { ClusterUpgrade, RolloutStrategy } from '@atoll/backstage-plugin-atoll-common';
+import toPath from 'lodash/toPath';
 import { Field } from '../forms/Field';
+import { formatPairs } from './formatting';
+
+const OPERATORS = { In: 'is', NotIn: 'is not', Exists: 'is set', DoesNotExist: 'is not set' };
 
 export const selectorField = (description: string): Field => ({
   path: 'spec.selector.matchLabels',
   label: 'Cluster labels',
-  type: 'yaml',
+  type: 'pairs',
   placeholder: 'env: prod',
   description: `One on each line, as env: prod. ${description}`,
 });
@@ -20,8 +24,8 @@ export const STRATEGY: Field[] = [
       fields: at => [
         {
           path: `${at}.matchLabels`,
-          label: 'Its labels',
-          type: 'yaml',
+          label: `Labels of wave ${Number(toPath(at).at(-1)) + 1}`,
+          type: 'pairs',
           placeholder: 'ring: canary',
         },
       ],
@@ -42,6 +46,16 @@ export const STRATEGY: Field[] = [
     isOptionalPart: true,
   },
 ];
+
+export function describeSelector({
+  matchLabels,
+  matchExpressions = [],
+}: ClusterUpgrade['spec']['selector']) {
+  const terms = matchExpressions.map(({ key, operator, values = [] }) =>
+    [key, OPERATORS[operator], values.join(' or ')].join(' ').trim(),
+  );
+  return [formatPairs(matchLabels, '='), ...terms].filter(Boolean).join(', ') || 'All that suit';
+}
 
 export function describeStrategy({ waves = [], atOnce = 1, waitSeconds }: RolloutStrategy = {}) {
   const wait = waitSeconds && `${waitSeconds} s between waves`;

@@ -4,7 +4,6 @@ import {
   budgetFormPath,
   budgetRequestFor,
   describeProblem,
-  describeResource,
   KindSummary,
   readyCondition,
   waitUntilSettled,
@@ -39,7 +38,7 @@ export async function submitResource(
     .catch(inFormWords);
   const settled = isDryRun ? undefined : await waitUntilSettled(hub, kind, resource, WAIT_MS);
   const state = settled ? (readyCondition(settled)?.message ?? '') : 'Accepted in a dry run';
-  const summary = `${describeResource(kind.kind, resource.metadata)}: ${state}`;
+  const summary = `${resource.metadata.name}: ${state}`;
   const lines = [summary, ...warnings.filter(warning => !state.includes(warning))];
   for (const line of lines) logger.info(line);
   return lines.join('\n\n');

@@ -4,7 +4,8 @@ import {
   extensionRolloutKind,
   refuse,
 } from '@atoll/backstage-plugin-atoll-common';
-import { listSome, registerKind } from '@atoll/backstage-plugin-atoll-node';
+import { listSome, refuseEmptyWave, registerKind } from '@atoll/backstage-plugin-atoll-node';
+import { isSame } from '@atoll/kube';
 import { hideSecrets } from '../../values/secretValues';
 import { ExtensionParts } from '../ExtensionParts';
 import { precheckRelease, refuseChanges, requireEntry } from '../precheckRelease';
@@ -47,7 +48,12 @@ export const rolloutRegistration = (parts: ExtensionParts) =>
           : ['It selects none of the clusters as they are labelled before this change'],
       };
     },
-    async admit({ input }, resources) {
+    async admit({ input, previous }, resources) {
+      const entry = requireEntry(parts.catalog, input.spec.extension);
+      const targets = targetsOf(input.spec, entry, await resources.list(clusterKind));
+      const { strategy } = input.spec;
+      if (targets.length && !isSame(strategy?.waves, previous?.spec.strategy?.waves))
+        refuseEmptyWave(targets, strategy);
       const exposure = await findExposure(input.spec, resources);
       if (exposure) refuse('spec.namespace', exposure);
     },
