@@ -274,7 +274,7 @@ test('deleting asks for the name, and is refused while a project has a namespace
   expect(await admin.list(extensionInstallKind)).toEqual([]);
 });
 
-test('a released cluster goes on running, and its name stays taken', async () => {
+test('a released cluster goes on running, and can be adopted again as it is', async () => {
   await apply('south', { ...NORTH, version: 'v1.34.3', variables: { kubeProxy: 'nftables' } });
   await ready('south');
   await atollctl('delete cluster south --release --yes');
@@ -283,5 +283,7 @@ test('a released cluster goes on running, and its name stays taken', async () =>
   ]);
   expect(await serverVersion('south')).toBe('v1.34.3');
   await expect(apply('south', NORTH)).rejects.toThrow('has a cluster default/south already');
+  const { spec } = await capiCluster('south');
   await atollctl('adopt south --wait');
+  expect((await capiCluster('south')).spec).toEqual(spec);
 });

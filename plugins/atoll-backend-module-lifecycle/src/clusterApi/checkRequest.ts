@@ -107,6 +107,7 @@ export const checkRequest: ClusterProvider['check'] = async (request, previous, 
     client,
     ENGINE,
     clusterManifest(request, namespace, capiClass, live),
+    Boolean(adopted),
   );
   return {
     ...{ infrastructure, machinesVariable, managementCluster: host, namespace },

@@ -1,5 +1,5 @@
 import { ClusterTask } from '@atoll/backstage-plugin-atoll-node';
-import { describeObject, HUB_MANAGER, isSame, ObjectName } from '@atoll/kube';
+import { describeObject, HUB_MANAGER, isSame, ObjectName, ownerOf } from '@atoll/kube';
 import { omit } from 'lodash';
 import { capiTypes } from './clusterApiTypes';
 
@@ -15,9 +15,12 @@ export const takeOverPoolsTask: ClusterTask<ObjectName & { uid: string }, void> 
     const client = await context.client();
     const live = await client.get(capiTypes.cluster, name);
     const { managedFields: claims = [], resourceVersion } = live?.metadata ?? {};
-    const managedFields = claims.map(each =>
-      each.manager === HUB_MANAGER ? each : omit(each, POOLS),
-    );
+    // What a hub wrote before it released the cluster must stay too, as anyone else's fields do.
+    const earlier = live && !ownerOf(live) && `atoll-released-${live.metadata.generation}`;
+    const managedFields = claims.map(each => {
+      if (each.manager !== HUB_MANAGER) return omit(each, POOLS);
+      return earlier ? { ...omit(each, POOLS), manager: earlier } : each;
+    });
     if (live?.metadata.uid === uid && !isSame(claims, managedFields)) {
       await context.permit(`Take over the pools of ${describeObject(live)}`);
       await client.mergePatch(live, { metadata: { resourceVersion, managedFields } });

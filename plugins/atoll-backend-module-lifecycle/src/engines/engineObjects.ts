@@ -56,15 +56,18 @@ export async function globalClusterOf(resources: ResourceReader): Promise<string
   return (await findGlobalCluster(resources))?.metadata.name;
 }
 
-/** Lets the engine's own schema and webhooks judge, without storing anything. */
+/**
+ * Lets the engine's own schema and webhooks judge, without storing anything.
+ * The fields that the hub set before and now leaves out are dropped, as they will be, except in an adoption.
+ */
 export async function dryRun<T extends KubeObject>(
   client: KubeClient,
   engine: string,
   manifest: Manifest,
+  isAdopting = false,
 ): Promise<T> {
   try {
-    // Under the name that it is then written with, so that the fields which it drops are dropped here too.
-    return await client.tryApply<T>(manifest, HUB_MANAGER);
+    return await client.tryApply<T>(manifest, isAdopting ? 'atoll-adoption' : HUB_MANAGER);
   } catch (error) {
     if (error instanceof KubeError)
       refuse(

@@ -8,6 +8,7 @@ import { RemoteSource } from '@atoll/backstage-plugin-atoll-node';
 import { describeObject, KubeConnection, Manifest, messageOf, toKubeconfig } from '@atoll/kube';
 import { pick } from 'lodash';
 import pLimit from 'p-limit';
+import { Launcher } from './Launcher';
 import { objectsIn } from './releases/chartObjects';
 
 const run = promisify(execFile);
@@ -73,6 +74,7 @@ async function archiveIn(home: string): Promise<Buffer> {
 
 /** Runs the real Helm. Credentials are in private files or on standard input, as values are. */
 export class Helm {
+  readonly #launcher = new Launcher();
   #running = new AbortController();
   /** Each run takes some 60 MB. Those that wait for a cluster do not hold up those that only compute. */
   readonly #slots = { onCluster: pLimit(16), local: pLimit(4) };
@@ -224,17 +226,16 @@ export class Helm {
   ): Promise<string> {
     try {
       const signal = AbortSignal.any([this.#running.signal, ...(own ? [own] : [])]);
-      return await this.#slots[env?.KUBECONFIG ? 'onCluster' : 'local'](async () => {
-        const running = run(this.binary, args, {
-          // The hub's own HELM_* and proxy variables must not redirect it.
-          env: { PATH: process.env.PATH, HOME: home, ...env },
-          signal,
-          timeout,
-          maxBuffer: 64 * 2 ** 20,
-        });
-        running.child.stdin?.on('error', () => {}).end(input);
-        return (await running).stdout;
-      });
+      // The hub's own HELM_* and proxy variables must not redirect it.
+      const launch = {
+        input,
+        signal,
+        timeout,
+        env: { PATH: process.env.PATH, HOME: home, ...env },
+      };
+      return await this.#slots[env?.KUBECONFIG ? 'onCluster' : 'local'](() =>
+        this.#launcher.run(this.binary, args, launch),
+      );
     } catch (error) {
       const { stderr, killed } = error as { stderr?: string; killed?: boolean };
       const cause = own?.aborted
