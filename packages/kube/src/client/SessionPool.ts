@@ -2,10 +2,14 @@ import { once } from 'node:events';
 import { ClientHttp2Session, ClientHttp2Stream, connect } from 'node:http2';
 import { dial } from '../connection/dial';
 import { KubeConnection } from '../connection/KubeConnection';
+import { DialQueue } from './DialQueue';
 import { endWhenSilent } from './endWhenSilent';
 
 /** What an API server allows on one connection, unless it says less. */
 const MAX_STREAMS = 100;
+
+/** Servers that are down have a queue of their own, and so hold up no other. */
+const QUEUES = { first: new DialQueue(), again: new DialQueue() };
 
 /** As many HTTP/2 connections to one server as its streams need, so that no watch starves a write. */
 export class SessionPool {
@@ -14,6 +18,7 @@ export class SessionPool {
   /** Each with the number of its open streams. */
   readonly #sessions = new Map<ClientHttp2Session, number>();
   #adding?: Promise<void>;
+  #queue = QUEUES.first;
   #speaksHttp2 = true;
   #isClosed = false;
 
@@ -31,7 +36,9 @@ export class SessionPool {
         this.#sessions.set(session, streams + 1);
         return stream;
       }
-      await (this.#adding ??= this.#add().finally(() => (this.#adding = undefined)));
+      await (this.#adding ??= this.#queue
+        .run(() => this.#add())
+        .finally(() => (this.#adding = undefined)));
     }
     return undefined;
   }
@@ -51,7 +58,10 @@ export class SessionPool {
   }
 
   async #add(): Promise<void> {
+    if (this.#isClosed) return;
+    this.#queue = QUEUES.again;
     const socket = await dial(this.connection, ['h2', 'http/1.1']);
+    this.#queue = QUEUES.first;
     this.certificateExpiry = socket.getPeerX509Certificate()?.validToDate;
     this.#speaksHttp2 = socket.alpnProtocol === 'h2';
     if (this.#isClosed || !this.#speaksHttp2) return void socket.destroy();

@@ -9,12 +9,14 @@ export function endWhenSilent(
 ): void {
   let answered = false;
   session.once('remoteSettings', () => (answered = true));
-  const timer = setInterval(() => {
+  const check = () => {
     // After a GOAWAY, its streams live on, but Node cancels its pings.
     if (session.closed || session.destroyed) return;
     if (!answered) return end(new Error('no answer in time'));
     answered = false;
     session.ping(error => (answered = !error));
-  }, CHECK_INTERVAL_MS).unref();
+  };
+  // A process that has been busy first reads the answers that have come meanwhile.
+  const timer = setInterval(() => setImmediate(check), CHECK_INTERVAL_MS).unref();
   session.once('close', () => clearInterval(timer));
 }

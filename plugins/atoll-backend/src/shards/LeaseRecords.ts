@@ -3,6 +3,7 @@ import { Knex } from 'knex';
 interface ReplicaRow {
   name: string;
   beat: number | string;
+  term: number;
 }
 
 export interface ShardRow {
@@ -15,18 +16,19 @@ export interface ShardRow {
 export class LeaseRecords {
   constructor(private readonly db: Knex) {}
 
-  async join(name: string): Promise<void> {
-    await this.db<ReplicaRow>('replicas').insert({ name, beat: 0 });
+  async join(name: string, term: number): Promise<void> {
+    await this.db<ReplicaRow>('replicas').insert({ name, beat: 0, term });
   }
 
   /** False if another replica has evicted this one. */
-  async beat(name: string): Promise<boolean> {
-    return (await this.db<ReplicaRow>('replicas').where({ name }).increment('beat')) > 0;
+  async beat(name: string, term: number): Promise<boolean> {
+    const beat = this.db.raw('beat + 1');
+    return (await this.db<ReplicaRow>('replicas').where({ name }).update({ beat, term })) > 0;
   }
 
-  async beats(): Promise<Map<string, number>> {
+  async beats(): Promise<Map<string, { beat: number; term: number }>> {
     const rows = await this.db<ReplicaRow>('replicas');
-    return new Map(rows.map(({ name, beat }) => [name, Number(beat)]));
+    return new Map(rows.map(({ name, beat, term }) => [name, { beat: Number(beat), term }]));
   }
 
   /** Frees a replica's shards. With a `beat`, it does so only if there has been no later one. */

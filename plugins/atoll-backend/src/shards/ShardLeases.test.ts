@@ -4,8 +4,9 @@ import * as fc from 'fast-check';
 import knex from 'knex';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { LeaseRecords } from './LeaseRecords';
-import { ShardLeases, TERM_MS } from './ShardLeases';
+import { ShardLeases } from './ShardLeases';
 import { SHARDS } from './shardOf';
+import { Term, TERM_MS } from './Term';
 import { writeFenced } from './writeFenced';
 
 const db = knex({
@@ -36,9 +37,11 @@ function replicaOn(clock) {
         return answer;
       },
   });
-  const leases = new ShardLeases(stepwise, false, 'any', () => clock.now);
+  let usedMs = 0;
+  const leases = new ShardLeases(stepwise, false, 'any', () => clock.now, new Term(() => usedMs));
   return {
     leases,
+    work: ms => void (usedMs += ms),
     isInRound: () => Boolean(waiting),
     async step({ fails = false } = {}) {
       const resumed = waiting;
@@ -120,6 +123,8 @@ const EVENT = fc.record({
     'round',
     'fail',
     'wait',
+    'work',
+    'a minute passes',
     'others run on',
   ),
   ms: fc.constantFrom(100, 1_000, TERM_MS - 150, TERM_MS),
@@ -132,6 +137,8 @@ test('no two replicas work on a shard at once, however they stall, and they come
       for (const { replica, what, ms } of events) {
         const one = replicas[replica];
         if (what === 'wait') clock.now += ms;
+        else if (what === 'work') one.work(ms);
+        else if (what === 'a minute passes') clock.now += 60_000 - ms;
         else if (what === 'round') await finishRound(one);
         else if (what === 'others run on')
           await runFor(
@@ -190,6 +197,26 @@ test('a silent replica loses its shards after the term and not before, and its w
   const confirming = expect(frozen.leases.confirm(held[0])).rejects.toThrow('taken this work over');
   await finishRound(frozen);
   await confirming;
+});
+
+test('a busy replica is given longer, and loses that again once it has been calm', async () => {
+  const { clock, replicas } = await start(2);
+  const [busy, other] = replicas;
+  async function stallFor(ms) {
+    busy.work(ms);
+    await runFor(ms, clock, [other]);
+    const hasKept = other.leases.count < SHARDS;
+    await runFor(SHARING_MS, clock, replicas);
+    return hasKept;
+  }
+  await runFor(SHARING_MS, clock, replicas);
+  expect([await stallFor(4_000), await stallFor(4_000), await stallFor(10_000)]).toEqual([
+    false,
+    true,
+    true,
+  ]);
+  await runFor(60_000, clock, replicas);
+  expect(await stallFor(4_000)).toBe(false);
 });
 
 test('an outage of the database moves no shard', async () => {

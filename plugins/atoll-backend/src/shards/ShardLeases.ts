@@ -4,9 +4,7 @@ import { hostname } from 'node:os';
 import { Knex } from 'knex';
 import { LeaseRecords } from './LeaseRecords';
 import { planShare } from './planShare';
-
-/** A replica whose beat has stood still for this long loses its shards. */
-export const TERM_MS = 2_500;
+import { Term } from './Term';
 
 /** A holder stops this much sooner, since clocks differ in their rate. */
 const MARGIN_MS = 100;
@@ -63,6 +61,7 @@ export class ShardLeases {
     private readonly isAlone: boolean,
     private readonly writer: string,
     private readonly now = () => performance.now(),
+    private readonly term = new Term(),
   ) {}
 
   get count(): number {
@@ -153,26 +152,30 @@ export class ShardLeases {
   async #renew(): Promise<string> {
     const sentAt = this.now();
     if (this.#hasRunOut()) this.#seen.clear();
+    const term = this.term.next(sentAt);
+    const validUntil = sentAt + term - MARGIN_MS;
+    // A shorter term holds as soon as the others can see it, even if its answer never comes.
+    this.#validUntil = Math.min(this.#validUntil, validUntil);
     let name = this.#name;
-    if (!name || !(await this.records.beat(name))) {
+    if (!name || !(await this.records.beat(name, term))) {
       if (name) {
         this.#dropAll();
         this.events.emit('evicted');
       }
       this.#name = name = `${hostname()} ${process.pid} ${randomUUID()} ${this.writer}`;
-      await this.records.join(name);
+      await this.records.join(name, term);
     }
-    this.#validUntil = sentAt + TERM_MS - MARGIN_MS;
+    this.#validUntil = validUntil;
     return name;
   }
 
   async #livingReplicas(self: string): Promise<string[]> {
     const askedAt = this.now();
     const beats = await this.records.beats();
-    for (const [name, beat] of beats) {
+    for (const [name, { beat, term }] of beats) {
       if (name === self) continue;
       const seen = this.#seen.get(name);
-      const isSilent = seen?.beat === beat && askedAt - seen.at >= TERM_MS;
+      const isSilent = seen?.beat === beat && askedAt - seen.at >= term;
       if (seen?.beat !== beat) this.#seen.set(name, { beat, at: this.now() });
       if ((isSilent || this.isAlone) && (await this.records.evict({ name, beat }))) {
         beats.delete(name);

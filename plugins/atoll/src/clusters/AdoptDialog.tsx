@@ -2,10 +2,8 @@ import { AdoptableCluster, clusterKind } from '@atoll/backstage-plugin-atoll-com
 import { Alert } from '@backstage/ui';
 import { usePage, useView } from '../api/queries';
 import { FormDialog } from '../forms/FormDialog';
-import { ActionDialog, DialogProps } from '../layout/ActionDialog';
+import { DialogProps } from '../layout/ActionDialog';
 import { ResourceLink } from '../resources/ResourceLink';
-
-const TITLE = 'Adopt a cluster';
 
 const idOf = ({ namespace, name }: AdoptableCluster) => `${namespace}/${name}`;
 
@@ -26,18 +24,18 @@ export function AdoptDialog({ onClose }: DialogProps) {
   const alerts = problems.map(problem => (
     <Alert key={problem} status="warning" icon title={problem} mt="2" />
   ));
-  if (!free.length && problems.length)
-    return (
-      <ActionDialog title={TITLE} onClose={onClose}>
-        {alerts}
-      </ActionDialog>
-    );
   return (
     <FormDialog
-      title={TITLE}
+      isDisabled={!free.length}
+      title="Adopt a cluster"
       initial={{ chosen: '' }}
       fields={() => [
-        { path: 'chosen', label: 'Cluster', isRequired: true, options: free.map(idOf) },
+        free.length > 0 && {
+          path: 'chosen',
+          label: 'Cluster',
+          isRequired: true,
+          options: free.map(idOf),
+        },
       ]}
       submitLabel="Adopt"
       submit={({ chosen }, hub) => {

@@ -32,6 +32,7 @@ interface FormDialogProps<Document, Result> extends DialogProps {
   fields: FieldsOf<Document>;
   submitLabel: string;
   isDestructive?: boolean;
+  isDisabled?: boolean;
   /** Adds a button that sends it as a dry run. */
   hasCheck?: boolean;
   /** Sends a dry run first, and stops to show its warnings if it has any. */
@@ -126,7 +127,7 @@ export function FormDialog<Document extends object, Result extends Outcome | und
       submit={{
         label: hasWarned ? `Confirm and ${props.submitLabel.toLowerCase()}` : props.submitLabel,
         isDestructive: props.isDestructive || Boolean(unconfirmed),
-        isDisabled: unconfirmed && typed.trim() !== unconfirmed.name,
+        isDisabled: props.isDisabled || (unconfirmed && typed.trim() !== unconfirmed.name),
         isPending: isPending && (!wasDryRun || props.warnsFirst),
         run: () => mutate(Boolean(props.warnsFirst) && !hasWarned && !unconfirmed),
       }}
