@@ -92,7 +92,7 @@ export function testSelfService(shared) {
     });
   });
 
-  test('a member is picked by keyboard, and a misspelt one is questioned before it is saved', async () => {
+  test('members are offered by name, and a misspelt one is questioned before it is saved', async () => {
     const members = async () =>
       JSON.parse(
         await shared.demo.atollctl('admin', 'get namespace labs -p labs -ojson'.split(' ')),
@@ -106,9 +106,11 @@ export function testSelfService(shared) {
     await asker.getByText('Is it spelt right?').waitFor();
     expect(await members()).toBeUndefined();
 
-    await asker.getByRole('combobox', { name: 'User or group' }).fill('devel');
-    await asker.getByRole('option', { name: 'user:default/developer' }).waitFor();
-    for (const key of ['ArrowDown', 'Enter']) await asker.keyboard.press(key);
+    const field = asker.getByRole('combobox', { name: 'User or group' });
+    await field.fill('devel');
+    const offered = () => field.evaluate(input => [...input.list.options].map(each => each.value));
+    await expect.poll(offered).toEqual(['user:default/developer']);
+    await field.fill('user:default/developer');
     await press(asker, 'Save');
     await asker.getByRole('dialog').waitFor({ state: 'hidden' });
     expect(await members()).toEqual([{ ref: 'user:default/developer', role: 'developer' }]);

@@ -1,8 +1,9 @@
 import { stringifyEntityRef } from '@backstage/catalog-model';
 import { useApi } from '@backstage/core-plugin-api';
 import { catalogApiRef } from '@backstage/plugin-catalog-react';
-import { Combobox, TextFieldProps } from '@backstage/ui';
+import { TextField, TextFieldProps } from '@backstage/ui';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useId } from 'react';
 
 const SHOWN = 20;
 
@@ -24,7 +25,7 @@ export function MemberInput({ text, onText, ...props }: MemberInputProps) {
     async queryFn() {
       const { items } = await catalog.queryEntities({
         filter: { kind: ['User', 'Group'] },
-        fullTextFilter: { term, fields: ['metadata.name', 'spec.profile.displayName'] },
+        fullTextFilter: { term, fields: ['metadata.name'] },
         fields: ['kind', 'metadata.name', 'metadata.namespace'],
         orderFields: { field: 'metadata.name', order: 'asc' },
         limit: SHOWN,
@@ -32,15 +33,22 @@ export function MemberInput({ text, onText, ...props }: MemberInputProps) {
       return items.map(stringifyEntityRef);
     },
   });
+  // Closing a Combobox can leave its dialog hidden from screen readers, so this is the browser's own list.
+  const list = useId();
   return (
-    <Combobox
-      {...props}
-      allowsCustomValue
-      menuTrigger="input"
-      options={refs.map(id => ({ id, label: id }))}
-      search={{ mode: 'server', inputValue: text, onInputChange: onText }}
-      value={refs.includes(text) ? text : null}
-      onChange={ref => ref && onText(String(ref))}
-    />
+    <>
+      <TextField
+        {...props}
+        ref={field => field?.querySelector('input')?.setAttribute('list', list)}
+        autoComplete="off"
+        value={text}
+        onChange={onText}
+      />
+      <datalist id={list}>
+        {refs.map(ref => (
+          <option key={ref}>{ref}</option>
+        ))}
+      </datalist>
+    </>
   );
 }
