@@ -24,6 +24,7 @@ export const EXAMPLES: Record<string, string[]> = {
   gather: ['gather', 'gather prod --context global,east,west --output prod.tar.gz'],
   scale: ['scale north 3 --pool default --wait'],
   upgrade: ['upgrade north v1.34.3 --wait', 'upgrade --set prod'],
+  adopt: ['adopt', 'adopt legacy --dry-run', 'adopt legacy --wait'],
   'join-command': ['join-command tenant'],
   values: ['values hello.east'],
   retry: ['retry hello.east --wait'],
