@@ -19,7 +19,7 @@ export const ROLLOUT_FIELDS: Field[] = [
     type: 'yaml',
     placeholder: "host: '{name}.{labels.region}.example.com'",
     description:
-      "In their texts, {name} and {labels.KEY} become each cluster's own. Put such a text in quotes.",
+      "In their texts, {name}, {labels.KEY}, {podCidr} and {serviceCidr} become each cluster's own. Put such a text in quotes.",
   },
   ...STRATEGY,
 ];

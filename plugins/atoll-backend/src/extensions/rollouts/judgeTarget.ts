@@ -26,7 +26,7 @@ export function judgeTarget(
   if (problem || !(install ?? cluster.status.identity)) return { cluster, install, problem };
   let values;
   try {
-    values = valuesFor(rollout, cluster.metadata);
+    values = valuesFor(rollout, cluster);
   } catch (error) {
     return { cluster, install, problem: messageOf(error) };
   }

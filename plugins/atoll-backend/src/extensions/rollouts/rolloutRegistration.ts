@@ -14,7 +14,7 @@ import { findExposure } from '../secretExposure';
 import { judgeTarget } from './judgeTarget';
 import { reconcileRollout } from './reconcileRollout';
 import { installsOf, targetsOf } from './rolloutInstalls';
-import { sampleOf, valuesFor } from './valuesFor';
+import { sampleValues } from './valuesFor';
 
 export const rolloutRegistration = (parts: ExtensionParts) =>
   registerKind(extensionRolloutKind, {
@@ -27,7 +27,7 @@ export const rolloutRegistration = (parts: ExtensionParts) =>
         input.spec,
         previous,
         targets,
-        each => valuesFor(each, sampleOf(each, targets)),
+        each => sampleValues(each, targets),
       );
       hideSecrets({ values: spec.clusterValues ?? {} }, chart.secretPaths, (_, path) =>
         refuse(
