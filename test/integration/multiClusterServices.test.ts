@@ -43,6 +43,42 @@ it.runIf(UPSTREAM)('runs against the upstream CRDs on east', async () => {
   expect(crds).not.toContain('meta.helm.sh');
 });
 
+it("holds back a new node's endpoints until its route agent has been ready", async () => {
+  const kubectl = (...args) => east.cluster.kubectl(['-natoll-mesh', ...args]);
+  const label = '--labels=app.kubernetes.io/component=route-agent';
+  const report = (status, lastTransitionTime) => {
+    const conditions = [{ type: 'Ready', status, lastTransitionTime }];
+    const patch = { status: { startTime: '2030-01-01T00:00:00Z', conditions } };
+    return kubectl('patch', 'pod/new', '--subresource=status', `-p${JSON.stringify(patch)}`);
+  };
+  const serve = hosts =>
+    east.write({
+      ...builtinTypes.endpointSlice,
+      metadata: { ...east.named('young'), labels: { 'kubernetes.io/service-name': 'young' } },
+      ...{ addressType: 'IPv4', ports: [{ name: 'http', port: 8080 }] },
+      endpoints: Object.entries(hosts).map(([host, nodeName]) => ({
+        nodeName,
+        addresses: [east.address(host)],
+      })),
+    });
+  const untilCalled = (...hosts) =>
+    expect.poll(() => west.backends('young')).toEqual(hosts.map(host => east.address(host)));
+
+  await east.offer('young');
+  await east.write({ ...builtinTypes.node, metadata: { name: 'new' } });
+  await kubectl('run', 'new', '--image=none', label, '--overrides={"spec":{"nodeName":"new"}}');
+  await serve({ 6: 'old', 7: 'new' });
+  await untilCalled(6);
+
+  await report('True', '2030-01-01T00:00:30Z');
+  await untilCalled(6, 7);
+
+  // Its routes outlast the agent's troubles.
+  await report('False', '2030-01-01T00:00:40Z');
+  await serve({ 6: 'old', 7: 'new', 8: 'new' });
+  await untilCalled(6, 7, 8);
+});
+
 it("carries a Service's properties to every member, and none of its metadata", async () => {
   const properties = {
     ...sticky(30),

@@ -10,6 +10,7 @@ import { MemberContext } from '../runtime/Agent';
 import { BrokerMirror } from '../runtime/BrokerMirror';
 import { CacheGroup } from '../runtime/CacheGroup';
 import { RevocationWatch } from '../runtime/RevocationWatch';
+import { NewNodeWatch } from './exports/NewNodeWatch';
 import { SLICE_LABELS } from './labels';
 import { importKeyOf } from './names';
 import { TunnelWatch } from './TunnelWatch';
@@ -27,6 +28,7 @@ export class DiscoveryCaches {
   readonly broker;
   readonly mirror: BrokerMirror;
   readonly tunnels: TunnelWatch;
+  readonly newNodes: NewNodeWatch;
   readonly #revocations: RevocationWatch;
   readonly #local = new CacheGroup();
 
@@ -41,6 +43,7 @@ export class DiscoveryCaches {
       imports: group.watch(local, multiClusterTypes.serviceImport, { indexBy: importKeyOf }),
     };
     this.tunnels = new TunnelWatch(context, group);
+    this.newNodes = new NewNodeWatch(context, group);
     this.#revocations = new RevocationWatch(context, group);
     this.mirror = new BrokerMirror(context);
     this.broker = {

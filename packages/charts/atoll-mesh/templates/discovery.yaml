@@ -31,7 +31,7 @@ spec:
 {{ include "atoll-mesh.role" $agent }}
 rules:
   - apiGroups: ['']
-    resources: [namespaces]
+    resources: [namespaces, nodes]
     verbs: [list, watch]
   - apiGroups: ['']
     resources: [services]
@@ -76,5 +76,5 @@ rules:
 rules:
   {{- include "atoll-mesh.watchToken" . | nindent 2 }}
   - apiGroups: ['']
-    resources: [configmaps]
+    resources: [configmaps, pods]
     verbs: [list, watch]

@@ -9,6 +9,8 @@ export interface KubeConnection {
   serverName?: string;
   /** Of an HTTP proxy. Without it, HTTPS_PROXY and NO_PROXY apply. */
   proxyUrl?: string;
+  /** For a server that is near: a try to connect that takes longer is made anew. */
+  redialAfterMs?: number;
   token?: string;
   /** Read again for every request, since the kubelet rotates such files. */
   tokenFile?: string;

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { request as httpRequest, IncomingMessage } from 'node:http';
 import { Agent, request as httpsRequest } from 'node:https';
-import { isIP, Socket } from 'node:net';
+import { connect as connectTcp, isIP, Socket } from 'node:net';
 import { Duplex } from 'node:stream';
 import { connect, TLSSocket } from 'node:tls';
 import { KubeConnection } from './KubeConnection';
@@ -28,6 +28,21 @@ async function throughProxy(proxy: URL, target: string, signal: AbortSignal): Pr
   throw new Error(`the proxy ${proxy.host} answered ${statusCode} ${statusMessage}`);
 }
 
+/** Each try is from another port, and so is a new connection to the kernel too. */
+async function redial(host: string, port: number, afterMs: number, signal: AbortSignal) {
+  for (let waitMs = afterMs; ; waitMs += afterMs / 2) {
+    const socket = connectTcp({ host, port, lookup: checkedLookup });
+    const late = AbortSignal.timeout(waitMs);
+    try {
+      await once(socket, 'connect', { signal: AbortSignal.any([signal, late]) });
+      return socket.setNoDelay();
+    } catch (error) {
+      socket.destroy();
+      if (signal.aborted || !late.aborted) throw error;
+    }
+  }
+}
+
 /** A TLS connection to the server, through its proxy if it has one. */
 export async function dial(connection: KubeConnection, protocols: string[]): Promise<TLSSocket> {
   const { server, ca, serverName, clientCertificate: cert, clientKey: key } = connection;
@@ -38,9 +53,11 @@ export async function dial(connection: KubeConnection, protocols: string[]): Pro
   const proxy = proxyFor(connection);
   let socket: TLSSocket | undefined;
   try {
+    const { redialAfterMs } = connection;
+    const direct = () => (redialAfterMs ? redial(host, port, redialAfterMs, signal) : undefined);
     socket = connect({
       ...{ host, port, ca, cert, key, lookup: checkedLookup, ALPNProtocols: protocols },
-      socket: proxy && (await throughProxy(proxy, `${url.hostname}:${port}`, signal)),
+      socket: await (proxy ? throughProxy(proxy, `${url.hostname}:${port}`, signal) : direct()),
       servername: serverName || (isIP(host) ? undefined : host),
     });
     await once(socket, 'secureConnect', { signal });

@@ -13,6 +13,8 @@ export function inClusterConnection(): KubeConnection {
   return {
     server: `https://${isIPv6(host) ? `[${host}]` : host}:${port}`,
     ca: readFileSync(`${SERVICE_ACCOUNT}/ca.crt`, 'utf8'),
+    // On a new node, a connection that begins before kube-proxy has its rules never gets them.
+    redialAfterMs: 1_000,
     tokenFile: `${SERVICE_ACCOUNT}/token`,
   };
 }

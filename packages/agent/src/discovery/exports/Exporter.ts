@@ -47,6 +47,7 @@ export class Exporter {
     for (const cache of [broker.grants, broker.services, broker.endpoints]) {
       cache.onObject(record => add(serviceKeyOfRecord(record)));
     }
+    caches.newNodes.onChange(() => local.exports.items().map(keyOfObject).forEach(add));
     caches.onRules(() => {
       // The records show the exports that were deleted while this agent was down.
       const records = [...broker.services.items(), ...broker.endpoints.items()];
@@ -109,6 +110,7 @@ export class Exporter {
       serviceExport,
       service: local.services.get({ namespace, name }),
       slices: this.caches.ownSlices(key),
+      unroutedNodes: this.caches.newNodes.unrouted,
       published: parseRecords(brokerTypes.service, published),
       rules,
     });

@@ -16,6 +16,8 @@ export interface ExportInputs {
   serviceExport: ServiceExport;
   service?: Service;
   slices: EndpointSlice[];
+  /** Their pods cannot answer another member yet. */
+  unroutedNodes: ReadonlySet<string>;
   /** What the broker holds for this name, from any cluster. */
   published: ServiceSpec[];
   rules: ExportRules;
@@ -53,7 +55,10 @@ export function planExport(inputs: ExportInputs): ExportPlan {
   for (const [slice, spec] of endpointsOf(allowed, slices)) {
     const inside = spec.endpoints
       .filter(({ address }) => own && isPodAddress(own, address))
-      .map(({ address, hostname, ready, draining }) => ({ address, hostname, ready, draining }));
+      .map(({ address, hostname, nodeName = '', ready, draining }) => ({
+        ...{ address, hostname, draining },
+        ready: ready && !inputs.unroutedNodes.has(nodeName),
+      }));
     hasStrays ||= inside.length < spec.endpoints.length;
     if (inside.length) endpoints.set(slice, { ...spec, endpoints: inside });
   }
