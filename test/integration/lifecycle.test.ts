@@ -212,7 +212,14 @@ test('a hosted control plane gets the registry, and is scaled and upgraded', asy
     },
     kubernetes: {
       admissionControllers: ['NodeRestriction'],
-      kubelet: { configurationJSONPatches: [{ path: '/cgroupDriver', value: 'cgroupfs' }] },
+      kubelet: {
+        configurationJSONPatches: [
+          { path: '/crashLoopBackOff', value: {} },
+          { path: '/imagePullCredentialsVerificationPolicy', value: '' },
+          { path: '/failCgroupV1', value: false },
+          { path: '/cgroupDriver', value: 'cgroupfs' },
+        ],
+      },
     },
     networkProfile: { certSANs: ['api.example.com'] },
     addons: {

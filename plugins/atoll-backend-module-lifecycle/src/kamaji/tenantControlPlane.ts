@@ -1,4 +1,4 @@
-import { inRegistry, Step } from '@atoll/backstage-plugin-atoll-common';
+import { compareMinors, inRegistry, Step } from '@atoll/backstage-plugin-atoll-common';
 import { ClusterRequest, ProviderState } from '@atoll/backstage-plugin-atoll-node';
 import { KubeObject, kubeType, Manifest, Pod } from '@atoll/kube';
 import { engineObject, Handover } from '../engines/engineObjects';
@@ -25,6 +25,25 @@ export const tenantType = kubeType<TenantControlPlane>(
 
 /** The Secrets beside a control plane are its keys, so each has a namespace of its own. */
 export const namespaceOf = (name: string) => `atoll-hosted-${name}`;
+
+/**
+ * Kamaji gives every cluster the kubelet defaults of the Kubernetes that it was built with. A kubelet
+ * before 1.35 does not start with the first two, and by its own default runs on cgroup v1.
+ */
+const BEFORE_1_35 = {
+  crashLoopBackOff: {},
+  imagePullCredentialsVerificationPolicy: '',
+  failCgroupV1: false,
+};
+
+/** `add` replaces a field too, and unlike `remove` works on a Kamaji that lacks it. */
+function kubeletOf(version: string, cgroupDriver?: string) {
+  const patches = Object.entries({
+    ...(compareMinors(version, '1.35') < 0 && BEFORE_1_35),
+    ...(cgroupDriver && { cgroupDriver }),
+  }).map(([field, value]) => ({ op: 'add', path: `/${field}`, value }));
+  return patches.length ? { configurationJSONPatches: patches } : {};
+}
 
 export function tenantManifest({
   name,
@@ -65,11 +84,7 @@ export function tenantManifest({
         version: provision.version,
         // Without it, a kubelet may change other Nodes. The API server adds its default plugins, which are Kamaji's too.
         admissionControllers: ['NodeRestriction'],
-        kubelet: cgroupDriver
-          ? {
-              configurationJSONPatches: [{ op: 'add', path: '/cgroupDriver', value: cgroupDriver }],
-            }
-          : {},
+        kubelet: kubeletOf(provision.version, cgroupDriver),
       },
       // Every release knows the singular fields.
       networkProfile: {

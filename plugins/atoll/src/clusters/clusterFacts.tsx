@@ -21,11 +21,9 @@ const describePool = ({ name, replicas, autoscale }: WorkerPool) =>
 export function clusterFacts(cluster: Cluster) {
   const { metadata, spec, status } = cluster;
   const { capacity, connection, placement } = status;
+  const type = spec.provision?.controlPlane?.type ?? 'dedicated';
   const origin = placement
-    ? [
-        placement.infrastructure,
-        `${spec.provision?.controlPlane?.type ?? 'dedicated'} control plane`,
-      ]
+    ? [type === 'dedicated' && placement.infrastructure, `${type} control plane`]
     : [connection?.mode];
   return {
     Description: spec.description,
