@@ -6,7 +6,7 @@ import typescript from 'typescript-eslint';
 
 const TESTS = [
   '**/*.test.ts',
-  'test/{integration,pack,e2e,lifecycle,hub,git,kernel,peers,fullLab,bench}/**',
+  'test/{integration,pack,e2e,lifecycle,hub,git,engines,kernel,peers,fullLab,bench}/**',
 ];
 
 export default defineConfig(

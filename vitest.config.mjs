@@ -1,12 +1,12 @@
 import { defineConfig } from 'vitest/config';
 
-const withClusters = (name, groupOrder, maxWorkers) => ({
+const withClusters = (name, groupOrder, maxWorkers, testTimeout = 240_000) => ({
   test: {
     name,
     include: [`test/${name}/**/*.test.ts`],
     globalSetup: 'test/lab/buildOnce.ts',
     maxWorkers,
-    testTimeout: 240_000,
+    testTimeout,
     hookTimeout: 900_000,
     expect: { poll: { timeout: 60_000, interval: 250 } },
     sequence: { groupOrder },
@@ -35,6 +35,7 @@ export default defineConfig({
       withClusters('fullLab', 6, 1),
       withClusters('lifecycle', 7, 1),
       withClusters('peers', 8, 1),
+      withClusters('engines', 10, 1, 900_000),
       {
         test: {
           name: 'kernel',

@@ -32,11 +32,14 @@ const STAGES: Record<string, () => Promise<void>> = {
   lab: vitest('fullLab'),
   kernel: vitest('kernel'),
   peers: vitest('peers'),
+  engines: vitest('engines'),
   git: vitest('git'),
 };
+const NEED_PEERS = ['peers', 'engines'];
 /** With these, a run would take more than an hour. */
-const ONLY_WHEN_ASKED = ['pack', 'lifecycle', 'hub', 'lab', 'kernel', 'peers', 'git'];
-const NEED_BUILDS = ['integration', 'pack', 'e2e', 'lifecycle', 'hub', 'lab', 'kernel', 'peers'];
+const LONG = ['pack', 'lifecycle', 'hub', 'lab', 'kernel', ...NEED_PEERS];
+const ONLY_WHEN_ASKED = [...LONG, 'git'];
+const NEED_BUILDS = ['integration', 'e2e', ...LONG];
 const CANNOT_RUN = { full: [], 'api-only': NEED_BUILDS.slice(1), none: NEED_BUILDS }[mode];
 
 const failed = [];
@@ -44,8 +47,8 @@ const asked = positionals.length
   ? positionals
   : Object.keys(STAGES).filter(name => values.all || !ONLY_WHEN_ASKED.includes(name));
 const left = asked.filter(name => CANNOT_RUN.some(each => each === name));
-const lacksPeers = asked.includes('peers') && !process.env.ATOLL_PEERS;
-const chosen = asked.filter(each => !left.includes(each) && !(each === 'peers' && lacksPeers));
+const lackPeers = process.env.ATOLL_PEERS ? [] : asked.filter(name => NEED_PEERS.includes(name));
+const chosen = asked.filter(each => !left.includes(each) && !lackPeers.includes(each));
 // The first stages leave a core free, and read nothing that this writes.
 const prepared = chosen.includes('e2e') ? prepare() : undefined;
 for (const name of chosen) {
@@ -70,9 +73,11 @@ if (left.length) {
   // A build server must not pass on part of the tests.
   if (process.env.CI) failed.push(...left);
 }
-if (lacksPeers) {
-  console.log('\nNot run: peers. It needs ATOLL_PEERS, the folder that docs/lab.md describes.');
-  if (positionals.length) failed.push('peers');
+if (lackPeers.length) {
+  console.log(
+    `\nNot run: ${lackPeers.join(', ')}. Set ATOLL_PEERS to the folder that docs/lab.md describes.`,
+  );
+  if (positionals.length) failed.push(...lackPeers);
 }
 console.log(failed.length ? `\nFailed: ${failed.join(', ')}` : '\nPassed');
 process.exitCode = failed.length ? 1 : 0;

@@ -30,7 +30,7 @@ export interface LabOptions {
 /** Real Kubernetes clusters on this machine. */
 export class Lab {
   readonly kubeconfigPath: string;
-  readonly #facilities: LabFacilities;
+  readonly facilities: LabFacilities;
   readonly #running = new Map<string, LabCluster>();
   readonly #starts = new Map<string, Promise<LabCluster>>();
   #stopEngines?: () => Promise<void>;
@@ -70,7 +70,7 @@ export class Lab {
     private readonly unlock: () => void,
   ) {
     this.kubeconfigPath = join(dir, 'kubeconfig');
-    this.#facilities = { supervisor: new Supervisor(dir) };
+    this.facilities = { supervisor: new Supervisor(dir) };
   }
 
   get mode(): LabMode {
@@ -79,12 +79,12 @@ export class Lab {
 
   /** It is on every node. A lab without nodes builds none, and gives a name that nothing pulls. */
   get agentImage(): string {
-    return this.#facilities.images?.agent.name ?? 'atoll.local/agent:unbuilt';
+    return this.facilities.images?.agent.name ?? 'atoll.local/agent:unbuilt';
   }
 
   /** Where nodes and pods reach a server on the host. */
   get hostAddress(): string {
-    return this.#facilities.network?.hostAddress ?? '127.0.0.1';
+    return this.facilities.network?.hostAddress ?? '127.0.0.1';
   }
 
   get clusters(): LabCluster[] {
@@ -161,14 +161,14 @@ export class Lab {
       const images = await buildLabImages(this.log, signal);
       await checkHost([this.dir, imageCacheDir(), process.execPath]);
       this.state.link ??= await chooseLink(this.dir);
-      const { supervisor } = this.#facilities;
+      const { supervisor } = this.facilities;
       const unpacked = new UnpackedImages(
         join(this.dir, 'images'),
         Object.values(images),
         supervisor,
       );
-      Object.assign(this.#facilities, { images, unpacked });
-      this.#facilities.network = await LabNetwork.open(this.state.link, supervisor, this.dir);
+      Object.assign(this.facilities, { images, unpacked });
+      this.facilities.network = await LabNetwork.open(this.state.link, supervisor, this.dir);
     }
     signal?.throwIfAborted();
     this.#save();
@@ -176,7 +176,7 @@ export class Lab {
   }
 
   #startCluster(plan: ClusterPlan): Promise<LabCluster> {
-    const cluster = new LabCluster(plan, this.#dirOf(plan.name), this.#facilities);
+    const cluster = new LabCluster(plan, this.#dirOf(plan.name), this.facilities);
     const startedAt = Date.now();
     this.log(`Starting the cluster ${plan.name}`);
     const start = cluster.start().then(
@@ -212,9 +212,9 @@ export class Lab {
   async #stop(): Promise<void> {
     const engines = this.stopEngines();
     try {
-      await this.#facilities.network?.close();
+      await this.facilities.network?.close();
     } finally {
-      await this.#facilities.supervisor.close();
+      await this.facilities.supervisor.close();
       await Promise.allSettled([engines, ...this.#starts.values()]);
       await cleanUpLab(this.dir).finally(this.unlock);
     }

@@ -7,6 +7,9 @@ const VERSIONS = new Map([
   ['v1.34.3', undefined],
 ]);
 
+export const versionOf = (programs?: string) =>
+  [...VERSIONS].find(([, each]) => each === programs)?.[0];
+
 export function programsOf(version: string): string | undefined {
   if (!VERSIONS.has(version))
     throw new Error(`The lab has only ${[...VERSIONS.keys()].join(' and ')}`);

@@ -1,7 +1,7 @@
 import { hashOf, KubeObject, kubeType, messageOf } from '@atoll/kube';
 import { LabCluster } from '../clusters/LabCluster';
 import { CAPI } from './engineCrds';
-import { programsOf } from './labClasses';
+import { programsOf, versionOf } from './labClasses';
 import { MANAGER, nameOf, refuseOwnCluster, Surroundings, writeSecret } from './StandIn';
 
 interface Pool {
@@ -85,6 +85,11 @@ async function statusOf(object: CapiCluster, cluster: LabCluster | undefined, fa
   });
   const available: [string, string] = ['Available', 'NotAvailable'];
   const planes = running ? 1 : 0;
+  // A real control plane of one machine loses its quorum while a second one joins it.
+  const isPlaneAvailable = running === version;
+  const workerVersions = [...Map.groupBy(nodes, node => versionOf(node.version))].map(
+    ([each, { length }]) => ({ version: each, replicas: length }),
+  );
   return {
     observedGeneration: object.metadata.generation,
     phase: cluster ? 'Provisioned' : 'Provisioning',
@@ -102,10 +107,10 @@ async function statusOf(object: CapiCluster, cluster: LabCluster | undefined, fa
         'Starting its machine',
       ),
       condition('ControlPlaneInitialized', Boolean(cluster), ['Initialized', 'NotInitialized']),
-      condition('ControlPlaneAvailable', Boolean(cluster), available),
+      condition('ControlPlaneAvailable', isPlaneAvailable, available),
       condition('WorkersAvailable', hasWorkers, available),
       condition('RollingOut', isUpgrading, ['RollingOut', 'NotRollingOut']),
-      condition('Available', hasWorkers, available),
+      condition('Available', isPlaneAvailable && hasWorkers, available),
     ],
     controlPlane: {
       ...{
@@ -120,7 +125,9 @@ async function statusOf(object: CapiCluster, cluster: LabCluster | undefined, fa
       desiredReplicas,
       replicas: nodes.length,
       availableReplicas: nodes.length,
-      upToDateReplicas,
+      // Workers count as up to date until the control plane has the new version.
+      upToDateReplicas: isPlaneAvailable ? upToDateReplicas : nodes.length,
+      versions: nodes.length ? workerVersions : undefined,
     },
   };
 }

@@ -45,7 +45,12 @@ export function nodeFiles(settings: NodeSettings): Record<string, string> {
   };
 }
 
-function containerdConfig({ cniConfigDir, pauseImage, cniPluginDir, snapshotter }: NodeSettings) {
+export function containerdConfig({
+  cniConfigDir,
+  pauseImage,
+  cniPluginDir,
+  snapshotter,
+}: Pick<NodeSettings, 'cniConfigDir' | 'pauseImage' | 'cniPluginDir' | 'snapshotter'>) {
   return `version = 2
 # The opt plugin would write to the host's /opt.
 disabled_plugins = ["io.containerd.internal.v1.opt"]
@@ -65,10 +70,23 @@ conf_dir = ${JSON.stringify(cniConfigDir)}
 `;
 }
 
+/** What every kubelet of the lab needs: the host's cgroups, swap and disk are not its to manage. */
+export const GUEST_KUBELET = {
+  apiVersion: 'kubelet.config.k8s.io/v1beta1',
+  kind: 'KubeletConfiguration',
+  cgroupsPerQOS: false,
+  enforceNodeAllocatable: [],
+  failSwapOn: false,
+  evictionHard: { 'memory.available': '50Mi' },
+  imageGCHighThresholdPercent: 100,
+  localStorageCapacityIsolation: false,
+  // By default, an edited ConfigMap takes over a minute to reach a pod.
+  syncFrequency: '3s',
+};
+
 function kubeletConfig({ cluster, configDir, caPath }: NodeSettings) {
   return {
-    apiVersion: 'kubelet.config.k8s.io/v1beta1',
-    kind: 'KubeletConfiguration',
+    ...GUEST_KUBELET,
     authentication: {
       anonymous: { enabled: false },
       webhook: { enabled: false },
@@ -80,15 +98,6 @@ function kubeletConfig({ cluster, configDir, caPath }: NodeSettings) {
     clusterDomain: 'cluster.local',
     resolvConf: join(configDir, 'resolv.conf'),
     volumePluginDir: '/var/lib/kubelet/volume-plugins',
-    // The host's cgroups, swap and disk are not this node's to manage.
     cgroupDriver: 'cgroupfs',
-    cgroupsPerQOS: false,
-    enforceNodeAllocatable: [],
-    failSwapOn: false,
-    evictionHard: { 'memory.available': '50Mi' },
-    imageGCHighThresholdPercent: 100,
-    localStorageCapacityIsolation: false,
-    // By default, an edited ConfigMap takes over a minute to reach a pod.
-    syncFrequency: '3s',
   };
 }
