@@ -13,6 +13,7 @@ import { benchIngestor } from './benchIngestor';
 import { benchKubectl } from './benchKubectl';
 import { benchManyServices } from './benchManyServices';
 import { benchNamespaces } from './benchNamespaces';
+import { benchRollout } from './benchRollout';
 import { benchThroughput } from './benchThroughput';
 import { benchTruth } from './benchTruth';
 import { benchBusyCores } from './benchBusyCores';
@@ -24,6 +25,7 @@ const ALONE = {
   services: benchManyServices,
   'fleet-50': benchFleet(50),
   'fleet-500': benchFleet(500),
+  rollout: benchRollout,
   growth: benchGrowth,
   ingestor: benchIngestor,
 };

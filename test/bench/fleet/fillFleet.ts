@@ -52,7 +52,7 @@ function applyAll(hub, documents) {
   return inParallel(0, batches.length, n => untilTaken(() => hub.applyAll(batches[n])));
 }
 
-async function addClusters(fleet, from, to) {
+export async function addClusters(fleet, from, to) {
   const { admin, simulated } = fleet;
   await inParallel(from, to, n => {
     const name = simulatedName(n);

@@ -1,10 +1,11 @@
 // Simulated API servers, one under each path /<name>. They speak list, watch and apply over HTTP/2
-// and TLS, keep all in memory, check nothing, and run no controller but one that issues tokens.
+// and TLS, keep all in memory, check nothing, and run no controllers but for tokens and Deployments.
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { createSecureServer } from 'node:http2';
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import merge from 'lodash/merge.js';
+import { decodeSecret } from './decodeSecret';
 
 const [port, keyFile, certificateFile] = process.argv.slice(2);
 const PATH =
@@ -12,6 +13,9 @@ const PATH =
 const collections = new Map();
 let hanging = new Set();
 let [version, writes] = [1, 0];
+/** What a real API server says of its kinds, by path. Helm reads that. */
+let documents = {};
+const deployments = { startMs: 0, starting: 0, mostAtOnce: 0 };
 
 function collectionOf(cluster, plural) {
   const id = `${cluster} ${plural}`;
@@ -53,6 +57,19 @@ function store({ objects, watchers }, given, type) {
   return object;
 }
 
+/** Its one pod is ready after a while. */
+function storeDeployment(collection, given, live) {
+  const generation = (live?.metadata.generation ?? 0) + 1;
+  const object = merge({ status: live?.status }, given, { metadata: { generation } });
+  const counts = { replicas: 1, updatedReplicas: 1, readyReplicas: 1, availableReplicas: 1 };
+  deployments.mostAtOnce = Math.max(deployments.mostAtOnce, ++deployments.starting);
+  setTimeout(() => {
+    deployments.starting--;
+    store(collection, { ...object, status: { ...counts, observedGeneration: generation } });
+  }, deployments.startMs);
+  return store(collection, object);
+}
+
 function selects(namespace, query) {
   const labels =
     query
@@ -86,17 +103,26 @@ function watch(collection, isSelected, query, response) {
 async function serve(request, response) {
   const { pathname, searchParams: query } = new URL(request.url, 'https://simulated');
   const { method, headers } = request;
-  const body = JSON.parse((await text(request)) || '{}');
+  const bytes = await buffer(request);
+  const isProtobuf = headers['content-type']?.includes('protobuf');
+  const body = isProtobuf ? decodeSecret(bytes) : JSON.parse(bytes.toString() || '{}');
   const answer = (value, status = value ? 200 : 404) =>
-    response.writeHead(status).end(JSON.stringify(value ?? { message: 'not found' }));
+    response
+      .writeHead(status, { 'content-type': 'application/json' })
+      .end(JSON.stringify(value ?? { message: 'not found' }));
   if (pathname === '/control') {
     if (body.hang) hanging = new Set(body.hang);
+    if (body.documents) documents = body.documents;
+    Object.assign(deployments, body.deployments);
     const watched = [...collections.values()].filter(({ watchers }) => watchers.size);
-    return answer({ writes, watched: watched.length });
+    return answer({ writes, watched: watched.length, deployments });
   }
   if (hanging.has(pathname.split('/')[1])) return undefined;
   if (pathname.endsWith('/version')) return answer({ gitVersion: 'v1.34.3' });
   if (pathname.endsWith('/selfsubjectaccessreviews')) return answer({ status: { allowed: true } });
+
+  const document = documents[pathname.replace(/^\/[^/]+/, '')];
+  if (document) return answer(document);
 
   const [, cluster, namespace, plural, name] = PATH.exec(decodeURIComponent(pathname));
   const collection = collectionOf(cluster, plural);
@@ -110,9 +136,11 @@ async function serve(request, response) {
       items: [...collection.objects.values()].filter(isSelected),
     });
   }
+  if (namespace && body.metadata) body.metadata.namespace = namespace;
   // The gateways' stand-in is not the hub.
   if (query.get('fieldManager') !== 'stand-in') writes++;
   if (method === 'DELETE') return answer(live && store(collection, live, 'DELETED'));
+  if (plural === 'deployments') return answer(storeDeployment(collection, body, live));
   const isMerge = headers['content-type'].includes('merge-patch');
   return answer(
     isMerge ? live && store(collection, merge({}, live, body)) : store(collection, body),

@@ -38,6 +38,7 @@ export async function startSimulated(dir) {
   return {
     connectionOf,
     control,
+    read: (cluster, path) => client.request('GET', `/${cluster}${path}`),
     create: (cluster, path, body) => client.request('POST', `/${cluster}${path}`, { body }),
     async stop() {
       client.close();
