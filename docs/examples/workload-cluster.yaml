@@ -2,6 +2,7 @@ apiVersion: atoll.dev/v1alpha1
 kind: Cluster
 metadata:
   name: north
+  labels: { cni: flannel }
 spec:
   role: workload
   provision:

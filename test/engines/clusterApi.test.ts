@@ -53,7 +53,9 @@ test('without a CNI, a new cluster is onboarded, and its machines say what they 
   await demo.admin('apply -f-', workloadCluster('north', provision));
   await expect
     .poll(() => demo.provider.failures[0] ?? demo.stepsOf('north'), LONG)
-    .toMatch(/Machine north-.*cni plugin not initialized.*account","state":"Done"|Command failed/);
+    .toMatch(
+      /Machine north-.*cni plugin not initialized.*no CNI yet.*account","state":"Done"|Command failed/,
+    );
 
   const [secret] = await management.list('secrets --field-selector=metadata.name=north-kubeconfig');
   await writeFile(join(demo.dir, 'north.kubeconfig'), atob(secret.data.value));
@@ -71,6 +73,16 @@ test("with flannel's chart from a rollout, it becomes ready and joins its set", 
     ...{ version: 'v1.33.4', nodes: { ready: 3 }, dataplane: { cni: 'flannel' } },
     mesh: { connectedTo: ['east'] },
   });
+});
+
+test('it refuses an even control plane, and warns of a failure domain that it lacks', async () => {
+  await expect(demo.admin('scale north 2 --control-plane')).rejects.toThrow('must be odd');
+  const { metadata, spec } = await demo.hub.get(clusterKind, { name: 'north' });
+  const provision = { ...spec.provision, workers: [{ ...WORKERS, failureDomain: 'c' }] };
+  const input = { metadata, spec: { ...spec, provision } };
+  expect((await demo.hub.apply(clusterKind, input, { dryRun: true })).warnings).toContain(
+    'The pool default asks for the failure domain c, and the cluster has a, b',
+  );
 });
 
 test('it serves an export', async () => {

@@ -52,6 +52,9 @@ test('a hosted control plane runs, and waits for machines', async () => {
   await demo.admin('apply -f-', example('hosted-cluster', spec));
   await expect.poll(() => demo.stepsOf('depot'), LONG).toMatch('Waiting for a node that is ready');
   await asAdmin('get secret');
+
+  const second = { ...example('hosted-cluster', spec), metadata: { name: 'yard' } };
+  await expect(demo.admin('apply -f-', second)).rejects.toThrow('depot has 30443');
 });
 
 test('three machines join by the printed command, and the cluster joins its set', async () => {
@@ -93,7 +96,11 @@ test('the machine of the active gateway is removed, and another takes its place'
   await untilReady(demo.hub, clusterSetKind, { name: 'lab' });
 });
 
-test('the control plane is upgraded, and then each machine', async () => {
+test('the control plane is upgraded, also after a mistyped version, and then each machine', async () => {
+  await demo.admin('upgrade depot v1.34.99');
+  await expect
+    .poll(() => demo.stepsOf('depot'), LONG)
+    .toMatch(/Failed.*v1.34.99: ImagePullBackOff/);
   await demo.admin('upgrade depot v1.34.3 --wait --timeout 420');
   for (const [name, host] of demo.hosts.running) {
     await asAdmin('drain', name);

@@ -76,6 +76,8 @@ function scaled(provision: Provision, replicas: number, options: ScaleOptions): 
     max === undefined
       ? { replicas, autoscale: undefined }
       : { replicas: undefined, autoscale: { min: replicas, max } };
+  if (workers.length && !workers.some(pool => pool.name === name))
+    printWarnings([`${name} is a new pool, beside ${workers.map(pool => pool.name).join(', ')}`]);
   const changed = { name, ...size, ...(options.class && { class: options.class }) };
   const pools = workers.some(pool => pool.name === name) ? workers : [...workers, changed];
   return {

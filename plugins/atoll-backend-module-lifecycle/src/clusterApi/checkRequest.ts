@@ -1,9 +1,11 @@
-import { Cluster, refuse } from '@atoll/backstage-plugin-atoll-common';
+import { refuse } from '@atoll/backstage-plugin-atoll-common';
 import { ClusterProvider, ClusterRequest } from '@atoll/backstage-plugin-atoll-node';
 import { cidrsOverlap } from '@atoll/broker';
 import { dryRun } from '../engines/engineObjects';
 import { checkOneMinor } from '../workloads/changeRules';
 import { checkAdoption, requireAdoptable } from './adoption';
+import { changeWarnings } from './changeWarnings';
+import { checkEtcdQuorum } from './checkEtcdQuorum';
 import { checkVariables } from './checkVariables';
 import { CapiClass, CapiCluster, capiTypes, ENGINE } from './clusterApiTypes';
 import { clusterManifest } from './clusterManifest';
@@ -34,24 +36,6 @@ function checkEksRange({ spec }: CapiClass, [range]: string[]): void {
       'spec.network.serviceCidrs',
       `must be a /12 to /24 within ${PRIVATE_RANGES.join(', ')} on EKS`,
     );
-}
-
-/** Names the changes after which the engine replaces machines. */
-function replacements({ provision }: ClusterRequest, previous?: Cluster): string[] {
-  const before = previous?.spec.provision;
-  if (!before) return [];
-  if (before.class !== provision.class)
-    return [
-      `${ENGINE} replaces the machines whose templates differ in the class ${provision.class}`,
-    ];
-  return (provision.workers ?? [])
-    .filter(pool => {
-      const was = before.workers?.find(each => each.name === pool.name);
-      return (
-        was && (was.failureDomain !== pool.failureDomain || (pool.class ?? was.class) !== was.class)
-      );
-    })
-    .map(pool => `${ENGINE} may replace the machines of the pool ${pool.name}`);
 }
 
 /** A class that is not given a namespace stays in the one that it was in. */
@@ -101,6 +85,7 @@ export const checkRequest: ClusterProvider['check'] = async (request, previous, 
     provision.variables,
     isOthers ? live?.spec.topology?.variables?.map(each => each.name) : [],
   );
+  if (!adopted) await checkEtcdQuorum(client, capiClass, provision.controlPlane?.replicas);
   if (!previous) checkEksRange(capiClass, request.serviceCidrs);
 
   const result = await dryRun<CapiCluster>(
@@ -112,6 +97,8 @@ export const checkRequest: ClusterProvider['check'] = async (request, previous, 
   return {
     ...{ infrastructure, machinesVariable, managementCluster: host, namespace },
     adoptedUid: adopted?.metadata.uid,
-    warnings: adopted ? checkAdoption(request, adopted, result) : replacements(request, previous),
+    warnings: adopted
+      ? checkAdoption(request, adopted, result)
+      : changeWarnings(request, previous, capiClass, live),
   };
 };

@@ -11,6 +11,8 @@ import { readClasses } from './readClasses';
 import { stuckMachinesTask } from './stuckMachinesTask';
 import { takeOverPoolsTask } from './takeOverPoolsTask';
 
+const NO_CNI = 'It has no CNI yet. Give it the labels of a rollout that installs one';
+
 const isUnderWay = ({ state }: Step) => state === 'Running' || state === 'Failed';
 
 export const clusterApiProvider: ClusterProvider = {
@@ -60,7 +62,11 @@ export const clusterApiProvider: ClusterProvider = {
     const current = handover.isCurrent ? state.steps.find(isUnderWay) : undefined;
     if (current) {
       const stuck = context.ask(host, stuckMachinesTask, name).output ?? [];
-      current.message = [current.message, ...stuck].filter(Boolean).join('. ') || undefined;
+      const lacksCni =
+        !cluster.status.dataplane?.cni &&
+        stuck.some(each => each.includes('NetworkPluginNotReady'));
+      current.message =
+        [current.message, ...stuck, lacksCni && NO_CNI].filter(Boolean).join('. ') || undefined;
     }
     return state;
   },

@@ -29,7 +29,8 @@ export interface CapiClass extends KubeObject {
   spec: {
     kubernetesVersions?: string[];
     variables?: (VariableDefinition & { name: string })[];
-    controlPlane?: { templateRef?: { kind: string } };
+    controlPlane?: { templateRef?: { apiVersion: string; kind: string; name: string } };
+    patches?: unknown[];
     workers?: Partial<Record<PoolType, { class: string }[]>>;
   };
   status?: {
@@ -63,6 +64,7 @@ export interface CapiCluster extends KubeObject {
     conditions?: KubeCondition[];
     controlPlane?: MachineCounts;
     workers?: MachineCounts;
+    failureDomains?: { name: string }[];
   };
 }
 

@@ -14,6 +14,7 @@ import {
 } from '../engines/engineObjects';
 import { checkOneMinor } from '../workloads/changeRules';
 import { KAMAJI } from '../workloads/Providers';
+import { checkNodePorts } from './checkNodePorts';
 import { deleteTenantTask } from './deleteTenantTask';
 import {
   isRunning,
@@ -111,7 +112,8 @@ export const kamajiProvider = ({ isEnabled }: { isEnabled: boolean }): ClusterPr
       ...manifest,
       metadata: { ...manifest.metadata, namespace: isThere ? namespace : 'atoll-system' },
     });
-    return { infrastructure: 'ipi', managementCluster: host, namespace };
+    const warnings = previous ? [] : await checkNodePorts(client, provision);
+    return { infrastructure: 'ipi', managementCluster: host, namespace, warnings };
   },
 
   async reconcile(request, cluster, context) {

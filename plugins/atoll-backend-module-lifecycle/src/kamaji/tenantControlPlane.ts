@@ -4,6 +4,7 @@ import { KubeObject, kubeType, Manifest, Pod } from '@atoll/kube';
 import { engineObject, Handover } from '../engines/engineObjects';
 
 const DEFAULT_REPLICAS = 2;
+export const konnectivityNodePort = (port: number) => port + 1;
 const KONNECTIVITY_PORT = 8132;
 
 export interface TenantControlPlane extends KubeObject {
@@ -100,7 +101,8 @@ export function tenantManifest({
         konnectivity: {
           // Kamaji uses it as the node port too, so it must be in that range, and free.
           server: {
-            port: serviceType === 'NodePort' && port ? port + 1 : KONNECTIVITY_PORT,
+            port:
+              serviceType === 'NodePort' && port ? konnectivityNodePort(port) : KONNECTIVITY_PORT,
             ...proxy('server'),
           },
           ...(registry && { agent: proxy('agent') }),
@@ -158,12 +160,20 @@ export function tenantSteps(
 
   const next = (name: string, after: boolean, message?: string): Step =>
     after ? { name, state: message ? 'Running' : 'Done', message } : { name, state: 'Waiting' };
-  const noAddress = 'Waiting for Kamaji, and for its Service to get an address';
+  const needsBalancer = (provision.controlPlane?.serviceType ?? 'LoadBalancer') === 'LoadBalancer';
+  const noAddress = `Waiting for Kamaji, and for its Service to get an address${needsBalancer ? '. Without a load balancer there, make the cluster with NodePort' : ''}`;
+  const running = next(
+    'Run the control plane',
+    isCurrent && Boolean(controlPlaneEndpoint),
+    problem(),
+  );
+  // A container may crash while the others start, but a missing image needs a person.
+  if (running.message?.endsWith('ImagePullBackOff')) running.state = 'Failed';
   return {
     steps: [
       step,
       next('Get an address', isCurrent, controlPlaneEndpoint ? undefined : noAddress),
-      next('Run the control plane', isCurrent && Boolean(controlPlaneEndpoint), problem()),
+      running,
     ],
     isRefused,
     hasControlPlane: isRunning(live),

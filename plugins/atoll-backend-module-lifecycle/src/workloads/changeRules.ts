@@ -7,7 +7,7 @@ import {
   refuse,
 } from '@atoll/backstage-plugin-atoll-common';
 import { runsOn } from '@atoll/backstage-plugin-atoll-node';
-import { CLUSTER_API, providerNameOf } from './Providers';
+import { CLUSTER_API, KAMAJI, providerNameOf } from './Providers';
 
 const VERSION = 'spec.provision.version';
 
@@ -30,9 +30,15 @@ function checkVersion({ metadata, spec, status }: Cluster, version: string): voi
   if (version === asked) return;
   const { version: reached, isRefused } = status.progress ?? {};
   const hasNotBegun = isRefused && status.observedGeneration === metadata.generation;
-  if (reached !== asked && !hasNotBegun) {
+  const isHosted = providerNameOf(spec.provision) === KAMAJI;
+  const isCorrection = isHosted && compareMinors(version, asked ?? '') === 0;
+  if (reached !== asked && !hasNotBegun && !isCorrection) {
     const doing = reached ? `upgraded from ${reached} to` : 'made with';
-    refuse(VERSION, `${metadata.name} is still being ${doing} ${asked}. Wait until that is done`);
+    const remedy = reached ? 'release it, repair it in its engine and adopt it' : 'delete it';
+    refuse(
+      VERSION,
+      `${metadata.name} is still being ${doing} ${asked}. Wait until that is done. If that version does not exist, ${isHosted ? 'give another patch of it' : remedy}`,
+    );
   }
   if (reached && compareVersions(version, reached) < 0) {
     refuse(VERSION, `${metadata.name} runs ${reached}, and a cluster cannot be downgraded`);
@@ -46,7 +52,10 @@ export function checkChange(previous: Cluster, spec: Cluster['spec']): void {
   const before = new Map(Object.entries(fixedFields(previous.spec)));
   for (const [field, value] of Object.entries(fixedFields(spec))) {
     if (value !== before.get(field))
-      refuse(`spec.provision.${field}`, 'is fixed when the cluster is made');
+      refuse(
+        `spec.provision.${field}`,
+        'is fixed when the cluster is made. Only a new cluster can have another',
+      );
   }
   for (const field of ['podCidrs', 'serviceCidrs'] as const) {
     const made = previous.status.allocated?.[field]?.join();

@@ -14,8 +14,11 @@ export async function joinSet(
   const name = `Join cluster set "${asked}"`;
   if (status.joinedSet === asked) return { name, state: 'Done' };
   if (!isAvailable || !status.dataplane) return { name, state: 'Waiting' };
-  if (!status.nodes?.ready)
-    return { name, state: 'Running', message: 'Waiting for a node that is ready' };
+  if (!status.nodes?.ready) {
+    const isEmpty = spec.provision?.controlPlane?.type === 'hosted' && !status.nodes?.total;
+    const advice = isEmpty ? `. Add one with "atollctl join-command ${metadata.name}"` : '';
+    return { name, state: 'Running', message: `Waiting for a node that is ready${advice}` };
+  }
   if (gatewayProblem) return { name, state: 'Running', message: gatewayProblem };
   if (!(await resources.get(clusterSetKind, { name: asked })))
     return { name, state: 'Running', message: 'Waiting for the set to be made' };

@@ -15,11 +15,17 @@ const replicas = z.int().min(0).max(5000);
 
 export const infrastructureSchema = z.enum(['ipi', 'upi']);
 
-const taint = z.strictObject({
-  key: qualifiedKey,
-  value: labelValue.optional(),
-  effect: z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute']),
-});
+const taint = z.strictObject(
+  {
+    key: qualifiedKey,
+    value: labelValue.optional(),
+    effect: z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute']),
+  },
+  {
+    error: ({ code }) =>
+      code === 'invalid_type' ? 'must be like { key: gpu, effect: NoSchedule }' : undefined,
+  },
+);
 
 const autoscale = z
   .strictObject({ min: replicas, max: replicas.min(1) })

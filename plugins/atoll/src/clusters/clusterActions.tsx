@@ -9,7 +9,7 @@ import { engineAction, scaleAction, upgradeAction } from './provisionActions';
 import { CLUSTER_LABELS } from './provisionFields';
 import { RegisterDialog } from './RegisterDialog';
 
-const joinAction = ({ metadata: { name } }: Cluster): Action => ({
+const joinAction = ({ metadata: { name }, status }: Cluster): Action => ({
   label: 'Add a worker',
   open: close => (
     <FormDialog
@@ -26,7 +26,7 @@ const joinAction = ({ metadata: { name } }: Cluster): Action => ({
       )}
       onClose={close}
     >
-      The machine needs kubeadm and a kubelet.
+      The machine needs containerd, and kubeadm and a kubelet of {status.version}.
     </FormDialog>
   ),
 });
@@ -41,7 +41,10 @@ export function clusterActions(cluster: Cluster, verbs: string[]) {
     mayEdit && isMade && scaleAction(cluster),
     mayEdit && isMade && status.identity !== undefined && upgradeAction(cluster),
     mayEdit && isMade && engineAction(cluster),
-    verbs.includes('join-command') && isHosted && joinAction(cluster),
+    verbs.includes('join-command') &&
+      isHosted &&
+      status.version !== undefined &&
+      joinAction(cluster),
     mayEdit &&
       editAction(clusterKind, cluster, {
         label: 'Edit',

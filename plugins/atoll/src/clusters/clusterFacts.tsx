@@ -30,7 +30,7 @@ export function clusterFacts(cluster: Cluster) {
     Type: [roleInWords(spec.role), ...origin].filter(Boolean).join(', '),
     Class: spec.provision?.class,
     Pools: lines(spec.provision?.workers?.map(describePool)),
-    Version: status.version && `${status.distribution} ${status.version}`,
+    Version: status.version ? `${status.distribution} ${status.version}` : spec.provision?.version,
     Nodes: formatNodes(cluster),
     Capacity:
       capacity && `${capacity.cpu} CPU, ${formatMemory(capacity.memory)}, ${capacity.pods} pods`,
@@ -45,13 +45,15 @@ export function clusterFacts(cluster: Cluster) {
 }
 
 export function clusterNetworkFacts(cluster: Cluster) {
-  const { connection, mesh, dataplane } = cluster.status;
+  const { connection, mesh, dataplane, joinedSet } = cluster.status;
+  const asked = cluster.spec.provision?.clusterSet;
+  const noSet = asked && asked !== joinedSet ? `Joins ${asked} once it is ready` : 'None';
   return {
     'API server': connection && (connection.server ?? 'Through its connector'),
     'Pod range': networkOf(cluster).podCidrs.join(', '),
     'Service range': networkOf(cluster).serviceCidrs.join(', '),
     CNI: dataplane?.cni,
-    'Cluster set': mesh ? <ResourceLink kind="ClusterSet" name={mesh.clusterSet} /> : 'None',
+    'Cluster set': mesh ? <ResourceLink kind="ClusterSet" name={mesh.clusterSet} /> : noSet,
     Mesh: mesh?.problem && (
       <>
         <Status tone="warning">Not ready</Status>

@@ -54,6 +54,7 @@ export const workerPools = (classes?: string[]): Field => ({
         path: `${at}.taints`,
         label: 'Taints',
         type: 'yaml',
+        description: 'A YAML list. Each has a key and an effect, and may have a value.',
         placeholder: '- key: gpu\n  effect: NoSchedule',
       },
     ],
@@ -64,8 +65,8 @@ export const CLUSTER_LABELS: Field = {
   path: 'metadata.labels',
   label: 'Labels',
   type: 'pairs',
-  placeholder: 'env=prod',
-  description: 'Rollouts and upgrades select clusters by these.',
+  placeholder: 'env: prod',
+  description: 'Upgrades and rollouts, such as that of a CNI, select clusters by these.',
 };
 
 export const ENGINE_MARKS: Field[] = [
@@ -73,7 +74,7 @@ export const ENGINE_MARKS: Field[] = [
     path: `${PROVISION}.labels`,
     label: "Labels for the engine's object",
     type: 'pairs',
-    placeholder: 'cni: calico',
+    placeholder: 'cloud-provider: azure',
     description: 'Add-on controllers, such as ClusterResourceSet, select clusters by these.',
   },
   { path: `${PROVISION}.annotations`, label: "Annotations for the engine's object", type: 'pairs' },
