@@ -63,7 +63,7 @@ export const clusterApiProvider: ClusterProvider = {
     if (current) {
       const stuck = context.ask(host, stuckMachinesTask, name).output ?? [];
       const lacksCni =
-        !cluster.status.dataplane?.cni &&
+        (cluster.status.dataplane?.cni ?? 'unknown') === 'unknown' &&
         stuck.some(each => each.includes('NetworkPluginNotReady'));
       current.message =
         [current.message, ...stuck, lacksCni && NO_CNI].filter(Boolean).join('. ') || undefined;
