@@ -43,8 +43,7 @@ export function checkAgents(cluster: string, facts: MemberFacts, only?: string):
     .flatMap(each => podsOf(facts, each))
     .filter(pod => !pod.metadata.deletionTimestamp);
   const unready = pods.find(pod => !isPodReady(pod));
-  if (unready)
-    return warn(name, `${unready.metadata.name} is not ready`, whyNotReady(unready, facts));
+  if (unready) return warn(name, 'A pod is not ready', whyNotReady(unready, facts));
   const paused = facts.nodes.filter(node => pausedForMs(node)).map(node => node.metadata.name);
   return paused.length && components.includes('route-agent')
     ? warn(
