@@ -62,7 +62,7 @@ async function prove(connection: KubeConnection): Promise<void> {
 }
 
 /** A token in a Secret outlasts an outage of any length, and ends when the Secret is deleted. */
-export async function issueHubToken(client: KubeClient): Promise<IssuedToken> {
+export async function issueHubToken(client: KubeClient, accountUid?: string): Promise<IssuedToken> {
   const { namespace } = ACCOUNT;
   const older = await client.list(builtinTypes.secret, {
     namespace,
@@ -75,7 +75,11 @@ export async function issueHubToken(client: KubeClient): Promise<IssuedToken> {
       namespace,
       name: `${ACCOUNT.name}-token-${randomBytes(4).toString('hex')}`,
       labels: { [TOKEN_LABEL]: 'true' },
-      annotations: { 'kubernetes.io/service-account.name': ACCOUNT.name },
+      annotations: {
+        'kubernetes.io/service-account.name': ACCOUNT.name,
+        // Without it, a token controller whose cache is behind signs for an account that was just deleted.
+        ...(accountUid && { 'kubernetes.io/service-account.uid': accountUid }),
+      },
     },
     type: 'kubernetes.io/service-account-token',
   });
@@ -125,8 +129,8 @@ export async function createHubAccount(client: KubeClient): Promise<IssuedToken>
   }
   try {
     const metadata = { ...ACCOUNT, ownerReferences: ownedBy(binding) };
-    await apply({ apiVersion: 'v1', kind: 'ServiceAccount', metadata });
-    const issued = await issueHubToken(client);
+    const account = await apply({ apiVersion: 'v1', kind: 'ServiceAccount', metadata });
+    const issued = await issueHubToken(client, account.metadata.uid);
     return existed ? issued : { ...issued, undo };
   } catch (error) {
     if (!existed) await undo();
