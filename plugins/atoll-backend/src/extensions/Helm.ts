@@ -1,6 +1,5 @@
 import { execFile } from 'node:child_process';
-import { mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { parseVersion } from '@atoll/backstage-plugin-atoll-common';
@@ -8,6 +7,7 @@ import { RemoteSource } from '@atoll/backstage-plugin-atoll-node';
 import { describeObject, KubeConnection, Manifest, messageOf, toKubeconfig } from '@atoll/kube';
 import { pick } from 'lodash';
 import pLimit from 'p-limit';
+import { inHome, sweepHomes } from './helmHomes';
 import { Launcher } from './Launcher';
 import { objectsIn } from './releases/chartObjects';
 
@@ -52,22 +52,6 @@ interface RunOptions {
   signal?: AbortSignal;
 }
 
-/** Gives `work` a private folder with these files, which is also Helm's home. */
-async function inHome<T>(
-  files: Record<string, string | Buffer | undefined>,
-  work: (home: string) => Promise<T>,
-): Promise<T> {
-  const home = await mkdtemp(join(tmpdir(), 'atoll-helm-'));
-  try {
-    for (const [name, content] of Object.entries(files)) {
-      if (content) await writeFile(join(home, name), content, { mode: 0o600 });
-    }
-    return await work(home);
-  } finally {
-    await rm(home, { recursive: true, force: true });
-  }
-}
-
 async function archiveIn(home: string): Promise<Buffer> {
   return readFile(join(home, (await readdir(home)).find(name => name.endsWith('.tgz')) ?? ''));
 }
@@ -91,6 +75,7 @@ export class Helm {
     if (!stdout.startsWith('v4.')) {
       throw new Error(`"${binary}" reports the version "${stdout.trim().slice(0, 40)}". ${advice}`);
     }
+    await sweepHomes();
     return new Helm(binary);
   }
 
