@@ -126,11 +126,12 @@ export const isRunning = (tenant?: TenantControlPlane) =>
   tenant?.status?.kubernetesResources?.version?.status === 'Ready';
 
 /** Kamaji's status does not say why a pod fails, such as for an image that cannot be pulled. */
-function stuckContainer(pods: Pod[]): string | undefined {
+function stuckContainer(pods: Pod[]): { reason: string; message: string } | undefined {
   const stuck = pods
     .flatMap(pod => pod.status?.containerStatuses ?? [])
     .find(({ state }) => /BackOff|Err/.test(state?.waiting?.reason ?? ''));
-  return stuck && `${stuck.name} cannot start from ${stuck.image}: ${stuck.state?.waiting?.reason}`;
+  const reason = stuck?.state?.waiting?.reason ?? '';
+  return stuck && { reason, message: `${stuck.name} cannot start from ${stuck.image}: ${reason}` };
 }
 
 export function tenantSteps(
@@ -144,9 +145,10 @@ export function tenantSteps(
   const { replicas = 0, readyReplicas = 0, updatedReplicas = 0 } = deployment;
   const wanted = provision.controlPlane?.replicas ?? DEFAULT_REPLICAS;
 
+  const stuck = stuckContainer(pods);
+
   function problem() {
-    const stuck = stuckContainer(pods);
-    if (stuck) return stuck;
+    if (stuck) return stuck.message;
     if (status === 'Upgrading' || (version && version !== provision.version))
       return `Upgrading to ${provision.version}`;
     if (status !== 'Ready') return STATES[status] ?? `Kamaji reports ${status}`;
@@ -168,7 +170,7 @@ export function tenantSteps(
     problem(),
   );
   // A container may crash while the others start, but a missing image needs a person.
-  if (running.message?.endsWith('ImagePullBackOff')) running.state = 'Failed';
+  if (running.state === 'Running' && stuck?.reason === 'ImagePullBackOff') running.state = 'Failed';
   return {
     steps: [
       step,

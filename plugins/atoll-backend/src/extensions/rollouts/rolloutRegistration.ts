@@ -50,10 +50,11 @@ export const rolloutRegistration = (parts: ExtensionParts) =>
     },
     async admit({ input, previous }, resources) {
       const entry = requireEntry(parts.catalog, input.spec.extension);
-      const targets = targetsOf(input.spec, entry, await resources.list(clusterKind));
       const { strategy } = input.spec;
-      if (targets.length && !isSame(strategy?.waves, previous?.spec.strategy?.waves))
-        refuseEmptyWave(targets, strategy);
+      if (!isSame(strategy?.waves, previous?.spec.strategy?.waves)) {
+        const targets = targetsOf(input.spec, entry, await resources.list(clusterKind));
+        if (targets.length) refuseEmptyWave(targets, strategy);
+      }
       const exposure = await findExposure(input.spec, resources);
       if (exposure) refuse('spec.namespace', exposure);
     },
