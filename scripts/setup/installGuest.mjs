@@ -5,10 +5,14 @@ import { installDebianPackages, updatePackageLists } from './installDebianPackag
 import { runStep } from './runStep.mjs';
 
 const KERNEL = 'linux-image-amd64';
+const STRONGSWAN = [
+  ...['libstrongswan', 'libstrongswan-standard-plugins'],
+  ...['strongswan-charon', 'strongswan-libcharon', 'strongswan-swanctl'],
+];
 
 /**
- * Installs what the test stage `kernel` boots its guest with. The kernel is only unpacked, since
- * installing its package would change what this machine boots.
+ * Installs what the test stage `kernel` boots its guest with. The kernel and strongSwan are only
+ * unpacked, since installing them would change what this machine boots and starts.
  *
  * @param {string} cache
  * @param {NodeJS.ProcessEnv} env
@@ -17,7 +21,7 @@ export async function installGuest(cache, env) {
   if (process.platform !== 'linux' || process.arch !== 'x64' || process.getuid?.() !== 0) return;
   await installDebianPackages('guest', env);
   const target = join(cache, 'guest-kernel');
-  if (existsSync(target)) return;
+  if (existsSync(join(target, 'usr/sbin/swanctl'))) return;
 
   await updatePackageLists({ env });
   const { stdout } = spawnSync('apt-cache', ['depends', KERNEL], { env, encoding: 'utf8' });
@@ -29,11 +33,17 @@ export async function installGuest(cache, env) {
   const root = join(cwd, 'root');
   const options = { env, cwd };
   try {
-    await runStep(`Downloading ${name}`, ['apt-get', '--quiet', 'download', name], options);
-    await runStep('Unpacking it', ['dpkg-deb', '--extract', ...readdirSync(cwd), root], options);
+    await runStep(
+      `Downloading ${name}`,
+      ['apt-get', '--quiet', 'download', name, ...STRONGSWAN],
+      options,
+    );
+    for (const file of readdirSync(cwd))
+      await runStep(`Unpacking ${file}`, ['dpkg-deb', '--extract', file, root], options);
     // From Debian 13 on, the modules are under /usr.
     if (!existsSync(join(root, 'lib'))) symlinkSync('usr/lib', join(root, 'lib'));
     await runStep('Indexing its modules', ['depmod', '--basedir', root, version], options);
+    rmSync(target, { recursive: true, force: true });
     renameSync(root, target);
   } finally {
     rmSync(cwd, { recursive: true, force: true });

@@ -6,6 +6,7 @@ import { testAccessJourney } from './grants/testAccessJourney';
 import { testOutages } from './grants/testOutages';
 import { testProjects, testVxlanCable } from './grants/testProjects';
 import { openMesh } from './mesh/openMesh';
+import { testCables } from './suites/testCables';
 import { testClusters } from './suites/testClusters';
 import { testConnectivity } from './suites/testConnectivity';
 import { testDiscovery } from './suites/testDiscovery';
@@ -17,6 +18,7 @@ import { testGovernance } from './suites/testGovernance';
 import { testKubectl } from './suites/testKubectl';
 import { testPageStates } from './suites/testPageStates';
 import { testPortal } from './suites/testPortal';
+import { testReach } from './suites/testReach';
 import { testSelfService } from './suites/testSelfService';
 import { testSetModes } from './suites/testSetModes';
 
@@ -45,8 +47,12 @@ describe('the mesh', () => {
     shared.mesh = await openMesh(shared.demo);
   });
   describe('connectivity', () => testConnectivity(shared));
+  describe('reach on WireGuard', () => testReach(shared, 'wireguard'));
   describe('gather', () => testGather(shared));
   describe('failover', () => testFailover(shared));
+  describe('cables', () => testCables(shared));
+  // From here on, the cable is IPsec.
+  describe('reach on IPsec', () => testReach(shared, 'ipsec'));
   describe('exports-only', () => testExportsOnly(shared));
   describeGrants('grants between teams', shared, () => {
     testProjects(shared);

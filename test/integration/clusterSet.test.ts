@@ -87,6 +87,32 @@ test('two clusters exporting one name are one service, with endpoints, importers
     );
 });
 
+test('a request names the clusters to prefer, and changing that needs no new approval', async () => {
+  for (const member of [east, west]) await member.serve('tiers');
+  await exportFrom([east, west], 'tiers');
+  const name = { name: 'tiers', project: 'shop' };
+  const prefer = async order => {
+    const { spec } = await admin.get(exportRequestKind, name);
+    await hub
+      .as('owner')
+      .apply(exportRequestKind, { metadata: name, spec: { ...spec, prefer: order } });
+    await untilReady(admin, exportRequestKind, name);
+  };
+  await expect(prefer(['global'])).rejects.toThrow('global is not in spec.clusters');
+
+  for (const [order, members] of [
+    [['west'], [west]],
+    [['east', 'west'], [east]],
+    [undefined, [east, west]],
+  ]) {
+    await prefer(order);
+    await expect
+      .poll(() => east.backends('tiers'))
+      .toEqual(members.map(each => each.address(5)).sort());
+  }
+  await hub.atollctl('delete exportrequest tiers -p shop --yes --wait');
+});
+
 test("a project's isolation admits the consumers of its export, to that export alone", async () => {
   await admin.applyAll([project('shop', { clusters: both, policy: { networkIsolation: true } })]);
   await west.serve('guarded', { selector: { app: 'guarded' } });

@@ -160,6 +160,27 @@ it('prefers local endpoints when asked, and falls back when none is ready', asyn
   await expect.poll(() => east.backends('near')).toEqual(['10.2.0.5']);
 });
 
+it('sends calls to a standby only while the preferred cluster has no ready endpoint', async () => {
+  const annotations = { 'atoll.dev/prefer-local': 'true' };
+  await east.offer('ordered', {}, { annotations });
+  await west.offer('ordered', {}, { annotations: { 'atoll.dev/prefer': 'west, nroth' } });
+  await grant('ordered', { from: ['east', 'west'] });
+  const inBoth = () => Promise.all([east, west].map(member => member.backends('ordered')));
+  await expect.poll(inBoth).toEqual([['10.2.0.5'], ['10.2.0.5']]);
+  await expect
+    .poll(() => west.conditions('ordered').then(JSON.stringify))
+    .toContain('names what is no member of the set: \\"nroth\\"');
+
+  await west.setEndpoints('ordered', ['10.2.0.5'], { ready: false });
+  await expect.poll(inBoth).toEqual([['10.1.0.5'], ['10.1.0.5']]);
+  await west.setEndpoints('ordered', ['10.2.0.5']);
+  await expect.poll(inBoth).toEqual([['10.2.0.5'], ['10.2.0.5']]);
+
+  await east.write(east.exportOf('ordered', { annotations: { 'atoll.dev/prefer': 'east' } }));
+  await expect.poll(() => west.reasons('ordered')).toMatchObject({ Conflict: 'PreferConflict' });
+  await expect.poll(inBoth).toEqual([['10.1.0.5'], ['10.1.0.5']]);
+});
+
 it('catches up on changes made while it was down, and rewrites nothing else', async () => {
   const [before] = await Promise.all(
     ['kept', 'dropped', 'moved'].map(each => offerAndImport(each)),

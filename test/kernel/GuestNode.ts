@@ -34,7 +34,7 @@ export class GuestNode extends Namespace {
       serviceAccountName,
       automountServiceAccountToken = true,
     } = spec.template.spec;
-    const [{ args, env, volumeMounts, securityContext }] = containers;
+    const [{ command = ENTRYPOINT, args = [], env, volumeMounts, securityContext }] = containers;
 
     const fields = { 'spec.nodeName': this.name, 'status.hostIPs': this.address };
     const settings = [
@@ -55,7 +55,7 @@ export class GuestNode extends Namespace {
       ...(automountServiceAccountToken
         ? writeFiles(ACCOUNT, await this.#signIn(serviceAccountName))
         : []),
-      `exec ${['env', ...settings, ...limits, ...ENTRYPOINT, ...args].map(quote).join(' ')}`,
+      `exec ${['env', ...settings, ...limits, ...command, ...args].map(quote).join(' ')}`,
     ];
     await this.start(component, script.join('\n'));
   }

@@ -11,11 +11,17 @@ export PATH=/app/bin:/usr/sbin:/usr/bin
 /busybox mount -t sysfs sysfs /sys
 /busybox mount -t devtmpfs devtmpfs /dev
 ln -s /proc/self/fd/0 /dev/stdin
+ln -s /proc/self/fd /dev/fd
 
 # As on a real node, a module is loaded when something first needs it.
 printf '#!/bin/sh\nexec /usr/sbin/modprobe --dirname /kernel "$@"\n' >/modprobe
 chmod +x /modprobe
 echo /modprobe >/proc/sys/kernel/modprobe
+
+# strongSwan lies beside the kernel.
+/modprobe overlay
+/busybox mount -t overlay -o lowerdir=/kernel/usr:/usr overlay /usr
+cp /app/strongswan.conf /etc
 
 exec 3<>"$(echo /dev/vport*)"
 echo 'The guest is up'

@@ -192,9 +192,7 @@ test('all gateways make new keys, and an open connection goes on', async () => {
   const publishedKeys = async () => (await records()).map(each => each.publicKey).sort();
   const oldKeys = await keysInUse();
 
-  const { admin, namespace } = mesh.broker;
-  const { spec } = await admin.get(brokerTypes.policy, { namespace, name: 'policy' });
-  await mesh.broker.write(brokerTypes.policy, 'policy', { ...spec, keyRevision: '2' });
+  await changePolicy({ keyRevision: '2' });
 
   await eventually(async () => (await keysInUse()).filter(key => oldKeys.includes(key))).toEqual(
     [],
@@ -202,6 +200,78 @@ test('all gateways make new keys, and an open connection goes on', async () => {
   await eventually(publishedKeys).toEqual((await keysInUse()).sort());
   await untilMeshed();
   await call.echo('after the rotation');
+});
+
+async function changePolicy(change) {
+  const { admin, namespace } = mesh.broker;
+  const { spec } = await admin.get(brokerTypes.policy, { namespace, name: 'policy' });
+  await mesh.broker.write(brokerTypes.policy, 'policy', { ...spec, ...change });
+}
+
+async function untilOnCable(cable) {
+  const cables = async () => (await records()).map(each => each.cables);
+  await eventually(cables).toEqual(forEveryGateway([cable]));
+  await eventually(() => figures('atoll_connection_up')).toEqual(forEveryGateway(1));
+}
+
+describe("the kernel's ESP", () => {
+  const east = () => gateways.filter(each => each.cluster.name === 'east');
+  /** Counts what goes to `west` outside the cables, and all that has an address from inside them. */
+  const WATCH = `nft 'table ip watch { chain out { type filter hook postrouting priority 0; oifname wan udp sport != { 4500, 51840 } counter; oifname wan meta l4proto tcp counter; }; chain in { type filter hook prerouting priority -400; ip daddr { 241.0.0.0/8, 10.12.0.0/16 } counter; }; }'`;
+  const leaks = async () => (await routers[0].run('nft list table ip watch')).match(/packets \d+/g);
+  const NO_LEAKS = ['packets 0', 'packets 0', 'packets 0'];
+  let call;
+
+  test('takes over from WireGuard under an open connection', async () => {
+    await routers[0].run(WATCH);
+    call = await Call.open(mesh.client, mesh.server);
+    await changePolicy({ cable: 'ipsec' });
+    await untilOnCable('ipsec');
+    await call.echo('on IPsec');
+    for (const node of gateways) {
+      expect(await node.run('ip xfrm state list nokeys')).toMatch(
+        /rfc4106\(gcm\(aes\)\)[^]*espinudp/,
+      );
+      expect(await node.run('ip link')).not.toMatch(/ipsec0|atoll-wg/);
+    }
+    await eventually(() => figures('atoll_connection_mtu_bytes')).toEqual(forEveryGateway(1350));
+    await Call.transfer(mesh.client, mesh.server, BULK_BYTES);
+    expect(await leaks()).toEqual(NO_LEAKS);
+  });
+
+  test('sends nothing in clear without its daemon, policies and filter, and comes back', async () => {
+    const each = (name, signal) =>
+      `for pid in $(ip netns pids $NODE); do if grep -q '^${name}$' /proc/$pid/comm; then kill -${signal} $pid; fi; done`;
+    const onEast = script => onAll(east(), node => node.run(`NODE=${node.name}; ${script}`));
+    await onEast(`${each('bash', 'STOP')}; ${each('charon', 'KILL')}
+      ip xfrm policy flush; ip xfrm state flush; nft delete table ip atoll-ipsec`);
+    await eventually(() => onAll(east(), node => node.metric('atoll_connection_up'))).toEqual([
+      0, 0,
+    ]);
+    await onEast(each('bash', 'CONT'));
+    await untilOnCable('ipsec');
+    await call.echo('after the restart');
+    expect(await leaks()).toEqual(NO_LEAKS);
+  });
+
+  test('gets new keys, and leaves nothing behind when WireGuard is back', async () => {
+    const keys = async () => (await records()).map(each => each.ipsecKey);
+    const old = await keys();
+    await changePolicy({ keyRevision: '3' });
+    await eventually(async () => (await keys()).filter(key => old.includes(key))).toEqual([]);
+    await untilOnCable('ipsec');
+    await call.echo('after the rotation');
+
+    await changePolicy({ cable: 'wireguard' });
+    await untilOnCable('wireguard');
+    await call.echo('on WireGuard');
+    const traces = 'ip link; ip rule; nft list tables; ip xfrm policy list';
+    for (const node of gateways)
+      await eventually(async () =>
+        (await node.run(traces)).match(/cni-atoll|4806|241\.254|ip atoll-ipsec/),
+      ).toEqual(null);
+    await untilMeshed();
+  });
 });
 
 // It is the last, since the node stays off.

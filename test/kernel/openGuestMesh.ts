@@ -83,7 +83,8 @@ async function joinSet(broker, { name, podCidr, probeCidr }) {
 /** What the agents' image adds to Debian. */
 async function buildApp(dir) {
   await execa('yarn', ['workspace', '@atoll/agent', 'build'], { cwd: ROOT });
-  await cp(join(ROOT, 'packages/agent/dist'), dir, { recursive: true });
+  for (const folder of ['dist', 'daemons'])
+    await cp(join(ROOT, 'packages/agent', folder), dir, { recursive: true });
   await copyNode(dir);
   return dir;
 }

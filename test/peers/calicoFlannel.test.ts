@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { openNetworks } from '../e2e/networks/openNetworks';
 import { testCalls, testHostCalls, testPowerCut } from '../e2e/networks/testCalls';
 import { testModes } from '../e2e/networks/testModes';
@@ -33,6 +33,14 @@ describe('failures', () => {
       .toContain(`via ${east.node(to.node).address} dev eth0`);
     expect([await from.seenBy(to.ip), await to.seenBy(from.ip)]).toEqual([from.ip, to.ip]);
   });
+});
+describe('on IPsec, which gives a device an address', () => {
+  beforeAll(async () => {
+    await shared.mesh.changeSet({ cable: 'ipsec' });
+    await shared.mesh.untilOnCable('ipsec');
+  });
+  testCniRestart(shared, 'east', CALICO_IS_UP);
+  testCniRestart(shared, 'west', FLANNEL_IS_UP);
 });
 describe('modes', () => testModes(shared));
 describe('conformance', () => testConformance(shared));

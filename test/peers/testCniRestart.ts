@@ -21,6 +21,6 @@ export function testCniRestart(shared, name, isUp) {
     expect([...inside, across]).toMatchObject([UNHARMED, UNHARMED]);
     // There Calico and flannel say which address they take for the node's.
     const annotations = ['get', 'node', gateway.name, '-ojsonpath={.metadata.annotations}'];
-    expect(await mesh[name].kubectl(annotations)).not.toContain('241.255.');
+    expect(await mesh[name].kubectl(annotations)).not.toMatch(/241\.25[45]\./);
   });
 }

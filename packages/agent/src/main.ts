@@ -1,18 +1,9 @@
 import { inClusterConnection, KubeClient, messageOf } from '@atoll/kube';
-import { Connector } from './connector/Connector';
-import { readConnectorSettings } from './connector/readConnectorSettings';
-import { Discovery } from './discovery/Discovery';
-import { leaveClusterSet } from './discovery/leaveClusterSet';
-import { zoneResolves } from './discovery/wiring/zoneResolves';
-import { DnsAgent } from './dns/DnsAgent';
-import { Gateway } from './gateway/Gateway';
-import { provideTunnelDevice } from './gateway/cables/provideTunnelDevice';
-import { RouteAgent } from './routeAgent/RouteAgent';
+import { Agent } from './runtime/Agent';
 import { connectToBroker } from './runtime/connectToBroker';
 import { log } from './runtime/log';
 import { runAgent } from './runtime/runAgent';
 import { setting } from './runtime/setting';
-import { verifyPaths } from './verify/verifyPaths';
 
 const inCluster = () => ({
   local: new KubeClient(inClusterConnection()),
@@ -23,22 +14,40 @@ const asMember = () => {
   const context = inCluster();
   return { ...context, cluster: setting('ATOLL_CLUSTER'), broker: connectToBroker(context) };
 };
-const wiring = () => ({ wiring: setting('ATOLL_DNS_WIRING'), zoneResolves });
-const onNode = () => ({
-  node: setting('ATOLL_NODE'),
-  address: setting('ATOLL_NODE_ADDRESS'),
-  cable: setting('ATOLL_CABLE'),
-});
+const onNode = () => ({ node: setting('ATOLL_NODE'), address: setting('ATOLL_NODE_ADDRESS') });
+
+/** Each loads its own code only, since the others' would take memory on every node. */
+const agents: Record<string, () => Promise<Agent>> = {
+  async gateway() {
+    const { Gateway } = await import('./gateway/Gateway');
+    return new Gateway({ ...asMember(), ...onNode() });
+  },
+  async 'route-agent'() {
+    const { RouteAgent } = await import('./routeAgent/RouteAgent');
+    return new RouteAgent({ ...inCluster(), ...onNode() });
+  },
+  async discovery() {
+    const { Discovery } = await import('./discovery/Discovery');
+    const { zoneResolves } = await import('./discovery/wiring/zoneResolves');
+    return new Discovery(asMember(), { wiring: setting('ATOLL_DNS_WIRING'), zoneResolves });
+  },
+  async dns() {
+    const { DnsAgent } = await import('./dns/DnsAgent');
+    return DnsAgent.start(inCluster(), setting('ATOLL_DNS_PORT'));
+  },
+  async connector() {
+    const { Connector } = await import('./connector/Connector');
+    const { readConnectorSettings } = await import('./connector/readConnectorSettings');
+    return new Connector(readConnectorSettings());
+  },
+};
 
 const commands = new Map<string, () => Promise<void>>([
-  ['gateway', () => runAgent(new Gateway({ ...asMember(), ...onNode() }))],
-  ['tunnel-device', provideTunnelDevice],
-  ['route-agent', () => runAgent(new RouteAgent({ ...inCluster(), ...onNode() }))],
-  ['discovery', () => runAgent(new Discovery(asMember(), wiring()))],
-  ['dns', async () => runAgent(await DnsAgent.start(inCluster(), setting('ATOLL_DNS_PORT')))],
-  ['connector', () => runAgent(new Connector(readConnectorSettings()))],
-  ['verify', () => verifyPaths(process.argv.slice(3))],
-  ['leave', () => leaveClusterSet(inCluster())],
+  ...Object.entries(agents).map(
+    ([name, start]) => [name, async () => runAgent(await start())] as const,
+  ),
+  ['verify', async () => (await import('./verify/verifyPaths')).verifyPaths(process.argv.slice(3))],
+  ['leave', async () => (await import('./discovery/leaveClusterSet')).leaveClusterSet(inCluster())],
 ]);
 
 async function main(name = ''): Promise<void> {

@@ -1,5 +1,5 @@
 import { builtinTypes, ConfigMap, hashOf } from '@atoll/kube';
-import { z } from 'zod';
+import * as z from 'zod';
 import { label } from './fields';
 import { MESH_NAMESPACE } from './names';
 

@@ -2,7 +2,7 @@ import { objectPath } from '@atoll/kube';
 import { mapValues, omit, pickBy } from 'lodash';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { brokerTypes } from './records';
 
 const FORMATS = { ipv4: 'ipv4', cidrv4: 'cidr', 'date-time': 'date-time' };

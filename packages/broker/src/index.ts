@@ -1,5 +1,6 @@
 export { activeGateway } from './activeGateway';
 export { backs } from './backs';
+export { cablesOf } from './cablesOf';
 export {
   CALL_PARTS,
   callPartOf,
@@ -27,7 +28,14 @@ export {
   subtractCidrs,
 } from './cidrs';
 export { type LocalState, LOCAL_STATE, parseLocalState, toLocalStateConfigMap } from './localState';
-export { isPodAddress, PROBE_RANGE, routedAddress, routedCidr, routedCidrs } from './routed';
+export {
+  IPSEC_RANGE,
+  isPodAddress,
+  PROBE_RANGE,
+  routedAddress,
+  routedCidr,
+  routedCidrs,
+} from './routed';
 export { exportableAnnotations, exportableLabels } from './exportedMetadata';
 export type { RecordPort } from './fields';
 export { isSystemNamespace } from './isSystemNamespace';
@@ -46,6 +54,7 @@ export {
   GATEWAY_LABEL,
   MESH_NAMESPACE,
   OVERLAY_PORT,
+  PREFER_ANNOTATION,
   PROBE_PORT,
   PUBLIC_ADDRESS_ANNOTATION,
 } from './names';
@@ -53,6 +62,7 @@ export { isSamePort } from './mergePorts';
 export {
   BROKER_API_VERSION,
   POLICY_NAME,
+  type CableName,
   type RawRecord,
   type RecordType,
   type PolicySpec,
@@ -76,6 +86,7 @@ export {
   serviceKeyOfRecord,
   parseServiceKey,
   MAX_MACHINES,
+  MAX_PREFERRED,
   MAX_REPORTED_CALLS,
   type CallReportSpec,
 } from './records';

@@ -1,5 +1,5 @@
 import { ConfigMap } from '@atoll/kube';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /**
  * The ConfigMap in which a cluster's active gateway tells the route agents and discovery what it

@@ -28,6 +28,8 @@ export interface MergedService extends Pick<ServiceSpec, (typeof PROPERTIES)[num
   ports: RecordPort[];
   /** Whether any export has the one family that the mesh carries. */
   hasIpv4: boolean;
+  /** From the oldest export that names an order. */
+  prefer?: string[];
   /** The exporting clusters, oldest export first. */
   clusters: string[];
   conflicts: ExportConflict[];
@@ -56,6 +58,14 @@ function conflictsOf(oldest: ServiceSpec, ordered: ServiceSpec[]): ExportConflic
   return [...conflicts, { reason: 'IPFamilyConflict', message }];
 }
 
+/** An export that names no order has no view on it. */
+function orderConflicts([first, ...rest]: ServiceSpec[]): ExportConflict[] {
+  const others = rest.filter(each => !isSame(each.prefer, first?.prefer));
+  if (!first || !others.length) return [];
+  const message = `${first.cluster} differs from ${others.map(each => each.cluster).join(', ')} in the clusters to prefer. The older export is ${first.cluster}'s, so importers prefer ${first.prefer?.join(', then ')}.`;
+  return [{ reason: 'PreferConflict', message }];
+}
+
 /** Joins the clusters' exports of one name. The oldest wins; the cluster's name breaks a tie. */
 export function mergeExports(exports: ServiceSpec[]): MergedService | undefined {
   const age = ({ exportedAt, cluster }: ServiceSpec) => `${exportedAt} ${cluster}`;
@@ -64,6 +74,7 @@ export function mergeExports(exports: ServiceSpec[]): MergedService | undefined 
   if (!oldest) return undefined;
 
   const { ports, differences } = mergePorts(ordered);
+  const ordering = ordered.filter(each => each.prefer);
   return {
     type: oldest.type,
     sessionAffinity: oldest.sessionAffinity,
@@ -72,12 +83,14 @@ export function mergeExports(exports: ServiceSpec[]): MergedService | undefined 
     annotations: oldest.annotations,
     internalTrafficPolicy: oldest.internalTrafficPolicy,
     trafficDistribution: oldest.trafficDistribution,
+    prefer: ordering[0]?.prefer,
     ports,
     hasIpv4: ordered.some(each => familiesOf(each).includes('IPv4')),
     clusters: ordered.map(each => each.cluster),
     conflicts: [
       ...(differences.length ? [{ reason: 'PortConflict', message: differences.join(' ') }] : []),
       ...(ordered.length > 1 ? conflictsOf(oldest, ordered) : []),
+      ...orderConflicts(ordering),
     ],
   };
 }

@@ -1,5 +1,5 @@
 import { KubeObject, KubeType, kubeType } from '@atoll/kube';
-import { z } from 'zod';
+import * as z from 'zod';
 import { exportableAnnotations, exportableLabels } from './exportedMetadata';
 import { label, port, portNumber } from './fields';
 
@@ -7,6 +7,7 @@ export const BROKER_API_VERSION = 'atoll.dev/v1alpha1';
 export const POLICY_NAME = 'policy';
 export const MAX_MACHINES = 512;
 export const MAX_REPORTED_CALLS = 2000;
+export const MAX_PREFERRED = 32;
 
 export const reportName = (cluster: string) => `${cluster}.discovery`;
 export const tunnelReportName = (cluster: string) => `${cluster}.tunnels`;
@@ -38,12 +39,14 @@ const service = { namespace: label, service: label };
  */
 const epoch = z.string().max(63).optional();
 
+const cable = z.enum(['wireguard', 'ipsec', 'vxlan']);
+
 /** The hub writes these three. */
 const policy = z.object({
   exports: z.enum(['approval', 'open']),
   /** Missing means flat. */
   network: z.enum(['flat', 'exports-only']).optional(),
-  cable: z.enum(['wireguard', 'vxlan', 'none']).optional(),
+  cable: z.enum([...cable.options, 'none']).optional(),
   /** When it changes, every gateway makes a new key. */
   keyRevision: z.string().optional(),
   epoch,
@@ -94,15 +97,28 @@ const gateway = z.object({
   /** Where others reach it when they cannot reach `address`. */
   publicAddress: z.ipv4().optional(),
   probeAddress: z.ipv4().optional(),
+  /** The set's cable, and after it those that some tunnel has not left yet. Missing means WireGuard with `publicKey`, and VXLAN without. */
+  cables: z.array(cable).min(1).max(3).optional(),
+  /** Its standbys that answer, and still run another cable. The record of one that is off says nothing. */
+  changingStandbys: z.array(nodeName).max(16).optional(),
+  /** Of the first cable. */
   port: portNumber,
+  /** For WireGuard. */
   publicKey: z
     .string()
     .regex(/^[A-Za-z0-9+/]{42}[AEIMQUYcgkosw048]=$/)
+    .optional(),
+  /** An ECDSA key on P-256, as DER in base64. */
+  ipsecKey: z
+    .string()
+    .regex(/^[A-Za-z0-9+/]{122}==$/)
     .optional(),
   /** Set while this gateway holds its cluster's Lease. */
   term: z.int().optional(),
   /** The members whose active gateway it has a live tunnel to. */
   connectedTo: z.array(label).default([]),
+  /** Those of them that it reaches through a third member, and so cannot be a relay to. */
+  relayedTo: z.array(label).optional(),
   /** Addresses in its member's shared subnet that others have called, and that are not pods'. */
   machines: z.array(z.ipv4()).max(MAX_MACHINES).optional(),
   /** It lets out no call for which a grant names projects, unless the caller's node has checked it. */
@@ -115,6 +131,8 @@ const connection = z.object({
   /** The remote gateway that traffic goes to, and the address at which it is reached. */
   gateway: nodeName.optional(),
   endpoint: z.string().max(64).optional(),
+  /** The third member that passes the tunnel's encrypted packets on. */
+  relay: label.optional(),
   roundTripMs: z.number().optional(),
   lossPercent: z.number().optional(),
   mtu: z.int().optional(),
@@ -167,6 +185,8 @@ const serviceRecord = z
     sessionAffinitySeconds: z.int().min(1).max(86400).optional(),
     internalTrafficPolicy: z.enum(['Cluster', 'Local']).optional(),
     trafficDistribution: z.string().max(63).optional(),
+    /** A cluster gets calls only while none before it in this list has a ready endpoint. */
+    prefer: z.array(label).min(1).max(MAX_PREFERRED).optional(),
     labels: exportedEntries.transform(exportableLabels).optional(),
     annotations: exportedEntries.transform(exportableAnnotations).optional(),
   })
@@ -217,6 +237,7 @@ const callReport = z.object({
     .max(MAX_REPORTED_CALLS),
 });
 
+export type CableName = z.infer<typeof cable>;
 export type PolicySpec = z.infer<typeof policy>;
 export type MemberSpec = z.infer<typeof member>;
 export type GrantSpec = z.infer<typeof grant>;
@@ -225,7 +246,7 @@ export type Connection = z.infer<typeof connection>;
 export type TunnelReportSpec = z.infer<typeof tunnelReport>;
 /** A tunnel report without the figures that change all the time. */
 export interface TunnelStates extends Omit<TunnelReportSpec, 'connections' | 'droppedPackets'> {
-  connections: Pick<Connection, 'cluster' | 'state' | 'gateway' | 'endpoint' | 'mtu'>[];
+  connections: Pick<Connection, 'cluster' | 'state' | 'gateway' | 'endpoint' | 'relay' | 'mtu'>[];
 }
 export type NodeChecks = z.infer<typeof nodeChecks>;
 export type ServiceSpec = z.infer<typeof serviceRecord>;

@@ -3,6 +3,8 @@ import { MemberSpec } from './records';
 
 /** The gateways' own addresses inside the tunnels. No member may use any of it. */
 export const PROBE_RANGE = '241.255.0.0/16';
+/** The two ends of each IPsec tunnel. No member of a set with that cable may use any of it. */
+export const IPSEC_RANGE = '241.254.0.0/16';
 
 /** Whether it may be one of that member's pods, and so an endpoint that others are sent to. */
 export const isPodAddress = ({ podCidrs, hosts }: MemberSpec, address: string) =>

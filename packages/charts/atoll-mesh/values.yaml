@@ -7,8 +7,15 @@ imagePullSecrets: []
 # This cluster's name in the cluster set.
 clusterName: member
 
-# wireguard, vxlan (unencrypted), or none when the pod networks are routed already. With none, no node is touched.
+# The set's cable: wireguard, ipsec or vxlan, which the gateways read from the broker, or none when the pod
+# networks are routed already. With none, no node is touched.
 cable: wireguard
+
+# Each gateway makes a LoadBalancer Service for itself, with these annotations and this class.
+loadBalancer:
+  enabled: false
+  annotations: {}
+  className: ''
 
 # How clusterset.local gets into the cluster's DNS: auto, corefile, coredns-custom, kube-dns, rke2, openshift or manual.
 dnsWiring: auto

@@ -45,13 +45,7 @@ export function testVxlanCable(shared) {
     const { teams, mesh } = shared;
     const { ip } = mesh.podOn('west-gateway-1');
     await mesh.changeSet({ cable: 'vxlan' });
-    for (const cluster of [mesh.east, mesh.west]) {
-      for (const node of mesh.gatewaysOf(cluster)) {
-        await expect
-          .poll(() => cluster.exec(node, ['ip', 'link']), { timeout: 120_000 })
-          .toMatch(/^(?![^]*atoll-wg)[^]*atoll-cable/);
-      }
-    }
+    await mesh.untilOnCable('vxlan');
     await expect.poll(() => waysOpen(teams.wires, ip), { timeout: 120_000 }).toEqual(ALL);
     expect(await waysOpen(teams.ads, ip)).toEqual(NONE);
   });

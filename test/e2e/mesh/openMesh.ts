@@ -1,4 +1,5 @@
 import { clusterKind, clusterSetKind } from '@atoll/backstage-plugin-atoll-common';
+import { routedAddress } from '@atoll/broker';
 import { untilReady, waitFor } from '../../lab';
 import { createNamespace, exportService } from '../demo/exportService';
 import { PORTS, TestPod } from './TestPod';
@@ -53,7 +54,9 @@ export async function openMesh(demo) {
     /** Until every gateway, active or not, has its tunnels. */
     async untilWarm(clusters = [east, west]) {
       const isUp = async (cluster, node) =>
-        /^atoll_connection_up\S+ 1$/m.test(await mesh.metrics(cluster, node));
+        /^(?![^]*^atoll_connection_up\S+ 0$)[^]*^atoll_connection_up\S+ 1$/m.test(
+          await mesh.metrics(cluster, node),
+        );
       const hasRoutes = (cluster, node) =>
         cluster.exec(node, ['ip', 'rule', 'show', 'table', '4801']);
       for (const cluster of clusters) {
@@ -64,6 +67,31 @@ export async function openMesh(demo) {
           );
         }
       }
+    },
+
+    /** Until every gateway has left all other cables. */
+    async untilOnCable(cable) {
+      const devices = { wireguard: 'atoll-wg', ipsec: 'atoll-ipsec', vxlan: 'atoll-cable' };
+      for (const cluster of [east, west]) {
+        for (const node of mesh.gatewaysOf(cluster)) {
+          await waitFor(`${cable} alone on ${node}`, async () => {
+            const links = await cluster.exec(node, ['ip', 'link']);
+            return Object.entries(devices).every(
+              ([name, device]) => links.includes(device) === (name === cable),
+            );
+          });
+        }
+      }
+      await mesh.untilWarm();
+    },
+
+    /** As other members know the pod. */
+    async addressOf(pod) {
+      const { status } = await hub.get(clusterSetKind, { name: 'lab' });
+      return routedAddress(
+        status.ranges.find(each => each.cluster === pod.cluster.name),
+        pod.ip,
+      );
     },
 
     /** Resolves once the other gateway holds the Lease. */

@@ -12,13 +12,14 @@ const bytes = { sent: 0, echoed: 0 };
 const sentAt = [];
 const echoed = new Set();
 let tcpError;
+let newest = 0;
 
 tcp
   .on('data', chunk => (bytes.echoed += chunk.length))
   .on('error', error => (tcpError = error.code));
 udp.on('message', datagram => {
   // The echo server may join datagrams.
-  for (let at = 0; at < datagram.length; at += 4) echoed.add(datagram.readUInt32BE(at));
+  for (let at = 0; at < datagram.length; at += 4) echoed.add((newest = datagram.readUInt32BE(at)));
 });
 const timer = setInterval(() => {
   const datagram = Buffer.alloc(4);
@@ -36,20 +37,25 @@ await once(process.stdin.resume(), 'end');
 
 const [asked, deadline] = [sentAt.length, performance.now() + Number(drainMs)];
 const isWaiting = test => !test() && performance.now() < deadline;
-while (isWaiting(() => echoed.has(sentAt.length - 3) && sentAt.length > asked + 30)) await delay(5);
+while (isWaiting(() => newest > asked + 30)) await delay(5);
 clearInterval(timer);
 while (isWaiting(() => (bytes.echoed === bytes.sent || tcpError) && echoed.has(sentAt.length - 1)))
   await delay(5);
 
 let [lost, gapMs, lastEchoed] = [0, 0, first - 1];
+// Few datagrams in a long gap mean that the sender stood still.
+let gap;
 for (let n = first; n < sentAt.length; n++) {
   if (echoed.has(n)) {
     lastEchoed = n;
   } else {
     lost++;
-    gapMs = Math.max(gapMs, (sentAt[n + 1] ?? sentAt[n]) - sentAt[lastEchoed]);
+    const ms = (sentAt[n + 1] ?? sentAt[n]) - sentAt[lastEchoed];
+    if (ms <= gapMs) continue;
+    gapMs = ms;
+    gap = { afterMs: Math.round(sentAt[lastEchoed] - sentAt[first]), lost: n - lastEchoed };
   }
 }
 const flows = { udp: echoed.has(sentAt.length - 1), tcp: bytes.echoed === bytes.sent && !tcpError };
-console.log(JSON.stringify({ sent: sentAt.length - first, lost, gapMs, ...flows }));
+console.log(JSON.stringify({ sent: sentAt.length - first, lost, gapMs, gap, ...flows }));
 process.exit();

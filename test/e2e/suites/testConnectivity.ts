@@ -1,5 +1,5 @@
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
-import { captureWhile } from '../mesh/captureWhile';
+import { captureWhile, leaving, switchOf } from '../mesh/captureWhile';
 import { NAME } from '../mesh/openMesh';
 import { BULK_BYTES, PORTS, TestPod } from '../mesh/TestPod';
 
@@ -56,8 +56,7 @@ export function testConnectivity(shared) {
   });
 
   test('the underlay carries no plaintext', async () => {
-    const [from, to] = [east.node(await mesh.active(east)), west.node(await mesh.active(west))];
-    const wire = await captureWhile(from, to, () =>
+    const wire = await captureWhile(switchOf(demo.lab), leaving(east), () =>
       worker.sh(`yes SECRET | head -c 100000 | socat - TCP:${NAME}:${PORTS.echo} | grep -c SECRET`),
     );
     expect(wire.length).toBeGreaterThan(100_000);
@@ -181,52 +180,6 @@ export function testConnectivity(shared) {
       ));
     expect((await keys('public')).filter(key => shown.includes(key))).toHaveLength(4);
     expect((await keys('private')).filter(key => shown.includes(key))).toEqual([]);
-  });
-
-  test('one side behind NAT works, both are reported, and the private address wins again', async () => {
-    // A stand-in for a NAT router: the tunnel leaves from another address and port, and nothing new gets in.
-    const publicOf = (cluster, node) =>
-      cluster.node(node).address.replace(/\d+$/, host => Number(host) + 200);
-    const eachGateway = (cluster, act) =>
-      Promise.all(mesh.gatewaysOf(cluster).map(node => act(node, publicOf(cluster, node))));
-    const hide = cluster =>
-      eachGateway(cluster, async (node, outer) => {
-        await cluster.kubectl(['annotate', 'node', node, `atoll.dev/public-address=${outer}`]);
-        await onNode(
-          cluster,
-          node,
-          `ip address add ${outer}/32 dev eth0 label eth0:nat; nft 'table ip router {
-          chain out { type nat hook postrouting priority 50; udp sport 51840 snat to ${outer}:40000-50000 random; }
-          chain in { type filter hook prerouting priority -190; iifname eth0 udp dport { 51840, 4803 } ip saddr != { ${cluster.nodes.map(each => each.address)} } ct direction original drop; }; }'
-          conntrack -D -p udp --dport 51840 2>&1 || true`,
-        );
-      });
-    const expose = cluster =>
-      eachGateway(cluster, (node, outer) =>
-        onNode(
-          cluster,
-          node,
-          `nft delete table ip router; ip address delete ${outer}/32 dev eth0; conntrack -D -p udp --dport 51840 2>&1 || true`,
-        ),
-      );
-
-    await hide(west);
-    await expect
-      .poll(() => connection(east))
-      .toMatchObject({ state: 'Connected', endpoint: expect.stringMatching(/\.2\d\d:4\d{4}$/) });
-    await expect.poll(() => worker.seenBy(NAME)).toBe(worker.ip);
-    await hide(east);
-    await expect
-      .poll(() => demo.atollctl('admin', ['get', 'clusterset', 'lab', '-oyaml']))
-      .toMatch(/both\s+gateways\s+are\s+behind\s+NAT/);
-
-    await Promise.all([east, west].map(expose));
-    await expect
-      .poll(() => connection(east))
-      .toMatchObject({ state: 'Connected', endpoint: expect.stringMatching(/\.\d\d:51840$/) });
-    for (const cluster of [east, west])
-      await cluster.kubectl(['annotate', 'nodes', '--all', 'atoll.dev/public-address-']);
-    await mesh.untilWarm();
   });
 
   test('diagnose names the first broken step, through the hub and from kubeconfigs', async () => {

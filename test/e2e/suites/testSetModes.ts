@@ -2,9 +2,10 @@ import { routedAddress } from '@atoll/broker';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { describeGrants } from '../grants/describeGrants';
 import { testGlobalnetGrant } from '../grants/testProjects';
-import { captureWhile } from '../mesh/captureWhile';
+import { captureWhile, leaving, switchOf } from '../mesh/captureWhile';
 import { echoService } from '../mesh/openMesh';
 import { BULK_BYTES, PORTS, TestPod } from '../mesh/TestPod';
+import { testRelay } from './testReach';
 
 export function testSetModes(shared) {
   let demo, mesh, east, west, worker, server;
@@ -17,26 +18,17 @@ export function testSetModes(shared) {
 
   test('the VXLAN cable carries the same traffic in the clear, and fails over too', async () => {
     await mesh.changeSet({ network: 'flat', cable: 'vxlan' });
-    for (const cluster of [east, west]) {
-      for (const node of mesh.gatewaysOf(cluster)) {
-        await expect
-          .poll(() => cluster.exec(node, ['ip', 'link']), { timeout: 120_000 })
-          .toMatch(/^(?![^]*atoll-wg)[^]*atoll-cable/);
-      }
-      await cluster.kubectl('rollout status daemonset atoll-route-agent -natoll-mesh'.split(' '));
-    }
-    await mesh.untilWarm();
+    await mesh.untilOnCable('vxlan');
     await expect.poll(() => worker.seenBy(server.ip)).toBe(worker.ip);
     expect(await worker.during(server.ip, () => mesh.drain(west))).toMatchObject({
       udp: true,
       tcp: true,
     });
-    const [from, to] = [east.node(await mesh.active(east)), west.node(await mesh.active(west))];
     const call = () =>
       worker.sh(
         `yes SECRET | head -c 100000 | socat - TCP:${server.ip}:${PORTS.echo} | grep -c SECRET`,
       );
-    expect(await captureWhile(from, to, call)).toContain('SECRET');
+    expect(await captureWhile(switchOf(demo.lab), leaving(east), call)).toContain('SECRET');
   });
 
   test('there, a member cannot send from outside its ranges', async () => {
@@ -103,11 +95,11 @@ export function testSetModes(shared) {
     }
   });
 
-  test("with Globalnet, clusters with the same ranges reach each other's pods and services", async () => {
+  test("with Globalnet on IPsec, clusters with the same ranges reach each other's pods and services", async () => {
     const edge = demo.lab.cluster('edge');
     await edge.kubectl(['create', 'namespace', 'wires']);
     const [{ status }, twin] = await Promise.all([
-      mesh.replaceSet({ clusters: ['east', 'edge'], globalnet: true }),
+      mesh.replaceSet({ clusters: ['east', 'edge'], globalnet: true, cable: 'ipsec' }),
       TestPod.start(edge, 'edge-gateway-1'),
     ]);
     const globalOf = pod =>
@@ -158,5 +150,6 @@ export function testSetModes(shared) {
       mesh.replaceSet({ clusters: ['east', 'west'], globalnet: true, cable: 'vxlan' }),
     );
     describeGrants('grants', shared, () => testGlobalnetGrant(shared));
+    testRelay(shared);
   });
 }

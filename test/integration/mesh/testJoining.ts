@@ -88,6 +88,17 @@ export function testJoining(platformOf) {
     await expect(changeSet(change)).rejects.toThrow(cause);
   });
 
+  test('IPsec takes no member in its own range, and VXLAN none behind a load balancer', async () => {
+    onTestFinished(() => changeWest({}));
+    await changeWest({ network: { podCidrs: ['241.254.0.0/20'] } });
+    await expect(changeSet({ cable: 'ipsec' })).rejects.toThrow('which the IPsec cable uses');
+    await changeWest({ mesh: { loadBalancer: {} } });
+    await expect(changeSet({ cable: 'vxlan' })).rejects.toThrow(
+      'needs the cable wireguard or ipsec',
+    );
+    await changeSet({ cable: 'ipsec' });
+  });
+
   test('a pool that is too small is a clear refusal', async () => {
     const spec = {
       clusters: ['global'],

@@ -1,4 +1,4 @@
-import { cp, mkdir, readFile, writeFile } from 'node:fs/promises';
+import { cp, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { cacheDir } from '../clusters/kubernetesVersions';
 import { run } from '../processes/run';
@@ -78,12 +78,17 @@ async function buildAgent(store: ImageStore, base: Image, signal?: AbortSignal):
   const agentDir = join(REPOSITORY_ROOT, 'packages/agent');
   await run(['yarn', 'workspace', '@atoll/agent', 'build'], { cwd: REPOSITORY_ROOT, signal });
   const bundle = await readFile(join(agentDir, AGENT_BUNDLE));
+  const daemons = join(agentDir, 'daemons');
+  const files = await Promise.all(
+    (await readdir(daemons)).map(name => readFile(join(daemons, name))),
+  );
   return store.build({
     repository: 'agent',
     dockerfile: join(agentDir, 'Dockerfile'),
     base,
-    inputs: [bundle],
+    inputs: [bundle, ...files],
     fillContext: async context => {
+      await cp(daemons, join(context, 'daemons'), { recursive: true });
       await mkdir(dirname(join(context, AGENT_BUNDLE)));
       await writeFile(join(context, AGENT_BUNDLE), bundle);
     },

@@ -67,6 +67,11 @@ export class LabNetwork {
     await this.#ip('route', 'replace', address, 'dev', MAIN_BRIDGE);
   }
 
+  /** The command, run where it sees all that the switch carries. */
+  onSwitch(command: string[]): string[] {
+    return this.labSwitch.enterNetwork(command);
+  }
+
   /** Comes before a power cut, or the kernel would send resets for the dying connections. */
   async unplug(slot: number): Promise<void> {
     if (this.#plugged.delete(slot)) await this.#ip('link', 'delete', portOf(slot));

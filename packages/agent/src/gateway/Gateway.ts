@@ -2,7 +2,7 @@ import { isIPv4 } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { GATEWAY_LABEL, PUBLIC_ADDRESS_ANNOTATION } from '@atoll/broker';
 import { builtinTypes, Pod, WatchCache } from '@atoll/kube';
-import { REPAIR_INTERVAL_MS } from '../kernel/layout';
+import { CABLES, REPAIR_INTERVAL_MS, repairIntervalMs } from '../kernel/layout';
 import { mtuAt, readNetwork } from '../kernel/readNetwork';
 import { ROUND_MS } from '../probes/Liveness';
 import { Agent, MemberContext, NodeContext } from '../runtime/Agent';
@@ -10,19 +10,19 @@ import { CacheGroup } from '../runtime/CacheGroup';
 import { isGoneOr, isRemoved } from '../runtime/isRemoved';
 import { RevocationWatch } from '../runtime/RevocationWatch';
 import { Outcome, Routine } from '../runtime/Routine';
-import { Cable } from './cables/Cable';
-import { VxlanCable } from './cables/VxlanCable';
-import { NoDeviceError, WireGuardCable } from './cables/WireGuardCable';
-import { WireGuardKey } from './cables/WireGuardKey';
+import { NoDeviceError } from './cables/Cable';
+import { Cables } from './cables/Cables';
 import { CallReporter } from './calls/CallReporter';
 import { RulePublisher } from './calls/RulePublisher';
 import { Election } from './election/Election';
 import { Firewall } from './firewall/Firewall';
 import { gatewayMetrics } from './gatewayMetrics';
+import { gatewayNews, keysOf } from './gatewayNews';
+import { LoadBalancer } from './LoadBalancer';
 import { MachineFinder } from './machines/MachineFinder';
 import { MeshView, MeshWatch } from './MeshWatch';
 import { NodeReports } from './nodes/NodeReports';
-import { Paths } from './Paths';
+import { Paths } from './paths/Paths';
 import { planTunnels, TunnelPlan } from './planTunnels';
 import { GatewayNews, Publisher } from './Publisher';
 import { Tunnels } from './Tunnels';
@@ -37,11 +37,12 @@ const WIDEST_PATH = 1500;
 /** Keeps a warm tunnel to every remote gateway, and forwards whatever it is sent. */
 export class Gateway implements Agent {
   readonly #caches = new CacheGroup();
-  readonly #key = new WireGuardKey();
   readonly #reports = new NodeReports();
-  readonly #cable: Cable;
+  readonly #cables: Cables;
   readonly #tunnels: Tunnels;
   readonly #routine: Routine;
+  readonly #switch: Routine;
+  readonly #loadBalancer: LoadBalancer;
   readonly #paths: Paths;
   readonly #mesh: MeshWatch;
   readonly #firewall: Firewall;
@@ -51,6 +52,7 @@ export class Gateway implements Agent {
   readonly #election: Election;
   readonly #publisher: Publisher;
   readonly #devicePods: WatchCache<Pod>;
+  #planned?: { view: MeshView; plan?: TunnelPlan };
   #applied?: TunnelPlan;
   #isReady = false;
   #isRetiring = false;
@@ -58,9 +60,6 @@ export class Gateway implements Agent {
 
   constructor(private readonly context: MemberContext & NodeContext) {
     const { local, namespace, cluster, node, address, log } = context;
-    this.#cable =
-      context.cable === 'vxlan' ? new VxlanCable(address) : new WireGuardCable(this.#key);
-    this.#tunnels = new Tunnels(this.#cable);
     this.#routine = new Routine('Tunnels', log, () => this.#sync().finally(() => this.#tell()));
     const { wake } = this.#routine;
     const onView = () => {
@@ -69,9 +68,20 @@ export class Gateway implements Agent {
       wake();
     };
 
-    this.#paths = new Paths(() =>
-      this.#tunnels.isBehind(this.#paths.current()) ? wake() : this.#tell(),
+    this.#switch = new Routine('Leaders', log, async () => {
+      if (!this.#tunnels.isBehind) return this.#tell();
+      if (!this.#mesh.nodes.isPaused) await this.#tunnels.followLeaders();
+      wake();
+    });
+    this.#cables = new Cables(address, wake);
+    this.#paths = new Paths(
+      { cluster, node },
+      {
+        onChange: this.#switch.wake,
+        onError: error => log.error(`Cannot answer probes of its ports: ${error.message}`),
+      },
     );
+    this.#tunnels = new Tunnels(this.#cables, this.#paths);
     this.#mesh = new MeshWatch(context, this.#caches, {
       onChange: onView,
       isAlive: gateway => this.#paths.isAlive(gateway),
@@ -112,6 +122,16 @@ export class Gateway implements Agent {
       },
       onReport: (from, report) => this.#reports.hear(from, report) && this.#publisher.wake(),
     });
+    this.#loadBalancer = new LoadBalancer(context, this.#caches, {
+      ports: () =>
+        this.#applied &&
+        this.#cables.running.flatMap(({ name, key }) => (key ? CABLES[name].port : [])),
+      gateways: () =>
+        isActive()
+          ? this.#mesh.nodes.facts()?.flatMap(each => (each.isGateway ? each.name : []))
+          : undefined,
+      onChange: () => this.#publisher.wake(),
+    });
     this.#devicePods = this.#caches.watch(local, builtinTypes.pod, {
       namespace,
       labelSelector: 'app.kubernetes.io/component=tunnel-device',
@@ -128,6 +148,8 @@ export class Gateway implements Agent {
       this.#mesh.mirror.problem() ??
       this.#caches.problem() ??
       this.#routine.problem ??
+      this.#tunnels.problem ??
+      this.#loadBalancer.problem ??
       this.#firewall.problem ??
       this.#rules.problem ??
       this.#machines.problem ??
@@ -154,22 +176,17 @@ export class Gateway implements Agent {
       this.#tell();
       await delay(RETIREMENT_MS);
     }
-    await Promise.all([this.#routine.stop(), this.#firewall.stop(), this.#machines.stop()]);
-    this.#caches.stop();
-    this.#paths.stop();
+    const workers = [this.#switch, this.#routine, this.#firewall, this.#machines];
+    await Promise.all(workers.map(each => each.stop()));
+    for (const each of [this.#caches, this.#paths, this.#cables]) each.stop();
     // A request to a server that is away may take long, and the next agent must not wait for it.
     const writers = [
-      this.#election.stop({ isFinal }),
+      ...[this.#election, this.#loadBalancer].map(each => each.stop({ isFinal })),
       ...[this.#publisher, this.#rules, this.#calls, this.#mesh].map(each => each.stop()),
     ];
     await Promise.race([Promise.all(writers), delay(1_000)]);
     if (!isFinal) return;
-    await Promise.all([
-      this.#tunnels.remove(),
-      this.#key.remove(),
-      this.#mesh.forget(),
-      this.#firewall.forget(),
-    ]);
+    await Promise.all([this.#tunnels.remove(), this.#mesh.forget(), this.#firewall.forget()]);
     this.context.log.info('Removed the tunnels and the key from the node');
   }
 
@@ -190,18 +207,30 @@ export class Gateway implements Agent {
     this.#reports.expect(this.#mesh.view?.nodes ?? [], canCheck);
     this.#election.update();
     this.#rules.update();
+    this.#loadBalancer.update();
     this.#publisher.wake();
   }
 
+  /** A large set's plan takes long to make, and changes only with the view. */
+  #plan(view: MeshView): TunnelPlan | undefined {
+    const { cluster, node } = this.context;
+    if (this.#planned?.view !== view) {
+      const spared = new Map([
+        ...view.nodes.map(each => [each.address, `the node ${each.name}`] as const),
+        ...view.brokerAddresses.map(each => [each, 'the broker'] as const),
+      ]);
+      this.#planned = { view, plan: planTunnels({ ...view, cluster, node, spared }) };
+    }
+    return this.#planned.plan;
+  }
+
   async #sync(): Promise<Outcome> {
-    const { cluster, node, address, log } = this.context;
+    const { address, log } = this.context;
     const { view } = this.#mesh;
     if (!view) return { waitingFor: 'the broker' };
-    const spared = new Map([
-      ...view.nodes.map(each => [each.address, `the node ${each.name}`] as const),
-      ...view.brokerAddresses.map(each => [each, 'the broker'] as const),
-    ]);
-    const plan = planTunnels({ ...view, cluster, node, spared });
+    const { cable = 'wireguard', keyRevision } = view.policy;
+    if (cable === 'none') return { waitingFor: 'its removal, since the set has no cable' };
+    const plan = this.#plan(view);
     if (!plan)
       return { waitingFor: 'an address in its MeshMember, which has room for 16 gateways' };
     const { isPaused } = this.#mesh.nodes;
@@ -210,23 +239,21 @@ export class Gateway implements Agent {
       if (!this.#applied?.refused.includes(refusal)) log.warn(`Not routed: ${refusal}`);
     }
 
-    if (!isPaused) await this.#tunnels.followLeaders(this.#paths.current());
-    if (this.context.cable === 'wireguard') await this.#ensureKey(view);
     const network = await readNetwork();
-    const mtu = Math.min(mtuAt(network, address), WIDEST_PATH) - this.#cable.layout.overhead;
-    this.#paths.setRemotes(plan.remotes, { ownKey: this.#cable.publicKey, mtu });
+    const { links } = this.#paths;
+    const peers = plan.remotes.flatMap(remote => remote.peers);
+    await this.#cables.run(links.setPeers(peers, cable, network), keyRevision);
+    await this.#renewKeys(keyRevision);
+    const mtu = Math.min(mtuAt(network, address), WIDEST_PATH);
+    links.probe({ ownKeys: keysOf(this.#cables), mtu });
+    this.#paths.setRemotes(plan.remotes);
     this.#election.setSiblings(view.nodes);
     // After a restart, the tunnels that are in place know better than the records who leads.
     if (!this.#applied) await delay(2 * ROUND_MS);
 
-    const wanted = {
-      plan,
-      paths: this.#paths.current(),
-      mtu,
-      nodeAddresses: view.nodes.map(each => each.address),
-    };
+    const nodeAddresses = view.nodes.map(each => each.address);
     try {
-      if (!isPaused) await this.#tunnels.apply(wanted, network);
+      if (!isPaused) await this.#tunnels.apply({ plan, mtu, nodeAddresses }, network);
       this.#applied = plan;
       this.#isReady = true;
     } catch (error) {
@@ -236,26 +263,40 @@ export class Gateway implements Agent {
     } finally {
       this.#election.start();
     }
-    return { requeueAfterMs: REPAIR_INTERVAL_MS };
+    // It is behind when the cables have told of endpoints that the paths did not know.
+    const isBehind = !isPaused && this.#tunnels.isBehind;
+    if (isBehind) return { requeueAfterMs: ROUND_MS };
+    // IPsec dials again, and endpoints take their turns, only in a pass.
+    const isSteady =
+      !this.#outdatedSince &&
+      peers.every(peer => links.of(peer).isReachable && !links.isTrying(peer));
+    const ranges = plan.remotes.flatMap(remote => remote.ranges).length;
+    return { requeueAfterMs: isSteady ? repairIntervalMs(ranges) : REPAIR_INTERVAL_MS };
   }
 
   /** A new key cuts the tunnels until the broker has passed it on, so the traffic moves away first. */
-  async #ensureKey({ policy }: MeshView): Promise<void> {
-    await this.#key.load(policy.keyRevision);
-    const isDue = this.#key.isOutdated(policy.keyRevision);
-    this.#outdatedSince = isDue ? (this.#outdatedSince ?? Date.now()) : undefined;
+  async #renewKeys(revision?: string): Promise<void> {
+    const due = this.#cables.keys.filter(key => key.isOutdated(revision));
+    this.#outdatedSince = due.length ? (this.#outdatedSince ?? Date.now()) : undefined;
     if (!this.#outdatedSince || this.#mesh.mirror.problem() || this.#mesh.nodes.isPaused) return;
     if (!this.#election.isSettled) return;
     if (!this.#election.isDispensable && Date.now() - this.#outdatedSince < ROTATION_PATIENCE_MS)
       return;
-    await this.#key.replace(policy.keyRevision);
+    for (const key of due) await key.replace(revision);
     this.#outdatedSince = undefined;
     this.context.log.info('Made a new key');
   }
 
-  #publicAddress(): string | undefined {
-    const typed = this.#ownNode()?.publicAddress;
-    return typed && isIPv4(typed) && typed !== this.context.address ? typed : undefined;
+  /** Nobody has asked for unencrypted packets to go to an address that a cloud happened to give. */
+  #publicAddress({ gateways }: MeshView): string | undefined {
+    const { cluster, node, address } = this.context;
+    const { publicAddress: typed = '', externalAddress } = this.#ownNode() ?? {};
+    const found = this.#loadBalancer.isKnown
+      ? (this.#loadBalancer.address ?? externalAddress)
+      : gateways.find(each => each.cluster === cluster && each.node === node)?.publicAddress;
+    const isEncrypted = this.#cables.running.every(cable => cable.key);
+    const chosen = isIPv4(typed) ? typed : isEncrypted && found;
+    return chosen && chosen !== address ? chosen : undefined;
   }
 
   #news(): GatewayNews | undefined {
@@ -263,44 +304,18 @@ export class Gateway implements Agent {
     // Publishing no term before the Lease is read would take a working gateway from the status.
     if (!view || !this.#applied || !this.#election.isSettled) return undefined;
     const { cluster, node, address } = this.context;
-    const plan = this.#applied;
-    const { probeAddress, localPods, localServices, globalCidrs, sharesSubnet, outside, refused } =
-      plan;
-    const { term } = this.#election;
-    return {
-      record: {
-        ...{ cluster, node, address, probeAddress, term },
-        publicAddress: this.#publicAddress(),
-        port: this.#cable.layout.port,
-        publicKey: this.#cable.publicKey,
-        connectedTo: this.#paths.connected(),
-        machines: this.#machines.machines,
-        knowsProjects: true,
+    return gatewayNews({
+      own: {
+        ...{ cluster, node, address, publicAddress: this.#publicAddress(view) },
+        ...{ term: this.#election.term, machines: this.#machines.machines },
       },
-      state: {
-        ...{ localPods, localServices, globalCidrs, sharesSubnet, outside },
-        beacons: this.#paths.beacons(cluster),
-        remote: plan.remotes.flatMap(remote => remote.ranges),
-        network: view.policy.network ?? 'flat',
-        guardsCalls: this.#rules.hasPublished || undefined,
-        gateways: view.nodes
-          .filter(each => each.isGateway || each.name === node)
-          .map(each => ({
-            node: each.name,
-            address: each.address,
-            term: each.name === node ? (term ?? 0) : 0,
-          })),
-        unreachable: this.#paths.unreachable(),
-      },
+      ...{ view, plan: this.#applied, paths: this.#paths, cables: this.#cables },
+      standbys: this.#election.reachable,
+      guardsCalls: this.#rules.hasPublished,
       report: {
-        ...{ cluster, node, refused },
-        connections: this.#paths.describe(
-          this.#tunnels.traffic,
-          this.#publicAddress() !== undefined,
-        ),
         nodes: this.#reports.checks(),
         droppedPackets: this.#tunnels.droppedPackets + this.#firewall.droppedPackets,
       },
-    };
+    });
   }
 }

@@ -115,6 +115,7 @@ export class Publisher {
         each.state,
         each.gateway,
         each.endpoint,
+        each.relay,
         each.mtu,
       ]),
     ]);

@@ -1,130 +1,180 @@
-import { hashOf } from '@atoll/kube';
+import { messageOf } from '@atoll/kube';
 import { localAddressCommands, removeAddresses } from '../kernel/addresses';
-import { CABLES, NFT_TABLES, OVERLAY, ROUTE_TABLES, RULE_PRIORITIES } from '../kernel/layout';
+import { CABLES, NFT_TABLES, ROUTE_TABLES } from '../kernel/layout';
 import { NftTable } from '../kernel/NftTable';
-import { linkNamed, Network } from '../kernel/readNetwork';
+import { Network, readNetwork } from '../kernel/readNetwork';
 import { removeFromNode } from '../kernel/removeFromNode';
-import { passOver, Route, routingCommands, Rule } from '../kernel/routingCommands';
+import { replaceRoute, routingCommands } from '../kernel/routingCommands';
 import { runBatch } from '../kernel/run';
-import { Cable, Traffic } from './cables/Cable';
+import { Cable } from './cables/Cable';
+import { Cables } from './cables/Cables';
 import { gatewayRules } from './gatewayRules';
-import { Path } from './Paths';
+import { Paths } from './paths/Paths';
+import { relayAt } from './paths/relays';
 import { TunnelPlan } from './planTunnels';
+import { memberRoutes, mtuOfPath, RouteInputs, tunnelTables } from './tunnelRoutes';
 
 export interface WantedTunnels {
   plan: TunnelPlan;
-  paths: Path[];
   nodeAddresses: string[];
-  /** Of the device. */
+  /** The largest packet that leaves the node whole. */
   mtu: number;
 }
 
-/** Ahead of the route agent's rule, wherever that is, a standby would use its own tunnels. */
-function rulesFor({ rules }: Network): Rule[] {
-  const toGateway = rules.find(each => each.table === `${ROUTE_TABLES.toGateway}`)?.priority ?? 0;
-  return [
-    { priority: RULE_PRIORITIES.fromOverlay, incoming: OVERLAY.device },
-    { priority: Math.max(RULE_PRIORITIES.toTunnel, toGateway + 1) },
-  ];
-}
-
-const shapeOf = (paths: Path[]) => hashOf(paths.map(({ peers, mtu }) => [peers, mtu]));
+type Setting = Pick<RouteInputs, 'plan' | 'cables' | 'mtu'>;
 
 /** The gateway's share of the node's network state. */
 export class Tunnels {
-  /** By each peer's probe address, as of the last `apply`. */
-  traffic = new Map<string, Traffic>();
+  /** Why the set's new cable does not come up, while the old one goes on working. */
+  problem?: string;
   readonly #table = new NftTable(NFT_TABLES.gateway);
+  #applied?: Setting & { shape: string };
+  /** The routes and the leaders that the kernel was last given. */
+  #steered = new Set<string>();
 
-  #applied: Path[] = [];
-
-  constructor(private readonly cable: Cable) {}
+  constructor(
+    private readonly cables: Cables,
+    private readonly paths: Paths,
+  ) {}
 
   get droppedPackets(): number {
     return this.#table.counts.get('dropped')?.packets ?? 0;
   }
 
   /** Most of what the probes tell changes nothing in the kernel. */
-  isBehind(paths: Path[]): boolean {
-    return shapeOf(paths) !== shapeOf(this.#applied);
+  get isBehind(): boolean {
+    return !this.#applied || this.#shapeOf(this.#applied) !== this.#applied.shape;
   }
 
-  /** A handover loses packets for as long as this takes, so it goes ahead of any reading back. */
-  async followLeaders(paths: Path[]): Promise<void> {
-    const moved = paths.flatMap(({ cluster, leader, peers }) => {
-      const before = this.#applied.find(each => each.cluster === cluster)?.leader;
-      return before && before.node !== leader?.node ? peers.filter(peer => peer.ranges.length) : [];
-    });
+  /** A handover loses packets for as long as this takes, so it reads nothing back, and runs beside `apply`. */
+  async followLeaders(): Promise<void> {
+    if (!this.#applied) return;
+    const before = this.#steered;
+    const { routes, leaders } = this.#steer(this.#applied);
+    const moves = Map.groupBy(
+      leaders.filter(each => !before.has(each.key)),
+      each => each.cable,
+    );
     // `apply` comes next, and repairs or reports whatever is wrong.
-    if (moved.length) await this.cable.moveRanges?.(moved).catch(() => {});
-  }
-
-  async apply({ plan, paths, nodeAddresses, mtu }: WantedTunnels, before: Network): Promise<void> {
-    const { cable } = this;
-    const { device } = cable.layout;
-    const mtuOf = (path: Path) => Math.min(path.mtu ?? mtu, mtu);
-    const rangesByMtu = new Map(
-      [...Map.groupBy(paths, mtuOf)].map(([size, alike]) => [
-        size,
-        alike.flatMap(path => path.ranges),
-      ]),
-    );
-    // The filter goes first, so that no peer is ever without it.
-    await this.#table.sync(gatewayRules({ plan, device, nodeAddresses, rangesByMtu }), ['dropped']);
-    const { probeAddress } = plan;
-    const network = await removeAddresses(
-      await cable.ensureDevice(before, { probeAddress, mtu }),
-      device,
-    );
-    this.traffic = await cable.setPeers(
-      paths.flatMap(path => path.peers),
-      network,
-    );
-
-    const routes = paths.flatMap((path): Route[] => [
-      ...path.peers.map(peer => ({
-        cidr: `${peer.probeAddress}/32`,
-        device,
-        via: cable.nextHop(peer),
-        source: probeAddress,
-      })),
-      ...path.ranges.map(cidr => ({
-        cidr,
-        device,
-        via: path.leader && cable.nextHop(path.leader),
-        mtu: mtuOf(path) < mtu ? mtuOf(path) : undefined,
-      })),
-    ]);
-    await runBatch('ip', [
-      ...localAddressCommands(network, device, probeAddress),
-      ...routingCommands(
-        {
-          id: ROUTE_TABLES.toTunnel,
-          routes: [...plan.outside.map(passOver), ...routes],
-          rules: rulesFor(network),
-        },
-        network,
+    await Promise.allSettled([
+      ...[...moves].map(async ([cable, moved]) => cable.moveRanges?.(moved.map(each => each.peer))),
+      runBatch(
+        'ip',
+        routes.filter(each => !before.has(each.join())),
       ),
     ]);
-    this.#applied = paths;
-    await this.#removeOtherCable(network);
   }
 
-  remove(): Promise<void> {
-    return removeFromNode({
-      tables: [ROUTE_TABLES.toTunnel],
-      devices: Object.values(CABLES).map(each => each.device),
-      nftTables: [NFT_TABLES.gateway, NFT_TABLES.cable, NFT_TABLES.exports, NFT_TABLES.machines],
+  async apply({ plan, nodeAddresses, mtu }: WantedTunnels, before: Network): Promise<void> {
+    const { paths } = this;
+    const { links } = paths;
+    const { running } = this.cables;
+    const shape = this.#shapeOf({ cables: running, mtu });
+    // The filter goes first, so that no peer is ever without it.
+    await this.#table.sync(this.#rules({ plan, nodeAddresses, mtu }), ['dropped']);
+
+    const { probeAddress } = plan;
+    const cables: Cable[] = [];
+    let network = before;
+    this.problem = undefined;
+    for (const cable of running) {
+      const { device, overhead } = CABLES[cable.name];
+      const own = { probeAddress, mtu: mtu - overhead };
+      try {
+        network = await removeAddresses(await cable.ensureDevice(network, own), device);
+        await runBatch('ip', localAddressCommands(network, device, probeAddress));
+        links.traffic[cable.name] = await cable.setPeers(
+          () => paths.peersOn(cable.name),
+          network,
+          own,
+        );
+        cables.push(cable);
+      } catch (error) {
+        const isInUse = plan.remotes
+          .flatMap(remote => remote.peers)
+          .some(peer => links.cableOf(peer) === cable.name && paths.isAlive(peer));
+        if (cable.name !== links.wanted || running.length === 1 || isInUse) throw error;
+        this.problem = `The new cable: ${messageOf(error)}`;
+      }
+    }
+
+    paths.noteEndpoints();
+    const setting = { plan, cables, mtu };
+    this.#steer(setting);
+    await runBatch(
+      'ip',
+      tunnelTables(this.#inputs(setting), network).flatMap(table =>
+        routingCommands(table, network),
+      ),
+    );
+    this.#applied = { ...setting, shape };
+    links.startTrials();
+    await this.cables.removeOthers(network);
+  }
+
+  async remove(): Promise<void> {
+    await removeFromNode({
+      tables: [ROUTE_TABLES.toTunnel, ROUTE_TABLES.trials],
+      devices: [],
+      nftTables: [],
+    });
+    await this.cables.removeAll(await readNetwork());
+    for (const name of [NFT_TABLES.gateway, NFT_TABLES.exports, NFT_TABLES.machines]) {
+      await new NftTable(name).remove();
+    }
+  }
+
+  #rules({ plan, nodeAddresses, mtu }: WantedTunnels): string {
+    const { links } = this.paths;
+    const paths = this.paths.current();
+    const byMtu = Map.groupBy(paths, path => mtuOfPath(path, { links, mtu }));
+    return gatewayRules({
+      plan,
+      nodeAddresses,
+      cables: [links.wanted, ...this.cables.running.slice(1).map(cable => cable.name)],
+      isRelayed: paths.some(path =>
+        path.peers.some(peer => relayAt(links.trafficOf(peer)?.endpoint)),
+      ),
+      rangesByMtu: new Map(
+        [...byMtu].map(([size, alike]) => [size, alike.flatMap(each => each.ranges)]),
+      ),
     });
   }
 
-  /** It is left from before the set changed its cable. */
-  async #removeOtherCable(network: Network): Promise<void> {
-    const other = Object.values(CABLES).find(
-      each => each !== this.cable.layout && linkNamed(network, each.device),
+  /** Without what the filter has yet to learn of. */
+  #inputs(setting: Setting): RouteInputs {
+    const known = new Set(
+      setting.plan.remotes.map(each => `${each.cluster} ${each.ranges.join()}`),
     );
-    if (!other) return;
-    const nftTables = other === CABLES.vxlan ? [NFT_TABLES.cable] : [];
-    await removeFromNode({ tables: [], devices: [other.device], nftTables });
+    const paths = this.paths
+      .current()
+      .filter(each => known.has(`${each.cluster} ${each.ranges.join()}`));
+    return { ...setting, paths, links: this.paths.links };
+  }
+
+  #steer(setting: Setting) {
+    const inputs = this.#inputs(setting);
+    const routes = memberRoutes(inputs).map(route => replaceRoute(route, ROUTE_TABLES.toTunnel));
+    const known = new Set(inputs.paths.map(path => path.cluster));
+    const leaders = setting.cables.flatMap(cable =>
+      this.paths
+        .peersOn(cable.name)
+        .filter(peer => peer.leads && known.has(peer.cluster))
+        .map(peer => ({ cable, peer, key: `${cable.name} ${peer.probeAddress}` })),
+    );
+    this.#steered = new Set([...routes.map(each => each.join()), ...leaders.map(each => each.key)]);
+    return { routes, leaders };
+  }
+
+  #shapeOf({ cables, mtu }: Pick<Setting, 'cables' | 'mtu'>): string {
+    const { links } = this.paths;
+    return JSON.stringify([
+      this.paths.current().map(path => mtuOfPath(path, { links, mtu })),
+      cables.map(({ name }) =>
+        this.paths
+          .peersOn(name)
+          .map(peer => [peer.endpoint, peer.mayStay, peer.isDown, peer.leads, links.cableOf(peer)]),
+      ),
+    ]);
   }
 }

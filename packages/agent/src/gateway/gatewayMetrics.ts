@@ -23,13 +23,14 @@ const PER_CONNECTION: Series[] = [
     'Probes lost in the last minute',
     each => each.lossPercent && each.lossPercent / 100,
   ],
+  ['relayed', Gauge, 'Whether it goes through a third member', each => Number(Boolean(each.relay))],
   ['mtu_bytes', Gauge, 'The largest packet that gets through', each => each.mtu],
   ['sent_bytes_total', Counter, 'Bytes sent', each => each.sentBytes],
   ['received_bytes_total', Counter, 'Bytes received', each => each.receivedBytes],
   [
     'last_handshake_timestamp_seconds',
     Gauge,
-    "The time of WireGuard's last handshake",
+    'When its newest keys were agreed',
     each => (each.lastHandshake ? Date.parse(each.lastHandshake) / 1000 : undefined),
   ],
 ];

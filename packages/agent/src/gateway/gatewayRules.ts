@@ -1,13 +1,19 @@
-import { addressAt, PROBE_PORT, PROBE_RANGE, sizeOf } from '@atoll/broker';
-import { DEVICE_PREFIX, LOOP, SNAT_PRIORITY } from '../kernel/layout';
+import { addressAt, CableName, PROBE_PORT, PROBE_RANGE, sizeOf } from '@atoll/broker';
+import { CABLES, DEVICE_PREFIX, LOOP, SNAT_PRIORITY } from '../kernel/layout';
+import { anyDevice } from '../kernel/nft';
 import { addressSet } from '../kernel/NftTable';
+import { directProbeRules } from './paths/DirectProbes';
+import { RELAYED_PORTS, relayRules } from './paths/relays';
 import { TunnelPlan } from './planTunnels';
 
 const TCP_IP_HEADER_BYTES = 40;
 
 export interface GatewayRuleInputs {
   plan: TunnelPlan;
-  device: string;
+  /** The set's comes first. */
+  cables: [CableName, ...CableName[]];
+  /** Some tunnel goes through a third member, and its other end may probe from anywhere. */
+  isRelayed: boolean;
   nodeAddresses: string[];
   /** The remote ranges, by the largest packet that reaches them. */
   rangesByMtu: Map<number, string[]>;
@@ -34,27 +40,36 @@ function clamp(field: string, rangesByMtu: Map<number, string[]>): string {
 /**
  * The gateway's nftables table. Globalnet translates before conntrack sees a packet come and after
  * it has seen one go, so the rest of the node knows only local addresses. A member may send to this
- * cluster's pods and Services, and not through it to its nodes' network or to a third member.
+ * cluster's pods and Services, and not through it to its nodes' network. To a third member it may
+ * send only the encrypted packets of its own tunnel there.
  * Its own probes and the nodes' leave under its address in the tunnels, the only one that remote
  * gateways answer. Some CNIs would masquerade even the first.
  */
 export function gatewayRules({
   plan,
-  device,
+  cables,
+  isRelayed,
   nodeAddresses,
   rangesByMtu,
 }: GatewayRuleInputs): string {
   const pairs = plan.globalCidrs ?? [];
-  const peerAddresses = plan.remotes.flatMap(remote => remote.peers.map(peer => peer.address));
+  const peers = plan.remotes.flatMap(remote => remote.peers);
+  const devices = anyDevice(cables.map(name => CABLES[name].device));
+  const ownPorts = cables
+    .map(name => CABLES[name].port)
+    .filter(port => RELAYED_PORTS.includes(port));
+  // On any cable of its own, since a pair that it relays for may not have left an encrypted one yet.
+  const relays = plan.remotes.length > 1;
+  const relayed = `ip saddr ${PROBE_RANGE} ip daddr ${PROBE_RANGE} udp dport { ${RELAYED_PORTS.join()} } ct state untracked`;
   const globalnet = `
     chain from-global {
       type filter hook prerouting priority raw;
-      iifname != "${device}" accept
+      iifname != ${devices} accept
       ${pairs.map(({ local, global }) => `${translate('daddr', global, local)} accept`).join('\n')}
     }
     chain to-global {
       type filter hook postrouting priority 300;
-      oifname != "${device}" accept
+      oifname != ${devices} accept
       ${pairs.map(({ local, global }) => `${translate('saddr', local, global)} accept`).join('\n')}
     }`;
   return `
@@ -64,27 +79,36 @@ export function gatewayRules({
     )}
     ${addressSet('own', [...plan.localPods, ...plan.localServices])}
     ${addressSet('nodes', [...nodeAddresses, LOOP.address])}
-    ${addressSet('probers', [...nodeAddresses, ...peerAddresses, ...plan.localPods, PROBE_RANGE])}
+    ${addressSet('probers', [...nodeAddresses, ...plan.localPods, PROBE_RANGE])}
+    ${addressSet(
+      'peers',
+      peers.map(peer => peer.address),
+    )}
+    ${directProbeRules(CABLES[cables[0]].port, isRelayed ? '' : 'ip saddr @peers')}
+    ${relayRules(plan.probeAddress, relays ? peers.map(peer => peer.probeAddress) : [], devices)}
     ${pairs.length ? globalnet : ''}
     chain arriving {
       type filter hook prerouting priority mangle;
-      iifname != "${device}" accept
+      iifname != ${devices} accept
       ${clamp('saddr', rangesByMtu)}
       ip saddr @remote ip daddr @own ip daddr != @nodes accept
       ip daddr ${plan.probeAddress} meta l4proto { tcp, udp } th dport ${PROBE_PORT} accept
       ip daddr ${plan.probeAddress} ct direction reply accept
+      ${relays && ownPorts.length ? `ip daddr ${plan.probeAddress} ip saddr ${PROBE_RANGE} udp dport { ${ownPorts.join()} } accept` : ''}
       ip daddr ${plan.probeAddress} drop
+      ${relays ? `${relayed} accept` : ''}
       counter name "dropped" drop
     }
     chain leaving {
       type filter hook postrouting priority 200;
       ip daddr ${PROBE_RANGE} oifname != "${DEVICE_PREFIX}*" drop
-      oifname != "${device}" accept
+      oifname != ${devices} accept
       ${clamp('daddr', rangesByMtu)}
+      ${relays ? `${relayed} ip saddr set ${plan.probeAddress}` : ''}
     }
     chain checks {
       type nat hook postrouting priority ${SNAT_PRIORITY};
-      oifname != "${device}" accept
+      oifname != ${devices} accept
       ip saddr ${plan.probeAddress} snat to ${plan.probeAddress}
       ip saddr @nodes ip daddr ${PROBE_RANGE} meta l4proto { tcp, udp } th dport ${PROBE_PORT} snat to ${plan.probeAddress}
     }

@@ -15,7 +15,7 @@ export async function removeAddresses(network: Network, ...devices: string[]): P
   return readNetwork();
 }
 
-/** Makes an address the node's own by a route alone, which goes with the device. */
+/** Makes an address the node's own by a route alone, which goes with the device. Two devices may have it. */
 export function localAddressCommands(network: Network, device: string, address: string): Command[] {
   const live = network.routes
     .filter(({ table, type, dev }) => table === 'local' && type === 'local' && dev === device)
@@ -25,7 +25,7 @@ export function localAddressCommands(network: Network, device: string, address: 
     ...['table', 'local', 'protocol', 'kernel'],
   ];
   return [
-    ...(live.includes(address) ? [] : [route('replace', address)]),
+    ...(live.includes(address) ? [] : [route('append', address)]),
     ...live.filter(each => each !== address).map(each => route('delete', each)),
   ];
 }

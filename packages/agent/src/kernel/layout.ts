@@ -1,11 +1,22 @@
-import { OVERLAY_PORT } from '@atoll/broker';
+import { CableName, OVERLAY_PORT } from '@atoll/broker';
 
 /** Everything that the agents own on a node. Besides, they add two rules to a chain that drops forwarded packets. */
 export const CABLES = {
   wireguard: { device: 'atoll-wg', port: 51840, overhead: 80 },
+  // VXLAN and ESP add 116 bytes, but strongSwan's own ESP takes no VXLAN packet over 1,400.
+  ipsec: { device: 'atoll-ipsec', port: 4500, overhead: 150 },
   vxlan: { device: 'atoll-cable', port: 4804, overhead: 50 },
-};
-export type CableName = keyof typeof CABLES;
+} satisfies Record<CableName, unknown>;
+export const CABLE_DEVICES = Object.values(CABLES).map(each => each.device);
+
+/**
+ * The IPsec cable is VXLAN inside ESP. strongSwan wants the tunnels' own end on a device, whose name
+ * must be one that CNIs pass over. That device has no port, so what ESP has not taken ends there.
+ */
+export const IPSEC = { innerPort: 4807, sink: 'cni-atoll' };
+
+/** Probes that come to a cable's port are passed to the first. Probes of a new cable leave from the second. */
+export const PORTS = { directProbes: 4808, trials: 4809 };
 
 export const OVERLAY = { device: 'atoll-vx', port: OVERLAY_PORT, overhead: 50 };
 /**
@@ -22,6 +33,9 @@ export const ROUTE_TABLES = {
   toTunnel: 4802,
   checks: 4803,
   loop: 4804,
+  trials: 4805,
+  /** strongSwan fills it, where ESP runs outside the kernel. */
+  ipsec: 4806,
 };
 
 /**
@@ -35,6 +49,7 @@ export const RULE_PRIORITIES = {
   loop: 102,
   checks: 103,
   fromTunnel: 104,
+  trials: 104,
   toGateway: 105,
   toTunnel: 106,
 };
@@ -59,6 +74,7 @@ export const NFT_TABLES = {
   calls: 'atoll-calls',
   gateway: 'atoll-gateway',
   cable: 'atoll-cable',
+  ipsec: 'atoll-ipsec',
   exports: 'atoll-exports',
   machines: 'atoll-machines',
 };
@@ -72,3 +88,6 @@ export const DIRECTORIES = {
 
 /** How often kernel state is read back and repaired. */
 export const REPAIR_INTERVAL_MS = 3_000;
+/** Reading back costs more with every range, so a large set does it less often. */
+export const repairIntervalMs = (ranges: number) =>
+  Math.min(Math.max(REPAIR_INTERVAL_MS, ranges * 75), 15_000);

@@ -14,6 +14,10 @@ export const SOURCE = 'ip saddr . meta l4proto . th sport';
  */
 export const TO_NO_PORT = 'meta l4proto != icmp @th,16,16 set 0';
 
+/** What `iifname` and `oifname` compare with. */
+export const anyDevice = (devices: string[]) =>
+  `{ ${devices.map(name => `"${name}"`).join(', ')} }`;
+
 const SMALL_TABLE_BYTES = 32_000;
 const MAX_PAUSE_MS = 30_000;
 

@@ -29,6 +29,8 @@ export interface LiveRule {
   srclen?: number;
   dst?: string;
   dstlen?: number;
+  sport?: number;
+  dport?: number;
 }
 
 /** A node's network, in the words of `ip -json`. */

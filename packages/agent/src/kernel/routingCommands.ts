@@ -14,11 +14,13 @@ export interface Route {
 }
 
 /** It leads to its table those packets that match all that it names. */
-export interface Rule {
+interface Rule {
   priority: number;
   incoming?: string;
   from?: string;
   to?: string;
+  sport?: number;
+  dport?: number;
 }
 
 export interface RouteTable {
@@ -56,17 +58,19 @@ export const replaceRoute = (
   ...(mtu ? ['mtu', mtu] : []),
 ];
 
-function toRule({ priority, iif, src, srclen = 32, dst, dstlen = 32 }: LiveRule): Rule {
+function toRule({ iif, src, srclen = 32, dst, dstlen = 32, ...rest }: LiveRule): Rule {
   const from = src && src !== 'all' ? `${src}/${srclen}` : undefined;
-  return { priority, incoming: iif, from, to: dst && `${dst}/${dstlen}` };
+  return { ...rest, incoming: iif, from, to: dst && `${dst}/${dstlen}` };
 }
 
-const selectorOf = ({ priority, incoming, from, to }: Rule) =>
+const selectorOf = ({ priority, incoming, from, to, sport, dport }: Rule) =>
   [
     `priority ${priority}`,
     ...(incoming ? [`iif ${incoming}`] : []),
     ...(from ? [`from ${from}`] : []),
     ...(to ? [`to ${to}`] : []),
+    ...(sport ? [`sport ${sport}`] : []),
+    ...(dport ? [`dport ${dport}`] : []),
   ].join(' ');
 
 /** Makes a table of ours hold exactly these routes and rules, adding before it deletes. */

@@ -27,6 +27,25 @@ test("its kernel's answers keep it reachable, but do not bring it back", () => {
   expect(after(5, knock, after(7)).isReachable).toBe(false);
 });
 
+test('a doubt that nothing answers ends it at once, and any sign clears the doubt', () => {
+  const doubted = sign => {
+    const liveness = Object.assign(after(1, answer), { isDoubted: true });
+    sign(liveness);
+    liveness.confirmDoubt();
+    return liveness.isReachable;
+  };
+  expect([() => {}, answer, liveness => liveness.onKnock()].map(doubted)).toEqual([
+    false,
+    true,
+    true,
+  ]);
+});
+
+test('it is missed only when its kernel is silent too', () => {
+  expect(after(4, undefined, after(1, answer)).isMissed).toBe(true);
+  expect(after(9, liveness => liveness.onKnock(), after(1, answer)).isMissed).toBe(false);
+});
+
 test('loss is the share of unanswered probes', () => {
   expect(after(400, (liveness, n) => n % 4 && answer(liveness)).lossPercent).toBeCloseTo(25, 0);
 });

@@ -4,6 +4,7 @@ export const ROUND_MS = 250;
 /** Rounds are counted instead of time, so a prober that was itself held up blames nobody. */
 const ROUNDS_UNTIL_DOWN = 6;
 const ROUNDS_UNTIL_KNOCK = 2;
+const ROUNDS_UNTIL_MISSED = 3;
 const LOSS_WINDOW_ROUNDS = 240;
 const SIZE_WINDOW_ROUNDS = 12;
 
@@ -15,6 +16,8 @@ export class Liveness {
   /** The largest packet that went there and back lately. */
   mtu?: number;
   round = 0;
+  /** A sibling has missed it, and it has given no sign since. */
+  isDoubted = false;
   #lastAnswer = 0;
   #lastSign = 0;
   readonly #answered: boolean[] = [];
@@ -32,6 +35,15 @@ export class Liveness {
   /** Its agent runs, and not only its node. */
   get isAnswering(): boolean {
     return this.isConfirmed && this.round - this.#lastAnswer <= ROUNDS_UNTIL_DOWN;
+  }
+
+  /** It has answered before, and has now left both a probe and a knock unanswered. */
+  get isMissed(): boolean {
+    return this.claim !== undefined && this.round - this.#lastSign > ROUNDS_UNTIL_MISSED;
+  }
+
+  get hasAnsweredLastProbe(): boolean {
+    return this.claim !== undefined && this.round === this.#lastAnswer;
   }
 
   get silentMs(): number {
@@ -57,6 +69,7 @@ export class Liveness {
   /** `roundTripMs` is missing for a second answer to one probe. */
   onAnswer(claim: Claim, { round, roundTripMs }: { round: number; roundTripMs?: number }): void {
     this.claim = claim;
+    this.isDoubted = false;
     this.#lastAnswer = this.#lastSign = this.round;
     if (roundTripMs === undefined) return;
     this.roundTripMs = 0.8 * (this.roundTripMs ?? roundTripMs) + 0.2 * roundTripMs;
@@ -81,7 +94,14 @@ export class Liveness {
   onKnock(): void {
     if (!this.isReachable) return;
     this.#lastSign = this.round;
+    this.isDoubted = false;
     this.#markAnswered(this.round);
+  }
+
+  /** Its sibling and this prober agree, so the remaining rounds are not waited for. */
+  confirmDoubt(): void {
+    if (this.isDoubted) this.#lastSign = -Infinity;
+    this.isDoubted = false;
   }
 
   #markAnswered(round: number): void {

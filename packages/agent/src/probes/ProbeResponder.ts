@@ -3,12 +3,14 @@ import { PROBE_PORT } from '@atoll/broker';
 import { hashOf, isSame } from '@atoll/kube';
 import { Call, Claim, decode, encode, Message, NodeReport, REPORT_BYTES } from './messages';
 
-const FORGET_MS = 2_000;
+// Longer than the longest time between two probes.
+const FORGET_MS = 3_000;
 
 export interface ResponderOptions {
   node: string;
-  onReport: (address: string, report: NodeReport) => void;
-  onCalls: (address: string, calls: Call[]) => void;
+  port?: number;
+  onReport?: (address: string, report: NodeReport) => void;
+  onCalls?: (address: string, calls: Call[]) => void;
   onError: (error: Error) => void;
 }
 
@@ -21,19 +23,19 @@ export class ProbeResponder {
 
   constructor(
     private claim: Claim,
-    { node, onReport, onCalls, onError }: ResponderOptions,
+    { node, port = PROBE_PORT, onReport, onCalls, onError }: ResponderOptions,
   ) {
     const name = hashOf(node);
     this.#socket.on('error', onError).on('message', (datagram, from) => {
       const probe = decode(datagram);
       if (probe?.to !== name || probe.claim || !from.port) return;
       const isFromNode = datagram.length >= REPORT_BYTES;
-      if (probe.calls) return isFromNode ? onCalls(from.address, probe.calls) : undefined;
+      if (probe.calls) return isFromNode ? onCalls?.(from.address, probe.calls) : undefined;
       this.#askers.set(`${from.address}:${from.port}`, { probe, from });
       this.#answer(probe, from, datagram.length);
-      if (probe.report && isFromNode) onReport(from.address, probe.report);
+      if (probe.report && isFromNode) onReport?.(from.address, probe.report);
     });
-    this.#socket.bind(PROBE_PORT);
+    this.#socket.bind(port);
   }
 
   /** Those who asked lately hear of a change at once, which is what makes a handover quick. */

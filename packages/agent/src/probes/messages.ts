@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** An answer is no longer than its probe, so nobody gains by forging one. */
 export const MIN_PROBE_BYTES = 192;
@@ -6,6 +6,8 @@ export const MIN_PROBE_BYTES = 192;
 export const REPORT_BYTES = 256;
 export const MAX_LISTED = 8;
 export const UDP_IP_HEADER_BYTES = 28;
+/** For nftables: every probe begins with `{"no`. */
+export const IS_PROBE = '@th,64,32 0x7b226e6f';
 
 /** What a gateway says of itself. */
 const claim = z.object({
@@ -19,6 +21,8 @@ const claim = z.object({
   willing: z.boolean(),
   /** How many members it has a tunnel to. */
   reach: z.int().min(0),
+  /** The active sibling, as probes name it, while not even its kernel answers. */
+  misses: z.string().max(32).optional(),
 });
 
 export type Claim = z.infer<typeof claim>;

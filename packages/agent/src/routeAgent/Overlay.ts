@@ -2,7 +2,14 @@ import { isInRanges, PROBE_RANGE } from '@atoll/broker';
 import { isSame } from '@atoll/kube';
 import { removeAddresses } from '../kernel/addresses';
 import { forgetAttempts } from '../kernel/forgetAttempts';
-import { LOOP, NFT_TABLES, OVERLAY, ROUTE_TABLES, RULE_PRIORITIES } from '../kernel/layout';
+import {
+  CABLE_DEVICES,
+  LOOP,
+  NFT_TABLES,
+  OVERLAY,
+  ROUTE_TABLES,
+  RULE_PRIORITIES,
+} from '../kernel/layout';
 import { NftTable } from '../kernel/NftTable';
 import { mtuAt, Network } from '../kernel/readNetwork';
 import { removeFromNode } from '../kernel/removeFromNode';
@@ -21,17 +28,15 @@ export class Overlay {
   readonly #device = new VxlanDevice(OVERLAY);
   #applied?: RoutePlan;
 
-  constructor(
-    private readonly address: string,
-    private readonly tunnelDevice: string,
-  ) {}
+  constructor(private readonly address: string) {}
 
-  /** A handover loses packets for as long as this takes, so it goes ahead of any reading back. */
+  /** A handover loses packets for as long as this takes, so it reads nothing back, and runs beside `apply`. */
   async followLeader({ toGateway: routes, ranges }: RoutePlan): Promise<void> {
     if (!this.#applied || isSame(routes, this.#applied.toGateway)) return;
     // A new range must wait for its rules.
     if (!isSame(ranges, this.#applied.ranges)) return;
     const hasExceptions = this.#applied.toGateway.length > 0;
+    this.#applied = { ...this.#applied, toGateway: routes };
     const moved = routes.filter(route => route.via ?? !hasExceptions);
     const commands = routes.length
       ? moved.map(route => replaceRoute(route, toGateway))
@@ -40,10 +45,12 @@ export class Overlay {
     await runBatch('ip', commands).catch(() => {});
   }
 
-  async apply(plan: RoutePlan, before: Network): Promise<void> {
-    const { address, tunnelDevice } = this;
+  /** `planNow` gives the same plan each time, but for the leader, which may change meanwhile. */
+  async apply(planNow: () => RoutePlan, before: Network): Promise<void> {
+    const { address } = this;
+    let plan = planNow();
     // The rules go first, or the first connections would be masqueraded for their whole life.
-    await this.#table.sync(routeRules(plan, address, tunnelDevice));
+    await this.#table.sync(routeRules(plan, address));
     const mtu = mtuAt(before, address) - OVERLAY.overhead;
     const network = await removeAddresses(
       await this.#device.ensure(await ensureLoop(before), { address, local: address, mtu }),
@@ -54,11 +61,13 @@ export class Overlay {
       network,
       await this.#device.readEndpoints(),
     );
+    plan = planNow();
+    const tunnels = plan.isGateway ? CABLE_DEVICES : [];
     const tables = [
       {
         id: fromTunnel,
         routes: plan.fromTunnel,
-        rules: [{ priority: RULE_PRIORITIES.fromTunnel, incoming: tunnelDevice }],
+        rules: tunnels.map(incoming => ({ priority: RULE_PRIORITIES.fromTunnel, incoming })),
       },
       { id: toGateway, routes: plan.toGateway, rules: [{ priority: RULE_PRIORITIES.toGateway }] },
       {
@@ -66,7 +75,11 @@ export class Overlay {
         routes: plan.checks,
         rules: [
           { priority: RULE_PRIORITIES.checks, incoming: LOOP.nodeEnd },
-          { priority: RULE_PRIORITIES.checks, incoming: tunnelDevice, from: PROBE_RANGE },
+          ...tunnels.map(incoming => ({
+            priority: RULE_PRIORITIES.checks,
+            incoming,
+            from: PROBE_RANGE,
+          })),
         ],
       },
       {

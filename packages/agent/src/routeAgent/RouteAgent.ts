@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { LOCAL_STATE, LocalState, parseLocalState } from '@atoll/broker';
 import { builtinTypes, ConfigMap, WatchCache } from '@atoll/kube';
-import { CABLES, DIRECTORIES, REPAIR_INTERVAL_MS } from '../kernel/layout';
+import { DIRECTORIES, repairIntervalMs } from '../kernel/layout';
 import { addressesOf, readNetwork } from '../kernel/readNetwork';
 import { chooseLeader } from '../probes/chooseLeader';
 import { ROUND_MS } from '../probes/Liveness';
@@ -46,7 +46,7 @@ export class RouteAgent implements Agent {
   readonly #forwardPolicy = new ForwardPolicy();
   readonly #overlay: Overlay;
   readonly #guard: CallGuard;
-  readonly #routines: Record<'inputs' | 'routes' | 'forwarding', Routine>;
+  readonly #routines: Record<'inputs' | 'leader' | 'routes' | 'forwarding', Routine>;
   // What was saved may be behind, so the first probes and lists get a moment.
   readonly #firstAnswers = delay(2 * ROUND_MS);
   #pods?: PodWatch;
@@ -54,8 +54,8 @@ export class RouteAgent implements Agent {
   #leader?: LocalState['gateways'][number];
 
   constructor(private readonly context: ClusterContext & NodeContext) {
-    const { local, namespace, address, cable, log } = context;
-    this.#overlay = new Overlay(address, CABLES[cable].device);
+    const { local, namespace, address, log } = context;
+    this.#overlay = new Overlay(address);
     this.#check = new PathCheck(address, context.log);
     this.#prober = new Prober(() => this.#follow(), {
       localAddress: address,
@@ -67,6 +67,7 @@ export class RouteAgent implements Agent {
     });
     this.#routines = {
       inputs: new Routine('Inputs', log, async () => this.#readInputs()),
+      leader: new Routine('Leader', log, () => this.#switchLeader()),
       routes: new Routine('Routes', log, () => this.#sync()),
       forwarding: new Routine('Forwarding', log, () => this.#syncForwarding()),
     };
@@ -138,28 +139,34 @@ export class RouteAgent implements Agent {
     this.#leader = chooseLeader(gateways, ({ node }) => this.#prober.of(node));
     if (!this.#leader || this.#leader.node === before?.node) return;
     this.context.log.info(`Sending to the gateway ${this.#leader.node}`);
+    this.#routines.leader.wake();
+  }
+
+  async #switchLeader(): Promise<void> {
+    const plan = this.#planner()?.();
+    if (plan && !this.#nodes.isPaused) await this.#overlay.followLeader(plan);
     this.#routines.routes.wake();
   }
 
   async #sync(): Promise<Outcome> {
     await this.#firstAnswers;
     if (this.#known.value?.state.guardsCalls) this.#guard.setWanted(true);
-    const early = this.#plan();
+    const early = this.#planner();
     if (!early)
       return {
         waitingFor: 'a gateway to become active on a node with the label atoll.dev/gateway=true',
       };
     if (!this.#nodes.isPaused) {
-      await this.#overlay.followLeader(early);
       const network = await readNetwork();
       const subnets = nodeSubnets(network, this.context.address);
       this.#own = { addresses: addressesOf(network.links), subnets };
-      const plan = this.#plan() ?? early;
-      await this.#overlay.apply(plan, network);
-      if (!plan.isGuarded && !this.#known.value?.state.guardsCalls) this.#guard.setWanted(false);
+      const planNow = this.#planner() ?? early;
+      await this.#overlay.apply(planNow, network);
+      if (!planNow().isGuarded && !this.#known.value?.state.guardsCalls)
+        this.#guard.setWanted(false);
     }
     this.#check.setBeacons(this.#known.value?.state.beacons);
-    return { requeueAfterMs: REPAIR_INTERVAL_MS };
+    return { requeueAfterMs: repairIntervalMs(this.#known.value?.state.remote.length ?? 0) };
   }
 
   async #syncForwarding(): Promise<Outcome> {
@@ -169,12 +176,14 @@ export class RouteAgent implements Agent {
     return { requeueAfterMs: FORWARD_POLICY_INTERVAL_MS };
   }
 
-  #plan(): RoutePlan | undefined {
+  /** Its plans follow the leader, and keep all else as it is now. */
+  #planner(): (() => RoutePlan) | undefined {
     const [known, leader] = [this.#known.value, this.#leader];
     if (!known || !leader) return undefined;
     const places = known.pods?.places ?? nodeRangesOf(known.nodes);
     const { node } = this.context;
     const { hasRules } = this.#guard;
-    return planRoutes({ ...known, node, own: this.#own, leader, places, hasRules });
+    const inputs = { ...known, node, own: this.#own, places, hasRules };
+    return () => planRoutes({ ...inputs, leader: this.#leader ?? leader });
   }
 }

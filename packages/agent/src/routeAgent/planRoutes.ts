@@ -25,6 +25,8 @@ export interface RoutePlan {
   /** The nodes that this one may have to send VXLAN to. */
   neighbours: string[];
   subnets: string[];
+  /** It may have tunnels. */
+  isGateway: boolean;
   toGateway: Route[];
   fromTunnel: Route[];
   /** For the nodes' probes of remote gateways, and for the answers. */
@@ -75,6 +77,7 @@ export function planRoutes(inputs: RouteInputs): RoutePlan {
     nodeAddresses,
     neighbours: [...new Set([...gateways, ...served])],
     subnets: own.subnets,
+    isGateway: forwards,
     isGuarded: Boolean(state.guardsCalls && inputs.hasRules),
     toGateway: leads ? [] : [...outside.map(passOver), ...remote.map(toLeader)],
     fromTunnel: forwards ? routesToPods(inputs) : [],

@@ -1,5 +1,14 @@
 import { PROBE_PORT, PROBE_RANGE } from '@atoll/broker';
-import { CHECKED_TTL, DEVICE_PREFIX, LOOP, OVERLAY, SNAT_PRIORITY, STAMPS } from '../kernel/layout';
+import {
+  CABLE_DEVICES,
+  CHECKED_TTL,
+  DEVICE_PREFIX,
+  LOOP,
+  OVERLAY,
+  SNAT_PRIORITY,
+  STAMPS,
+} from '../kernel/layout';
+import { anyDevice } from '../kernel/nft';
 import { addressSet, nftSet } from '../kernel/NftTable';
 import { MIN_PROBE_BYTES } from '../probes/messages';
 import { RoutePlan } from './planRoutes';
@@ -52,10 +61,9 @@ function guardChains(devices: string): string {
 export function routeRules(
   { ranges, nodeAddresses, subnets, hostSource, isGuarded }: RoutePlan,
   address: string,
-  tunnel: string,
 ): string {
   const snat = (match: string, to: string) => `${match} ${CLEAR_MASQUERADE_MARK} snat to ${to}`;
-  const devices = `{ "${tunnel}", "${OVERLAY.device}" }`;
+  const devices = anyDevice([...CABLE_DEVICES, OVERLAY.device]);
   return `
     ${addressSet('remote', ranges.remote)}
     ${nftSet('outside', 'ipv4_addr', ranges.outside)}
@@ -83,8 +91,7 @@ export function routeRules(
     }
     chain no-plaintext {
       type filter hook postrouting priority filter;
-      oifname "${OVERLAY.device}" accept
-      oifname "${tunnel}" accept
+      oifname ${devices} accept
       ip daddr @remote ip daddr != @outside counter drop
       ip daddr ${PROBE_RANGE} oifname != "${DEVICE_PREFIX}*" drop
     }

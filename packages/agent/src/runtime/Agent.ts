@@ -1,6 +1,5 @@
 import type { KubeClient } from '@atoll/kube';
 import type { Logger } from 'pino';
-import type { CableName } from '../kernel/layout';
 
 export interface Agent {
   /** Why it is not ready, or `undefined` when it is. */
@@ -31,5 +30,4 @@ export interface MemberContext extends ClusterContext {
 export interface NodeContext {
   node: string;
   address: string;
-  cable: CableName;
 }

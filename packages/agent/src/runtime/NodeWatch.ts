@@ -7,7 +7,7 @@ import {
   pausedForMs,
   WatchCache,
 } from '@atoll/kube';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ClusterContext, NodeContext } from './Agent';
 import { CacheGroup } from './CacheGroup';
 
@@ -21,6 +21,8 @@ export interface NodeFacts {
   isChecked?: boolean;
   /** As a person typed it. */
   publicAddress?: string;
+  /** As its cloud reports it. */
+  externalAddress?: string;
 }
 
 const cidr = z.cidrv4();
@@ -45,6 +47,7 @@ function factsOfNode(node: KubeNode): NodeFacts[] {
       isCordoned: Boolean(spec?.unschedulable),
       isChecked: isNodeReady(node) && runsDaemonSets(node),
       publicAddress: metadata.annotations?.[PUBLIC_ADDRESS_ANNOTATION]?.trim(),
+      externalAddress: addressOfNode(node, 'ExternalIP'),
     },
   ];
 }

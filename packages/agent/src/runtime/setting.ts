@@ -1,5 +1,5 @@
 import { isIPv4 } from 'node:net';
-import { z } from 'zod';
+import * as z from 'zod';
 import { WIRINGS } from '../discovery/wiring/planWiring';
 
 const text = z.string().min(1);
@@ -11,7 +11,6 @@ const schemas = {
   ATOLL_NODE: text,
   // A dual-stack node has one of each family.
   ATOLL_NODE_ADDRESS: text.transform(list => list.split(',').find(isIPv4)).pipe(z.ipv4()),
-  ATOLL_CABLE: z.enum(['wireguard', 'vxlan']).default('wireguard'),
   ATOLL_DNS_PORT: port,
   ATOLL_DNS_WIRING: z.enum(WIRINGS).default('auto'),
   ATOLL_PROBE_HOST: z.ipv4().default('0.0.0.0'),

@@ -47,6 +47,7 @@ spec:
                   type: string
                   enum:
                     - wireguard
+                    - ipsec
                     - vxlan
                     - none
                 keyRevision:
@@ -314,6 +315,22 @@ spec:
                 probeAddress:
                   type: string
                   format: ipv4
+                cables:
+                  minItems: 1
+                  maxItems: 3
+                  type: array
+                  items:
+                    type: string
+                    enum:
+                      - wireguard
+                      - ipsec
+                      - vxlan
+                changingStandbys:
+                  maxItems: 16
+                  type: array
+                  items:
+                    type: string
+                    maxLength: 253
                 port:
                   type: integer
                   minimum: 1
@@ -321,9 +338,17 @@ spec:
                 publicKey:
                   type: string
                   pattern: ^[A-Za-z0-9+/]{42}[AEIMQUYcgkosw048]=$
+                ipsecKey:
+                  type: string
+                  pattern: ^[A-Za-z0-9+/]{122}==$
                 term:
                   type: integer
                 connectedTo:
+                  type: array
+                  items:
+                    type: string
+                    pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$
+                relayedTo:
                   type: array
                   items:
                     type: string
@@ -408,6 +433,9 @@ spec:
                       endpoint:
                         type: string
                         maxLength: 64
+                      relay:
+                        type: string
+                        pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$
                       roundTripMs:
                         type: number
                       lossPercent:
@@ -590,6 +618,13 @@ spec:
                 trafficDistribution:
                   type: string
                   maxLength: 63
+                prefer:
+                  minItems: 1
+                  maxItems: 32
+                  type: array
+                  items:
+                    type: string
+                    pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$
                 labels:
                   type: object
                   additionalProperties:

@@ -17,14 +17,17 @@ labels: {{- include "atoll-mesh.labels" . | nindent 2 }}
 name: {{ .name | quote }}
 image: {{ .root.Values.image | quote }}
 imagePullPolicy: IfNotPresent
+{{- with .command }}
+command: {{ toJson . }}
+{{- else }}
 args: [{{ .name | quote }}]
+{{- end }}
 env:
   - { name: ATOLL_CLUSTER, value: {{ .root.Values.clusterName | quote }} }
   - { name: ATOLL_NAMESPACE, value: {{ .root.Release.Namespace | quote }} }
   {{- if .onNode }}
   - { name: ATOLL_NODE, valueFrom: { fieldRef: { fieldPath: spec.nodeName } } }
   - { name: ATOLL_NODE_ADDRESS, valueFrom: { fieldRef: { fieldPath: status.hostIPs } } }
-  - { name: ATOLL_CABLE, value: {{ .root.Values.cable | quote }} }
   - { name: ATOLL_PROBE_HOST, value: 127.0.0.1 }
   {{- end }}
   {{- with .probePort }}
@@ -55,7 +58,7 @@ readinessProbe:
 resources:
   requests: { cpu: 100m, memory: 80Mi }
 {{- else if eq .name "tunnel-device" }}
-# With wireguard-go every packet passes through it.
+# Where the kernel lacks the cable, every packet passes through it.
 resources:
   requests: { cpu: 200m, memory: 96Mi }
 {{- else }}

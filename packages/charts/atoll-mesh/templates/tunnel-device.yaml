@@ -1,5 +1,6 @@
-{{- if eq .Values.cable "wireguard" }}
-{{- $agent := dict "root" . "name" "tunnel-device" "onNode" true }}
+{{- /* It is the same for every cable, so that a change of cable restarts nothing. */}}
+{{- if ne .Values.cable "none" }}
+{{- $agent := dict "root" . "name" "tunnel-device" "onNode" true "command" (list "bash" "/app/tunnel-device.sh") }}
 apiVersion: apps/v1
 kind: DaemonSet
 metadata: {{- include "atoll-mesh.metadata" $agent | nindent 2 }}
@@ -33,9 +34,12 @@ spec:
             preStop:
               sleep: { seconds: 2 }
           volumeMounts:
+            - { name: scratch, mountPath: /run }
+            - { name: control-socket, mountPath: /run/atoll }
             - { name: control-socket, mountPath: /run/wireguard }
             - { name: tun, mountPath: /dev/net/tun }
       volumes:
+        - { name: scratch, emptyDir: { medium: Memory } }
         - { name: control-socket, hostPath: { path: /run/atoll, type: DirectoryOrCreate } }
         - { name: tun, hostPath: { path: /dev/net/tun, type: CharDevice } }
 {{- end }}

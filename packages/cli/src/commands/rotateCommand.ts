@@ -6,7 +6,7 @@ export const rotateCommand = new Command('rotate')
   .description("Replaces Atoll's token on a cluster, and ends the old one")
   .argument('<name>', 'a cluster, or with --set or --keys a cluster set')
   .option('--set', "replace the broker tokens of a cluster set's members instead")
-  .option('--keys', 'make the gateways of a cluster set replace their WireGuard keys instead')
+  .option('--keys', 'make the gateways of a cluster set replace their keys instead')
   .action(async (name: string, { set, keys }: { set?: boolean; keys?: boolean }) => {
     if (keys) {
       await connectToHub().act(clusterSetKind, { name }, 'rotate-keys');

@@ -12,7 +12,7 @@ const podSpec = {
       ...{ name: 'sidecar', command: ['SECRET'], args: ['SECRET'] },
       env: [
         { name: 'HTTPS_PROXY', value: 'SECRET' },
-        { name: 'ATOLL_CABLE', value: 'KEPT' },
+        { name: 'ATOLL_CLUSTER', value: 'KEPT' },
       ],
       readinessProbe: { httpGet: { httpHeaders: [{ name: 'authorization', value: 'SECRET' }] } },
     },

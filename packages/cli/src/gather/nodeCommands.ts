@@ -34,7 +34,16 @@ export const NETWORK_COMMANDS: NodeCommand[] = [
 const PUBLIC_FIELDS =
   'public-key listen-port fwmark endpoints allowed-ips latest-handshakes transfer persistent-keepalive';
 
-export const WIREGUARD_COMMAND: NodeCommand = {
+const WIREGUARD_COMMAND: NodeCommand = {
   file: 'wireguard.txt',
   script: `for field in ${PUBLIC_FIELDS}; do echo "# $field"; wg show all $field || exit; echo; done`,
 };
+
+/** Without `ip xfrm state`, which prints the sessions' keys. */
+const IPSEC_COMMAND: NodeCommand = {
+  file: 'ipsec.txt',
+  script:
+    "if test -e /run/atoll/needs-ipsec; then swanctl --list-conns; swanctl --list-sas; ip xfrm policy list; else echo '# It has no IPsec cable'; fi",
+};
+
+export const CABLE_COMMANDS = [WIREGUARD_COMMAND, IPSEC_COMMAND];

@@ -1,10 +1,10 @@
 import { isNodeReady, KubeNode, Pod } from '@atoll/kube';
-import { NETWORK_COMMANDS, NodeCommand, WIREGUARD_COMMAND } from './nodeCommands';
+import { CABLE_COMMANDS, NETWORK_COMMANDS, NodeCommand } from './nodeCommands';
 
 /** All three use the host's network, so the later ones can stand in for a route agent that is down. */
 const ON_HOST = ['route-agent', 'gateway', 'tunnel-device'];
-/** These two share the socket of `wireguard-go`. */
-const WITH_WIREGUARD = ['gateway', 'tunnel-device'];
+/** These two share the sockets of the cables' daemons. */
+const WITH_CABLES = ['gateway', 'tunnel-device'];
 
 interface Container {
   pod: string;
@@ -52,12 +52,12 @@ export function planNodes(nodes: KubeNode[], pods: Pod[]): NodePlan[] {
       components.flatMap(component =>
         own.filter(each => each.isRunning && each.target.container === component),
       )[0]?.target;
-    const [host, gateway] = [firstRunning(ON_HOST), firstRunning(WITH_WIREGUARD)];
+    const [host, gateway] = [firstRunning(ON_HOST), firstRunning(WITH_CABLES)];
     return {
       node,
       commands: [
         ...(host ? NETWORK_COMMANDS.map(each => ({ ...host, ...each })) : []),
-        ...(gateway ? [{ ...gateway, ...WIREGUARD_COMMAND }] : []),
+        ...(gateway ? CABLE_COMMANDS.map(each => ({ ...gateway, ...each })) : []),
       ],
       logs: own.flatMap(({ target, hasLog, hasPreviousLog }) => [
         ...(hasLog ? [{ ...target, previous: false }] : []),

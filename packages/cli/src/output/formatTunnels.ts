@@ -11,7 +11,7 @@ export function formatTunnels({ connections }: TunnelFigures): string | undefine
     ['TO', 'STATE', 'ROUND TRIP', 'LOSS', 'SENT', 'RECEIVED', 'HANDSHAKE'],
     ...connections.map(each => [
       each.cluster,
-      each.state,
+      each.relay ? `${each.state} through ${each.relay}` : each.state,
       withUnit(each.roundTripMs, ' ms'),
       withUnit(each.lossPercent, '%'),
       withUnit(each.sentBytes, ' MB', 1e6),

@@ -59,6 +59,7 @@ export async function reviewExport(hub: AtollClient, request: ExportRequest): Pr
   return formatTable([
     ['Name', dnsNameOf(spec)],
     ...sources,
+    ...(spec.prefer ? [['Prefers', spec.prefer.join(', then ')]] : []),
     ['To', spec.consumers?.join(', ') ?? 'every member of the set'],
     ['Admits', describeProjects(spec.projects)],
     ...(await commonRows(hub, exportRequestKind, request)),

@@ -1,3 +1,4 @@
+import type { WatchCache } from '../cache/WatchCache';
 import { KubeClient } from '../client/KubeClient';
 import { objectPath } from '../client/objectPath';
 import { hashOf } from '../objects/hashOf';
@@ -6,9 +7,9 @@ import { isSubset } from './isSubset';
 import { kindByKind } from './kindByKind';
 import { PAUSED_UNTIL_ANNOTATION, pausedForMs } from './pausedForMs';
 
-/** Narrows watches to Atoll's objects. It never decides a deletion. */
 /** The field manager of what the hub delivers. */
 export const HUB_MANAGER = 'atoll-hub';
+/** Narrows watches to Atoll's objects. It never decides a deletion. */
 export const MANAGED_LABEL = 'atoll.dev/managed';
 /** The record, on the object itself, of what Atoll made it for. */
 export const OWNER_ANNOTATION = 'atoll.dev/owner';
@@ -35,15 +36,22 @@ export class Applier {
   /** Set when a paused object was skipped: the time until the first such pause ends. */
   resumeAfterMs?: number;
 
+  /** @param watches Each has all objects of its kind that this may write, so the server is asked for none of those. */
   constructor(
     private readonly client: KubeClient,
     private readonly fieldManager: string,
     private readonly owner: string,
+    private readonly watches: Pick<WatchCache, 'type' | 'synced' | 'get'>[] = [],
   ) {}
 
   /** @param cached The object as a watch has it. Without it, the server is asked. */
   async ensure<T extends KubeObject>(wanted: T, cached?: T): Promise<T> {
-    const live = cached ?? (await this.client.get<T>(wanted, wanted.metadata));
+    const watch = this.watches.find(({ type, synced }) => synced && type.kind === wanted.kind);
+    const live =
+      cached ??
+      (watch
+        ? (watch.get(wanted.metadata) as T | undefined)
+        : await this.client.get<T>(wanted, wanted.metadata));
     if (live) {
       if (ownerOf(live) !== this.owner) throw new ForeignObjectError(live);
       if (live.metadata.deletionTimestamp) {

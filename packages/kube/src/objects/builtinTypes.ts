@@ -59,10 +59,9 @@ export const builtinTypes = {
   statefulSet: kubeType<StatefulSet>('apps/v1', 'StatefulSet'),
 };
 
-/** A node's internal IPv4 address. */
-export function addressOfNode({ status }: KubeNode): string | undefined {
-  return status?.addresses?.find(each => each.type === 'InternalIP' && isIPv4(each.address))
-    ?.address;
+/** A node's IPv4 address of that type. */
+export function addressOfNode({ status }: KubeNode, type = 'InternalIP'): string | undefined {
+  return status?.addresses?.find(each => each.type === type && isIPv4(each.address))?.address;
 }
 
 /** One entry of a Secret, as text. */

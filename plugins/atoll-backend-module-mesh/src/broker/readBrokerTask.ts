@@ -30,7 +30,7 @@ export interface BrokerReport {
 const withoutFigures = (report: TunnelReportSpec): TunnelStates => ({
   ...omit(report, 'droppedPackets'),
   connections: report.connections.map(each =>
-    pick(each, 'cluster', 'state', 'gateway', 'endpoint', 'mtu'),
+    pick(each, 'cluster', 'state', 'gateway', 'endpoint', 'relay', 'mtu'),
   ),
 });
 

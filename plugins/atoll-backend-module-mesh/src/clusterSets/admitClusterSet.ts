@@ -13,10 +13,10 @@ import {
   setOf,
   Write,
 } from '@atoll/backstage-plugin-atoll-node';
-import { cidrsOverlap, PROBE_RANGE } from '@atoll/broker';
+import { cidrsOverlap, IPSEC_RANGE, PROBE_RANGE } from '@atoll/broker';
 import { MeshConfig } from '../readMeshConfig';
 import { MemberPlan } from './planMembers';
-import { planSet } from './planSet';
+import { isEarlyVersion, planSet } from './planSet';
 
 // kube-proxy takes no endpoint from these, and the last is the gateways'.
 const UNUSABLE = [
@@ -44,12 +44,25 @@ function checkSettings(spec: ClusterSet['spec'], previous?: ClusterSet['spec']):
   }
   const { globalPool } = spec;
   if (globalPool && !spec.globalnet) refuse('spec.globalPool', 'needs globalnet: true');
-  const unusable = globalPool && UNUSABLE.find(each => cidrsOverlap(each, globalPool));
+  const reserved = spec.cable === 'ipsec' ? [...UNUSABLE, IPSEC_RANGE] : UNUSABLE;
+  const unusable = globalPool && reserved.find(each => cidrsOverlap(each, globalPool));
   if (unusable) refuse('spec.globalPool', `overlaps ${unusable}, which is reserved`);
   if (spec.cable !== 'none') return;
   const needsGateways = 'needs gateways, and cable: none has none';
   if (spec.network === 'exports-only') refuse('spec.network', `exports-only ${needsGateways}`);
   if (spec.globalnet) refuse('spec.globalnet', `Globalnet ${needsGateways}`);
+}
+
+/** Early agents cannot read a policy that names this cable, and would stop following the broker. */
+function checkAgentsKnowIpsec(spec: ClusterSet['spec'], status?: ClusterSet['status']): void {
+  const isEarly =
+    [status?.agents?.version, spec.agents?.version].some(isEarlyVersion) ||
+    status?.members?.some(member => member.predatesProjects);
+  if (spec.cable === 'ipsec' && isEarly)
+    refuse(
+      'spec.cable',
+      'ipsec needs agents of 0.2.0 or later on all members. Run "atollctl upgrade --set" first',
+    );
 }
 
 export async function admitClusterSet(
@@ -58,6 +71,7 @@ export async function admitClusterSet(
   config: MeshConfig,
 ): Promise<void> {
   checkSettings(spec, previous?.spec);
+  checkAgentsKnowIpsec(spec, previous?.status);
   const versions = new Set(
     [config.newestAgents, previous?.status.agents, previous?.spec.agents].flatMap(
       each => each?.version ?? [],

@@ -41,6 +41,7 @@ export function putMeshInstall(
   const values = {
     ...{ image, brokerRevision, clusterName: cluster, cable: set.spec.cable },
     dnsWiring: mesh?.dns ?? 'auto',
+    ...(mesh?.loadBalancer && { loadBalancer: { enabled: true, ...mesh.loadBalancer } }),
     ...(mesh?.monitoring && { monitoring: { enabled: true, ...mesh.monitoring } }),
   };
   const where = { cluster, namespace: MESH_NAMESPACE, managedElsewhere: mesh?.managedElsewhere };

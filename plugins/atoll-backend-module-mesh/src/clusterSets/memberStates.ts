@@ -1,5 +1,7 @@
 import { Cluster, ClusterSet } from '@atoll/backstage-plugin-atoll-common';
 import {
+  activeGateway,
+  cablesOf,
   GatewaySpec,
   isInRanges,
   membersWithoutProjects,
@@ -66,11 +68,16 @@ export function memberStates({ spec }: ClusterSet, facts: MemberFacts): Member[]
     const tunnels = hasCable ? facts.tunnels.find(each => each.cluster === name) : undefined;
     const dns = report?.dns.problem;
     const ranges = rangeProblem(name, facts, cluster, tunnels);
+    const active = activeGateway(facts.gateways, name);
     const lack = [
       plan.refused.get(name) ?? plan.warnings.get(name),
       !routed.includes(name) && ranges,
       waiting.get(name),
       hasCable && tunnelProblem(name, routed, facts),
+      hasCable &&
+        active &&
+        cablesOf(active)[0] !== spec.cable &&
+        `Its gateway has not taken up the cable ${spec.cable} yet`,
       ranges,
       // The gateway's own record may tell of a tunnel before its report does.
       hasCable &&

@@ -2,6 +2,7 @@ import { ClusterSet } from '@atoll/backstage-plugin-atoll-common';
 import {
   cidrContains,
   cidrsOverlap,
+  IPSEC_RANGE,
   isInRanges,
   MemberSpec,
   PROBE_RANGE,
@@ -67,6 +68,7 @@ function overlapOf(
   const all = routed(candidate);
   return [
     ...(cable === 'none' ? [] : clashes(all, [PROBE_RANGE], ', which the gateways use')),
+    ...(cable === 'ipsec' ? clashes(all, [IPSEC_RANGE], ', which the IPsec cable uses') : []),
     ...(globalnet
       ? clashes(all, [globalPool], ", Globalnet's pool. Make the set with another spec.globalPool")
       : members.flatMap(member => [

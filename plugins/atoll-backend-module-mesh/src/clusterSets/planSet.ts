@@ -8,7 +8,7 @@ import { Candidate, MemberPlan, planMembers } from './planMembers';
 function toCandidate(cluster: Cluster, cable: ClusterSet['spec']['cable']): Candidate {
   const { name } = cluster.metadata;
   const { dataplane } = cluster.status;
-  const { excludeCidrs = [], allowUntested } = cluster.spec.mesh ?? {};
+  const { excludeCidrs = [], allowUntested, loadBalancer } = cluster.spec.mesh ?? {};
   const { podCidrs, serviceCidrs } = networkOf(cluster);
   const obstacle = !allowUntested && dataplane?.obstacle;
   return {
@@ -22,21 +22,35 @@ function toCandidate(cluster: Cluster, cable: ClusterSet['spec']['cable']): Cand
     ]),
     sharesSubnet: dataplane?.sharesSubnet,
     keepsServices: dataplane?.kubeProxy === 'replaced' || undefined,
-    objection: obstacle
-      ? `${obstacle}. To let ${name} join anyway, set its spec.mesh.allowUntested`
-      : undefined,
+    objection:
+      (obstacle && `${obstacle}. To let ${name} join anyway, set its spec.mesh.allowUntested`) ||
+      (loadBalancer && cable === 'vxlan'
+        ? `${name} has spec.mesh.loadBalancer, which needs the cable wireguard or ipsec`
+        : undefined),
   };
 }
 
-/** Earlier agents go by `podCIDR`, and have a device that Calico takes for the node's own. */
+/**
+ * Earlier agents go by `podCIDR`, and have a device that Calico takes for the node's own. They know
+ * nothing of IPsec, load balancers or an order among exporters.
+ */
 const KNOWS_ALL_NETWORKS = '0.2.0';
 
+export const isEarlyVersion = (version?: string) =>
+  Boolean(version && lt(version, KNOWS_ALL_NETWORKS));
+
 function agentsLack(member: MemberSpec, clusters: Cluster[], version?: string): string | undefined {
-  if (!version || !lt(version, KNOWS_ALL_NETWORKS)) return undefined;
+  if (!isEarlyVersion(version)) return undefined;
   const cluster = clusters.find(each => each.metadata.name === member.cluster);
   const { cni = 'bridge' } = cluster?.status.dataplane ?? {};
   const isPlain = cni === 'bridge' || cluster?.spec.mesh?.allowUntested;
-  if (isPlain && !member.hosts?.length && !member.unroutedCidrs) return undefined;
+  if (
+    isPlain &&
+    !member.hosts?.length &&
+    !member.unroutedCidrs &&
+    !cluster?.spec.mesh?.loadBalancer
+  )
+    return undefined;
   return `The set's agents are ${version}, and the network of ${member.cluster} needs ${KNOWS_ALL_NETWORKS}. Run "atollctl upgrade --set" first`;
 }
 

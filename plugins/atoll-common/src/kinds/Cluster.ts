@@ -5,6 +5,7 @@ import {
   dnsLabel,
   entityRefTo,
   labelValue,
+  objectAnnotations,
   qualifiedKey,
   text,
   userOrGroupRef,
@@ -45,6 +46,8 @@ const connection = z.object({
   state: z.enum(['Connected', 'Connecting', 'Down', 'NoGateway', 'BothBehindNat']),
   gateway: z.string().optional(),
   endpoint: z.string().optional(),
+  /** The third member that passes the tunnel's encrypted packets on. */
+  relay: z.string().optional(),
   mtu: z.int().optional(),
 });
 
@@ -75,6 +78,14 @@ export const clusterKind = defineKind({
         excludeCidrs: cidrs.optional(),
         /** Lets it join although `status.dataplane.obstacle` says that the mesh cannot work there. */
         allowUntested: z.boolean().optional(),
+        /** Each gateway gets a LoadBalancer Service, whose address the other members dial. */
+        loadBalancer: z
+          .strictObject({
+            annotations: objectAnnotations.optional(),
+            /** The Services' `loadBalancerClass`. */
+            className: qualifiedKey.optional(),
+          })
+          .optional(),
         /** Someone else installs the agents' chart there. */
         managedElsewhere: z.boolean().optional(),
         /** Adds a ServiceMonitor and alert rules with these labels, for the Prometheus Operator. */

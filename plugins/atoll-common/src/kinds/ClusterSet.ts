@@ -18,7 +18,7 @@ export const clusterSetKind = defineKind({
     network: z.enum(['flat', 'exports-only'], {
       error: 'must be flat or exports-only. It has no default, since it decides what is exposed',
     }),
-    cable: z.enum(['wireguard', 'vxlan', 'none']).default('wireguard'),
+    cable: z.enum(['wireguard', 'ipsec', 'vxlan', 'none']).default('wireguard'),
     globalnet: z.boolean().default(false),
     /** Where Globalnet's ranges come from. Default: 242.0.0.0/8. */
     globalPool: z.cidrv4({ error: 'must be an IPv4 range, such as 242.0.0.0/8' }).optional(),

@@ -1,5 +1,13 @@
 import { z } from 'zod';
-import { clusterNames, dnsLabel, inUtc, projectNames, text, timestamp } from '../resources/fields';
+import {
+  clusterNames,
+  dnsLabel,
+  inUtc,
+  projectNames,
+  text,
+  timestamp,
+  uniqueList,
+} from '../resources/fields';
 import { defineKind, Resource, ResourceOf } from '../resources/Resource';
 import { exportSourceSchema } from './ExportGrant';
 
@@ -29,6 +37,10 @@ export const exportRequestKind = defineKind({
     consumers: clusterNames.min(1, 'must not be empty. Leave it out for the whole set').optional(),
     /** Whose pods may call it, besides those with an approved AccessRequest. Missing means every pod of the consumers. */
     projects: projectNames.optional(),
+    /** Some of `clusters`. Each gets calls only while none before it has a ready endpoint, and the rest come last. */
+    prefer: uniqueList(dnsLabel(), 32, name => name)
+      .min(1, 'must not be empty. Leave it out to spread calls over all')
+      .optional(),
     reason: text(1000).refine(reason => reason !== '', 'must say why the export is needed'),
     expiresAt: timestamp.optional(),
   }),

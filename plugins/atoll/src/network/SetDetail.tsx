@@ -17,7 +17,9 @@ export const setFacts = ({ spec, status }: ClusterSet) => ({
     spec.exports === 'open'
       ? 'Open'
       : `Approved by ${spec.approvers?.map(shortRef).join(', ') ?? 'platform admins'}`,
-  Cable: { wireguard: 'WireGuard', vxlan: 'VXLAN, unencrypted', none: 'None' }[spec.cable],
+  Cable: { wireguard: 'WireGuard', ipsec: 'IPsec', vxlan: 'VXLAN, unencrypted', none: 'None' }[
+    spec.cable
+  ],
   Globalnet: spec.globalnet
     ? lines(
         status.ranges?.map(

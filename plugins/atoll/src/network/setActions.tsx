@@ -55,6 +55,7 @@ export function SetDialog({ set, onClose }: DialogProps & { set?: ClusterSet }) 
           isRequired: true,
           options: [
             { id: 'wireguard', label: 'WireGuard' },
+            { id: 'ipsec', label: 'IPsec' },
             { id: 'vxlan', label: 'VXLAN, unencrypted' },
             { id: 'none', label: 'None: the pod networks are routed already' },
           ],
@@ -123,7 +124,7 @@ export function setActions(
         intro: 'Each member gets a new token for the broker.',
       }),
     verbs.includes('rotate-keys') &&
-      spec.cable === 'wireguard' &&
+      ['wireguard', 'ipsec'].includes(spec.cable) &&
       confirmAction(kind, set, 'rotate-keys', {
         label: 'Rotate gateway keys',
         look: 'menu',

@@ -13,6 +13,7 @@ export interface Tunnel {
   tone: Tone;
   state: string;
   roundTripMs?: number;
+  relay?: string;
 }
 
 /** From the worst to the best. */
@@ -30,8 +31,9 @@ const UNKNOWN: Tunnel = { tone: 'quiet', state: 'Unknown' };
 export function tunnelOf(...reports: (Connection | undefined)[]): Tunnel {
   for (const [name, tone, state] of STATES) {
     const report = reports.find(each => each?.state === name);
-    if (report)
-      return { tone, state, roundTripMs: tone === 'good' ? report.roundTripMs : undefined };
+    if (!report) continue;
+    const { roundTripMs, relay } = report;
+    return tone === 'good' ? { tone, state, roundTripMs, relay } : { tone, state };
   }
   return UNKNOWN;
 }
@@ -54,5 +56,5 @@ export const reportsOf = (cluster?: Cluster, { figures, problem }: Reading = {})
 export const formatLatency = (ms: number) =>
   `${ms.toLocaleString('en', { maximumFractionDigits: ms < 10 ? 1 : 0 })} ms`;
 
-export const describeTunnel = ({ state, roundTripMs }: Tunnel) =>
-  roundTripMs === undefined ? state : `${state}, ${formatLatency(roundTripMs)}`;
+export const describeTunnel = ({ state, roundTripMs, relay }: Tunnel) =>
+  `${state}${relay ? ` through ${relay}` : ''}${roundTripMs === undefined ? '' : `, ${formatLatency(roundTripMs)}`}`;

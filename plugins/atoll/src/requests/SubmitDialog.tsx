@@ -39,6 +39,14 @@ export function SubmitDialog({ request, onClose }: DialogProps & { request: Expo
           options: members ?? spec.consumers ?? [],
           placeholder: 'The whole set',
         },
+        spec.clusters.length > 1 && {
+          path: 'spec.prefer',
+          label: 'Clusters to prefer, in order',
+          type: 'yaml',
+          placeholder: `- ${spec.clusters[0]}`,
+          description:
+            'Each gets calls only while none before it has a ready endpoint. Empty spreads calls over all.',
+        },
         admitsByProject(set) && {
           path: 'everyTeam',
           label: 'Admit every team on those clusters',

@@ -46,6 +46,8 @@ export function Opening({ request: { metadata, spec, status } }: { request: Expo
         facts={{
           Name: <code>{dnsNameOf(spec)}</code>,
           Opens: lines(sources),
+          'Calls go to':
+            spec.prefer && `${spec.prefer.join(', then ')}, while it has a ready endpoint`,
           To: spec.consumers?.join(', ') ?? everyone,
           Admits: spec.projects ? (
             describeProjects(spec.projects)

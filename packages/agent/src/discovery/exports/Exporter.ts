@@ -99,7 +99,10 @@ export class Exporter {
     const rules = (serviceExport ?? existing[0]) && this.caches.rulesFor(key);
     if (!rules) return undefined;
 
-    const applier = new Applier(this.context.broker.client, DISCOVERY_MANAGER, `export/${key}`);
+    const applier = new Applier(this.context.broker.client, DISCOVERY_MANAGER, `export/${key}`, [
+      broker.services,
+      broker.endpoints,
+    ]);
     if (!serviceExport || serviceExport.metadata.deletionTimestamp) {
       await applier.sync([], existing);
       return { requeueAfterMs: applier.resumeAfterMs };

@@ -10,6 +10,7 @@ import { EndpointSlice, Service, ServiceExport } from '@atoll/kube';
 import { condition, WantedCondition } from '../conditions';
 import { endpointsOf } from './endpointsOf';
 import { offerOf } from './offerOf';
+import { readOrder } from './readOrder';
 
 export interface ExportInputs {
   cluster: string;
@@ -41,7 +42,11 @@ export function planExport(inputs: ExportInputs): ExportPlan {
   }
 
   const valid = condition('Valid', true, 'Valid', 'The Service can be exported');
-  const offer = offerOf(cluster, serviceExport, service);
+  const order = readOrder(serviceExport, {
+    members: rules.members.map(member => member.cluster),
+    isHeadless: service.spec?.clusterIP === 'None',
+  });
+  const offer = { ...offerOf(cluster, serviceExport, service), prefer: order.prefer };
   const verdict = judgeExport(offer, rules);
   if (!verdict.allowed) {
     const ready = condition('Ready', false, verdict.reason, verdict.message);
@@ -71,6 +76,7 @@ export function planExport(inputs: ExportInputs): ExportPlan {
   const message = [
     'The Service is published to the cluster set',
     ungranted.length && `Not approved yet: port ${ungranted.map(each => each.port).join(', ')}`,
+    order.problem,
     hasStrays &&
       `Endpoints outside ${own?.podCidrs.join(', ')}, such as host-network pods, are left out`,
     badKeys.length &&

@@ -87,7 +87,12 @@ export class Importer {
     // A namespace that is being deleted takes the import with it.
     if (!namespace || namespace.metadata.deletionTimestamp) return undefined;
 
-    const applier = new Applier(context.local, DISCOVERY_MANAGER, importOwner(key));
+    const { imports, services, slices } = caches.local;
+    const applier = new Applier(context.local, DISCOVERY_MANAGER, importOwner(key), [
+      imports,
+      services,
+      slices,
+    ]);
     const rules = caches.rulesFor(key);
     if (!rules) return { requeueAfterMs: await this.#expireUnaided(applier, key) };
 
@@ -175,13 +180,17 @@ export class Importer {
       plan.clusters.includes(sourceOf(slice)) &&
       !mirror.isComplete(sourceOf(slice)) &&
       !wantedNames.has(slice.metadata.name);
-    await applier.sync(
-      slices,
-      local.slices.indexed(key).filter(slice => !isAwaited(slice)),
-    );
-
     const wantedService = clusterSetIpService(name, plan);
-    const service = wantedService && (await this.#ensureService(applier, key, wantedService));
+    const writes = [
+      wantedService ? this.#ensureService(applier, key, wantedService) : Promise.resolve(undefined),
+      applier.sync(
+        slices,
+        local.slices.indexed(key).filter(slice => !isAwaited(slice)),
+      ),
+    ] as const;
+    // Neither may go on into the next pass when the other has failed.
+    await Promise.allSettled(writes);
+    const [service] = await Promise.all(writes);
 
     const wanted = serviceImport(name, plan, service?.spec?.clusterIP);
     const live = await applier.ensure(wanted, local.imports.get(wanted.metadata));

@@ -70,7 +70,8 @@ export function planImport(inputs: ImportInputs): ImportPlan | undefined {
     });
   }
   const prefersLocal = inputs.prefersLocal || merged.trafficDistribution?.startsWith('Prefer');
-  if (prefersLocal && merged.type === 'ClusterSetIP') yieldToLocal(cluster, endpoints);
+  const order = [...(merged.prefer ?? []), ...(prefersLocal ? [cluster] : [])];
+  if (merged.type === 'ClusterSetIP') for (const each of order) yieldTo(each, endpoints);
 
   const ends = [...exports, ...kept]
     .flatMap(each => grantsFor(each, rules, cluster))
@@ -79,8 +80,8 @@ export function planImport(inputs: ImportInputs): ImportPlan | undefined {
   return { ...merged, endpoints, expiresAt: end < Infinity ? new Date(end).toJSON() : undefined };
 }
 
-/** Takes from the other clusters each port that a ready local endpoint serves. */
-function yieldToLocal(cluster: string, endpoints: Map<string, Endpoints>): void {
+/** Takes from the other clusters each port that a ready endpoint of this one serves. */
+function yieldTo(cluster: string, endpoints: Map<string, Endpoints>): void {
   const servedHere = new Set(
     [...endpoints.values()]
       .filter(spec => spec.cluster === cluster && spec.endpoints.some(each => each.ready))

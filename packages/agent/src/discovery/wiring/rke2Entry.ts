@@ -1,5 +1,5 @@
 import { Document, isMap, isScalar, parseDocument, Scalar, YAMLMap } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ZONE } from '../../dns/zone';
 import { DnsConfig } from './DnsConfig';
 import { Entry, foreignEntry } from './Entry';

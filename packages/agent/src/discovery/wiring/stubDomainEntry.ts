@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ZONE } from '../../dns/zone';
 import { DnsConfig } from './DnsConfig';
 import { Entry, foreignEntry, isTheZone } from './Entry';

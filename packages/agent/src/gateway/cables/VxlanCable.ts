@@ -1,104 +1,62 @@
-import { addressAt, offsetIn, sizeOf } from '@atoll/broker';
 import { CABLES, NFT_TABLES } from '../../kernel/layout';
-import { addressSet, NftTable } from '../../kernel/NftTable';
+import { addressSet } from '../../kernel/NftTable';
 import { Network } from '../../kernel/readNetwork';
-import { VxlanDevice } from '../../kernel/VxlanDevice';
+import { removeFromNode } from '../../kernel/removeFromNode';
+import { IS_PROBE } from '../../probes/messages';
 import { Peer } from '../planTunnels';
-import { Cable, Traffic, WantedPeer } from './Cable';
+import { Cable, OwnEnd, splitEndpoint, Traffic, WantedPeer } from './Cable';
+import { VxlanLink, VxlanPeer } from './VxlanLink';
 
-const layout = CABLES.vxlan;
+const { device, port } = CABLES.vxlan;
 
-const addressesOfPeer = ({ address, publicAddress }: Peer) => [
-  ...new Set([address, publicAddress ?? address]),
-];
+/** Masqueraded, a pod's packet would pass for its gateway's, so none is forwarded. */
+const hooks = (peers: VxlanPeer[]) => `
+  ${addressSet(
+    'peers',
+    peers.flatMap(peer => peer.addresses),
+  )}
+  chain receive {
+    type filter hook input priority filter;
+    udp dport ${port} ip saddr @peers ${IS_PROBE} accept
+    udp dport ${port} goto from-peers
+  }
+  chain send {
+    type filter hook output priority filter;
+    udp dport ${port} goto to-peers
+  }
+  chain from-pods {
+    type filter hook forward priority filter;
+    udp dport ${port} ip daddr @peers counter drop
+  }`;
+
+function toVxlanPeer(peer: WantedPeer): VxlanPeer {
+  const { probeAddress, ranges, address, publicAddress = address } = peer;
+  const addresses = [...new Set([address, publicAddress])];
+  const choose = (live?: string) =>
+    addresses.find(each => peer.mayStay && each === live) ?? splitEndpoint(peer.endpoint).address;
+  return { probeAddress, ranges, addresses, choose };
+}
 
 /** Unencrypted. It believes whatever comes from a peer's address. */
 export class VxlanCable implements Cable {
-  readonly layout = layout;
-  readonly #device = new VxlanDevice(layout);
-  readonly #table = new NftTable(NFT_TABLES.cable);
+  readonly name = 'vxlan';
+  readonly #link = new VxlanLink({ device, port, table: NFT_TABLES.cable, hooks });
 
   constructor(private readonly address: string) {}
 
-  async ensureDevice(
-    network: Network,
-    { probeAddress, mtu }: { probeAddress: string; mtu: number },
-  ) {
-    if (!(await this.#table.exists())) await this.#table.sync(rules([]));
-    return this.#device.ensure(network, { address: probeAddress, local: this.address, mtu });
+  ensureDevice(network: Network, own: OwnEnd): Promise<Network> {
+    return this.#link.ensure(network, own, this.address);
   }
 
-  async setPeers(peers: WantedPeer[], network: Network): Promise<Map<string, Traffic>> {
-    const counters = peers.flatMap(peer => [
-      `to-${peer.probeAddress}`,
-      `from-${peer.probeAddress}`,
-    ]);
-    await this.#table.sync(rules(peers), counters);
-
-    const live = await this.#device.readEndpoints();
-    const neighbours = peers.map(peer => {
-      const kept = addressesOfPeer(peer).find(
-        each => peer.mayStay && each === live.of(peer.probeAddress),
-      );
-      return { address: peer.probeAddress, endpoint: kept ?? peer.endpoint };
-    });
-    await this.#device.setNeighbours(neighbours, network, live);
-
-    const bytes = (counter: string) => this.#table.counts.get(counter)?.bytes ?? 0;
-    return new Map(
-      neighbours.map(({ address, endpoint }) => [
-        address,
-        {
-          endpoint: `${endpoint}:${layout.port}`,
-          sentBytes: bytes(`to-${address}`),
-          receivedBytes: bytes(`from-${address}`),
-        },
-      ]),
-    );
+  setPeers(peers: () => WantedPeer[], network: Network): Promise<Map<string, Traffic>> {
+    return this.#link.setPeers(peers().map(toVxlanPeer), network);
   }
 
   nextHop(peer: Peer): string {
     return peer.probeAddress;
   }
-}
 
-/** Matches the source of the IPv4 packet inside, behind the headers of UDP, VXLAN and Ethernet. */
-function innerSource(cidr: string): string {
-  const mask = 2 ** 32 - sizeOf(cidr);
-  return `@th,224,16 0x0800 @th,336,32 & ${mask} == ${offsetIn('0.0.0.0/0', addressAt(cidr, 0))}`;
-}
-
-/**
- * As with WireGuard, a peer may send only from its member's ranges. Masqueraded, a pod's packet would
- * pass for its gateway's, so none is forwarded.
- */
-function rules(peers: WantedPeer[]): string {
-  const count = (field: string, direction: string, peer: Peer, match = '') =>
-    `ip ${field} { ${addressesOfPeer(peer).join()} } ${match} counter name "${direction}-${peer.probeAddress}" accept`;
-  const admit = (peer: Peer) =>
-    [
-      ...peers.filter(each => each.cluster === peer.cluster).flatMap(each => each.ranges),
-      `${peer.probeAddress}/32`,
-    ].map(cidr => count('saddr', 'from', peer, innerSource(cidr)));
-  return `
-    ${addressSet('peers', peers.flatMap(addressesOfPeer))}
-    chain from-peers {
-      ${peers.flatMap(admit).join('\n')}
-      counter drop
-    }
-    chain to-peers {
-      ${peers.map(peer => count('daddr', 'to', peer)).join('\n')}
-    }
-    chain receive {
-      type filter hook input priority filter;
-      udp dport ${layout.port} goto from-peers
-    }
-    chain send {
-      type filter hook output priority filter;
-      udp dport ${layout.port} goto to-peers
-    }
-    chain from-pods {
-      type filter hook forward priority filter;
-      udp dport ${layout.port} ip daddr @peers counter drop
-    }`;
+  remove(): Promise<void> {
+    return removeFromNode({ tables: [], devices: [device], nftTables: [NFT_TABLES.cable] });
+  }
 }

@@ -1,4 +1,4 @@
-import { LeaderLease, messageOf } from '@atoll/kube';
+import { hashOf, LeaderLease, messageOf } from '@atoll/kube';
 import { DIRECTORIES } from '../../kernel/layout';
 import { Call, Claim, NodeReport } from '../../probes/messages';
 import { Prober } from '../../probes/Prober';
@@ -9,6 +9,8 @@ import { Saved } from '../../runtime/Saved';
 import { Sibling, wantsLease } from './wantsLease';
 
 const LEASE = { name: 'atoll-gateway', durationSeconds: 5 };
+// Only standbys probe this often, and only the active gateway. They tell all others when they miss it.
+const WATCH_ROUND_MS = 40;
 
 export interface ElectionHooks {
   fitness(): Pick<Claim, 'ready' | 'willing' | 'reach'>;
@@ -25,6 +27,7 @@ export interface ElectionHooks {
  */
 export class Election {
   readonly #prober = new Prober(() => this.update());
+  #watch?: { prober: Prober; node: string };
   /** An agent that restarts goes on with its node's term, even with the API server away. */
   readonly #term = new Saved<number>(`${DIRECTORIES.untilReboot}/term.json`);
   #running?: { lease: LeaderLease; responder: ProbeResponder };
@@ -50,6 +53,11 @@ export class Election {
   /** Whether the traffic is another gateway's, or no other could take it. */
   get isDispensable(): boolean {
     return !this.#term.value || !this.#readSiblings().some(each => each.claim?.ready);
+  }
+
+  /** The siblings that are not known to be off. */
+  get reachable(): string[] {
+    return this.#readSiblings().flatMap(each => (each.isReachable ? each.node : []));
   }
 
   setSiblings(nodes: NodeFacts[]): void {
@@ -97,6 +105,7 @@ export class Election {
     // One that gives up the Lease keeps its term until it hears a higher one, so no gap opens.
     const kept = this.#term.value ?? 0;
     this.#term.set(this.term ?? (this.#siblingTerm() > kept ? 0 : kept));
+    this.#watchActive();
 
     const claim = this.#claim();
     const siblings = this.#readSiblings();
@@ -114,16 +123,36 @@ export class Election {
     const running = this.#running;
     this.#running = undefined;
     this.#prober.stop();
+    this.#watch?.prober.stop();
     running?.responder.stop();
     await running?.lease.stop({ handOver: isFinal });
     if (isFinal) await this.#term.remove();
   }
 
+  #watchActive(): void {
+    const termOf = ({ name }: NodeFacts) => {
+      const { isReachable, claim } = this.#prober.of(name);
+      return (isReachable && claim?.term) || 0;
+    };
+    const [active] = this.#siblings
+      .filter(each => termOf(each) > (this.#term.value ?? 0))
+      .sort((a, b) => termOf(b) - termOf(a));
+    if (active?.name === this.#watch?.node) return;
+    this.#watch?.prober.stop();
+    this.#watch = undefined;
+    if (!active) return;
+    const { name: node, address } = active;
+    this.#watch = { node, prober: new Prober(() => this.update(), { roundMs: WATCH_ROUND_MS }) };
+    this.#watch.prober.setTargets([{ key: node, node, address }]);
+  }
+
   #claim(): Claim {
+    const watch = this.#watch;
     return {
       ...this.hooks.fitness(),
       term: this.#term.value ?? 0,
       holdsLease: this.term !== undefined,
+      misses: watch?.prober.of(watch.node).isMissed ? hashOf(watch.node) : undefined,
     };
   }
 

@@ -11,7 +11,7 @@ import {
   serviceKey,
 } from '@atoll/broker';
 import { isSame, WatchCache } from '@atoll/kube';
-import { CABLES, DIRECTORIES, NFT_TABLES, REPAIR_INTERVAL_MS } from '../../kernel/layout';
+import { DIRECTORIES, NFT_TABLES, REPAIR_INTERVAL_MS } from '../../kernel/layout';
 import { NftTable } from '../../kernel/NftTable';
 import { MemberContext, NodeContext } from '../../runtime/Agent';
 import { RevocationWatch } from '../../runtime/RevocationWatch';
@@ -163,14 +163,14 @@ export class Firewall {
   }
 
   #rules(): string {
-    const { cluster, cable } = this.context;
+    const { cluster } = this.context;
     const [records, now] = [this.#records, Date.now()];
     const tooOld = membersWithoutProjects(this.mesh.view?.gateways ?? []);
     const rulesFor = (openings: CallRules) => {
       const remote = (records ?? this.mesh.view)?.members
         .filter(member => member.cluster !== cluster)
         .flatMap(member => member.podCidrs.map(cidr => routedCidr(member, cidr)));
-      return firewallRules(openings, CABLES[cable].device, remote ?? []);
+      return firewallRules(openings, remote ?? []);
     };
     if (!records) return rulesFor({ served: [], called: [] });
     const planned = this.#planned;

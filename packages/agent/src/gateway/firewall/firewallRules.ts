@@ -1,6 +1,6 @@
 import { CallRules, PROBE_RANGE } from '@atoll/broker';
-import { CHECKED_TTL, OVERLAY, STAMPS } from '../../kernel/layout';
-import { DESTINATION, SOURCE, TARGET_TYPE, TO_NO_PORT } from '../../kernel/nft';
+import { CABLE_DEVICES, CHECKED_TTL, OVERLAY, STAMPS } from '../../kernel/layout';
+import { anyDevice, DESTINATION, SOURCE, TARGET_TYPE, TO_NO_PORT } from '../../kernel/nft';
 import { addressSet, nftSet } from '../../kernel/NftTable';
 
 const targetSet = (name: string, rules: { targets: string[] }[]) =>
@@ -16,11 +16,7 @@ const targetSet = (name: string, rules: { targets: string[] }[]) =>
  *
  * @param remote The other members' pod ranges.
  */
-export function firewallRules(
-  { served, called }: CallRules,
-  device: string,
-  remote: string[],
-): string {
+export function firewallRules({ served, called }: CallRules, remote: string[]): string {
   // Endpoints with the same consumers share a rule, so rules do not grow with services.
   const groups = [...Map.groupBy(served, each => each.callers.join())];
   const sets = groups.map(
@@ -30,6 +26,7 @@ export function firewallRules(
   const rules = groups.map((_, n) => `ip saddr @callers${n} ${DESTINATION} @served${n} accept`);
   const replies = groups.map((_, n) => `${SOURCE} @served${n} return`);
   const open = called.filter(({ admits }) => admits.some(each => !each.project));
+  const tunnels = anyDevice(CABLE_DEVICES);
   const unlessChecked = `meta priority != ${STAMPS.checked} jump unchecked`;
   return `
     ${sets.join('\n')}
@@ -50,15 +47,15 @@ export function firewallRules(
     }
     chain from-own-pods {
       type filter hook forward priority -5;
-      oifname "${device}" iifname != "${OVERLAY.device}" ${unlessChecked}
+      oifname ${tunnels} iifname != "${OVERLAY.device}" ${unlessChecked}
     }
     chain from-own-node {
       type filter hook output priority -5;
-      oifname "${device}" ${unlessChecked}
+      oifname ${tunnels} ${unlessChecked}
     }
     chain admit {
       type filter hook prerouting priority -140;
-      iifname != "${device}" accept
+      iifname != ${tunnels} accept
       ${rules.join('\n')}
       tcp flags & (syn | ack) != syn ${SOURCE} @called accept
       ct direction reply ${SOURCE} @called accept

@@ -1,5 +1,6 @@
 import { isSame } from '@atoll/kube';
-import { CABLES, NFT_TABLES } from '../../kernel/layout';
+import { CABLE_DEVICES, NFT_TABLES } from '../../kernel/layout';
+import { anyDevice } from '../../kernel/nft';
 import { addressSet, NftTable } from '../../kernel/NftTable';
 import { PodWatch } from '../../routeAgent/pods/PodWatch';
 import { MemberContext, NodeContext } from '../../runtime/Agent';
@@ -11,12 +12,12 @@ import { judgeMachines, NO_MEMORY } from './judgeMachines';
 const INTERVAL_MS = 1_000;
 
 /** It comes before the firewall. A machine's calls reach it in mid-stream, or as answers. */
-const watchRules = (podCidrs: string[], device: string) => `
+const watchRules = (podCidrs: string[]) => `
   ${addressSet('subnets', podCidrs)}
   set called { type ipv4_addr; flags dynamic, timeout; timeout 3s; size 65535; }
   chain note {
     type filter hook prerouting priority -145;
-    iifname "${device}" ct state new,invalid ip daddr @subnets update @called { ip daddr }
+    iifname ${anyDevice(CABLE_DEVICES)} ct state new,invalid ip daddr @subnets update @called { ip daddr }
   }`;
 
 /**
@@ -59,14 +60,14 @@ export class MachineFinder {
   }
 
   async #sync(): Promise<Outcome> {
-    const { cluster, local, cable } = this.context;
+    const { cluster, local } = this.context;
     const self = this.mesh.view?.members.find(each => each.cluster === cluster);
     const before = this.machines;
     if (self && !this.mesh.nodes.isPaused) {
       // With Globalnet, nobody routes the subnet itself.
       if (self.hosts && !self.globalCidrs) {
         this.#pods ??= new PodWatch(local, () => {}, []);
-        await this.#table.sync(watchRules(self.podCidrs, CABLES[cable].device));
+        await this.#table.sync(watchRules(self.podCidrs));
         this.#mayHaveTable = true;
         this.#judge(this.#pods);
       } else {

@@ -1,5 +1,5 @@
 import { isIPv4 } from 'node:net';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** One of a pod's addresses, and what tells its packets from those of the next pod at that address. */
 export interface Attachment {

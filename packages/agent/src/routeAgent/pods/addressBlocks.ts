@@ -1,6 +1,6 @@
 import { normalizeCidr } from '@atoll/broker';
 import { KubeObject, kubeType } from '@atoll/kube';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Place } from './locatePods';
 
 /** The kinds in which CNIs say which node has which addresses. */

@@ -7,6 +7,7 @@ import {
   refuse,
 } from '@atoll/backstage-plugin-atoll-common';
 import { requireResource, ResourceReader, setOf, Write } from '@atoll/backstage-plugin-atoll-node';
+import { isEarlyVersion } from '../../clusterSets/planSet';
 import { MeshConfig } from '../../readMeshConfig';
 import { isPlatformExport } from './platformExports';
 import { whyNoProjects } from './projectLimits';
@@ -26,6 +27,11 @@ export async function admitExportRequest(
   }
   if (spec.expiresAt && Date.parse(spec.expiresAt) <= Date.now()) {
     refuse('spec.expiresAt', 'is in the past');
+  }
+
+  for (const [index, cluster] of (spec.prefer ?? []).entries()) {
+    if (!spec.clusters.includes(cluster))
+      refuse(`spec.prefer[${index}]`, `${cluster} is not in spec.clusters, so it exports nothing`);
   }
 
   const { project } = metadata;
@@ -61,6 +67,14 @@ export async function admitExportRequest(
     refuse(
       'spec.consumers',
       `cluster set "${set.metadata.name}" is open: all members get every export`,
+    );
+  }
+
+  const version = set.status.agents?.version;
+  if (spec.prefer && isEarlyVersion(version)) {
+    refuse(
+      'spec.prefer',
+      `the agents of "${set.metadata.name}" are ${version}, and know no order. They must be upgraded first`,
     );
   }
 

@@ -26,6 +26,7 @@ import { builtinTypes, multiClusterTypes } from '@atoll/kube';
 import { MeshConfig } from '../../readMeshConfig';
 import { grantsOn } from '../grants/grantsOn';
 import { describeExposure } from './describeExposure';
+import { orderAnnotations, unmetOrder } from './exportOrder';
 import { isCoveredBy, sourceOf, unapprovedPart, widening } from './exportSources';
 import { fittedGrant } from './grants';
 import { endOf } from './grantScope';
@@ -108,9 +109,11 @@ async function publication(
     problems.push(`${cluster}: ${exports.error ?? failed?.message ?? 'waiting for its agent'}`);
   }
   const conflicts = exported?.status.conflicts?.map(each => each.message).join(' ');
-  return problems.length
-    ? notReady('NotExported', problems.join('; '))
-    : ready([`Exported as ${dnsNameOf(spec)}`, conflicts].filter(Boolean).join('. '));
+  if (problems.length) return notReady('NotExported', problems.join('; '));
+  return (
+    (await unmetOrder(request, context)) ??
+    ready([`Exported as ${dnsNameOf(spec)}`, conflicts].filter(Boolean).join('. '))
+  );
 }
 
 /** An approval names a generation, so a Service that comes to expose more starts a new one. */
@@ -169,7 +172,10 @@ export async function reconcileExportRequest(
   const phase = requestPhase(request, facts);
   const shownSources = await keepShown(request, facts, resources);
 
-  const manifest = { ...multiClusterTypes.serviceExport, metadata: objectName(request) };
+  const manifest = {
+    ...multiClusterTypes.serviceExport,
+    metadata: { ...objectName(request), ...orderAnnotations(request) },
+  };
   const exporting = exportingClusters(request, facts).filter(name => held.includes(name));
   const states = await context.deliver(
     'export',

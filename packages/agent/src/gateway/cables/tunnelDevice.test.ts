@@ -1,12 +1,11 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { untilTerminated } from '../../runtime/untilTerminated';
-import { provideTunnelDevice } from './provideTunnelDevice';
 
-vi.mock('../../runtime/untilTerminated');
-vi.mock('../../runtime/log', () => ({ log: { info() {}, warn() {} } }));
+const SCRIPT = join(import.meta.dirname, '../../../daemons/tunnel-device.sh');
 
 const refusal = text => `echo '${text}' >&2; exit 2`;
 const TIMEOUT = 'kill -TERM $$';
@@ -28,14 +27,12 @@ async function makerAfter(failures) {
     esac
     printf kernel >maker`,
   );
-  vi.stubEnv('PATH', `${dir}${delimiter}${process.env.PATH}`);
-  const termination = Promise.withResolvers();
-  vi.mocked(untilTerminated).mockReturnValue(termination.promise);
-  const running = provideTunnelDevice();
+  await writeFile(join(dir, 'needs-wireguard'), '');
+  const env = { PATH: `${dir}${delimiter}${process.env.PATH}` };
+  const script = spawn('bash', [SCRIPT, dir], { env, stdio: 'ignore' });
   onTestFinished(async () => {
-    termination.resolve();
-    await running;
-    vi.unstubAllEnvs();
+    script.kill();
+    await once(script, 'exit');
     await rm(dir, { recursive: true });
   });
   return vi.waitUntil(() => readFile(join(dir, 'maker'), 'utf8').catch(() => ''), 20_000);
