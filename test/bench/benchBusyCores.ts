@@ -1,11 +1,12 @@
 import { execa } from 'execa';
-import { residentMemory } from './benchFailover';
+import { residentMemory } from './residentMemory';
 import { sharedMesh } from './sharedMesh';
+import { spoilNetwork } from './spoilNetwork';
 
 const MINUTES = 10;
 const SPINNERS = 20;
 
-export async function benchBusyCores(lab, portal) {
+export async function benchBusyCores(lab, portal, spoilt) {
   const mesh = await sharedMesh(lab, portal);
   const clusters = [mesh.east, mesh.west];
   async function switches() {
@@ -25,7 +26,6 @@ export async function benchBusyCores(lab, portal) {
     return lines.flatMap(line => line.split(' ')).reduce((sum, each) => sum + Number(each), 0);
   }
 
-  const [before, restartsBefore] = [await switches(), await restarts()];
   // The scheduler may share the cores by session, and then loops in one session count as one.
   const spin = () =>
     execa('sh', ['-c', 'while :; do :; done'], {
@@ -33,12 +33,21 @@ export async function benchBusyCores(lab, portal) {
       reject: false,
       detached: true,
     });
+  const undo = spoilt && (await spoilNetwork(mesh, spoilt));
+  const [before, restartsBefore] = [await switches(), await restarts()];
   const target = await mesh.podOn(await mesh.standby(mesh.west)).untilReady();
-  const { sent, lost } = await mesh
+  const { sent, lost, gapMs, gap } = await mesh
     .podOn('east-worker-1')
     .during(target.ip, () => Promise.all(Array.from({ length: SPINNERS }, spin)));
-  return {
-    [`${MINUTES} minutes beside ${SPINNERS} busy loops`]: `${(await restarts()) - restartsBefore} restarts, ${(await switches()) - before} changes of gateway, ${lost} of ${sent} probes lost`,
+  const [{ roundTripMs }] = (await mesh.tunnels(mesh.east)).connections;
+  const figures = {
+    [`${MINUTES} minutes beside ${SPINNERS} busy loops`]: `${(await restarts()) - restartsBefore} restarts, ${(await switches()) - before} changes of gateway, ${lost} of ${sent} probes lost, longest gap ${Math.round(gapMs)} ms (${gap?.lost} lost, after ${gap?.afterMs} ms), round trip ${roundTripMs} ms`,
     ...(await residentMemory(clusters)),
   };
+  await undo?.();
+  await mesh.untilWarm();
+  return figures;
 }
+
+export const benchLossyCores = (lab, portal) =>
+  benchBusyCores(lab, portal, { lossPercent: 2, roundTripMs: 100 });

@@ -8,6 +8,7 @@ import { Workloads } from '../integration/mesh/Workloads';
 import { openApiOnlyLab } from '../integration/openApiOnlyLab';
 import { freePort, waitFor } from '../lab';
 import { AgentProcess } from '../integration/agent/AgentProcess';
+import { dnsperf } from './dnsperf';
 import { inParallel } from './inParallel';
 import { percentile } from './summarize';
 
@@ -81,12 +82,4 @@ async function startCoreDns(dir, port) {
     child.kill();
     await child;
   };
-}
-
-async function dnsperf(queries, port) {
-  const target = ['-s', '127.0.0.1', '-p', port, '-d', queries, '-l', 5];
-  const { stdout } = await execa('taskset', ['--cpu-list', '1', 'dnsperf', ...target.map(String)]);
-  const figure = label => Number(new RegExp(`${label}\\s+([\\d.]+)`).exec(stdout)[1]);
-  if (figure('NOERROR') !== figure('Queries completed:')) throw new Error(stdout);
-  return { rate: figure('Queries per second:'), lost: figure('Queries lost:') };
 }

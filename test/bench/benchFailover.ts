@@ -1,8 +1,9 @@
 import { waitFor } from '../lab';
+import { residentMemory } from './residentMemory';
 import { sharedMesh } from './sharedMesh';
 import { timeUntil } from './timeUntil';
 
-const RUNS = 10;
+const RUNS = 20;
 
 export async function benchFailover(lab, portal) {
   const mesh = await sharedMesh(lab, portal);
@@ -22,6 +23,16 @@ export async function benchFailover(lab, portal) {
   for (let run = 0; run < RUNS; run++) {
     drains.push(await worker.during(await farIp(), () => mesh.drain(run % 2 ? west : east)));
   }
+
+  const [changes, onVxlan] = [[], []];
+  async function changeTo(cable) {
+    const change = () => mesh.changeSet({ cable }).then(() => mesh.untilOnCable(cable));
+    changes.push(await worker.during(await farIp(), change));
+  }
+  await changeTo('vxlan');
+  for (let run = 0; run < RUNS; run++)
+    onVxlan.push(await worker.during(await farIp(), () => mesh.drain(east)));
+  for (const cable of ['ipsec', 'wireguard', 'ipsec', 'vxlan', 'wireguard']) await changeTo(cable);
 
   const slices =
     'get endpointslices -nwires -lmulticluster.kubernetes.io/source-cluster=west -ojsonpath={..addresses[*]}';
@@ -63,30 +74,13 @@ export async function benchFailover(lab, portal) {
   return {
     ...figures,
     'Active gateway cordoned, gap': drains.map(each => each.gapMs),
+    'Drains that lost no packet': `${drains.filter(each => !each.lost).length} of ${RUNS}`,
+    "Drains of the caller's gateway on VXLAN that lost no packet": `${onVxlan.filter(each => !each.lost).length} of ${RUNS}`,
+    'A change of cable, gap': changes.map(each => each.gapMs),
     'TCP connections that outlived a drain': survivors(drains),
     'Power cut of the active gateway, gap': cuts.map(each => each.gapMs),
     'TCP connections that outlived a power cut': survivors(cuts),
     'Exporter cut off, until its endpoints have left': withdrawals,
     "A worker's VXLAN device deleted, until its routes are back": repairs,
-  };
-}
-
-/** The largest of each agent over all nodes. */
-export async function residentMemory(clusters) {
-  const largest = {};
-  for (const cluster of clusters) {
-    for (const { name } of cluster.nodes) {
-      const processes = await cluster.exec(name, ['ps', '-eo', 'rss,args']);
-      for (const [, kilobytes, agent] of processes.matchAll(
-        /^ *(\d+) (?:node .*atoll-agent\.cjs )?(gateway|route-agent|discovery|dns|tunnel-device|wireguard-go)\b/gm,
-      )) {
-        largest[agent] = Math.max(largest[agent] ?? 0, Math.round((kilobytes * 1024) / 1e6));
-      }
-    }
-  }
-  return {
-    'Resident memory': Object.entries(largest)
-      .map(([agent, size]) => `${agent} ${size} MB`)
-      .join(', '),
   };
 }

@@ -1,6 +1,5 @@
 import { routedAddress } from '@atoll/broker';
-import { demoOf } from '../e2e/demo/openDemo';
-import { exportService } from '../e2e/demo/exportService';
+import { multiClusterTypes } from '@atoll/kube';
 import { echoService } from '../e2e/mesh/openMesh';
 import { waitFor } from '../lab';
 import { handMadePath } from './handMadePath';
@@ -9,9 +8,11 @@ import { sharedMesh } from './sharedMesh';
 import { percentile } from './summarize';
 
 const ROUNDS = 21;
+// The 6th and the 16th of 21 sorted samples hold their median with a confidence of 97%.
+const INTERVAL = [5, 15];
 
 /** From a pod on `east`'s worker to one on `west`'s active gateway, in turns with the hand-made path. */
-export async function benchThroughput(lab, portal) {
+export const benchThroughput = cable => async (lab, portal) => {
   const mesh = await sharedMesh(lab, portal);
   const { east, west } = mesh;
   const worker = mesh.podOn('east-worker-1');
@@ -29,28 +30,27 @@ export async function benchThroughput(lab, portal) {
         await mesh.active(east),
         west,
         server.node,
+        cable,
       );
       byHand.push(await megabits(worker, server.ip));
       await undo();
     }
     const [atoll, hand] = [byAtoll, byHand].map(each => percentile(each, 0.5));
     // The machine's speed drifts, so each run is compared with its neighbour.
-    const share = percentile(
-      byAtoll.map((each, round) => each / byHand[round]),
-      0.5,
-    );
+    const shares = byAtoll
+      .map((each, round) => Math.round((100 * each) / byHand[round]))
+      .sort((a, b) => a - b);
+    const interval = INTERVAL.map(at => shares[at]).join(' to ');
     const spread = each => `${Math.round(Math.min(...each))} to ${Math.round(Math.max(...each))}`;
-    return `${Math.round(100 * share)}%: ${Math.round(atoll)} Mbit/s (${spread(byAtoll)}) beside ${Math.round(hand)} (${spread(byHand)}) by hand`;
+    return `${percentile(shares, 0.5)}% (${interval}): ${Math.round(atoll)} Mbit/s (${spread(byAtoll)}) beside ${Math.round(hand)} (${spread(byHand)}) by hand`;
   }
 
+  await mesh.replaceSet({ clusters: ['east', 'west'], cable });
   const figures = { flat: await compare() };
+  const metadata = { namespace: 'wires', name: 'iperf' };
+  const serviceExport = JSON.stringify({ ...multiClusterTypes.serviceExport, metadata });
   await west.kubectl(['apply', '-f-'], {
-    input: echoService('iperf', { ports: [{ port: IPERF_PORT }] }),
-  });
-  await exportService(demoOf(lab, portal), 'wires', {
-    namespace: 'wires',
-    service: 'iperf',
-    clusters: ['west'],
+    input: echoService('iperf', { ports: [{ port: IPERF_PORT }] }) + serviceExport,
   });
   await mesh.changeSet({ network: 'exports-only' });
   await waitFor('the firewall', async () =>
@@ -58,7 +58,7 @@ export async function benchThroughput(lab, portal) {
   );
   figures['exports-only'] = await compare();
 
-  const { status } = await mesh.replaceSet({ clusters: ['east', 'west'], globalnet: true });
+  const { status } = await mesh.replaceSet({ clusters: ['east', 'west'], globalnet: true, cable });
   figures.Globalnet = await compare(ip =>
     routedAddress(
       status.ranges.find(each => each.cluster === 'west'),
@@ -66,4 +66,4 @@ export async function benchThroughput(lab, portal) {
     ),
   );
   return figures;
-}
+};

@@ -8,10 +8,10 @@ const JOIN_DEVICE_CGROUP = `group=$(awk -F: '$2 ~ /^cpu(,|$)/ || $2 == "" { prin
 
 /**
  * Replaces the mesh between a worker and a remote gateway with the least that does the job: a
- * VXLAN link to the worker's own gateway, a WireGuard tunnel, routes, and no masquerade. Gives a
+ * VXLAN link to the worker's own gateway, a tunnel of the set's cable, routes, and no masquerade. Gives a
  * function that undoes it.
  */
-export async function handMadePath(near, worker, gateway, far, farGateway) {
+export async function handMadePath(near, worker, gateway, far, farGateway, cable) {
   const places = [
     [near, worker],
     [near, gateway],
@@ -26,14 +26,21 @@ export async function handMadePath(near, worker, gateway, far, farGateway) {
     }),
   );
   const link = (own, other, host) => `
-    ip link add hand-vx mtu 1420 up type vxlan id 9 dstport 4789 local ${addressOf(near, own)} remote ${addressOf(near, other)}
+    ip link add hand-vx mtu ${cable === 'vxlan' ? 1450 : 1420} up type vxlan id 9 dstport 4789 local ${addressOf(near, own)} remote ${addressOf(near, other)}
     ip address add 192.0.2.${host}/30 dev hand-vx`;
-  const tunnel = (own, peer, endpoint, range) => `
+  const vxlan = (host, endpoint, range) => `
+    ip link add hand-cable mtu 1450 up type vxlan id 10 dstport 4790 remote ${endpoint}
+    ip address add 192.0.2.${host}/30 dev hand-cable
+    ip route add ${range} via 192.0.2.${11 - host} table 9`;
+  const tunnel = (own, peer, endpoint, range) =>
+    cable === 'vxlan'
+      ? vxlan(own === nearKey ? 5 : 6, endpoint, range)
+      : `
     ${JOIN_DEVICE_CGROUP}
-    wireguard-go hand-wg > /dev/null 2>&1
-    echo ${own.secret} | wg set hand-wg private-key /dev/stdin listen-port 51999 peer ${peer.public} endpoint ${endpoint}:51999 allowed-ips ${range}
-    ip link set hand-wg mtu 1420 up
-    ip route add ${range} dev hand-wg table 9`;
+    wireguard-go hand-cable > /dev/null 2>&1
+    echo ${own.secret} | wg set hand-cable private-key /dev/stdin listen-port 51999 peer ${peer.public} endpoint ${endpoint}:51999 allowed-ips ${range}
+    ip link set hand-cable mtu 1420 up
+    ip route add ${range} dev hand-cable table 9`;
   const exemption = range => `POSTROUTING --destination ${range} --jump ACCEPT`;
   const common = range => `
     ip rule add priority 9 table 9
@@ -66,7 +73,7 @@ export async function handMadePath(near, worker, gateway, far, farGateway) {
         cluster,
         node,
         `
-        for device in hand-vx hand-wg; do ip link delete $device 2> /dev/null || true; done
+        for device in hand-vx hand-cable; do ip link delete $device 2> /dev/null || true; done
         ip rule delete table 9
         iptables --table nat --delete ${exemption((cluster === near ? far : near).podCidr)}`,
       );

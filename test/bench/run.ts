@@ -16,20 +16,23 @@ import { benchNamespaces } from './benchNamespaces';
 import { benchRollout } from './benchRollout';
 import { benchThroughput } from './benchThroughput';
 import { benchTruth } from './benchTruth';
-import { benchBusyCores } from './benchBusyCores';
+import { benchBusyCores, benchLossyCores } from './benchBusyCores';
+import { benchLighthouse } from './lighthouse/benchLighthouse';
+import { benchManyPeers } from './peers/benchManyPeers';
 import { describeFigures } from './summarize';
 
 /** Each starts API servers of its own, and runs while nothing else does. */
 const ALONE = {
   dns: benchDns,
   services: benchManyServices,
+  lighthouse: benchLighthouse,
   'fleet-50': benchFleet(50),
   'fleet-500': benchFleet(500),
   rollout: benchRollout,
   growth: benchGrowth,
   ingestor: benchIngestor,
 };
-/** These share the lab and the portal of `npm start`. The last replaces its cluster set. */
+/** These share the lab and the portal of `npm start`. The last two replace its cluster set. */
 const ON_THE_DEMO = {
   namespaces: benchNamespaces,
   kubectl: benchKubectl,
@@ -38,8 +41,11 @@ const ON_THE_DEMO = {
   truth: benchTruth,
   failover: benchFailover,
   busy: benchBusyCores,
+  lossy: benchLossyCores,
+  peers: benchManyPeers,
   grants: benchGrants,
-  throughput: benchThroughput,
+  throughput: benchThroughput('wireguard'),
+  'throughput-vxlan': benchThroughput('vxlan'),
 };
 
 const known = Object.keys({ ...ALONE, ...ON_THE_DEMO });

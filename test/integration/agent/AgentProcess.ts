@@ -5,11 +5,23 @@ import { ROOT } from '../../lab';
 
 const MS_PER_TICK = 10;
 
+/** `VmRSS` is what it has resident now, and `VmHWM` the most that it has ever had. */
+export function megabytesOf(pid, field = 'VmRSS') {
+  const status = readFileSync(`/proc/${pid}/status`, 'utf8');
+  return Math.round((Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)[1]) * 1024) / 1e6);
+}
+
 /** An agent in a process of its own, bundled and started as the image does it. */
 export class AgentProcess {
   static async bundle(dir) {
     const outfile = join(dir, 'agent.cjs');
-    const flags = ['--bundle', '--platform=node', `--outfile=${outfile}`];
+    const flags = [
+      '--bundle',
+      '--platform=node',
+      '--minify-whitespace',
+      '--minify-syntax',
+      `--outfile=${outfile}`,
+    ];
     await execa('esbuild', [join(import.meta.dirname, 'main.ts'), ...flags], {
       preferLocal: true,
       cwd: ROOT,
@@ -30,10 +42,8 @@ export class AgentProcess {
     return (Number(fields[13]) + Number(fields[14])) * MS_PER_TICK;
   }
 
-  /** The most that it has ever had resident. */
   get peakMegabytes() {
-    const status = readFileSync(`/proc/${this.child.pid}/status`, 'utf8');
-    return Math.round((Number(/VmHWM:\s*(\d+)/.exec(status)[1]) * 1024) / 1e6);
+    return megabytesOf(this.child.pid, 'VmHWM');
   }
 
   async stop(signal) {
