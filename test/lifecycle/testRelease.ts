@@ -49,11 +49,23 @@ async function openByHand({ demo, mesh }, spec) {
     spec: { clusters: ['east', 'west'], ...spec },
   });
   await Promise.all(members.map(cluster => install(cluster, released)));
-  await untilReady(mesh.hub, clusterSetKind, { name: 'lab' });
-  await mesh.untilWarm();
+  async function untilRunning(version) {
+    if (version === released && spec.cable === 'vxlan') {
+      // The hub looks for the workloads of today's chart, which has one more on that cable.
+      await expect
+        .poll(
+          async () => readyCondition(await mesh.hub.get(clusterSetKind, { name: 'lab' })).message,
+        )
+        .toMatch(/^east: .*atoll-tunnel-device is not installed; west: .*is not installed$/);
+    } else {
+      await untilReady(mesh.hub, clusterSetKind, { name: 'lab' });
+    }
+    await mesh.untilWarm();
+  }
+  await untilRunning(released);
   const uninstall = () =>
     Promise.all(members.map(cluster => helm(cluster, ['uninstall', 'atoll-mesh'])));
-  return { members, released, current, install, uninstall };
+  return { members, released, current, install, untilRunning, uninstall };
 }
 
 export function testRelease(shared) {
@@ -61,10 +73,13 @@ export function testRelease(shared) {
     'a set on the released agents and %s is upgraded, and rolled back, under traffic',
     async cable => {
       const { mesh } = shared;
-      const { members, released, current, install, uninstall } = await openByHand(shared, {
-        network: 'flat',
-        cable,
-      });
+      const { members, released, current, install, untilRunning, uninstall } = await openByHand(
+        shared,
+        {
+          network: 'flat',
+          cable,
+        },
+      );
       const rules = () => mesh.east.exec('east-gateway-1', ['ip', 'rule']);
       expect(await rules()).toMatch(/^149:/m);
 
@@ -79,7 +94,7 @@ export function testRelease(shared) {
         const seen = await worker.during(far, async () => {
           beside = await standby.during(far, async () => {
             for (const cluster of members) await install(cluster, version);
-            await untilReady(mesh.hub, clusterSetKind, { name: 'lab' });
+            await untilRunning(version);
           });
         });
         expect([seen, beside]).toMatchObject([
