@@ -12,7 +12,10 @@ import { WireGuardCable } from './WireGuardCable';
 
 /** The pod `atoll-tunnel-device` runs a cable's daemon while this file is there. */
 const requestOf = ({ name }: Cable) => `${DIRECTORIES.untilReboot}/needs-${name}`;
-const SOCKETS = [CHARON_SOCKET, `${CABLES.wireguard.device}.sock`];
+const SOCKETS: Partial<Record<CableName, string>> = {
+  wireguard: `${CABLES.wireguard.device}.sock`,
+  ipsec: CHARON_SOCKET,
+};
 
 /** The cables that this gateway runs: the set's, and during a change the one before. */
 export class Cables {
@@ -29,7 +32,7 @@ export class Cables {
       vxlan: new VxlanCable(address),
     };
     this.#watcher = watch(DIRECTORIES.untilReboot, (event, name) => {
-      if (event === 'rename' && SOCKETS.includes(name ?? '')) onDaemon();
+      if (event === 'rename' && Object.values(SOCKETS).includes(name ?? '')) onDaemon();
     });
   }
 
@@ -70,5 +73,8 @@ export class Cables {
     await rm(requestOf(cable), { force: true });
     await cable.key?.remove();
     await cable.remove();
+    // charon never removes its own, and wireguard-go not when it is killed.
+    const socket = SOCKETS[cable.name];
+    if (socket) await rm(`${DIRECTORIES.untilReboot}/${socket}`, { force: true });
   }
 }
