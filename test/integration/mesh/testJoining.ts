@@ -11,7 +11,7 @@ export function testJoining(platformOf) {
     return admin.apply(
       clusterSetKind,
       { metadata, spec: { ...spec, cable: 'wireguard', ...change } },
-      { dryRun: true },
+      { dryRun: true, confirm: 'lab' },
     );
   };
   const changeWest = change =>
@@ -93,10 +93,10 @@ export function testJoining(platformOf) {
     await changeWest({ network: { podCidrs: ['241.254.0.0/20'] } });
     await expect(changeSet({ cable: 'ipsec' })).rejects.toThrow('which the IPsec cable uses');
     await changeWest({ mesh: { loadBalancer: {} } });
-    await expect(changeSet({ cable: 'vxlan' })).rejects.toThrow(
-      'needs the cable wireguard or ipsec',
-    );
-    await changeSet({ cable: 'ipsec' });
+    // Without `east`, whose range covers the node above.
+    const alone = cable => changeSet({ cable, clusters: ['west'] });
+    await expect(alone('vxlan')).rejects.toThrow('needs the cable wireguard or ipsec');
+    await alone('ipsec');
   });
 
   test('a pool that is too small is a clear refusal', async () => {
