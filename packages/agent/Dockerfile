@@ -11,7 +11,7 @@ RUN apt-get update \
  && rm -rf /var/lib/apt/lists/*
 
 COPY daemons/strongswan.conf /etc/
-COPY daemons/strongswan-userspace.conf daemons/tunnel-device.sh /app/
+COPY daemons/strongswan-userspace.conf daemons/*.sh /app/
 COPY dist/atoll-agent.cjs /app/atoll-agent.cjs
 # Left to itself, V8 lets the heap grow to several times what is live, and each of its threads keeps memory of its own.
 ENTRYPOINT ["node", "--optimize-for-size", "--single-threaded", "--heap-growing-percent=30", "/app/atoll-agent.cjs"]

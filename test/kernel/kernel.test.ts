@@ -239,19 +239,36 @@ describe("the kernel's ESP", () => {
     expect(await leaks()).toEqual(NO_LEAKS);
   });
 
+  const signalling = (name, signal) =>
+    `for pid in $(ip netns pids $NODE); do if grep -q '^${name}$' /proc/$pid/comm; then kill -${signal} $pid; fi; done`;
+
   test('sends nothing in clear without its daemon, policies and filter, and comes back', async () => {
-    const each = (name, signal) =>
-      `for pid in $(ip netns pids $NODE); do if grep -q '^${name}$' /proc/$pid/comm; then kill -${signal} $pid; fi; done`;
     const onEast = script => onAll(east(), node => node.run(`NODE=${node.name}; ${script}`));
-    await onEast(`${each('bash', 'STOP')}; ${each('charon', 'KILL')}
+    await onEast(`${signalling('bash', 'STOP')}; ${signalling('charon', 'KILL')}
       ip xfrm policy flush; ip xfrm state flush; nft delete table ip atoll-ipsec`);
     await eventually(() => onAll(east(), node => node.metric('atoll_connection_up'))).toEqual([
       0, 0,
     ]);
-    await onEast(each('bash', 'CONT'));
+    await onEast(signalling('bash', 'CONT'));
     await untilOnCable('ipsec');
     await call.echo('after the restart');
     expect(await leaks()).toEqual(NO_LEAKS);
+  });
+
+  test("takes a killed daemon's keys out of the kernel, and leaves those of others", async () => {
+    const [node] = east();
+    const spis = async () => (await node.run('ip xfrm state list nokeys')).match(/spi \S+/g);
+    const before = await spis();
+    const other = 'src 192.0.2.1 dst 192.0.2.2 proto esp spi 0x77';
+    await node.run(
+      `ip xfrm state add ${other} reqid 1 aead 'rfc4106(gcm(aes))' 0x${'0'.repeat(40)} 128
+      NODE=${node.name}; ${signalling('charon', 'KILL')}`,
+    );
+    await eventually(async () => (await spis()).filter(spi => before.includes(spi))).toEqual([]);
+    expect(await spis()).toContain('spi 0x00000077');
+    await node.run(`ip xfrm state delete ${other}`);
+    await untilOnCable('ipsec');
+    await call.echo('with new sessions');
   });
 
   test('gets new keys, and leaves nothing behind when WireGuard is back', async () => {
@@ -265,10 +282,10 @@ describe("the kernel's ESP", () => {
     await changePolicy({ cable: 'wireguard' });
     await untilOnCable('wireguard');
     await call.echo('on WireGuard');
-    const traces = 'ip link; ip rule; nft list tables; ip xfrm policy list';
+    const traces = 'ip link; ip rule; nft list tables; ip xfrm policy list; ip xfrm state list';
     for (const node of gateways)
       await eventually(async () =>
-        (await node.run(traces)).match(/cni-atoll|4806|241\.254|ip atoll-ipsec/),
+        (await node.run(traces)).match(/cni-atoll|4806|241\.254|ip atoll-ipsec|espinudp/),
       ).toEqual(null);
     await untilMeshed();
   });

@@ -4,11 +4,10 @@ import {
   extensionInstallKind,
 } from '@atoll/backstage-plugin-atoll-common';
 import { beforeAll, expect, test } from 'vitest';
-import { TestPod } from '../e2e/mesh/TestPod';
+import { FLOWING, TestPod } from '../e2e/mesh/TestPod';
 import { extensionInstall } from '../integration/hub/documents';
 import { ROOT, untilReady, waitFor } from '../lab';
 
-const FLOWING = { udp: true, tcp: true };
 const NEXT_IMAGE = 'atoll.local/agent:next';
 
 export function testLifecycle(shared) {

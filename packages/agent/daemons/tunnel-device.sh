@@ -48,7 +48,7 @@ start_ipsec() {
     until flock --timeout 0.2 8; do :; done
     # One that was killed has left these behind.
     rm -f /run/charon.pid
-    ip xfrm policy deleteall dst 241.254.0.0/16 2>/dev/null
+    bash "${0%/*}/forget-sessions.sh"
     STRONGSWAN_CONF=$config exec /usr/lib/ipsec/charon
   ) &
   pids[ipsec]=$!

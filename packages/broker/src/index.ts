@@ -90,6 +90,7 @@ export {
   MAX_REPORTED_CALLS,
   type CallReportSpec,
 } from './records';
+export { preferredClusters } from './preferredClusters';
 export { selectsWithin } from './selectsWithin';
 export {
   type NamedGrant,

@@ -5,6 +5,8 @@ import { TOOLBOX_IMAGE, waitFor } from '../../lab';
 
 export const PORTS = { whoAmI: 7000, echo: 7001, bulk: 7002 };
 export const BULK_BYTES = 50_000_000;
+/** What `during` reports of a stream that has survived. */
+export const FLOWING = { udp: true, tcp: true };
 
 // With blocks above a page, socat can block on a full pipe that only it would read. A starved echo
 // server overflows its socket, which looks like loss on the way, so it gets a buffer and a CPU request.

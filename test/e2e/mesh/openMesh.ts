@@ -45,6 +45,8 @@ export async function openMesh(demo) {
       const active = await waitFor('an active gateway', () => mesh.active(cluster));
       return mesh.gatewaysOf(cluster).find(node => node !== active);
     },
+    /** One that outlives `west`'s active gateway. */
+    farPod: async () => mesh.podOn(await mesh.standby(west)),
     metrics: (cluster, node) =>
       cluster.exec(node, [
         ...['curl', '--silent', '--show-error', '--noproxy', '*'],

@@ -2,9 +2,8 @@ import { clusterKind } from '@atoll/backstage-plugin-atoll-common';
 import { expect, test } from 'vitest';
 import { exportService } from '../demo/exportService';
 import { echoService, NAME } from '../mesh/openMesh';
-import { BULK_BYTES, PORTS, TestPod } from '../mesh/TestPod';
+import { BULK_BYTES, FLOWING, PORTS, TestPod } from '../mesh/TestPod';
 
-const FLOWING = { udp: true, tcp: true };
 export const UNHARMED = { ...FLOWING, lost: 0 };
 
 /** What streams inside each cluster saw while `act` ran, from its worker to a pod on that gateway. */

@@ -3,9 +3,7 @@ import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { captureWhile, leaving, switchOf } from '../mesh/captureWhile';
 import { closePort } from '../mesh/faults';
 import { NAME } from '../mesh/openMesh';
-import { BULK_BYTES, PORTS } from '../mesh/TestPod';
-
-const FLOWING = { udp: true, tcp: true };
+import { BULK_BYTES, FLOWING, PORTS } from '../mesh/TestPod';
 
 /** It leaves the set on IPsec. */
 export function testCables(shared) {
@@ -17,7 +15,6 @@ export function testCables(shared) {
     worker = mesh.podOn('east-worker-1');
   });
 
-  const farPod = async () => mesh.podOn(await mesh.standby(west));
   const message = async () =>
     readyCondition(await mesh.hub.get(clusterSetKind, { name: 'lab' })).message;
   const swanctl = async (cluster, node, ...args) => {
@@ -31,7 +28,7 @@ export function testCables(shared) {
 
   /** What the switch carried out of `east` while its worker kept sending a secret. */
   async function wireDuring(act) {
-    const { ip } = await farPod();
+    const { ip } = await mesh.farPod();
     const send = `while [ -e /tmp/sending ]; do echo SECRET; sleep 0.01; done | socat -u - UDP-SENDTO:${ip}:9`;
     await worker.sh(`touch /tmp/sending; (${send}) >/dev/null 2>&1 &`);
     onTestFinished(() => worker.sh('rm -f /tmp/sending'));
@@ -139,7 +136,7 @@ export function testCables(shared) {
     });
 
     test('connections outlive new agents with no loss, a drain, and a power cut', async () => {
-      const { ip } = await farPod();
+      const { ip } = await mesh.farPod();
       expect(await worker.during(ip, () => mesh.restart(east, 'gateway'))).toMatchObject({
         ...FLOWING,
         lost: 0,

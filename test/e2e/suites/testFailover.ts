@@ -1,8 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { exportService } from '../demo/exportService';
 import { echoService } from '../mesh/openMesh';
-
-const FLOWING = { udp: true, tcp: true };
+import { FLOWING } from '../mesh/TestPod';
 
 export function testFailover(shared) {
   let demo, mesh, east, west, worker;
@@ -13,7 +12,6 @@ export function testFailover(shared) {
     worker = mesh.podOn('east-worker-1');
   });
 
-  const farPod = async () => mesh.podOn(await mesh.standby(west));
   const nextHop = async () =>
     /via (\S+)/.exec(await east.exec(worker.node, ['ip', 'route', 'show', 'table', '4801']))[1];
 
@@ -26,7 +24,7 @@ export function testFailover(shared) {
         east.exec('east-gateway-1', ['cat', '/var/lib/atoll/wireguard.key']),
       ]);
     const before = await state();
-    const seen = await worker.during((await farPod()).ip, () =>
+    const seen = await worker.during((await mesh.farPod()).ip, () =>
       Promise.all(['gateway', 'route-agent'].map(component => mesh.restart(east, component))),
     );
     expect(seen).toMatchObject({ ...FLOWING, lost: 0 });
@@ -47,7 +45,7 @@ export function testFailover(shared) {
   test('a power cut with the broker and the local API server down moves the traffic, and it stays moved', async () => {
     const global = demo.lab.cluster('global');
     const [active, standby] = [await mesh.active(east), await mesh.standby(east)];
-    const target = (await farPod()).ip;
+    const target = (await mesh.farPod()).ip;
     const seen = await worker.during(target, async () => {
       await Promise.all([global.stopApi(), east.stopApi()]);
       await east.stopNode(active);
@@ -68,7 +66,7 @@ export function testFailover(shared) {
   test('a gateway that was cut off from its cluster stands by when it is back', async () => {
     const [active, standby] = [await mesh.active(east), await mesh.standby(east)];
     const cut = `nft 'table ip cut { chain in { type filter hook prerouting priority -450; iifname eth0 drop; }; chain out { type filter hook postrouting priority 450; oifname eth0 drop; }; }'`;
-    const seen = await worker.during((await farPod()).ip, async () => {
+    const seen = await worker.during((await mesh.farPod()).ip, async () => {
       await east.exec(active, ['sh', '-c', cut]);
       await expect.poll(() => mesh.active(east)).toBe(standby);
       await east.exec(active, ['nft', 'delete', 'table', 'ip', 'cut']);
@@ -131,7 +129,7 @@ export function testFailover(shared) {
     const records = () => demo.lab.cluster('global').kubectl(['get', 'meshgateways', '-A']);
     const traces = () =>
       east.exec(active, ['sh', '-c', 'ip link; ip rule; nft list tables; ls /var/lib/atoll']);
-    const seen = await worker.during((await farPod()).ip, async () => {
+    const seen = await worker.during((await mesh.farPod()).ip, async () => {
       await east.kubectl(['label', 'node', active, 'atoll.dev/gateway-']);
       await expect.poll(traces).not.toMatch(/atoll-wg:|atoll-gateway|4802|wireguard\.key/);
       await expect.poll(records).not.toContain(active);

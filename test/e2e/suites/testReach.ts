@@ -3,9 +3,8 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { untilReady } from '../../lab';
 import { captureWhile } from '../mesh/captureWhile';
 import { hideBehindNat, publicAddressOf } from '../mesh/faults';
-import { BULK_BYTES, PORTS } from '../mesh/TestPod';
+import { BULK_BYTES, FLOWING, PORTS } from '../mesh/TestPod';
 
-const FLOWING = { udp: true, tcp: true };
 const CABLE_PORTS = { wireguard: 51840, ipsec: 4500 };
 
 const gatewaysOf = cluster => cluster.nodes.filter(node => node.gateway);

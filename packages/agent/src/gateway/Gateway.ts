@@ -2,7 +2,7 @@ import { isIPv4 } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { GATEWAY_LABEL, PUBLIC_ADDRESS_ANNOTATION } from '@atoll/broker';
 import { builtinTypes, Pod, WatchCache } from '@atoll/kube';
-import { CABLES, REPAIR_INTERVAL_MS, repairIntervalMs } from '../kernel/layout';
+import { CABLES, isEncrypted, REPAIR_INTERVAL_MS, repairIntervalMs } from '../kernel/layout';
 import { mtuAt, readNetwork } from '../kernel/readNetwork';
 import { ROUND_MS } from '../probes/Liveness';
 import { Agent, MemberContext, NodeContext } from '../runtime/Agent';
@@ -17,7 +17,8 @@ import { RulePublisher } from './calls/RulePublisher';
 import { Election } from './election/Election';
 import { Firewall } from './firewall/Firewall';
 import { gatewayMetrics } from './gatewayMetrics';
-import { gatewayNews, keysOf } from './gatewayNews';
+import { gatewayNews } from './gatewayNews';
+import { KeyRotation } from './KeyRotation';
 import { LoadBalancer } from './LoadBalancer';
 import { MachineFinder } from './machines/MachineFinder';
 import { MeshView, MeshWatch } from './MeshWatch';
@@ -29,8 +30,6 @@ import { Tunnels } from './Tunnels';
 
 // Time to hand over, and for the tunnel device's pod to end.
 const RETIREMENT_MS = 4_000;
-// A sibling that never takes over must not keep an old key in use.
-const ROTATION_PATIENCE_MS = 30_000;
 // The cables' packets may be fragmented on the way, so probes cannot tell that a path is any wider.
 const WIDEST_PATH = 1500;
 
@@ -39,6 +38,7 @@ export class Gateway implements Agent {
   readonly #caches = new CacheGroup();
   readonly #reports = new NodeReports();
   readonly #cables: Cables;
+  readonly #rotation: KeyRotation;
   readonly #tunnels: Tunnels;
   readonly #routine: Routine;
   readonly #switch: Routine;
@@ -56,7 +56,6 @@ export class Gateway implements Agent {
   #applied?: TunnelPlan;
   #isReady = false;
   #isRetiring = false;
-  #outdatedSince?: number;
 
   constructor(private readonly context: MemberContext & NodeContext) {
     const { local, namespace, cluster, node, address, log } = context;
@@ -74,6 +73,7 @@ export class Gateway implements Agent {
       wake();
     });
     this.#cables = new Cables(address, wake);
+    this.#rotation = new KeyRotation(this.#cables, log);
     this.#paths = new Paths(
       { cluster, node },
       {
@@ -125,7 +125,7 @@ export class Gateway implements Agent {
     this.#loadBalancer = new LoadBalancer(context, this.#caches, {
       ports: () =>
         this.#applied &&
-        this.#cables.running.flatMap(({ name, key }) => (key ? CABLES[name].port : [])),
+        this.#cables.running.flatMap(({ name }) => (isEncrypted(name) ? CABLES[name].port : [])),
       gateways: () =>
         isActive()
           ? this.#mesh.nodes.facts()?.flatMap(each => (each.isGateway ? each.name : []))
@@ -199,7 +199,7 @@ export class Gateway implements Agent {
     const isPausedStandby = this.#mesh.nodes.isPaused && this.#election.term === undefined;
     const losesDevice = this.#devicePods.items().some(pod => pod.metadata.deletionTimestamp);
     const isLeaving = this.#isRetiring || !own?.isGateway || own.isCordoned;
-    return !isLeaving && !losesDevice && !isPausedStandby && this.#outdatedSince === undefined;
+    return !isLeaving && !losesDevice && !isPausedStandby && !this.#rotation.isDue;
   }
 
   #tell(): void {
@@ -243,9 +243,10 @@ export class Gateway implements Agent {
     const { links } = this.#paths;
     const peers = plan.remotes.flatMap(remote => remote.peers);
     await this.#cables.run(links.setPeers(peers, cable, network), keyRevision);
-    await this.#renewKeys(keyRevision);
+    const mayChange = !this.#mesh.mirror.problem() && !this.#mesh.nodes.isPaused;
+    await this.#rotation.advance(keyRevision, { election: this.#election, mayChange });
     const mtu = Math.min(mtuAt(network, address), WIDEST_PATH);
-    links.probe({ ownKeys: keysOf(this.#cables), mtu });
+    links.probe({ ownKeys: this.#cables.publicKeys, mtu });
     this.#paths.setRemotes(plan.remotes);
     this.#election.setSiblings(view.nodes);
     // After a restart, the tunnels that are in place know better than the records who leads.
@@ -268,23 +269,10 @@ export class Gateway implements Agent {
     if (isBehind) return { requeueAfterMs: ROUND_MS };
     // IPsec dials again, and endpoints take their turns, only in a pass.
     const isSteady =
-      !this.#outdatedSince &&
+      !this.#rotation.isDue &&
       peers.every(peer => links.of(peer).isReachable && !links.isTrying(peer));
     const ranges = plan.remotes.flatMap(remote => remote.ranges).length;
     return { requeueAfterMs: isSteady ? repairIntervalMs(ranges) : REPAIR_INTERVAL_MS };
-  }
-
-  /** A new key cuts the tunnels until the broker has passed it on, so the traffic moves away first. */
-  async #renewKeys(revision?: string): Promise<void> {
-    const due = this.#cables.keys.filter(key => key.isOutdated(revision));
-    this.#outdatedSince = due.length ? (this.#outdatedSince ?? Date.now()) : undefined;
-    if (!this.#outdatedSince || this.#mesh.mirror.problem() || this.#mesh.nodes.isPaused) return;
-    if (!this.#election.isSettled) return;
-    if (!this.#election.isDispensable && Date.now() - this.#outdatedSince < ROTATION_PATIENCE_MS)
-      return;
-    for (const key of due) await key.replace(revision);
-    this.#outdatedSince = undefined;
-    this.context.log.info('Made a new key');
   }
 
   /** Nobody has asked for unencrypted packets to go to an address that a cloud happened to give. */
@@ -294,8 +282,8 @@ export class Gateway implements Agent {
     const found = this.#loadBalancer.isKnown
       ? (this.#loadBalancer.address ?? externalAddress)
       : gateways.find(each => each.cluster === cluster && each.node === node)?.publicAddress;
-    const isEncrypted = this.#cables.running.every(cable => cable.key);
-    const chosen = isIPv4(typed) ? typed : isEncrypted && found;
+    const isSafe = this.#cables.running.every(cable => isEncrypted(cable.name));
+    const chosen = isIPv4(typed) ? typed : isSafe && found;
     return chosen && chosen !== address ? chosen : undefined;
   }
 

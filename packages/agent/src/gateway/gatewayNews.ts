@@ -20,11 +20,6 @@ export interface NewsInputs {
   report: Pick<GatewayNews['report'], 'nodes' | 'droppedPackets'>;
 }
 
-export const keysOf = ({ byName, running }: Cables) => ({
-  publicKey: running.includes(byName.wireguard) ? byName.wireguard.key?.publicKey : undefined,
-  ipsecKey: running.includes(byName.ipsec) ? byName.ipsec.key?.publicKey : undefined,
-});
-
 /** What a gateway has to tell. */
 export function gatewayNews(inputs: NewsInputs): GatewayNews {
   const { own, view, plan, paths, cables } = inputs;
@@ -40,7 +35,7 @@ export function gatewayNews(inputs: NewsInputs): GatewayNews {
     .map(each => each.node);
   return {
     record: {
-      ...{ ...own, probeAddress, ...keysOf(cables) },
+      ...{ ...own, probeAddress, ...cables.publicKeys },
       cables: names.length ? names : undefined,
       changingStandbys: changing.length ? changing : undefined,
       port: CABLES[names[0] ?? paths.links.wanted].port,

@@ -1,5 +1,5 @@
 import { addressAt, CableName, PROBE_PORT, PROBE_RANGE, sizeOf } from '@atoll/broker';
-import { CABLES, DEVICE_PREFIX, LOOP, SNAT_PRIORITY } from '../kernel/layout';
+import { CABLES, DEVICE_PREFIX, LOOP, SNAT_PRIORITY, isEncrypted } from '../kernel/layout';
 import { anyDevice } from '../kernel/nft';
 import { addressSet } from '../kernel/NftTable';
 import { directProbeRules } from './paths/DirectProbes';
@@ -55,9 +55,7 @@ export function gatewayRules({
   const pairs = plan.globalCidrs ?? [];
   const peers = plan.remotes.flatMap(remote => remote.peers);
   const devices = anyDevice(cables.map(name => CABLES[name].device));
-  const ownPorts = cables
-    .map(name => CABLES[name].port)
-    .filter(port => RELAYED_PORTS.includes(port));
+  const ownPorts = cables.filter(isEncrypted).map(name => CABLES[name].port);
   // On any cable of its own, since a pair that it relays for may not have left an encrypted one yet.
   const relays = plan.remotes.length > 1;
   const relayed = `ip saddr ${PROBE_RANGE} ip daddr ${PROBE_RANGE} udp dport { ${RELAYED_PORTS.join()} } ct state untracked`;

@@ -1,12 +1,17 @@
 import { CableName, OVERLAY_PORT } from '@atoll/broker';
 
-/** Everything that the agents own on a node. Besides, they add two rules to a chain that drops forwarded packets. */
+/*
+ * Everything that the agents own on a node. Besides, they add two rules to a chain that drops forwarded packets.
+ */
+
+/** `keyField` is where a gateway's record has its public key. A cable without one does not encrypt. */
 export const CABLES = {
-  wireguard: { device: 'atoll-wg', port: 51840, overhead: 80 },
+  wireguard: { device: 'atoll-wg', port: 51840, overhead: 80, keyField: 'publicKey' },
   // VXLAN and ESP add 116 bytes, but strongSwan's own ESP takes no VXLAN packet over 1,400.
-  ipsec: { device: 'atoll-ipsec', port: 4500, overhead: 150 },
-  vxlan: { device: 'atoll-cable', port: 4804, overhead: 50 },
-} satisfies Record<CableName, unknown>;
+  ipsec: { device: 'atoll-ipsec', port: 4500, overhead: 150, keyField: 'ipsecKey' },
+  vxlan: { device: 'atoll-cable', port: 4804, overhead: 50, keyField: undefined },
+} as const satisfies Record<CableName, unknown>;
+export const isEncrypted = (cable: CableName) => CABLES[cable].keyField !== undefined;
 export const CABLE_DEVICES = Object.values(CABLES).map(each => each.device);
 
 /**

@@ -34,10 +34,10 @@ function toCandidate(cluster: Cluster, cable: ClusterSet['spec']['cable']): Cand
  * Earlier agents go by `podCIDR`, and have a device that Calico takes for the node's own. They know
  * nothing of IPsec, load balancers or an order among exporters.
  */
-const KNOWS_ALL_NETWORKS = '0.2.0';
+const FIRST_FULL_VERSION = '0.2.0';
 
 export const isEarlyVersion = (version?: string) =>
-  Boolean(version && lt(version, KNOWS_ALL_NETWORKS));
+  Boolean(version && lt(version, FIRST_FULL_VERSION));
 
 function agentsLack(member: MemberSpec, clusters: Cluster[], version?: string): string | undefined {
   if (!isEarlyVersion(version)) return undefined;
@@ -51,7 +51,7 @@ function agentsLack(member: MemberSpec, clusters: Cluster[], version?: string): 
     !cluster?.spec.mesh?.loadBalancer
   )
     return undefined;
-  return `The set's agents are ${version}, and the network of ${member.cluster} needs ${KNOWS_ALL_NETWORKS}. Run "atollctl upgrade --set" first`;
+  return `The set's agents are ${version}, and the network of ${member.cluster} needs ${FIRST_FULL_VERSION}. Run "atollctl upgrade --set" first`;
 }
 
 /** Plans a set from what the hub knows of all clusters. */

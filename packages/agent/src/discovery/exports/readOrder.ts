@@ -1,4 +1,4 @@
-import { MAX_PREFERRED, PREFER_ANNOTATION } from '@atoll/broker';
+import { MAX_PREFERRED, PREFER_ANNOTATION, preferredClusters } from '@atoll/broker';
 import { ServiceExport } from '@atoll/kube';
 
 /**
@@ -9,8 +9,7 @@ export function readOrder(
   { metadata }: ServiceExport,
   { members, isHeadless }: { members: string[]; isHeadless: boolean },
 ): { prefer?: string[]; problem?: string } {
-  const typed = metadata.annotations?.[PREFER_ANNOTATION] ?? '';
-  const names = [...new Set(typed.toLowerCase().match(/[^\s,]+/g))];
+  const names = preferredClusters(metadata.annotations);
   if (!names.length) return {};
   if (isHeadless) {
     return {

@@ -1,8 +1,10 @@
-import { CableName } from '@atoll/broker';
+import { CableName, GatewaySpec } from '@atoll/broker';
 import { Network } from '../../kernel/readNetwork';
 import { Route } from '../../kernel/routingCommands';
 import { Peer } from '../planTunnels';
 import { GatewayKey } from './GatewayKey';
+
+export type PublicKeys = Pick<GatewaySpec, 'publicKey' | 'ipsecKey'>;
 
 export interface WantedPeer extends Peer {
   /** An address and a port. */

@@ -3,7 +3,7 @@ import { rm, writeFile } from 'node:fs/promises';
 import { CableName } from '@atoll/broker';
 import { CABLES, DIRECTORIES } from '../../kernel/layout';
 import { linkNamed, Network } from '../../kernel/readNetwork';
-import { Cable } from './Cable';
+import { Cable, PublicKeys } from './Cable';
 import { GatewayKey } from './GatewayKey';
 import { CHARON_SOCKET } from './ipsec/Charon';
 import { IpsecCable } from './ipsec/IpsecCable';
@@ -38,6 +38,15 @@ export class Cables {
 
   get keys(): GatewayKey[] {
     return this.running.flatMap(cable => cable.key ?? []);
+  }
+
+  get publicKeys(): PublicKeys {
+    const keys: PublicKeys = {};
+    for (const { name, key } of this.running) {
+      const { keyField } = CABLES[name];
+      if (keyField) keys[keyField] = key?.publicKey;
+    }
+    return keys;
   }
 
   /** Has their keys made and their daemons started. */

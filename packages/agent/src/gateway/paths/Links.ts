@@ -3,7 +3,7 @@ import { CABLES, PORTS, ROUTE_TABLES } from '../../kernel/layout';
 import { Network } from '../../kernel/readNetwork';
 import { Liveness } from '../../probes/Liveness';
 import { Prober } from '../../probes/Prober';
-import { Traffic } from '../cables/Cable';
+import { PublicKeys, Traffic } from '../cables/Cable';
 import { Peer } from '../planTunnels';
 import { leavesCable } from './leavesCable';
 import { relayAt } from './relays';
@@ -11,12 +11,10 @@ import { relayAt } from './relays';
 export interface LinkSettings {
   /** The set's. */
   cable: CableName;
-  ownKeys: Pick<GatewaySpec, 'publicKey' | 'ipsecKey'>;
+  ownKeys: PublicKeys;
   /** The largest packet that leaves the node whole. */
   mtu: number;
 }
-
-const KEYS = { wireguard: 'publicKey', ipsec: 'ipsecKey', vxlan: undefined } as const;
 
 /** By probe address, as the last agent's routes have it. */
 function cablesInKernel({ routes }: Network): Map<string, CableName> {
@@ -139,7 +137,7 @@ export class Links {
 
   /** A new key on either side makes a new tunnel, which has yet to prove itself. */
   #keyOf(gateway: GatewaySpec, cable: CableName): string {
-    const field = KEYS[cable];
+    const field = CABLES[cable].keyField;
     const keys = field && `${gateway[field]} ${this.#settings.ownKeys[field]}`;
     return `${gateway.cluster} ${gateway.node} ${cable} ${keys}`;
   }

@@ -1,5 +1,5 @@
 import { CableName, cablesOf, GatewaySpec } from '@atoll/broker';
-import { CABLES } from '../../kernel/layout';
+import { CABLES, isEncrypted } from '../../kernel/layout';
 import { chooseLeader, isUsable } from '../../probes/chooseLeader';
 import { Liveness } from '../../probes/Liveness';
 import { splitEndpoint, WantedPeer } from '../cables/Cable';
@@ -102,10 +102,10 @@ export class Paths {
           const tunnel = links.of(peer, cable);
           const via = relayAt(links.trafficOf(peer, cable)?.endpoint);
           const ways = directWays(peer, cable);
-          if (cable !== 'vxlan')
+          if (isEncrypted(cable))
             ways.last = wayOf(this.#lastEndpoints.get(peer.probeAddress), peer, ways);
           // A relay could read the unencrypted cable.
-          if (cable !== 'vxlan' && (via ?? !tunnel.isReachable)) {
+          if (isEncrypted(cable) && (via ?? !tunnel.isReachable)) {
             const relay = relayOfTheMoment(
               relays.filter(
                 each => each.connectedTo.includes(cluster) && !each.relayedTo?.includes(cluster),

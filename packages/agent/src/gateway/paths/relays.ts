@@ -10,7 +10,9 @@ import { splitEndpoint } from '../cables/Cable';
 
 // Above all ports of our own.
 const FIRST_PORT = 5000;
-export const RELAYED_PORTS = [CABLES.wireguard.port, CABLES.ipsec.port];
+export const RELAYED_PORTS = Object.values(CABLES).flatMap(cable =>
+  cable.keyField ? cable.port : [],
+);
 
 /** Nothing for the last few addresses, which only a set of over 3,783 members uses. */
 export function relayPortOf(probeAddress: string): number | undefined {

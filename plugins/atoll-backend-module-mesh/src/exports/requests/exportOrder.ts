@@ -1,6 +1,6 @@
 import { ExportRequest } from '@atoll/backstage-plugin-atoll-common';
 import { notReady, Readiness, ReconcileContext } from '@atoll/backstage-plugin-atoll-node';
-import { PREFER_ANNOTATION } from '@atoll/broker';
+import { PREFER_ANNOTATION, preferredClusters } from '@atoll/broker';
 import { builtinTypes, multiClusterTypes } from '@atoll/kube';
 
 /** For the ServiceExports that the hub makes. */
@@ -23,8 +23,8 @@ export async function unmetOrder(
       );
     }
     const exports = await context.observe(cluster, multiClusterTypes.serviceExport, { only });
-    const typed = exports.get(only)?.metadata.annotations?.[PREFER_ANNOTATION];
-    if (typed?.replaceAll(' ', '') === spec.prefer.join()) return undefined;
+    const named = preferredClusters(exports.get(only)?.metadata.annotations);
+    if (named.join() === spec.prefer.join()) return undefined;
   }
   return notReady(
     'NoOrder',

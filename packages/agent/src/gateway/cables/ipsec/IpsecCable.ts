@@ -120,14 +120,14 @@ export class IpsecCable implements Cable {
     return peer.probeAddress;
   }
 
-  /** A daemon that was killed has left its rule, and in the kernel its policies. */
+  /** A daemon that was killed has left its rule, and in the kernel its policies and keys. */
   async remove(): Promise<void> {
     await removeFromNode({
       tables: [ROUTE_TABLES.ipsec],
       devices: [device, sink],
       nftTables: [NFT_TABLES.ipsec],
     });
-    await run('ip', ['xfrm', 'policy', 'deleteall', 'dst', IPSEC_RANGE]);
+    await run('bash', ['/app/forget-sessions.sh']);
   }
 
   /** Leaves out those without a usable key. */
