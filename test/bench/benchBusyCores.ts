@@ -1,13 +1,13 @@
 import { execa } from 'execa';
 import { residentMemory } from './residentMemory';
-import { sharedMesh } from './sharedMesh';
+import { benchedMesh } from './benchedMesh';
 import { spoilNetwork } from './spoilNetwork';
 
 const MINUTES = 10;
 const SPINNERS = 20;
 
 export async function benchBusyCores(lab, portal, spoilt) {
-  const mesh = await sharedMesh(lab, portal);
+  const mesh = await benchedMesh(lab, portal);
   const clusters = [mesh.east, mesh.west];
   async function switches() {
     let count = 0;

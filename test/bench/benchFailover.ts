@@ -1,12 +1,12 @@
 import { waitFor } from '../lab';
 import { residentMemory } from './residentMemory';
-import { sharedMesh } from './sharedMesh';
+import { benchedMesh } from './benchedMesh';
 import { timeUntil } from './timeUntil';
 
 const RUNS = 20;
 
 export async function benchFailover(lab, portal) {
-  const mesh = await sharedMesh(lab, portal);
+  const mesh = await benchedMesh(lab, portal);
   const { east, west } = mesh;
   const worker = mesh.podOn('east-worker-1');
   const farIp = async () => (await mesh.podOn(await mesh.standby(west)).untilReady()).ip;

@@ -9,7 +9,7 @@ import { PORTS } from '../e2e/mesh/TestPod';
 import { TOOLBOX_IMAGE, waitFor } from '../lab';
 import { addGrants, noteOfPod } from './grants/addGrants';
 import { IPERF_PORT, megabits } from './megabits';
-import { sharedMesh } from './sharedMesh';
+import { benchedMesh } from './benchedMesh';
 import { describeFigures, percentile } from './summarize';
 
 const RUNS = 20;
@@ -79,7 +79,7 @@ async function timeRule({ mesh }, run) {
 
 /** Decisions, new pods and throughput, with a few grants and then with 2,000. */
 export async function benchGrants(lab, portal) {
-  const shared = { demo: demoOf(lab, portal), mesh: await sharedMesh(lab, portal) };
+  const shared = { demo: demoOf(lab, portal), mesh: await benchedMesh(lab, portal) };
   const { demo, mesh } = shared;
   await mesh.changeSet({ network: 'exports-only' });
   const teams = (shared.teams = await openTeams(shared));

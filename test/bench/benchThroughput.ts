@@ -4,7 +4,7 @@ import { echoService } from '../e2e/mesh/openMesh';
 import { waitFor } from '../lab';
 import { handMadePath } from './handMadePath';
 import { IPERF_PORT, megabits } from './megabits';
-import { sharedMesh } from './sharedMesh';
+import { benchedMesh } from './benchedMesh';
 import { percentile } from './summarize';
 
 const ROUNDS = 21;
@@ -13,7 +13,7 @@ const INTERVAL = [5, 15];
 
 /** From a pod on `east`'s worker to one on `west`'s active gateway, in turns with the hand-made path. */
 export const benchThroughput = cable => async (lab, portal) => {
-  const mesh = await sharedMesh(lab, portal);
+  const mesh = await benchedMesh(lab, portal);
   const { east, west } = mesh;
   const worker = mesh.podOn('east-worker-1');
 

@@ -1,7 +1,7 @@
 import { clusterSetKind, exportedServiceKind, isReady } from '@atoll/backstage-plugin-atoll-common';
 import { closePort, stopDns } from '../e2e/mesh/faults';
 import { untilReady } from '../lab';
-import { sharedMesh } from './sharedMesh';
+import { benchedMesh } from './benchedMesh';
 import { timeUntil } from './timeUntil';
 
 const RUNS = 3;
@@ -12,7 +12,7 @@ const WATCHED = [
 
 /** From a fault until both the set and its service are not ready. */
 export async function benchTruth(lab, portal) {
-  const { hub, east } = await sharedMesh(lab, portal);
+  const { hub, east } = await benchedMesh(lab, portal);
   const faults = {
     'UDP 4800 closed on a worker': () => closePort(east, 'east-worker-1', 4800),
     'DNS pods dead': () => stopDns(east),

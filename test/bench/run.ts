@@ -17,8 +17,9 @@ import { benchRollout } from './benchRollout';
 import { benchThroughput } from './benchThroughput';
 import { benchTruth } from './benchTruth';
 import { benchBusyCores, benchLossyCores } from './benchBusyCores';
-import { benchLighthouse } from './lighthouse/benchLighthouse';
 import { benchManyPeers } from './peers/benchManyPeers';
+import { benchLighthouse } from './submariner/benchLighthouse';
+import { benchSubmarinerGateway } from './submariner/benchSubmarinerGateway';
 import { describeFigures } from './summarize';
 
 /** Each starts API servers of its own, and runs while nothing else does. */
@@ -26,6 +27,7 @@ const ALONE = {
   dns: benchDns,
   services: benchManyServices,
   lighthouse: benchLighthouse,
+  'submariner-gateway': benchSubmarinerGateway,
   'fleet-50': benchFleet(50),
   'fleet-500': benchFleet(500),
   rollout: benchRollout,

@@ -6,7 +6,7 @@ import { hashOf, KubeClient } from '@atoll/kube';
 import { execa } from 'execa';
 import { waitFor } from '../../lab';
 import { residentMemory } from '../residentMemory';
-import { sharedMesh } from '../sharedMesh';
+import { benchedMesh } from '../benchedMesh';
 
 const MEMBERS = 100;
 const SECONDS = 60;
@@ -36,7 +36,7 @@ async function makePeer(n, address) {
  */
 export async function benchManyPeers(lab, portal) {
   await using cleanUp = new AsyncDisposableStack();
-  const mesh = await sharedMesh(lab, portal);
+  const mesh = await benchedMesh(lab, portal);
   const [{ west }, edge] = [mesh, lab.cluster('edge')];
   const [host] = edge.nodes;
   const broker = new KubeClient(lab.cluster('global').connection);

@@ -1,10 +1,11 @@
-import { writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { AgentProcess } from '../../integration/agent/AgentProcess';
 import { installChart, TestBroker } from '../../integration/mesh/TestBroker';
 import { freePort } from '../../lab';
 import { peerFile } from '../../lab/podNetworks/peerNetworks';
+import { openBroker } from './openBroker';
 
 // Each of these starts discovery on both members and DNS on the first, and gives those processes.
 
@@ -28,32 +29,10 @@ export async function startAtoll({ dir, cleanUp }, brokerCluster, members) {
 }
 
 export async function startLighthouse({ dir, cleanUp }, broker, members) {
-  const [namespace, brokerNamespace] = ['submariner-operator', 'submariner-k8s-broker'];
-  for (const cluster of [broker, ...members]) {
-    await cluster.kubectl(['apply', '--server-side', '-f', peerFile('lighthouse-crds.yaml')]);
-    await cluster.kubectl(['wait', '--for=condition=Established', 'crd', '--all']);
-    await cluster.kubectl([
-      'create',
-      'namespace',
-      cluster === broker ? brokerNamespace : namespace,
-    ]);
-  }
-  const account = ['member', '--namespace', brokerNamespace];
-  await broker.kubectl(['create', 'serviceaccount', ...account]);
-  const rights = ['--clusterrole=cluster-admin', `--serviceaccount=${brokerNamespace}:member`];
-  await broker.kubectl(['create', 'rolebinding', ...account, ...rights]);
-  const token = await broker.kubectl(['create', 'token', ...account]);
-
+  const crds = await readFile(peerFile('lighthouse-crds.yaml'), 'utf8');
+  const settingsOf = await openBroker(broker, members, crds);
   const start = (file, cluster, args = []) => {
-    const env = {
-      KUBECONFIG: cluster.kubeconfigPath,
-      SUBMARINER_CLUSTERID: cluster.name,
-      SUBMARINER_NAMESPACE: namespace,
-      BROKER_K8S_APISERVER: new URL(broker.server).host,
-      BROKER_K8S_APISERVERTOKEN: token.trim(),
-      BROKER_K8S_REMOTENAMESPACE: brokerNamespace,
-      BROKER_K8S_CA: btoa(broker.connection.ca),
-    };
+    const env = { KUBECONFIG: cluster.kubeconfigPath, ...settingsOf(cluster) };
     const output = { file: join(dir, `${file}-${cluster.name}.log`), append: true };
     const child = execa(peerFile(file), args, {
       env,

@@ -4,7 +4,7 @@ import { openMesh } from '../e2e/mesh/openMesh';
 let opened;
 
 /** The pods that the benchmarks of the dataplane share. */
-export function sharedMesh(lab, portal) {
+export function benchedMesh(lab, portal) {
   if (lab.mode !== 'full') throw new Error('This benchmark needs the full lab, which needs root');
   return (opened ??= openMesh(demoOf(lab, portal)));
 }
