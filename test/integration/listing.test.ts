@@ -105,7 +105,7 @@ test('an old copy of a resource applies if it changes nothing, and conflicts if 
 test("the editors' schema takes the docs' examples, and marks a misspelt field", async () => {
   const isValid = ajv().compile(await published('schema'));
   const files = await Array.fromAsync(
-    glob(join(ROOT, 'docs/examples/*.yaml'), { exclude: ['**/web-server.yaml'] }),
+    glob(join(ROOT, 'docs/examples/*.yaml'), { exclude: ['**/{web-server,fleet-workflow}.yaml'] }),
   );
   expect(files.length).toBeGreaterThan(4);
   for (const file of files)

@@ -4,7 +4,9 @@ export const EXAMPLES: Record<string, string[]> = {
   logout: ['logout'],
   whoami: ['whoami'],
   token: ['token https://portal.example.com'],
-  apply: ['apply -f shop.yaml --wait', 'apply -f fleet/ --dry-run'],
+  apply: ['apply -f shop.yaml --wait', 'apply -f fleet/ --prune --source fleet --dry-run'],
+  diff: ['diff -f shop.yaml', 'diff -f fleet/ --prune --source fleet'],
+  completion: ['completion bash > ~/.local/share/bash-completion/completions/atollctl'],
   get: [
     'get clusters',
     'get clusters -l env=prod --filter ready=no',

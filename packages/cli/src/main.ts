@@ -3,10 +3,12 @@ import { messageOf } from '@atoll/kube';
 import { Command } from 'commander';
 import { version } from '../package.json';
 import { applyCommand } from './commands/applyCommand';
+import { completeCommand, completionCommand } from './commands/completionCommands';
 import { decisionCommands } from './commands/decisionCommands';
 import { deleteCommand } from './commands/deleteCommand';
 import { describeCommand } from './commands/describeCommand';
 import { diagnoseCommand } from './commands/diagnoseCommand';
+import { diffCommand } from './commands/diffCommand';
 import { extensionCommands } from './commands/extensionCommands';
 import { gatherCommand } from './commands/gatherCommand';
 import { getCommand } from './commands/getCommand';
@@ -34,6 +36,7 @@ const GROUPS = {
   Resources: [
     getCommand,
     describeCommand,
+    diffCommand,
     applyCommand,
     deleteCommand,
     historyCommand,
@@ -44,6 +47,7 @@ const GROUPS = {
   Clusters: [importCommand, registerCommand, rotateCommand, resumeCommand, ...lifecycleCommands],
   Extensions: extensionCommands,
   'The mesh': [diagnoseCommand, verifyCommand, gatherCommand],
+  'Your shell': [completionCommand],
 };
 for (const [group, commands] of Object.entries(GROUPS)) {
   for (const command of commands) {
@@ -54,7 +58,9 @@ for (const [group, commands] of Object.entries(GROUPS)) {
   }
 }
 
+program.addCommand(completeCommand, { hidden: true });
+
 program.parseAsync().catch((error: unknown) => {
   console.error(`error: ${messageOf(error)}`);
-  process.exitCode = 1;
+  process.exitCode ||= 1;
 });

@@ -9,8 +9,10 @@ export {
 } from './access/roles';
 export { AtollApiError } from './api/AtollApiError';
 export { type AtollClientOptions, type FeedOptions, AtollClient } from './api/AtollClient';
+export { applySchema, type Source } from './api/applySchema';
 export {
   API_PREFIX,
+  type ApplyResult,
   type Caller,
   type ResourcePage,
   type WriteOptions,
@@ -130,6 +132,7 @@ export {
   type InstallValues,
   type ReleaseSpec,
 } from './kinds/ExtensionInstall';
+export { type ClusterInventory, clusterInventoryKind } from './kinds/ClusterInventory';
 export { type ClusterUpgrade, clusterUpgradeKind } from './kinds/ClusterUpgrade';
 export { type ExtensionRollout, extensionRolloutKind } from './kinds/ExtensionRollout';
 export { selects } from './resources/selector';

@@ -1,48 +1,48 @@
 import { Command } from 'commander';
 import { connectToHub } from '../hub/connectToHub';
 import { findKind } from '../hub/findKind';
-import { timeoutOption, waitUntilReady } from '../hub/waiting';
+import { timeoutOption, waitUntilGone, waitUntilReady } from '../hub/waiting';
+import { FleetOptions, readFleet, withFleetOptions } from '../input/fleetOptions';
 import { locateRefusal } from '../input/locateRefusal';
-import { readDocuments } from '../input/readDocuments';
 import { withConfirmation, yesOption } from '../input/withConfirmation';
 import { labelOf } from '../output/labelOf';
 import { printWarnings } from '../output/printWarnings';
 
-interface Options {
-  filename: string[];
+interface Options extends FleetOptions {
   dryRun?: boolean;
   yes?: boolean;
   wait?: boolean;
   timeout: number;
 }
 
-export const applyCommand = new Command('apply')
+export const applyCommand = withFleetOptions(new Command('apply'))
   .description('Creates or changes resources, given in any order: all of them, or none')
-  .requiredOption(
-    '-f, --filename <path...>',
-    'a YAML or JSON file, a folder of them, or - for standard input',
-  )
   .option('--dry-run', 'check everything and change nothing')
   .addOption(yesOption())
   .option('--wait', 'until each is ready, or waits for an approval')
   .addOption(timeoutOption())
-  .action(async ({ filename, dryRun, yes, wait, timeout }: Options) => {
+  .action(async (options: Options) => {
+    const { dryRun, yes, wait, timeout } = options;
     const hub = connectToHub();
-    const documents = (await Promise.all(filename.map(readDocuments))).flat();
-    const results = await withConfirmation({ yes }, confirm =>
-      hub.applyAll(
-        documents.map(each => each.value),
-        { dryRun, confirm },
-      ),
+    const { documents, body } = await readFleet(options);
+    const { items, pruned = [] } = await withConfirmation({ yes }, confirm =>
+      hub.applySource(body, { dryRun, confirm }),
     ).catch((error: unknown) => {
       throw locateRefusal(error, documents);
     });
-    for (const { resource, outcome, warnings = [], destroys = [] } of results) {
+    const note = dryRun ? ' (dry run)' : '';
+    for (const { resource, outcome, warnings = [], destroys = [] } of items) {
       printWarnings([...warnings, ...destroys]);
-      console.log(`${labelOf(resource)} ${outcome}${dryRun ? ' (dry run)' : ''}`);
+      console.log(`${labelOf(resource)} ${outcome}${note}`);
+    }
+    for (const deletion of pruned) {
+      printWarnings(deletion.warning ? [deletion.warning] : []);
+      const how = deletion.metadata.deletionMode === 'release' ? 'released' : 'deleted';
+      console.log(`${labelOf(deletion)} pruned: ${how}${note}`);
     }
     if (!wait || dryRun) return;
-    for (const { resource } of results) {
+    for (const deletion of pruned)
+      await waitUntilGone(hub, await findKind(hub, deletion.kind), deletion, timeout);
+    for (const { resource } of items)
       await waitUntilReady(hub, await findKind(hub, resource.kind), resource, timeout);
-    }
   });

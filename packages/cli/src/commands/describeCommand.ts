@@ -60,6 +60,7 @@ export const describeCommand = new Command('describe')
       Annotations: pairs(metadata.annotations),
       Created: `${metadata.creationTimestamp} by ${metadata.createdBy}`,
       'Managed for': metadata.managedBy,
+      Source: metadata.source,
       Deleting: metadata.deletionTimestamp,
       'You may': verbs.join(', '),
     });

@@ -13,6 +13,7 @@ import { findTarget, fullName, nameIn } from '../hub/findKind';
 import { watchKind } from '../hub/watchKind';
 import { formatSteps } from '../output/formatSteps';
 import { formatTable } from '../output/formatTable';
+import { intentOf } from '../output/intentOf';
 import { labelOf } from '../output/labelOf';
 import { formatAs, OutputFormat, outputOption } from '../output/outputFormat';
 import { resourceRow, withHeading } from '../output/resourceRows';
@@ -42,15 +43,6 @@ const NOT_STORED = [clusterClassKind.kind, extensionKind.kind];
 
 const tableOf = (kind: KindSummary, items: Resource[]) =>
   formatTable(withHeading(items.map(item => resourceRow(kind, item))));
-
-function intentOf({
-  apiVersion,
-  kind,
-  metadata: { name, project, labels, annotations },
-  spec,
-}: Resource) {
-  return { apiVersion, kind, metadata: { name, project, labels, annotations }, spec };
-}
 
 function labelFilter(term: string): string {
   const [, key, negated, value] = /^\s*([^=!\s]+)\s*(?:(!)=|==?)\s*(\S*)\s*$/.exec(term) ?? [];

@@ -1,7 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { glob, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { decodeText, messageOf } from '@atoll/kube';
+import { KUSTOMIZATIONS, kustomize } from './kustomize';
 import { parseDocuments, SourceDocument } from './parseDocuments';
 
 const MAX_BYTES = 2 ** 20;
@@ -30,17 +31,41 @@ async function readOne(path: string): Promise<FileDocument[]> {
   }
 }
 
-async function filesAt(path: string): Promise<string[]> {
-  const isFolder = path !== '-' && (await stat(path).catch(() => undefined))?.isDirectory();
-  if (!isFolder) return [path];
-  const found = await Array.fromAsync(glob('**/*.{yaml,yml,json}', { cwd: path }));
-  return found.sort().map(file => join(path, file));
+async function readKustomization(folder: string): Promise<FileDocument[]> {
+  const file = `kubectl kustomize ${folder}`;
+  const documents = await kustomize(folder, MAX_BYTES).catch((error: unknown) => {
+    throw new Error(`${file}: ${messageOf(error)}`, { cause: error });
+  });
+  return documents.map(document => ({ ...document, file }));
 }
 
-/** Reads a file, standard input for `-`, or all YAML and JSON files in and below a folder. */
-export async function readDocuments(path: string): Promise<FileDocument[]> {
+const isKustomization = (path: string) => KUSTOMIZATIONS.includes(basename(path));
+
+async function readFolder(folder: string): Promise<FileDocument[]> {
+  const patterns = ['**/*.{yaml,yml,json}', '**/Kustomization'];
+  const found = (await Array.fromAsync(glob(patterns, { cwd: folder }))).sort();
+  if (found.some(file => KUSTOMIZATIONS.includes(file))) return readKustomization(folder);
+  // A base and its overlays cannot all be meant.
+  const nested = found.find(isKustomization);
+  if (nested) {
+    throw new Error(
+      `${join(folder, nested)}: ${folder} has no kustomization of its own. Add one, or give the folder to build`,
+    );
+  }
   const documents = [];
-  for (const file of await filesAt(path)) documents.push(...(await readOne(file)));
+  for (const file of found) documents.push(...(await readOne(join(folder, file))));
+  return documents;
+}
+
+async function readAny(path: string): Promise<FileDocument[]> {
+  const found = path === '-' ? undefined : await stat(path).catch(() => undefined);
+  if (found?.isDirectory()) return readFolder(path);
+  return found && isKustomization(path) ? readKustomization(dirname(path)) : readOne(path);
+}
+
+/** Reads a file, standard input for `-`, or a folder: its kustomization, or else all YAML and JSON files in and below it. */
+export async function readDocuments(path: string): Promise<FileDocument[]> {
+  const documents = await readAny(path);
   if (!documents.length) throw new Error(`${nameOf(path)}: it holds no resources`);
   return documents;
 }

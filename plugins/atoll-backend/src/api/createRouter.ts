@@ -77,7 +77,7 @@ export function createRouter(parts: RouterParts, clusterRoutes: Router): Router 
   api.use(clusterRoutes);
   api.post('/apply', async (request, response) => {
     const caller = await access.resolve(request);
-    response.json({ items: await applyAll(parts, caller, request.body, queryOf(request)) });
+    response.json(await applyAll(parts, caller, request.body, queryOf(request)));
   });
   api.use('/resources', resourceRoutes(parts));
   api.use(feedRoutes(parts));

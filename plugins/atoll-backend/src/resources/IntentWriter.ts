@@ -12,7 +12,7 @@ import { isSame } from '@atoll/kube';
 import { ConflictError } from '@backstage/errors';
 import { KindRegistry } from '../kinds/KindRegistry';
 import { StoreTransaction } from '../store/StoreTransaction';
-import { nextResource } from './nextResource';
+import { nextResource, Writer } from './nextResource';
 
 /** Changes intent inside one transaction: admission, the write and its history. No roles. */
 export class IntentWriter implements ResourceWriter {
@@ -35,11 +35,11 @@ export class IntentWriter implements ResourceWriter {
     { kind }: ResourceKind<Spec, Status>,
     input: ResourceInput<Spec>,
     previous: Resource<Spec, Status> | undefined,
-    options: { managedBy?: string; verified?: Partial<Status>; verb?: string } = {},
+    options: Omit<Writer, 'actor'> & { verified?: Partial<Status>; verb?: string } = {},
   ): Promise<WriteResult<Resource<Spec, Status>>> {
     const { actor } = this;
-    const { managedBy, verified, verb = previous ? 'update' : 'create' } = options;
-    const next = nextResource(kind, input, previous, { actor, managedBy });
+    const { managedBy, source, verified, verb = previous ? 'update' : 'create' } = options;
+    const next = nextResource(kind, input, previous, { actor, managedBy, source });
     if (previous && !verified && isSame(next, previous)) {
       return { outcome: 'unchanged', resource: previous };
     }

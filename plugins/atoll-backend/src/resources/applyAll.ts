@@ -1,10 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   API_VERSION,
+  ApplyResult,
+  applySchema,
   atollKinds,
   parseInput,
   WriteOptions,
-  WriteResult,
 } from '@atoll/backstage-plugin-atoll-common';
 import { ConflictError, InputError, NotFoundError } from '@backstage/errors';
 import { z } from 'zod';
@@ -12,14 +13,10 @@ import { Access } from '../access/Access';
 import { StoreTransaction } from '../store/StoreTransaction';
 import { prepareWrite } from './prepareWrite';
 import { ResourceParts } from './requestContext';
-import { Edit, settleEdits } from './settleEdits';
+import { carryOutEffects, Edit, questionsOf, requireConsent } from './settleEdits';
+import { SourceKeeper } from './SourceKeeper';
 
-const MAX_DOCUMENTS = 500;
 const BUSY_MS = 100;
-
-const batchSchema = z.strictObject({
-  items: z.array(z.unknown()).max(MAX_DOCUMENTS, `at most ${MAX_DOCUMENTS} documents go at once`),
-});
 
 const headingSchema = z.object({
   kind: z.string(),
@@ -90,14 +87,15 @@ export async function applyAll(
   access: Access,
   body: unknown,
   { dryRun, confirm }: WriteOptions,
-): Promise<WriteResult[]> {
-  const { items } = parseInput(batchSchema, body);
+): Promise<ApplyResult> {
+  const { items, source: given } = parseInput(applySchema, body);
+  const source = given && (await SourceKeeper.open(parts.registry, access, given));
   const kinds = parts.registry.all().map(({ kind }) => kind.kind);
   const typeSchema = z.object({ apiVersion: z.literal(API_VERSION), kind: z.enum(kinds.sort()) });
 
   const prepare = async (document: unknown) => {
     const registration = parts.registry.require(parseInput(typeSchema, document).kind);
-    return prepareWrite(parts, registration, access, document);
+    return prepareWrite(parts, registration, access, document, { source });
   };
   const writes: Pending[] = [];
   for (const [index, item] of items.entries()) {
@@ -108,10 +106,19 @@ export async function applyAll(
       write: transaction => about(item, index, () => write(transaction)),
     });
   }
-  const consent = { dryRun, confirm, actor: access.caller.ref };
+  const actor = access.caller.ref;
   return parts.store.write(
-    async transaction =>
-      settleEdits(parts.registry, transaction, await writeInAnyOrder(writes, transaction), consent),
+    async transaction => {
+      const edits = await writeInAnyOrder(writes, transaction);
+      const results = await carryOutEffects(parts.registry, transaction, edits, actor);
+      const applied = results.map(each => each.resource);
+      const pruned = await source?.settle(transaction, applied);
+      const deletions = (pruned ?? []).flatMap(({ metadata: { name }, warning }) =>
+        warning ? { name, warning } : [],
+      );
+      requireConsent([...questionsOf(results), ...deletions], { dryRun, confirm, actor });
+      return { items: results, pruned };
+    },
     { dryRun },
   );
 }

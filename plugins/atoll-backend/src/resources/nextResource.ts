@@ -8,6 +8,8 @@ const unlessEmpty = (map?: Record<string, string>) =>
 export interface Writer {
   actor: string;
   managedBy?: string;
+  /** Without one, it keeps the source that it has. */
+  source?: string;
 }
 
 /** What a write makes of a resource. The store then sets `resourceVersion`. */
@@ -15,11 +17,12 @@ export function nextResource<Spec, Status>(
   kind: string,
   { metadata, spec }: ResourceInput<Spec>,
   previous: Resource<Spec, Status> | undefined,
-  { actor, managedBy }: Writer,
+  { actor, managedBy, source }: Writer,
 ): Resource<Spec, Status> {
   const marks = {
     labels: unlessEmpty(metadata.labels),
     annotations: unlessEmpty(metadata.annotations),
+    ...(source && { source }),
   };
   if (previous) {
     const edit = !isSame(spec, previous.spec) && {

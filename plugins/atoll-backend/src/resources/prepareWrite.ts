@@ -7,6 +7,7 @@ import {
 import { KindRegistration } from '@atoll/backstage-plugin-atoll-node';
 import { isSame } from '@atoll/kube';
 import { ConflictError } from '@backstage/errors';
+import { compact } from 'lodash';
 import { z } from 'zod';
 import { Access, AccessDenied } from '../access/Access';
 import { forbidWrite } from '../access/roleRules';
@@ -16,6 +17,7 @@ import { IntentWriter } from './IntentWriter';
 import { nextResource } from './nextResource';
 import { requestContext, ResourceParts } from './requestContext';
 import { Edit, settleEdits } from './settleEdits';
+import { SourceKeeper } from './SourceKeeper';
 
 const asPrinted = z.object({ metadata: z.object({ managedBy: z.string() }) });
 
@@ -25,7 +27,7 @@ export async function prepareWrite(
   registration: KindRegistration,
   access: Access,
   body: unknown,
-  { createOnly = false } = {},
+  { createOnly, source }: { createOnly?: boolean; source?: SourceKeeper } = {},
 ) {
   const { kind } = registration;
   const input = parseResource(kind, body);
@@ -82,7 +84,12 @@ export async function prepareWrite(
     }
     const writer = new IntentWriter(transaction, parts.registry, access.caller.ref);
     await parts.secrets.save(transaction, secrets);
-    return { ...(await writer.write(kind, input, previous, { verified })), warnings, previous };
+    const result = await writer.write(kind, input, previous, {
+      verified,
+      source: source?.claim(previous),
+    });
+    const all = compact([...(warnings ?? []), source?.whyLeftAlone(result.resource)]);
+    return { ...result, warnings: all.length ? all : undefined, previous };
   };
 }
 

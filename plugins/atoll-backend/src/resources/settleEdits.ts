@@ -1,6 +1,7 @@
 import {
   describeResource,
   Resource,
+  Unconfirmed,
   UnconfirmedError,
   WriteResult,
 } from '@atoll/backstage-plugin-atoll-common';
@@ -21,14 +22,14 @@ export interface Consent {
 }
 
 /**
- * Carries out what a person's edits do to other things, and throws if one that destroys is not
- * confirmed. It comes after all of them, since a later one may make up for an earlier.
+ * Carries out what a person's edits do to other things. It comes after all of them, since a later
+ * one may make up for an earlier.
  */
-export async function settleEdits<T extends Resource>(
+export async function carryOutEffects<T extends Resource>(
   registry: KindRegistry,
   transaction: StoreTransaction,
   edits: Edit<T>[],
-  { actor, dryRun, confirm = '' }: Consent,
+  actor: string,
 ): Promise<WriteResult<T>[]> {
   const writer = new IntentWriter(transaction, registry, actor);
   const batch = edits.map(each => each.resource);
@@ -43,15 +44,32 @@ export async function settleEdits<T extends Resource>(
     const destroys = effects.filter(each => !each.isRoutine).map(each => each.effect);
     results.push({ ...result, destroys: destroys.length ? destroys : undefined });
   }
+  return results;
+}
 
-  const unconfirmed = results.flatMap(({ resource: { kind, metadata }, destroys }) =>
-    destroys && !dryRun && !confirm.split(',').includes(metadata.name)
+export const questionsOf = (results: WriteResult[]): Unconfirmed[] =>
+  results.flatMap(({ resource: { kind, metadata }, destroys }) =>
+    destroys
       ? {
           name: metadata.name,
           warning: `With this change of ${describeResource(kind, metadata)}, ${listSome(destroys)}`,
         }
       : [],
   );
-  if (unconfirmed.length) throw new UnconfirmedError(unconfirmed);
+
+export function requireConsent(questions: Unconfirmed[], { dryRun, confirm = '' }: Consent): void {
+  const unconfirmed = questions.filter(each => !confirm.split(',').includes(each.name));
+  if (unconfirmed.length && !dryRun) throw new UnconfirmedError(unconfirmed);
+}
+
+/** Carries out the edits' effects, and throws if one that destroys is not confirmed. */
+export async function settleEdits<T extends Resource>(
+  registry: KindRegistry,
+  transaction: StoreTransaction,
+  edits: Edit<T>[],
+  consent: Consent,
+): Promise<WriteResult<T>[]> {
+  const results = await carryOutEffects(registry, transaction, edits, consent.actor);
+  requireConsent(questionsOf(results), consent);
   return results;
 }

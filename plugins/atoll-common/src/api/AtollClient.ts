@@ -1,6 +1,7 @@
 import { clusterKind } from '../kinds/Cluster';
 import { Page, PageQuery } from '../listing/pageOf';
 import { KindSummary, Resource, ResourceKind, ResourceName } from '../resources/Resource';
+import { Source } from './applySchema';
 import { AtollApiError } from './AtollApiError';
 import {
   ImportClusterRequest,
@@ -12,6 +13,7 @@ import {
 import { ListQuery } from './queries';
 import {
   API_PREFIX,
+  ApplyResult,
   Caller,
   Change,
   DeleteOptions,
@@ -93,8 +95,12 @@ export class AtollClient {
 
   /** Applies documents of any kinds in any order: either all of them or none. */
   async applyAll(items: unknown[], query: WriteOptions = {}): Promise<WriteResult[]> {
-    const options = { query, body: { items } };
-    return (await this.#request<{ items: WriteResult[] }>('POST', '/apply', options)).items;
+    return (await this.applySource({ items }, query)).items;
+  }
+
+  /** The same for a source, which remembers what it has made. */
+  applySource(body: { items: unknown[]; source?: Source }, query: WriteOptions = {}) {
+    return this.#request<ApplyResult>('POST', '/apply', { query, body });
   }
 
   /** Refuses to change an existing resource. Repeating the same call succeeds. */

@@ -52,6 +52,12 @@ export interface Deletion extends Resource {
   warning?: string;
 }
 
+export interface ApplyResult {
+  /** One for each document, in their order. */
+  items: WriteResult[];
+  pruned?: Deletion[];
+}
+
 export interface HistoryEntry extends ResourceName {
   /** A refusal changes nothing, and has none. */
   revision?: number;

@@ -3,6 +3,7 @@ import { accessRequestKind } from './AccessRequest';
 import { budgetRequestKind } from './BudgetRequest';
 import { clusterKind } from './Cluster';
 import { clusterClassKind } from './ClusterClass';
+import { clusterInventoryKind } from './ClusterInventory';
 import { clusterSetKind } from './ClusterSet';
 import { clusterUpgradeKind } from './ClusterUpgrade';
 import { exportedServiceKind } from './ExportedService';
@@ -36,4 +37,5 @@ export const atollKinds: readonly ResourceKind[] = [
   extensionRolloutKind,
   extensionInstallKind,
   clusterUpgradeKind,
+  clusterInventoryKind,
 ];

@@ -38,6 +38,8 @@ export interface ResourceMetadata extends ResourceName {
   updatedBy: string;
   /** Set when Atoll made this for something else. People cannot change such a resource. */
   managedBy?: string;
+  /** The named set of files whose apply made it, and whose pruning may take it away. */
+  source?: string;
   deletionTimestamp?: string;
   /** `release` leaves what holds users' data on the clusters. */
   deletionMode?: 'delete' | 'release';

@@ -72,6 +72,7 @@ export function describeEdit(before: Resource, after: Resource): string[] {
   return [
     ...edits(['labels'], before.metadata.labels, after.metadata.labels),
     ...edits(['annotations'], before.metadata.annotations, after.metadata.annotations),
+    ...edits(['source'], before.metadata.source, after.metadata.source),
     ...edits([], before.spec, after.spec),
   ];
 }

@@ -32,6 +32,7 @@ export function documentSchema(kind: ResourceKind) {
       createdBy: setByHub,
       updatedBy: setByHub,
       managedBy: setByHub,
+      source: setByHub,
       deletionTimestamp: setByHub,
       deletionMode: setByHub,
     }),

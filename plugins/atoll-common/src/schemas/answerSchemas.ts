@@ -27,6 +27,7 @@ const metadata = z.object({
   createdBy: text,
   updatedBy: text,
   managedBy: text.optional(),
+  source: text.optional(),
   deletionTimestamp: text.optional(),
   deletionMode: z.enum(['delete', 'release']).optional(),
   deletionCascades: z.boolean().optional(),

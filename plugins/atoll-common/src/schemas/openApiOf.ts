@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { sourceSchema } from '../api/applySchema';
 import { importClusterSchema, registerClusterSchema } from '../api/onboarding';
 import {
   feedQuerySchema,
@@ -24,7 +25,8 @@ const object = (properties: Record<string, JsonSchema>): JsonSchema => ({
   type: 'object',
   properties,
 });
-const itemsOf = (items: JsonSchema) => object({ items: { type: 'array', items } });
+const listOf = (items: JsonSchema): JsonSchema => ({ type: 'array', items });
+const itemsOf = (items: JsonSchema) => object({ items: listOf(items) });
 const both = (...allOf: JsonSchema[]): JsonSchema => ({ allOf });
 
 const inQuery = (schema: z.ZodType, required: string[] = []) =>
@@ -144,7 +146,14 @@ export function openApiOf(kinds: ApiKind[]) {
       '/me': { get: operation('getCaller', ref('Caller')) },
       '/me/denied': { get: operation('listDenied', itemsOf({ type: 'string' })) },
       '/kinds': { get: operation('listKinds', itemsOf(ref('KindSummary'))) },
-      '/apply': { post: operation('applyAll', itemsOf(ref('WriteResult')), consent, documents) },
+      '/apply': {
+        post: operation(
+          'applyAll',
+          both(itemsOf(ref('WriteResult')), object({ pruned: listOf(ref('Deletion')) })),
+          consent,
+          both(documents, object({ source: inputSchemaOf(sourceSchema) })),
+        ),
+      },
       '/history': {
         get: operation(
           'getHistory',

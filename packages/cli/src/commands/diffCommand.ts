@@ -1,0 +1,50 @@
+import { Command } from 'commander';
+import { connectToHub } from '../hub/connectToHub';
+import { FleetOptions, readFleet, withFleetOptions } from '../input/fleetOptions';
+import { locateRefusal } from '../input/locateRefusal';
+import { formatDiff } from '../output/formatDiff';
+import { printWarnings } from '../output/printWarnings';
+
+const EXIT = { differs: 1, error: 2 };
+
+const effects = (lines: (string | undefined)[]) => lines.flatMap(line => (line ? `# ${line}` : []));
+
+async function findDifferences(options: FleetOptions): Promise<string[]> {
+  const hub = connectToHub();
+  const { documents, body } = await readFleet(options);
+  const { items, pruned = [] } = await hub
+    .applySource(body, { dryRun: true })
+    .catch((error: unknown) => {
+      throw locateRefusal(error, documents);
+    });
+  const kinds = await hub.kinds();
+  const lines = [];
+  // Of several documents for one resource, the last counts.
+  for (const results of Map.groupBy(items, each => each.resource.metadata.uid).values()) {
+    printWarnings(results.flatMap(each => each.warnings ?? []));
+    const changes = results.filter(each => each.outcome !== 'unchanged');
+    const [first, wanted] = [changes[0], changes.at(-1)?.resource];
+    const kind = kinds.find(each => each.kind === wanted?.kind);
+    if (!first || !wanted || !kind) continue;
+    const live = first.outcome === 'created' ? undefined : await hub.get(kind, wanted.metadata);
+    const diff = formatDiff(wanted, { live, wanted, fate: first.outcome });
+    if (diff) lines.push(diff, ...effects(changes.flatMap(each => each.destroys)));
+  }
+  for (const live of pruned) {
+    const fate = live.metadata.deletionMode === 'release' ? 'released' : 'deleted';
+    lines.push(formatDiff(live, { live, fate }), ...effects([live.warning, ...live.dependents]));
+  }
+  return lines.flatMap(line => line ?? []);
+}
+
+export const diffCommand = withFleetOptions(new Command('diff'))
+  .description(
+    'Shows what apply would change. It exits with 0 if nothing differs, 1 if something does, and 2 on an error',
+  )
+  .exitOverride(({ exitCode }) => process.exit(exitCode && EXIT.error))
+  .action(async (options: FleetOptions) => {
+    process.exitCode = EXIT.error;
+    const lines = await findDifferences(options);
+    if (lines.length) console.log(lines.join('\n'));
+    process.exitCode = lines.length ? EXIT.differs : 0;
+  });

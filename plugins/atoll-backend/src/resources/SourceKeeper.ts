@@ -1,0 +1,112 @@
+import {
+  atollKinds,
+  clusterKind,
+  Deletion,
+  describeResource,
+  projectNamespaceKind,
+  Resource,
+  Source,
+} from '@atoll/backstage-plugin-atoll-common';
+import { listSome } from '@atoll/backstage-plugin-atoll-node';
+import { ConflictError, NotAllowedError } from '@backstage/errors';
+import { Access, Policy } from '../access/Access';
+import { forbidWrite } from '../access/roleRules';
+import { KindRegistry } from '../kinds/KindRegistry';
+import { StoreTransaction } from '../store/StoreTransaction';
+import { deletionWarning } from './deletionWarning';
+import { IntentWriter } from './IntentWriter';
+
+/** A file that goes missing must not cost anyone their data. */
+const ONLY_RELEASED = [clusterKind.kind, projectNamespaceKind.kind];
+
+/** Other modules' kinds come last, since they may name any of Atoll's. */
+const rankOf = (resource: Resource) =>
+  [...atollKinds, resource].findIndex(({ kind }) => kind === resource.kind);
+
+/** Knows, for one apply, which resources belong to its source, and prunes those that its files have lost. */
+export class SourceKeeper {
+  static async open(registry: KindRegistry, access: Access, source: Source) {
+    const policies = await Promise.all(
+      registry
+        .all()
+        .map(async ({ kind }) => [kind.kind, await access.policy(kind, 'delete')] as const),
+    );
+    return new SourceKeeper(registry, access, source, new Map(policies));
+  }
+
+  private constructor(
+    private readonly registry: KindRegistry,
+    private readonly access: Access,
+    private readonly source: Source,
+    private readonly policies: Map<string, Policy>,
+  ) {}
+
+  /** The source's name, if this write makes the resource the source's own. */
+  claim(previous: Resource | undefined): string | undefined {
+    // Else one could have a source that others apply delete what one may not delete oneself.
+    const isAdopted = previous && this.source.adopt && this.#mayDelete(previous);
+    return !previous || isAdopted ? this.source.name : undefined;
+  }
+
+  whyLeftAlone(resource: Resource): string | undefined {
+    const { name, prune } = this.source;
+    const { source } = resource.metadata;
+    if (!prune || source === name || !this.#mayDelete(resource)) return undefined;
+    const origin = source ? `belongs to the source ${source}` : 'was not made by this source';
+    return `${describeResource(resource.kind, resource.metadata)} ${origin}, so it stays when its file goes. To change that, apply once with --adopt`;
+  }
+
+  /** @param applied What the files hold, as it is now stored. */
+  async settle(transaction: StoreTransaction, applied: Resource[]): Promise<Deletion[]> {
+    const { name, prune } = this.source;
+    const own = [];
+    for (const { kind } of this.registry.all())
+      own.push(...(await transaction.list(kind, { where: each => each.metadata.source === name })));
+    const live = own.filter(each => !each.metadata.deletionTimestamp);
+    if (!live.every(each => this.#mayDelete(each))) {
+      throw new NotAllowedError(
+        `The source ${name} holds resources that ${this.access.caller.ref} may not delete. If it is someone else's, choose another name`,
+      );
+    }
+    const kept = new Set(applied.map(each => each.metadata.uid));
+    const lost = prune ? live.filter(each => !kept.has(each.metadata.uid)) : [];
+    const uids = new Set(lost.map(each => each.metadata.uid));
+    const deletions = [];
+    for (const resource of lost.sort((a, b) => rankOf(b) - rankOf(a)))
+      deletions.push(await this.#prune(transaction, resource, uids));
+    return deletions;
+  }
+
+  async #prune(transaction: StoreTransaction, lost: Resource, allLost: Set<string>) {
+    const { registry } = this;
+    const resource = (await transaction.get(lost, lost.metadata)) ?? lost;
+    const release = ONLY_RELEASED.includes(resource.kind);
+    const dependents = await registry.dependentsOf(resource, transaction, { release });
+    const start = transaction.entries.length;
+    const writer = new IntentWriter(transaction, registry, this.access.caller.ref);
+    const deleting = await writer.startDeletion(resource, { release });
+
+    const others = transaction.entries
+      .slice(start)
+      .flatMap(entry => entry.after ?? [])
+      .filter(({ metadata }) => !allLost.has(metadata.uid) && !metadata.managedBy)
+      .filter(({ kind }) => !registry.find(kind)?.writtenByAtoll)
+      .map(({ kind, metadata }) => describeResource(kind, metadata));
+    if (others.length) {
+      throw new ConflictError(
+        `Pruning ${describeResource(resource.kind, resource.metadata)} would also change what is not being pruned: ${listSome([...new Set(others)])}. Change that first, or use "atollctl delete"`,
+      );
+    }
+    return {
+      ...deleting,
+      warning: deletionWarning(registry.require(resource.kind), deleting, dependents),
+      dependents: dependents.map(dependent => dependent.effect),
+    };
+  }
+
+  #mayDelete(previous: Resource): boolean {
+    const registration = this.registry.require(previous.kind);
+    const denial = forbidWrite(this.access.caller, registration, { previous });
+    return !(denial ?? this.policies.get(previous.kind)?.(previous));
+  }
+}
