@@ -10,7 +10,7 @@ const TESTS = [
 ];
 
 export default defineConfig(
-  globalIgnores(['**/dist/', 'dist-types/', '.atoll/', '.yarn/']),
+  globalIgnores(['**/dist/', 'dist-types/', '.atoll/', '.atoll-own/', '.yarn/']),
   js.configs.recommended,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: 'error' } },
   { files: ['**/*.{ts,tsx}'], extends: [typescript.configs.recommended] },

@@ -38,8 +38,10 @@ async function main([task = '', ...args]) {
 
   const cache = cacheDirectory();
   const env = await withLock(join(cache, 'setup.lock'), async () => {
-    const tools = await installTools(cache, task);
+    const needsLab = task !== 'start' || !args.some(each => each.startsWith('--kubeconfig'));
+    const tools = await installTools(cache, task, needsLab);
     const environment = toolEnvironment({ root: ROOT, cache, tools });
+    if (!needsLab) environment.ATOLL_LAB_MODE = 'none';
     await installDebianPackages(task, environment);
     if (task === 'test') await installPromtool(tools, environment);
     if (task === 'test' && asksForKernelStage(args)) await installGuest(cache, environment);

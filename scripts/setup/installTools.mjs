@@ -10,7 +10,7 @@ const KUBERNETES_VERSION = '1.34.3';
 const PREVIOUS_KUBERNETES_VERSION = '1.33.4';
 /** The tests also import a cluster of the oldest version that Atoll accepts by default. */
 const OLDEST_KUBERNETES_VERSION = '1.30.3';
-const hasLab = process.platform === 'linux' && process.arch === 'x64';
+const canHaveLab = process.platform === 'linux' && process.arch === 'x64';
 const PORTAL_TOOLS = [
   'nodejs=24',
   'kubernetes-helm=4.2.0',
@@ -34,8 +34,10 @@ Install one, then run this again:
  *
  * @param {string} cache
  * @param {string} task
+ * @param {boolean} needsLab
  */
-export async function installTools(cache, task) {
+export async function installTools(cache, task, needsLab) {
+  const hasLab = canHaveLab && needsLab;
   const packages = hasLab ? [...PORTAL_TOOLS, ...LAB_TOOLS] : PORTAL_TOOLS;
   const hash = createHash('sha256').update(packages.join(' ')).digest('hex').slice(0, 8);
   const prefix = join(cache, `tools-${hash}`);

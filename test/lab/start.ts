@@ -1,25 +1,81 @@
-import { join } from 'node:path';
-import { messageOf } from '@atoll/kube';
-import { Command } from 'commander';
-import { runDemo } from './control/runDemo';
+import { join, resolve } from 'node:path';
+import { contextsOf, messageOf } from '@atoll/kube';
+import { Command, Option } from 'commander';
+import { DemoOptions, runDemo } from './control/runDemo';
+import { offerImports } from './own/offerImports';
+import { planImports } from './own/planImports';
+import { buildPortal, ROOT } from './portal/buildPortal';
 import { startDemo } from './portal/startDemo';
 import { interruption } from './processes/interruption';
 
-const { reset } = new Command('npm start --')
-  .description('Runs the lab and the portal until interrupted')
-  .option('--reset', 'delete the clusters and the data of earlier runs first')
-  .parse()
-  .opts<{ reset?: boolean }>();
+interface Options {
+  reset?: boolean;
+  kubeconfig?: string;
+  context?: string[];
+  global?: string;
+  yes?: boolean;
+  dir?: string;
+}
 
+const program = new Command('npm start --')
+  .description('Runs the portal until interrupted, with the lab or with your own clusters')
+  .addOption(
+    new Option('--reset', "delete the lab's clusters and data first").conflicts([
+      'kubeconfig',
+      'dir',
+    ]),
+  )
+  .option('--kubeconfig <file>', 'start no lab, and offer to import the clusters of this file')
+  .option('--context <names>', 'only these, separated by commas', text => text.split(','))
+  .option('--global <context>', 'the one that becomes the global cluster. Default: the first')
+  .option('--yes', 'import without asking')
+  .option('--dir <folder>', 'where to keep the data. Default: .atoll, or .atoll-own')
+  .parse();
+const { reset, kubeconfig, context, global, yes, dir } = program.opts<Options>();
+if (!kubeconfig && (context ?? global ?? yes))
+  program.error('--context, --global and --yes go with --kubeconfig');
+
+// npm runs a script in the package's folder, and says where it was called.
+const asTyped = (path: string) => resolve(process.env.INIT_CWD ?? '.', path);
 const signal = interruption();
+const log = (message: string) => console.log(message);
+
+function withLab(): Pick<DemoOptions, 'dir' | 'startPortal'> {
+  const begun = Date.now();
+  const timed = (message: string) =>
+    log(`[${Math.round((Date.now() - begun) / 1000)} s] ${message}`);
+  // The lab's images are mostly waited for, so the pages are built meanwhile. A failure shows at the next try.
+  const built = buildPortal(timed, signal).catch(() => {});
+  return {
+    dir: join(ROOT, '.atoll'),
+    startPortal: options => built.then(() => startDemo({ ...options, log: timed })),
+  };
+}
+
+/** Its data is apart from the lab's, since a reset must not lose the accounts on real clusters. */
+async function withOwn(file: string): Promise<Pick<DemoOptions, 'dir' | 'startPortal' | 'mode'>> {
+  const imports = planImports(await contextsOf(file), { chosen: context, global });
+  return {
+    dir: join(ROOT, '.atoll-own'),
+    mode: 'none',
+    async startPortal(options) {
+      // With one cluster, projects have no other to use.
+      const config = { atoll: { deploymentMode: 'single-cluster' } };
+      const portal = await startDemo({ ...options, config });
+      await offerImports(portal, { kubeconfig: file, imports, yes }, options).catch(
+        async (error: unknown) => {
+          await portal.stop();
+          throw error;
+        },
+      );
+      return portal;
+    },
+  };
+}
+
 try {
-  await runDemo({
-    dir: join(import.meta.dirname, '../../.atoll'),
-    reset,
-    signal,
-    log: message => console.log(message),
-    startPortal: startDemo,
-  });
+  const setting = kubeconfig ? await withOwn(asTyped(kubeconfig)) : withLab();
+  await runDemo({ ...setting, dir: dir ? asTyped(dir) : setting.dir, reset, signal, log });
 } catch (error) {
   if (!signal.aborted) {
     console.error(messageOf(error));

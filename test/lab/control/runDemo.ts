@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { mkdir, readdir, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { DEFAULT_CLUSTERS } from '../clusters/defaultClusters';
 import { Lab } from '../Lab';
 import { labMode, LabMode } from '../labMode';
@@ -23,6 +23,8 @@ type DemoPortal = Portal & { url: string; atollctlPath: string };
 export interface DemoOptions {
   dir: string;
   reset?: boolean;
+  /** Default: the most that this machine can run. */
+  mode?: LabMode;
   log: Log;
   signal: AbortSignal;
   startPortal: (options: {
@@ -34,8 +36,8 @@ export interface DemoOptions {
 }
 
 /** Runs the lab and the portal until `signal` aborts, and then stops them. */
-export async function runDemo({ dir, reset, log, signal, startPortal }: DemoOptions) {
-  const mode = labMode();
+export async function runDemo({ dir, reset, mode: asked, log, signal, startPortal }: DemoOptions) {
+  const mode = asked ?? labMode();
   const socketPath = join(dir, SOCKET);
   const interrupted = once(signal, 'abort').then(() => log('Stopping'));
   const running: { lab?: Lab; portal?: DemoPortal } = {};
@@ -53,7 +55,7 @@ export async function runDemo({ dir, reset, log, signal, startPortal }: DemoOpti
   await removeEnv();
   cleanUp.defer(removeEnv);
 
-  const notice = NOTICES[mode];
+  const notice = !asked && NOTICES[mode];
   if (notice) log(process.env.ATOLL_LAB_MODE ? `As ATOLL_LAB_MODE asks: ${notice}` : notice);
   if (mode !== 'none') {
     const lab = await Lab.open({ dir: labDirOf(dir), mode, log, signal });
@@ -82,8 +84,11 @@ export async function runDemo({ dir, reset, log, signal, startPortal }: DemoOpti
     },
   });
   log(`Atoll is ready at ${portal.url}`);
-  if (!running.lab) log(`To import a cluster, sign in as admin at ${portal.url}/atoll/clusters`);
-  log('For atollctl, atoll-lab, kubectl and helm, run `. .atoll/env` in a shell. Ctrl-C stops.');
+  if (!running.lab) log(`Sign in as admin at ${portal.url}/atoll, which shows the next step`);
+  const tools = running.lab
+    ? 'atollctl, atoll-lab, kubectl and helm'
+    : 'atollctl, kubectl and helm';
+  log(`For ${tools}, run \`. ${relative('.', join(dir, 'env'))}\` in a shell. Ctrl-C stops.`);
   await interrupted;
 }
 

@@ -16,13 +16,22 @@ export interface StartDemoOptions {
   lab: Lab | undefined;
   log: (message: string) => void;
   signal?: AbortSignal;
+  /** Merged over the lab's. */
+  config?: object;
 }
 
 /** Starts the portal. The first start fills it; later ones leave it as its users left it. */
-export async function startDemo({ dir, lab, log, signal }: StartDemoOptions): Promise<Portal> {
+export async function startDemo({
+  dir,
+  lab,
+  log,
+  signal,
+  config,
+}: StartDemoOptions): Promise<Portal> {
   await buildPortal(log, signal);
   const portal = new Portal({
     dir: join(dir, 'portal'),
+    config,
     port: await freePort(USUAL_PORT),
     labAddress: lab?.mode === 'full' ? lab.hostAddress : undefined,
     agentImage: lab?.agentImage ?? process.env.ATOLL_AGENT_IMAGE ?? 'atoll-agent:0.2.0',
