@@ -19,6 +19,7 @@ organization:
 backend:
   baseUrl: http://localhost:7007
   listen: { host: 127.0.0.1, port: 7007 }
+  actions: { pluginSources: [atoll] }
   database:
     client: better-sqlite3
     connection: { directory: .atoll/database }

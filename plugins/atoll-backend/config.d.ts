@@ -21,6 +21,12 @@ export interface Config {
       groupRefresh?: HumanDuration | string;
     };
 
+    /**
+     * Where the app has Atoll's page, for the links of notifications and templates. Default: the
+     * `path` of `page:atoll` in `app.extensions`, or else `/atoll`.
+     */
+    mountPath?: string;
+
     /** The image built from `@atoll/agent`, with a tag or digest. */
     agentImage?: string;
 

@@ -3,11 +3,23 @@ import governance from '@atoll/backstage-plugin-atoll-backend-module-governance'
 import lifecycle from '@atoll/backstage-plugin-atoll-backend-module-lifecycle';
 import mesh from '@atoll/backstage-plugin-atoll-backend-module-mesh';
 import catalog from '@atoll/backstage-plugin-catalog-backend-module-atoll';
-import kubernetes from '@atoll/backstage-plugin-kubernetes-backend-module-atoll';
-import scaffolder from '@atoll/backstage-plugin-scaffolder-backend-module-atoll';
 import { createBackendFeatureLoader } from '@backstage/backend-plugin-api';
 
-/** Backstage skips the module of a plugin that the portal does not have. */
+function isInstalled(name: string): boolean {
+  try {
+    return Boolean(require.resolve(name));
+  } catch {
+    return false;
+  }
+}
+
+/** A module takes its plugin's library from the portal, and so is left out where that has none. */
 export const atollFeatures = createBackendFeatureLoader({
-  loader: () => [hub, governance, lifecycle, mesh, catalog, kubernetes, scaffolder],
+  *loader() {
+    yield* [hub, governance, lifecycle, mesh, catalog];
+    if (isInstalled('@backstage/plugin-kubernetes-node'))
+      yield import('@atoll/backstage-plugin-kubernetes-backend-module-atoll');
+    if (isInstalled('@backstage/plugin-scaffolder-node'))
+      yield import('@atoll/backstage-plugin-scaffolder-backend-module-atoll');
+  },
 });

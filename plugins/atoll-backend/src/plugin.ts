@@ -3,16 +3,19 @@ import {
   atollChartsExtensionPoint,
   atollKindsExtensionPoint,
   atollProvisionerExtensionPoint,
+  atollServiceRef,
   Provisioner,
   readKubectlAddress,
+  readMountPath,
 } from '@atoll/backstage-plugin-atoll-node';
 import { coreServices, createBackendPlugin } from '@backstage/backend-plugin-api';
+import { actionsRegistryServiceRef } from '@backstage/backend-plugin-api/alpha';
 import { catalogServiceRef } from '@backstage/plugin-catalog-node';
-import { notificationService } from '@backstage/plugin-notifications-node';
-import { signalsServiceRef } from '@backstage/plugin-signals-node';
+import { eventsServiceRef } from '@backstage/plugin-events-node';
 import { AccessResolver } from './access/AccessResolver';
 import { GroupTree } from './access/GroupTree';
 import { registerPermissions } from './access/registerPermissions';
+import { registerActions } from './actions/registerActions';
 import { clusterRoutes } from './api/clusterRoutes';
 import { createRouter } from './api/createRouter';
 import { signalChanges } from './api/signalChanges';
@@ -23,6 +26,7 @@ import { KubeGateway } from './clusters/kubectl/KubeGateway';
 import { ConnectorRecords } from './clusters/registration/ConnectorRecords';
 import { addTunnelRoutes } from './clusters/tunnels/addTunnelRoutes';
 import { Tunnels } from './clusters/tunnels/Tunnels';
+import { webSocketRoutes } from './clusters/webSockets/webSocketRoutes';
 import { CredentialStore } from './credentials/CredentialStore';
 import { Keyring } from './credentials/Keyring';
 import { SecretStore } from './credentials/SecretStore';
@@ -33,6 +37,7 @@ import { ChartCatalog } from './extensions/catalog/ChartCatalog';
 import { ExtensionDefinitions } from './extensions/catalog/ExtensionDefinitions';
 import { Helm } from './extensions/Helm';
 import { auditTo } from './history/auditTo';
+import { addInventoryKind } from './inventory/addInventoryKind';
 import { KindRegistry } from './kinds/KindRegistry';
 import { HubMetrics } from './metrics/HubMetrics';
 import { serveMetrics } from './metrics/serveMetrics';
@@ -65,21 +70,22 @@ export const atollPlugin = createBackendPlugin({
 
     env.registerInit({
       deps: {
+        actions: actionsRegistryServiceRef,
+        atoll: atollServiceRef,
         auditor: coreServices.auditor,
         auth: coreServices.auth,
         catalog: catalogServiceRef,
         config: coreServices.rootConfig,
         database: coreServices.database,
         discovery: coreServices.discovery,
+        events: eventsServiceRef,
         httpAuth: coreServices.httpAuth,
         httpRouter: coreServices.httpRouter,
         lifecycle: coreServices.rootLifecycle,
         logger: coreServices.logger,
-        notifications: notificationService,
         permissions: coreServices.permissions,
         permissionsRegistry: coreServices.permissionsRegistry,
         scheduler: coreServices.scheduler,
-        signals: signalsServiceRef,
         userInfo: coreServices.userInfo,
       },
       async init({ config: rootConfig, database, httpRouter, lifecycle, logger, ...services }) {
@@ -90,6 +96,7 @@ export const atollPlugin = createBackendPlugin({
           historyRetentionMs,
           ...settings
         } = readHubConfig(rootConfig);
+        const mounted = readMountPath(rootConfig);
         const helm = await Helm.check(settings.helmBinary);
         const store = await Store.open(database);
         const keyring = new Keyring(settings.encryptionKeys);
@@ -117,12 +124,14 @@ export const atollPlugin = createBackendPlugin({
         registry.addTask(deliverTask(store, records, secrets));
         addClusterKinds({ ...onboarding, records, secrets, holds, provisioner });
         addRecoveryKind({ store, registry, holds, orders });
+        addInventoryKind(registry, credentials);
         addExtensionKinds(registry, {
           helm,
           secrets,
           catalog: await ChartCatalog.open(definitions, helm, store),
         });
         registerPermissions(store, registry, services.permissionsRegistry);
+        registerActions(services.actions, services);
 
         const stop = new AbortController();
         const stopping = stop.signal;
@@ -137,7 +146,8 @@ export const atollPlugin = createBackendPlugin({
           { store, groups, access, connections, logger, isEnabled },
           stopping,
         );
-        addUpgradeRoute(gateway, httpRouter, stopping);
+        const addRoute = webSocketRoutes(httpRouter, stopping);
+        addUpgradeRoute(gateway, addRoute, stopping);
         httpRouter.use(
           createRouter(
             {
@@ -159,8 +169,8 @@ export const atollPlugin = createBackendPlugin({
         );
         // The router asks for a sign-in itself.
         httpRouter.addAuthPolicy({ path: API_PREFIX, allow: 'unauthenticated' });
-        addTunnelRoutes({ ...onboarding, tunnels }, { httpRouter, auth, logger });
-        signalChanges(store, services.signals, stopping);
+        addTunnelRoutes({ ...onboarding, tunnels }, { addRoute, auth, logger });
+        signalChanges(store, services.events, stopping);
         if (settings.metricsListener)
           await serveMetrics(metrics, settings.metricsListener, stopping);
         await scheduleChores(
@@ -169,7 +179,7 @@ export const atollPlugin = createBackendPlugin({
           stopping,
         );
 
-        const send = noticeSender(services.notifications, platformRoles.admins);
+        const send = noticeSender(services, { admins: platformRoles.admins, mounted });
         const running = Promise.all([
           store.follow(stopping),
           groups.follow(stopping, logger),

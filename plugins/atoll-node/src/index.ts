@@ -27,6 +27,7 @@ export { IMPORTABLE_ANNOTATION, isReleasedBy } from './clusters/isReleasedBy';
 export { readNamespace, readyClient } from './clusters/readyClient';
 export { readAgentImage } from './config/readAgentImage';
 export { readDurationMs } from './config/readDurationMs';
+export { readMountPath } from './config/readMountPath';
 export { readPlatformNamespaces } from './config/readPlatformNamespaces';
 export type {
   Write,

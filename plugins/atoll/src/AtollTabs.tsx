@@ -1,4 +1,3 @@
-import { ReactRouterV6PageRouter } from '@backstage/frontend-adapter-react-router-v6';
 import { Container, PluginHeader } from '@backstage/ui';
 import { RiBubbleChartLine } from '@remixicon/react';
 import { useQueries } from '@tanstack/react-query';
@@ -96,9 +95,7 @@ function Tabs() {
 
 /** Atoll's page, for both frontend systems. It draws its own tabs, since they depend on the caller's roles. */
 export const AtollTabs = () => (
-  <ReactRouterV6PageRouter>
-    <LiveData>
-      <Tabs />
-    </LiveData>
-  </ReactRouterV6PageRouter>
+  <LiveData>
+    <Tabs />
+  </LiveData>
 );

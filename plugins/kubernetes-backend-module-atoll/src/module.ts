@@ -13,6 +13,7 @@ export const kubernetesModuleAtoll = createBackendModule({
         atoll: atollServiceRef,
         auth: coreServices.auth,
         discovery: coreServices.discovery,
+        logger: coreServices.logger,
         suppliers: kubernetesClusterSupplierExtensionPoint,
       },
       async init({ suppliers, ...services }) {

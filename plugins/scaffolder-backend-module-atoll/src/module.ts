@@ -1,5 +1,9 @@
-import { atollServiceRef } from '@atoll/backstage-plugin-atoll-node';
-import { createBackendFeatureLoader, createBackendModule } from '@backstage/backend-plugin-api';
+import { atollServiceRef, readMountPath } from '@atoll/backstage-plugin-atoll-node';
+import {
+  coreServices,
+  createBackendFeatureLoader,
+  createBackendModule,
+} from '@backstage/backend-plugin-api';
 import { catalogProcessingExtensionPoint } from '@backstage/plugin-catalog-node';
 import { scaffolderActionsExtensionPoint } from '@backstage/plugin-scaffolder-node';
 import { createAccessRequestAction } from './actions/createAccessRequestAction';
@@ -15,12 +19,16 @@ export const scaffolderModuleAtoll = createBackendModule({
   moduleId: 'atoll',
   register(env) {
     env.registerInit({
-      deps: { atoll: atollServiceRef, scaffolder: scaffolderActionsExtensionPoint },
-      async init({ atoll, scaffolder }) {
+      deps: {
+        atoll: atollServiceRef,
+        config: coreServices.rootConfig,
+        scaffolder: scaffolderActionsExtensionPoint,
+      },
+      async init({ atoll, config, scaffolder }) {
         scaffolder.addActions(
           createProjectAction(atoll),
-          createNamespaceAction(atoll),
-          createImportNamespaceAction(atoll),
+          createNamespaceAction(atoll, readMountPath(config)),
+          createImportNamespaceAction(atoll, readMountPath(config)),
           createExportRequestAction(atoll),
           createAccessRequestAction(atoll),
         );
@@ -35,9 +43,9 @@ export const catalogModuleAtollTemplates = createBackendModule({
   moduleId: 'atoll-templates',
   register(env) {
     env.registerInit({
-      deps: { catalog: catalogProcessingExtensionPoint },
-      async init({ catalog }) {
-        catalog.addEntityProvider(templateProvider);
+      deps: { catalog: catalogProcessingExtensionPoint, config: coreServices.rootConfig },
+      async init({ catalog, config }) {
+        catalog.addEntityProvider(templateProvider(readMountPath(config)));
       },
     });
   },

@@ -11,19 +11,23 @@ const FOLDER = resolvePackagePath(
   'templates',
 );
 
-async function readTemplate(file: string) {
-  const entity = parse(await readFile(join(FOLDER, file), 'utf8')) as Entity;
+type Template = Entity & { spec: { output?: { links?: { url?: string }[] } } };
+
+async function readTemplate(file: string, mounted: (link: string) => string) {
+  const entity = parse(await readFile(join(FOLDER, file), 'utf8')) as Template;
   entity.metadata.annotations = {
     [ANNOTATION_LOCATION]: LOCATION,
     [ANNOTATION_ORIGIN_LOCATION]: LOCATION,
   };
+  for (const link of entity.spec.output?.links ?? []) if (link.url) link.url = mounted(link.url);
   return { entity, locationKey: LOCATION };
 }
 
-export const templateProvider: EntityProvider = {
+export const templateProvider = (mounted: (link: string) => string): EntityProvider => ({
   getProviderName: () => 'atoll-templates',
   async connect(connection) {
-    const entities = await Promise.all((await readdir(FOLDER)).map(readTemplate));
+    const files = await readdir(FOLDER);
+    const entities = await Promise.all(files.map(file => readTemplate(file, mounted)));
     await connection.applyMutation({ type: 'full', entities });
   },
-};
+});

@@ -1,3 +1,4 @@
+import { json } from 'node:stream/consumers';
 import atollPlugin from '@atoll/backstage-plugin-atoll-backend';
 import governance from '@atoll/backstage-plugin-atoll-backend-module-governance';
 import lifecycle from '@atoll/backstage-plugin-atoll-backend-module-lifecycle';
@@ -5,10 +6,13 @@ import mesh from '@atoll/backstage-plugin-atoll-backend-module-mesh';
 import { AtollClient } from '@atoll/backstage-plugin-atoll-common';
 import { createBackend } from '@backstage/backend-defaults';
 import { rootHttpRouterServiceFactory } from '@backstage/backend-defaults/rootHttpRouter';
-import { coreServices, createServiceFactory } from '@backstage/backend-plugin-api';
+import {
+  coreServices,
+  createBackendPlugin,
+  createServiceFactory,
+} from '@backstage/backend-plugin-api';
 import { mockCredentials, mockServices } from '@backstage/backend-test-utils';
 import { catalogServiceRef } from '@backstage/plugin-catalog-node';
-import { notificationService } from '@backstage/plugin-notifications-node';
 import { freePort, runAtollctl } from '../../lab';
 
 export const ENCRYPTION_KEY = 'a key that only these tests ever use';
@@ -56,13 +60,18 @@ export class TestHub {
   async start() {
     this.port ??= await freePort();
     this.url = `http://127.0.0.1:${this.port}`;
-    const notifications = createServiceFactory({
-      service: notificationService,
-      deps: {},
-      factory: () => ({
-        send: async ({ recipients, payload }) =>
-          void this.notifications.push({ to: recipients.entityRef, ...payload }),
-      }),
+    const notifications = createBackendPlugin({
+      pluginId: 'notifications',
+      register: env =>
+        env.registerInit({
+          deps: { httpRouter: coreServices.httpRouter },
+          init: async ({ httpRouter }) =>
+            httpRouter.use(async (request, response) => {
+              const { recipients, payload } = await json(request);
+              this.notifications.push({ to: recipients.entityRef, ...payload });
+              response.json([]);
+            }),
+        }),
     });
     const entities = async () => this.entities ?? Promise.reject(new Error('The catalog is down'));
     const catalog = createServiceFactory({

@@ -63,7 +63,7 @@ const logoutCommand = new Command('logout')
     const login = readLogin();
     forgetLogin();
     if (login?.refreshToken) {
-      await revoke(login.url, login.refreshToken).catch((error: unknown) => {
+      await revoke(login, login.refreshToken).catch((error: unknown) => {
         console.error(`warning: the portal was not told: ${messageOf(error)}`);
       });
     }

@@ -25,7 +25,7 @@ export async function savedToken(url: string): Promise<string> {
   if (login.expiresAt - RENEW_BEFORE_MS > Date.now()) return login.accessToken;
   if (!login.refreshToken)
     throw new AtollApiError(401, 'Your sign-in has expired. Run atollctl login');
-  const renewed = await refresh(url, login.refreshToken).catch((error: unknown) => {
+  const renewed = await refresh(login, login.refreshToken).catch((error: unknown) => {
     const advice =
       error instanceof AtollApiError && error.status < 500 ? 'Run atollctl login' : 'Try again';
     throw new Error(`Your sign-in cannot be renewed: ${messageOf(error)}. ${advice}`);

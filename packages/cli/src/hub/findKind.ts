@@ -13,6 +13,7 @@ const SHORT_NAMES = new Map(
     exportrequests: ['request', 'requests'],
     accessrequests: ['access'],
     budgetrequests: ['budget'],
+    clusterinventories: ['inventory', 'inventories'],
     clustersets: ['set', 'sets'],
   }),
 );

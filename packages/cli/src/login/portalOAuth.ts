@@ -15,10 +15,17 @@ const tokensSchema = z.object({
   refresh_token: z.string().optional(),
   expires_in: z.number(),
 });
+const clientSchema = z.object({ client_id: z.string(), client_secret: z.string().optional() });
 const random = () => randomBytes(32).toString('base64url');
 
-async function post(url: string, path: string, fields: Record<string, string>): Promise<Response> {
-  const body = new URLSearchParams({ client_id: CLIENT_ID, ...fields });
+type Portal = Pick<Login, 'url' | 'client'>;
+
+async function post(
+  { url, client }: Portal,
+  path: string,
+  fields: Record<string, string>,
+): Promise<Response> {
+  const body = new URLSearchParams({ client_id: CLIENT_ID, ...client, ...fields });
   const response = await reach(`${url}/api/auth/v1/${path}`, { method: 'POST', body });
   if (response.ok) return response;
   const refusal = (await response.json().catch(() => ({}))) as { error_description?: string };
@@ -28,20 +35,38 @@ async function post(url: string, path: string, fields: Record<string, string>): 
   );
 }
 
-async function requestTokens(url: string, fields: Record<string, string>): Promise<Login> {
-  const tokens = tokensSchema.parse(await (await post(url, 'token', fields)).json());
+async function requestTokens(portal: Portal, fields: Record<string, string>): Promise<Login> {
+  const tokens = tokensSchema.parse(await (await post(portal, 'token', fields)).json());
   return {
-    url,
+    url: portal.url,
+    client: portal.client,
     accessToken: tokens.access_token,
     refreshToken: tokens.refresh_token,
     expiresAt: Date.now() + tokens.expires_in * 1000,
   };
 }
 
+/** Before Backstage 1.57, a portal lists no clients, and each registers itself. */
+async function register(url: string): Promise<Login['client']> {
+  const response = await reach(`${url}/api/auth/v1/register`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify({ client_name: CLIENT_ID, redirect_uris: [REDIRECT.href] }),
+  });
+  return clientSchema.safeParse(await response.json().catch(() => undefined)).data;
+}
+
+async function consentPage(url: string, query: Record<string, string>) {
+  const address = `${url}/api/auth/v1/authorize?${new URLSearchParams(query)}`;
+  const answer = await reach(address, { redirect: 'manual' });
+  const page = URL.parse(answer.headers.get('location') ?? '');
+  return page?.protocol.startsWith('http') && page.origin !== REDIRECT.origin ? page : undefined;
+}
+
 /** Starts an authorization with PKCE. The person opens `page`, and comes back to `REDIRECT`. */
 export async function startAuthorization(url: string) {
   const [verifier, state] = [random(), random()];
-  const query = new URLSearchParams({
+  const query = {
     client_id: CLIENT_ID,
     redirect_uri: REDIRECT.href,
     response_type: 'code',
@@ -49,12 +74,15 @@ export async function startAuthorization(url: string) {
     state,
     code_challenge: createHash('sha256').update(verifier).digest('base64url'),
     code_challenge_method: 'S256',
-  });
-  const answer = await reach(`${url}/api/auth/v1/authorize?${query}`, { redirect: 'manual' });
-  const page = URL.parse(answer.headers.get('location') ?? '');
-  if (!page?.protocol.startsWith('http') || page.origin === REDIRECT.origin) {
+  };
+  const asListed = await consentPage(url, query);
+  const client = asListed ? undefined : await register(url);
+  const page = client
+    ? await consentPage(url, { ...query, client_id: client.client_id })
+    : asListed;
+  if (!page) {
     throw new Error(
-      `${url} does not let atollctl sign in. Check that it is the portal's backend, and that auth.staticClients there lists ${CLIENT_ID} with the redirect URI ${REDIRECT.href}`,
+      `${url} does not let atollctl sign in. Check that it is the portal's backend, and that auth.staticClients there lists ${CLIENT_ID} with the redirect URI ${REDIRECT.href}. Before Backstage 1.57, enable auth.experimentalDynamicClientRegistration instead`,
     );
   }
   return {
@@ -66,17 +94,20 @@ export async function startAuthorization(url: string) {
         throw new Error(
           `The sign-in was refused: ${redirected.get('error_description') ?? redirected.get('error')}`,
         );
-      return requestTokens(url, {
-        grant_type: 'authorization_code',
-        code,
-        code_verifier: verifier,
-        redirect_uri: REDIRECT.href,
-      });
+      return requestTokens(
+        { url, client },
+        {
+          grant_type: 'authorization_code',
+          code,
+          code_verifier: verifier,
+          redirect_uri: REDIRECT.href,
+        },
+      );
     },
   };
 }
 
-export const refresh = (url: string, token: string) =>
-  requestTokens(url, { grant_type: 'refresh_token', refresh_token: token });
+export const refresh = (portal: Portal, token: string) =>
+  requestTokens(portal, { grant_type: 'refresh_token', refresh_token: token });
 
-export const revoke = (url: string, token: string) => post(url, 'revoke', { token });
+export const revoke = (portal: Portal, token: string) => post(portal, 'revoke', { token });

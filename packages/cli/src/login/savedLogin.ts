@@ -6,6 +6,8 @@ import { z } from 'zod';
 
 const loginSchema = z.object({
   url: z.string(),
+  /** Set where the portal has registered atollctl for this sign-in. */
+  client: z.object({ client_id: z.string(), client_secret: z.string().optional() }).optional(),
   accessToken: z.string(),
   refreshToken: z.string().optional(),
   /** In milliseconds since 1970. */

@@ -82,7 +82,7 @@ export interface Notice {
   to: string[];
   title: string;
   description: string;
-  /** A path in the portal. */
+  /** A path in the portal. One under `/atoll/` follows Atoll's page to where the app has it. */
   link: string;
   severity?: 'high' | 'normal';
 }

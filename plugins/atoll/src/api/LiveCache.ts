@@ -1,7 +1,7 @@
 import { AtollApiError, AtollClient, CHANGES_CHANNEL } from '@atoll/backstage-plugin-atoll-common';
-import { SignalApi } from '@backstage/plugin-signals-react';
 import { Query, QueryClient } from '@tanstack/react-query';
 import { ChangeSignals } from './ChangeSignals';
+import { SignalApi } from './signalApiRef';
 
 const WAIT_SECONDS = 25;
 const RETRY_MS = 2_000;

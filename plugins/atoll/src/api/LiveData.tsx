@@ -1,9 +1,9 @@
 import { useApi, useApiHolder } from '@backstage/core-plugin-api';
-import { signalApiRef } from '@backstage/plugin-signals-react';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { ReactNode, useEffect } from 'react';
 import { atollApiRef } from './atollApiRef';
 import { LiveCache } from './LiveCache';
+import { signalApiRef } from './signalApiRef';
 
 /** Keeps the queries below it current. */
 export function LiveData({ children }: { children: ReactNode }) {

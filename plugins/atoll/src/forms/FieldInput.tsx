@@ -1,4 +1,4 @@
-import { Select, Switch, TextAreaField, TextField } from '@backstage/ui';
+import { Select, Switch, TextField } from '@backstage/ui';
 import upperFirst from 'lodash/upperFirst';
 import { useId } from 'react';
 import { stringify } from 'yaml';
@@ -6,6 +6,7 @@ import { Note } from '../layout/boxes';
 import { Status } from '../layout/Status';
 import { Field, TypedYaml } from './Field';
 import { MemberInput } from './MemberInput';
+import { TextArea } from './TextArea';
 
 const SEARCH_FROM = 10;
 const NONE = ' ';
@@ -91,7 +92,7 @@ export function FieldInput({ field, value, problem, autoFocus, onChange }: Field
       case 'yaml': {
         const saved = value === undefined ? '' : stringify(value).replace(/^\{\}\n$/, '');
         return (
-          <TextAreaField
+          <TextArea
             {...shared}
             rows={type === 'pairs' ? 2 : 4}
             value={value instanceof TypedYaml ? value.text : saved}
@@ -105,11 +106,7 @@ export function FieldInput({ field, value, problem, autoFocus, onChange }: Field
         );
       case 'long':
         return (
-          <TextAreaField
-            {...shared}
-            value={text}
-            onChange={typed => onChange(typed || undefined)}
-          />
+          <TextArea {...shared} value={text} onChange={typed => onChange(typed || undefined)} />
         );
       default: {
         // What is no number is sent as typed, and the hub says so.

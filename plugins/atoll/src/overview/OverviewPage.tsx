@@ -27,6 +27,7 @@ import { shortRef } from '../resources/formatting';
 import { ReadyState } from '../resources/ReadyState';
 import { ResourceLink } from '../resources/ResourceLink';
 import { AttentionPanel } from './AttentionPanel';
+import { FirstSteps } from './FirstSteps';
 import { RecoveryPanel } from './RecoveryPanel';
 import { Totals } from './Totals';
 
@@ -47,6 +48,7 @@ export function OverviewPage() {
       {({ platformRole, projects }) => (
         <>
           {platformRole && <RecoveryPanel />}
+          {platformRole && <FirstSteps />}
           {(platformRole ?? projects.length) ? (
             <Totals />
           ) : (

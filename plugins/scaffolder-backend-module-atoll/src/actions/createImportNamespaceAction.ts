@@ -11,7 +11,10 @@ import { nameOf, submitResource } from './submitResource';
 const id = 'atoll:namespace:import';
 const example = { project: 'shop', name: 'legacy', mode: 'observe', quota: { pods: 20 } };
 
-export const createImportNamespaceAction = (atoll: AtollService) =>
+export const createImportNamespaceAction = (
+  atoll: AtollService,
+  mounted: (link: string) => string,
+) =>
   createTemplateAction({
     id,
     description:
@@ -64,6 +67,9 @@ export const createImportNamespaceAction = (atoll: AtollService) =>
       const names = ctx.input.clusters?.length ? ctx.input.clusters.map(nameOf) : await whereItIs();
       const clusters = names.map(cluster => ({ name: cluster, quota, import: true }));
       const namespace = { metadata: { name, project }, spec: { mode, clusters } };
-      ctx.output('message', await submitResource(hub, projectNamespaceKind, namespace, ctx));
+      ctx.output(
+        'message',
+        await submitResource(hub, projectNamespaceKind, namespace, ctx, mounted),
+      );
     },
   });

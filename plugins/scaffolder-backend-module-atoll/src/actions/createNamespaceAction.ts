@@ -7,7 +7,7 @@ import { nameOf, submitResource } from './submitResource';
 const id = 'atoll:namespace:create';
 const example = { project: 'shop', name: 'shop-web', quota: { pods: 20 } };
 
-export const createNamespaceAction = (atoll: AtollService) =>
+export const createNamespaceAction = (atoll: AtollService, mounted: (link: string) => string) =>
   createTemplateAction({
     id,
     description: "Creates a namespace in a project, with its quota and the members' role bindings.",
@@ -46,6 +46,9 @@ export const createNamespaceAction = (atoll: AtollService) =>
         metadata: { name, project },
         spec: { description, labels, annotations, clusters },
       };
-      ctx.output('message', await submitResource(hub, projectNamespaceKind, namespace, ctx));
+      ctx.output(
+        'message',
+        await submitResource(hub, projectNamespaceKind, namespace, ctx, mounted),
+      );
     },
   });

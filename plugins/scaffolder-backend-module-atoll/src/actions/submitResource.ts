@@ -17,11 +17,11 @@ const WAIT_MS = 20_000;
 export const nameOf = (nameOrRef: string) => nameOrRef.slice(nameOrRef.lastIndexOf('/') + 1);
 
 /** Whoever runs a template has never seen the document's fields. */
-function inFormWords(error: unknown): never {
+function inFormWords(error: unknown, mounted: (link: string) => string): never {
   if (!(error instanceof AtollApiError) || !error.problems.length) throw error;
   const request = budgetRequestFor(error.problems);
   const offer = request
-    ? `Ask for the budget at /atoll/${budgetFormPath(request.metadata.project, request.spec.clusters)}`
+    ? `Ask for the budget at ${mounted(`/atoll/${budgetFormPath(request.metadata.project, request.spec.clusters)}`)}`
     : [];
   throw new Error([error.problems.map(describeProblem), offer].flat().join('. '));
 }
@@ -32,10 +32,11 @@ export async function submitResource(
   kind: KindSummary,
   body: unknown,
   { isDryRun, logger }: { isDryRun?: boolean; logger: LoggerService },
+  mounted = (link: string) => link,
 ): Promise<string> {
   const { resource, warnings = [] } = await hub
     .create(kind, body, { dryRun: isDryRun })
-    .catch(inFormWords);
+    .catch((error: unknown) => inFormWords(error, mounted));
   const settled = isDryRun ? undefined : await waitUntilSettled(hub, kind, resource, WAIT_MS);
   const state = settled ? (readyCondition(settled)?.message ?? '') : 'Accepted in a dry run';
   const summary = `${resource.metadata.name}: ${state}`;
