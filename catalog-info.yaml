@@ -4,6 +4,7 @@ metadata:
   name: atoll
   title: Atoll
   description: A hub-and-spoke Kubernetes platform and cluster mesh for Backstage
+  annotations: { backstage.io/techdocs-ref: 'dir:.' }
   tags: [backstage, kubernetes, typescript]
 spec:
   type: service

@@ -9,6 +9,8 @@ export interface Workspace {
   name: string;
   version: string;
   private?: boolean;
+  types?: string;
+  exports?: Record<string, string>;
   scripts?: { build?: string };
   dependencies?: Dependencies;
   peerDependencies?: Dependencies;

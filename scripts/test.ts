@@ -5,6 +5,8 @@ import { labMode } from '../test/lab/labMode';
 import { prepare } from '../test/lab/prepare';
 import { checkBackstageCopies } from './checks/checkBackstageCopies';
 import { checkImports } from './checks/checkImports';
+import { checkLinks } from './checks/checkLinks';
+import { checkGenerated } from './generated/generatedFiles';
 import { runTool } from './runTool';
 
 const charts = (await Array.fromAsync(glob('packages/charts/*/Chart.yaml'))).map(dirname);
@@ -22,6 +24,8 @@ const STAGES: Record<string, () => Promise<void>> = {
   imports: () => checkImports(process.cwd()),
   unused: () => runTool('knip', '--no-progress'),
   copies: () => checkBackstageCopies('yarn.lock'),
+  generated: () => checkGenerated(process.cwd()),
+  links: checkLinks,
   charts: () => runTool('helm', 'lint', '--strict', ...charts),
   unit: vitest('unit'),
   integration: vitest('integration'),

@@ -1,5 +1,8 @@
 import { cp, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import merge from 'lodash/merge';
+import omit from 'lodash/omit';
+import { parse } from 'yaml';
 import { ROOT } from '../lab';
 
 const BACKEND = `const backend = require('@backstage/backend-defaults').createBackend();
@@ -56,11 +59,12 @@ const readJson = async path => JSON.parse(await readFile(join(ROOT, path), 'utf8
  * A Backstage that has the catalog and a guest sign-in, and nothing of Atoll but the `snippets` of
  * code. One bundle holds an app of each frontend system, since a build takes a minute.
  */
-export async function writePortal(dir, port, snippets) {
+export async function writePortal(dir, port, { snippets, mountPath, versions }) {
   const root = await readJson('package.json');
   const ranges = { ...root.devDependencies, '@backstage/app-defaults': '1.7.12' };
   for (const folder of ['packages/app', 'packages/backend', 'test'])
     Object.assign(ranges, (await readJson(`${folder}/package.json`)).dependencies);
+  Object.assign(ranges, (await readJson('plugins/atoll/package.json')).devDependencies, versions);
   const depending = (source, ...more) => {
     const names = [...source.matchAll(/['"](@backstage\/[\w-]+)/g)].map(match => match[1]);
     return Object.fromEntries([...names, ...more].map(name => [name, ranges[name]]));
@@ -73,7 +77,9 @@ export async function writePortal(dir, port, snippets) {
       private: true,
       packageManager: root.packageManager,
       workspaces: ['packages/*'],
-      resolutions: root.resolutions,
+      resolutions: versions
+        ? { ...versions, 'better-sqlite3': ranges['better-sqlite3'] }
+        : root.resolutions,
       devDependencies: depending('', '@backstage/cli'),
     },
     'tsconfig.json': { compilerOptions: { jsx: 'react-jsx' } },
@@ -89,6 +95,7 @@ export async function writePortal(dir, port, snippets) {
       backstage: { role: 'frontend' },
       dependencies: depending(
         index + NEW_APP + OLD_APP + snippets.app,
+        '@backstage/plugin-scaffolder-react',
         'react',
         'react-dom',
         'react-router-dom',
@@ -100,11 +107,22 @@ export async function writePortal(dir, port, snippets) {
     'packages/app/src/new.tsx': [RENDER, NEW_APP, snippets.app, 'render(app.createRoot());'].join(
       '\n',
     ),
-    'packages/app/src/old.tsx': [RENDER, OLD_APP, snippets.legacy, OLD_ROOT].join('\n'),
+    'packages/app/src/old.tsx': [
+      RENDER,
+      OLD_APP,
+      snippets.legacy.replace('path="/atoll" element', `path="${mountPath}" element`),
+      OLD_ROOT,
+    ].join('\n'),
     'entities.yaml': ENTITIES.join('\n---\n'),
-    'app-config.yaml': snippets.yaml,
+    'app-config.yaml': versions
+      ? merge(omit(parse(snippets.yaml), 'auth.staticClients'), parse(snippets.older))
+      : snippets.yaml,
     'app-config.local.yaml': {
-      app: { title: 'Portal', baseUrl },
+      app: {
+        title: 'Portal',
+        baseUrl,
+        extensions: [{ 'page:atoll': { config: { path: mountPath } } }],
+      },
       backend: {
         baseUrl,
         listen: { host: '127.0.0.1', port },

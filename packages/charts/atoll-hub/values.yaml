@@ -8,7 +8,7 @@ agentImage: atoll-agent:0.2.0
 # Where browsers, atollctl and registered clusters reach the portal.
 baseUrl: http://localhost:7007
 
-# All answer requests. One reconciles, and another takes over if it fails.
+# All answer requests. They share the work, and take over the share of one that fails.
 replicas: 1
 
 # With single-cluster, projects may use the global cluster.

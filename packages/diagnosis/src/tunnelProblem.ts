@@ -4,7 +4,7 @@ const CAUSES: Record<string, (port: number) => string> = {
   Connecting: () => 'it is still connecting',
   NoGateway: () => 'no gateway of it has come up',
   BothBehindNat: port =>
-    `both gateways are behind NAT or a firewall. Let UDP ${port} through from one public address to its gateway, or add a member that both can reach`,
+    `both gateways are behind NAT or a firewall, unless the far one is off. Let UDP ${port} through from one public address to its gateway, or add a member that both can reach`,
 };
 const noAnswer = (port: number) =>
   `its gateways do not answer. They must be running, and UDP ${port} open between the gateways`;

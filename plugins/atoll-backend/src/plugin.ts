@@ -24,8 +24,8 @@ import { ClusterConnections } from './clusters/ClusterConnections';
 import { addUpgradeRoute } from './clusters/kubectl/addUpgradeRoute';
 import { KubeGateway } from './clusters/kubectl/KubeGateway';
 import { ConnectorRecords } from './clusters/registration/ConnectorRecords';
-import { addTunnelRoutes } from './clusters/tunnels/addTunnelRoutes';
-import { Tunnels } from './clusters/tunnels/Tunnels';
+import { addConnectorRoutes } from './clusters/connectors/addConnectorRoutes';
+import { ConnectorTunnels } from './clusters/connectors/ConnectorTunnels';
 import { webSocketRoutes } from './clusters/webSockets/webSocketRoutes';
 import { CredentialStore } from './credentials/CredentialStore';
 import { Keyring } from './credentials/Keyring';
@@ -111,7 +111,7 @@ export const atollPlugin = createBackendPlugin({
         await hideStoredSecrets(store, secrets);
 
         const connectors = new ConnectorRecords(store);
-        const tunnels = new Tunnels(connectors, auth);
+        const tunnels = new ConnectorTunnels(connectors, auth);
         const orders = new OrderStore(store, keyring);
         const records = new DeliveryRecords(store.db);
         const holds = await WriteHolds.open(store, registry);
@@ -169,7 +169,7 @@ export const atollPlugin = createBackendPlugin({
         );
         // The router asks for a sign-in itself.
         httpRouter.addAuthPolicy({ path: API_PREFIX, allow: 'unauthenticated' });
-        addTunnelRoutes({ ...onboarding, tunnels }, { addRoute, auth, logger });
+        addConnectorRoutes({ ...onboarding, tunnels }, { addRoute, auth, logger });
         signalChanges(store, services.events, stopping);
         if (settings.metricsListener)
           await serveMetrics(metrics, settings.metricsListener, stopping);

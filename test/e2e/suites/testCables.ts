@@ -85,6 +85,24 @@ export function testCables(shared) {
       expect(await demo.atollctl('admin', ['diagnose'])).toMatch(/^(?![^]*failed)[^]*ipsec/);
     });
 
+    test('50 MB get through a path that silently drops what is over 1,400 bytes', async () => {
+      const everywhere = script =>
+        Promise.all(
+          [east, west].flatMap(cluster =>
+            mesh.gatewaysOf(cluster).map(node => cluster.exec(node, ['nft', script])),
+          ),
+        );
+      const mtu = async () => (await mesh.tunnels(east)).connections[0].mtu;
+      await everywhere(
+        'table ip narrow { chain in { type filter hook prerouting priority -450; udp dport 4500 ip length > 1400 drop; }; }',
+      );
+      onTestFinished(() => everywhere('delete table ip narrow'));
+      await expect.poll(mtu).toBe(1280);
+      expect(await worker.sh(`socat -T10 -u TCP:${NAME}:${PORTS.bulk} - | wc -c`)).toBe(
+        `${BULK_BYTES}`,
+      );
+    });
+
     test('nothing is in clear during a rekey, or while gateways make new keys', async () => {
       const active = await mesh.active(east);
       const spis = async () =>

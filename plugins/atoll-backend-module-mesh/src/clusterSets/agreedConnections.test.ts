@@ -19,3 +19,11 @@ test('a tunnel is down when its other end says so, and no other tunnel is', () =
     'BothBehindNat',
   ]);
 });
+
+test('a dead member is down also where both have public addresses', () => {
+  const [west, east] = [
+    report('west', { east: 'Connected' }),
+    report('east', { west: 'BothBehindNat' }),
+  ];
+  expect(agreedConnections(west, [east])).toEqual([{ cluster: 'east', state: 'Down' }]);
+});

@@ -4,8 +4,8 @@ import { NotFoundError } from '@backstage/errors';
 import { CredentialStore } from '../credentials/CredentialStore';
 import { ResourceChange } from '../store/ResourceCache';
 import { Store } from '../store/Store';
-import { LoopbackPort } from './tunnels/LoopbackPort';
-import { THROUGH_TUNNEL, Tunnels } from './tunnels/Tunnels';
+import { LoopbackPort } from './connectors/LoopbackPort';
+import { THROUGH_TUNNEL, ConnectorTunnels } from './connectors/ConnectorTunnels';
 
 interface Open {
   stored: KubeConnection;
@@ -23,7 +23,7 @@ export class ClusterConnections {
 
   constructor(
     private readonly credentials: CredentialStore,
-    private readonly tunnels: Tunnels,
+    private readonly tunnels: ConnectorTunnels,
   ) {}
 
   async client(cluster: string): Promise<KubeClient> {

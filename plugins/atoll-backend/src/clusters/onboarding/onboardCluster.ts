@@ -14,7 +14,7 @@ import { StoreTransaction } from '../../store/StoreTransaction';
 import { IdentityConflict } from '../admitCluster';
 import { capabilitiesOf } from '../capabilitiesOf';
 import { ClusterConfig } from '../readClusterConfig';
-import { THROUGH_TUNNEL } from '../tunnels/Tunnels';
+import { THROUGH_TUNNEL } from '../connectors/ConnectorTunnels';
 import { checkCredential } from './checkCredential';
 import { examineCluster } from './examineCluster';
 import { Preflight } from './Preflight';

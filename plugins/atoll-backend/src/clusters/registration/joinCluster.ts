@@ -5,8 +5,8 @@ import { z } from 'zod';
 import { IntentWriter } from '../../resources/IntentWriter';
 import { JoinTokenRow } from '../../store/rows';
 import { onboardCluster, OnboardingParts } from '../onboarding/onboardCluster';
-import { LoopbackPort } from '../tunnels/LoopbackPort';
-import { Tunnel } from '../tunnels/Tunnel';
+import { LoopbackPort } from '../connectors/LoopbackPort';
+import { ConnectorTunnel } from '../connectors/ConnectorTunnel';
 
 const credentialSchema = z.object({ ca: z.string(), token: z.string().regex(/^[!-~]+$/) });
 
@@ -26,7 +26,7 @@ function noteProblem(
 /** Onboards a cluster through its new tunnel, and spends the token. A refusal does not spend it. */
 export async function joinCluster(
   parts: OnboardingParts,
-  tunnel: Tunnel,
+  tunnel: ConnectorTunnel,
   token: JoinTokenRow,
   keyHash: string,
 ): Promise<void> {

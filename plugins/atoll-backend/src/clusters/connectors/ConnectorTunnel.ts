@@ -12,12 +12,12 @@ const ANSWER_TIMEOUT_MS = 15_000;
  * The hub's end of a connector's WebSocket. The connector dialled, but inside it the hub is the
  * client, of HTTP/2: each CONNECT stream is one connection to the cluster's API server.
  */
-export class Tunnel {
+export class ConnectorTunnel {
   readonly closed: Promise<void>;
   readonly #session: ClientHttp2Session;
 
-  static async over(webSocket: WebSocket): Promise<Tunnel> {
-    return new Tunnel(await toSocket(createWebSocketStream(webSocket)), webSocket);
+  static async over(webSocket: WebSocket): Promise<ConnectorTunnel> {
+    return new ConnectorTunnel(await toSocket(createWebSocketStream(webSocket)), webSocket);
   }
 
   private constructor(

@@ -11,8 +11,8 @@ import { FailedAttempts } from '../registration/FailedAttempts';
 import { joinCluster } from '../registration/joinCluster';
 import { turnAway } from '../webSockets/turnAway';
 import { AddWebSocketRoute } from '../webSockets/webSocketRoutes';
-import { Tunnel } from './Tunnel';
-import { MAX_FRAME_BYTES, RELAY_PATH, Tunnels } from './Tunnels';
+import { ConnectorTunnel } from './ConnectorTunnel';
+import { MAX_FRAME_BYTES, RELAY_PATH, ConnectorTunnels } from './ConnectorTunnels';
 
 const MIN_KEY_LENGTH = 32;
 
@@ -23,8 +23,8 @@ function addressReachedBy({ socket }: IncomingMessage): string {
 }
 
 /** The WebSockets on which connectors dial in, and on which replicas use each other's tunnels. */
-export function addTunnelRoutes(
-  parts: OnboardingParts & { tunnels: Tunnels },
+export function addConnectorRoutes(
+  parts: OnboardingParts & { tunnels: ConnectorTunnels },
   {
     addRoute,
     auth,
@@ -59,7 +59,7 @@ export function addTunnelRoutes(
     }
 
     async function serve(webSocket: WebSocket) {
-      const tunnel = await Tunnel.over(webSocket);
+      const tunnel = await ConnectorTunnel.over(webSocket);
       try {
         if (token) {
           await joinCluster(parts, tunnel, token, keyHash).catch((error: unknown) => {

@@ -4,7 +4,7 @@ import { API_PREFIX } from '@atoll/backstage-plugin-atoll-common';
 import { AuthService } from '@backstage/backend-plugin-api';
 import { createWebSocketStream, WebSocket } from 'ws';
 import { ConnectorRecords } from '../registration/ConnectorRecords';
-import { Tunnel } from './Tunnel';
+import { ConnectorTunnel } from './ConnectorTunnel';
 
 /** Stands for the address in a registered cluster's stored credential. */
 export const THROUGH_TUNNEL = 'tunnel';
@@ -14,22 +14,22 @@ export const MAX_FRAME_BYTES = 2 ** 20;
 const RELAY_TIMEOUT_MS = 5_000;
 
 /** Reaches a registered cluster through its tunnel, at this replica or by way of another. */
-export class Tunnels {
-  readonly #here = new Map<string, Tunnel>();
+export class ConnectorTunnels {
+  readonly #here = new Map<string, ConnectorTunnel>();
 
   constructor(
     private readonly connectors: ConnectorRecords,
     private readonly auth: AuthService,
   ) {}
 
-  async add(cluster: string, tunnel: Tunnel, replicaUrl: string): Promise<void> {
+  async add(cluster: string, tunnel: ConnectorTunnel, replicaUrl: string): Promise<void> {
     this.drop(cluster);
     this.#here.set(cluster, tunnel);
     void tunnel.closed.then(() => this.#here.get(cluster) === tunnel && this.#here.delete(cluster));
     await this.connectors.noteReplica(cluster, replicaUrl);
   }
 
-  here(cluster: string): Tunnel | undefined {
+  here(cluster: string): ConnectorTunnel | undefined {
     return this.#here.get(cluster);
   }
 

@@ -1,0 +1,49 @@
+site_name: Atoll
+plugins: [techdocs-core]
+validation: { omitted_files: warn, anchors: warn }
+nav:
+  - Start: index.md
+  - 'For developers':
+      - Concepts: concepts.md
+      - The portal: portal.md
+      - Find a service: find-a-service.md
+      - Make a namespace: make-a-namespace.md
+      - Export a service: export-a-service.md
+      - Namespaces: namespaces.md
+      - Export requests: exports.md
+      - Access between teams: access.md
+      - Service discovery: discovery.md
+      - kubectl through the hub: kubectl.md
+  - 'For platform teams: the hub':
+      - Try it: try-it.md
+      - Install: install.md
+      - The hub's chart: hub-chart.md
+      - Clusters: clusters.md
+      - Workload clusters: workload-clusters.md
+      - Your own machines: own-machines.md
+      - Projects: projects.md
+      - Roles and history: roles.md
+      - Extensions: extensions.md
+      - The fleet in git: fleet-in-git.md
+      - Other tools: other-tools.md
+      - Metrics and alerts: observability.md
+      - Operations: operations.md
+      - Security model: security.md
+  - 'For platform teams: the mesh':
+      - Cluster sets: mesh.md
+      - Pod networks: pod-networks.md
+      - Who reaches whom: network.md
+      - Cables: cables.md
+      - Gateways: gateways.md
+      - Diagnosing the mesh: diagnose.md
+      - The broker: broker.md
+      - Moving from Submariner: from-submariner.md
+  - 'Reference':
+      - Configuration: configuration.md
+      - Resources: resources.md
+      - Fields: fields.md
+      - atollctl and the API: api.md
+      - Performance: performance.md
+  - 'For contributors':
+      - Architecture: architecture.md
+      - The lab: lab.md

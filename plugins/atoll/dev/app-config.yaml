@@ -1,0 +1,10 @@
+app:
+  title: Atoll with sample data
+  baseUrl: http://localhost:3000
+  extensions:
+    - sign-in-page:app: false
+    - page:atoll:
+        config: { path: / }
+# Nothing listens there. The sample hub answers in the browser.
+backend:
+  baseUrl: http://localhost:3000

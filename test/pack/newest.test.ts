@@ -1,0 +1,3 @@
+import { testInstall } from './testInstall';
+
+testInstall({ mountPath: '/atoll' });
