@@ -17,11 +17,12 @@ const ENTRY_POINTS = new Map([
   ['test', 'scripts/test.ts'],
   ['bench', 'test/bench/run.ts'],
   ['pack', 'scripts/pack.ts'],
+  ['dynamic', 'scripts/exportDynamic.ts'],
   ['generate', 'scripts/generate.ts'],
   ['portal', 'scripts/stagePortal.ts'],
 ]);
 const USAGE =
-  'Usage: node scripts/run.mjs start|test|bench|pack|portal|generate [ARGUMENTS] | exec COMMAND';
+  'Usage: node scripts/run.mjs start|test|bench|pack|portal|dynamic|generate [ARGUMENTS] | exec COMMAND';
 
 /** @param {string[]} args */
 const asksForKernelStage = args => args.includes('kernel') || args.join() === '--all';

@@ -38,7 +38,7 @@ export function missingPackages(task, env) {
   const fullLab = process.arch === 'x64' && (env.ATOLL_LAB_MODE || 'full') === 'full';
   const wanted = {
     ...ADDON_BUILD,
-    ...(fullLab && !['pack', 'portal', 'generate'].includes(task) && FULL_LAB),
+    ...(fullLab && !['pack', 'portal', 'dynamic', 'generate'].includes(task) && FULL_LAB),
     ...(task === 'test' && { ...BROWSER, tcpdump: ['tcpdump'] }),
     ...(['test', 'bench'].includes(task) && { curl: ['curl'] }),
     // Calico calls it.

@@ -1,12 +1,9 @@
 import {
   atollChartsExtensionPoint,
   atollKindsExtensionPoint,
+  packagePath,
 } from '@atoll/backstage-plugin-atoll-node';
-import {
-  coreServices,
-  createBackendModule,
-  resolvePackagePath,
-} from '@backstage/backend-plugin-api';
+import { coreServices, createBackendModule } from '@backstage/backend-plugin-api';
 import { catalogServiceRef } from '@backstage/plugin-catalog-node';
 import { addClusterSetKind } from './clusterSets/addClusterSetKind';
 import { BROKER_CHART, MESH_CHART } from './clusterSets/installs';
@@ -32,7 +29,7 @@ export const atollModuleMesh = createBackendModule({
       },
       async init({ catalog, charts, config, kinds }) {
         const add = (chart: string) =>
-          charts.addChart(resolvePackagePath('@atoll/charts', chart), {
+          charts.addChart(packagePath('@atoll/charts', chart), {
             category: 'networking',
             installedFor: 'ClusterSet',
           }).version;

@@ -25,6 +25,7 @@ export {
 } from './clusters/atollProvisionerExtensionPoint';
 export { IMPORTABLE_ANNOTATION, isReleasedBy } from './clusters/isReleasedBy';
 export { readNamespace, readyClient } from './clusters/readyClient';
+export { packagePath } from './config/packagePath';
 export { readAgentImage } from './config/readAgentImage';
 export { readDurationMs } from './config/readDurationMs';
 export { readMountPath } from './config/readMountPath';

@@ -1,15 +1,12 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { resolvePackagePath } from '@backstage/backend-plugin-api';
+import { packagePath } from '@atoll/backstage-plugin-atoll-node';
 import { ANNOTATION_LOCATION, ANNOTATION_ORIGIN_LOCATION, Entity } from '@backstage/catalog-model';
 import { EntityProvider } from '@backstage/plugin-catalog-node';
 import { parse } from 'yaml';
 
 const LOCATION = 'atoll:templates';
-const FOLDER = resolvePackagePath(
-  '@atoll/backstage-plugin-scaffolder-backend-module-atoll',
-  'templates',
-);
+const FOLDER = packagePath('@atoll/backstage-plugin-scaffolder-backend-module-atoll', 'templates');
 
 type Template = Entity & { spec: { output?: { links?: { url?: string }[] } } };
 

@@ -1,4 +1,4 @@
-import { resolvePackagePath } from '@backstage/backend-plugin-api';
+import { packagePath } from '@atoll/backstage-plugin-atoll-node';
 import { Router } from 'express';
 import createRouter from 'express-promise-router';
 import { AccessResolver } from '../access/AccessResolver';
@@ -40,7 +40,7 @@ export function clusterRoutes(parts: ClusterRouteParts): Router {
       response.statusMessage = 'Too many wrong join commands. Try again in a minute';
       response.status(429).end();
     } else if (await connectors.findJoinToken(String(request.params.hash))) {
-      response.type('tgz').send(await helm.package(resolvePackagePath('@atoll/charts', CONNECTOR)));
+      response.type('tgz').send(await helm.package(packagePath('@atoll/charts', CONNECTOR)));
     } else {
       failures.count(remoteAddress);
       // Helm shows only the status line.

@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { HistoryEntry } from '@atoll/backstage-plugin-atoll-common';
-import { DatabaseService, resolvePackagePath } from '@backstage/backend-plugin-api';
+import { packagePath } from '@atoll/backstage-plugin-atoll-node';
+import { DatabaseService } from '@backstage/backend-plugin-api';
 import { ServiceUnavailableError } from '@backstage/errors';
 import { batched } from './batched';
 import { checkDatabase, driverOf } from './checkDatabase';
@@ -13,7 +14,7 @@ import { StoreReader } from './StoreReader';
 import { StoreTransaction } from './StoreTransaction';
 import { wasCommitted } from './wasCommitted';
 
-const MIGRATIONS = resolvePackagePath('@atoll/backstage-plugin-atoll-backend', 'migrations');
+const MIGRATIONS = packagePath('@atoll/backstage-plugin-atoll-backend', 'migrations');
 /** How soon another replica's write is noticed. */
 const POLL_MS = 100;
 /** A replica that hangs in a write loses the lock after this long, unless another evicts it sooner. */

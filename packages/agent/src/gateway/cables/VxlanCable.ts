@@ -9,20 +9,29 @@ import { VxlanLink, VxlanPeer } from './VxlanLink';
 
 const { device, port } = CABLES.vxlan;
 
-/** Masqueraded, a pod's packet would pass for its gateway's, so none is forwarded. */
-const hooks = (peers: VxlanPeer[]) => `
+/**
+ * Masqueraded, a pod's packet would pass for its gateway's, so none is forwarded. VXLAN flows get no
+ * reply, so tracked they stay new for good, and each packet walks kube-proxy's rules for new connections.
+ */
+const hooks = (own: string) => (peers: VxlanPeer[]) => `
   ${addressSet(
     'peers',
     peers.flatMap(peer => peer.addresses),
   )}
+  chain untracked-in {
+    type filter hook prerouting priority raw;
+    udp dport ${port} ${IS_PROBE} accept
+    udp dport ${port} ip daddr ${own} notrack
+  }
   chain receive {
     type filter hook input priority filter;
     udp dport ${port} ip saddr @peers ${IS_PROBE} accept
     udp dport ${port} goto from-peers
   }
   chain send {
-    type filter hook output priority filter;
-    udp dport ${port} goto to-peers
+    type filter hook output priority raw;
+    udp dport ${port} ${IS_PROBE} accept
+    udp dport ${port} ip daddr @peers notrack goto to-peers
   }
   chain from-pods {
     type filter hook forward priority filter;
@@ -40,9 +49,11 @@ function toVxlanPeer(peer: WantedPeer): VxlanPeer {
 /** Unencrypted. It believes whatever comes from a peer's address. */
 export class VxlanCable implements Cable {
   readonly name = 'vxlan';
-  readonly #link = new VxlanLink({ device, port, table: NFT_TABLES.cable, hooks });
+  readonly #link: VxlanLink;
 
-  constructor(private readonly address: string) {}
+  constructor(private readonly address: string) {
+    this.#link = new VxlanLink({ device, port, table: NFT_TABLES.cable, hooks: hooks(address) });
+  }
 
   ensureDevice(network: Network, own: OwnEnd): Promise<Network> {
     return this.#link.ensure(network, own, this.address);
