@@ -44,7 +44,9 @@ const hasAccount = async name =>
 
 test('with nobody to ask, it shows what it would make, makes nothing, and the first page leads on', async () => {
   const { printed, page } = await start();
-  expect(printed).toMatch(/as the global cluster east\n +passed[^]*cluster-admin[^]*Add --yes/);
+  expect(printed).toMatch(
+    /as the global cluster east\n.*\n +credential +passed[^]*cluster-admin[^]*Add --yes/,
+  );
   expect([await hasAccount('east'), await hasAccount('west')]).toEqual([false, false]);
   await page.getByRole('button', { name: 'Import a cluster' }).click();
   await page.getByRole('dialog').getByLabel('Kubeconfig').waitFor();
