@@ -71,7 +71,7 @@ export interface Config {
 
     history?: {
       /** How long changes and refusals are kept, such as `400d`. Default: for ever. */
-      retention?: string | Record<string, number>;
+      retention?: HumanDuration | string;
     };
 
     helm?: {

@@ -13,7 +13,7 @@ import { HubFor } from './HubFor';
 import { registerReadActions } from './registerReadActions';
 import { registerRequestActions } from './registerRequestActions';
 
-const ERRORS = new Map([
+const ERRORS = new Map<number, new (message: string) => Error>([
   [400, InputError],
   [403, NotAllowedError],
   [404, NotFoundError],
