@@ -14,6 +14,7 @@ import { benchKubectl } from './benchKubectl';
 import { benchManyServices } from './benchManyServices';
 import { benchNamespaces } from './benchNamespaces';
 import { benchRollout } from './benchRollout';
+import { benchRotation } from './benchRotation';
 import { benchThroughput } from './benchThroughput';
 import { benchTruth } from './benchTruth';
 import { benchBusyCores, benchLossyCores } from './benchBusyCores';
@@ -42,6 +43,7 @@ const ON_THE_DEMO = {
   health: benchHealth,
   truth: benchTruth,
   failover: benchFailover,
+  rotation: benchRotation,
   busy: benchBusyCores,
   lossy: benchLossyCores,
   peers: benchManyPeers,

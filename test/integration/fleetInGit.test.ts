@@ -92,6 +92,15 @@ test.each([
   expect(await atollctl(line, { input: project('shop') })).toMatchObject(outcome(2, '', cause));
 });
 
+test('a resource in two files is refused with both places, unless they agree', async () => {
+  await holding({ 'a.yaml': project('shop', 60), 'b.yaml': project('shop') });
+  expect(await atollctl(`diff -f ${fleet}`)).toMatchObject(
+    outcome(2, '', `b.yaml:1: Project shop is also at ${fleet}/a.yaml:1`),
+  );
+  await holding({ 'a.yaml': project('shop'), 'b.yaml': project('shop') });
+  expect((await atollctl(`apply -f ${fleet}`)).stdout).toBe('project/shop unchanged');
+});
+
 test('pruning releases a namespace with its data, and leaves what others made', async () => {
   await atollctl('apply -f -', { input: namespace('by-hand') });
   await atollctl('apply -f - --source other', { input: namespace('of-other') });

@@ -125,7 +125,9 @@ export function checkTunnels(
   const dissenting = (broker?.tunnels ?? [])
     .filter(report => members?.includes(report.cluster))
     .filter(report =>
-      report.connections.some(each => each.cluster === cluster && each.state === 'Down'),
+      report.connections.some(
+        each => each.cluster === cluster && ['Down', 'BothBehindNat'].includes(each.state),
+      ),
     )
     .map(report => report.cluster);
   if (dissenting.length) {
@@ -138,7 +140,10 @@ export function checkTunnels(
   const active = facts.state.gateways.find(each => each.term)?.node;
   const times = (broker?.tunnels.find(each => each.cluster === cluster)?.connections ?? [])
     .filter(each => members?.includes(each.cluster))
-    .map(each => `; ${each.cluster} answers in ${each.roundTripMs} ms`);
+    .map(
+      each =>
+        `; ${each.cluster} answers in ${each.roundTripMs} ms${each.relay ? `, relayed by ${each.relay}` : ''}`,
+    );
   return pass(name, `Up through ${active}${times.join('')}`);
 }
 
@@ -183,6 +188,12 @@ export function checkDnsWiring(cluster: string, facts: MemberFacts, broker?: Bro
     : pass(name, `clusterset.local is wired, by ${dns.wiring}`);
 }
 
+function checkLoadBalancers(cluster: string, { pendingLoadBalancers: nodes }: MemberFacts) {
+  if (!nodes.length) return [];
+  const remedy = `The cluster needs a controller for UDP load balancers. See what it says: kubectl -n ${MESH_NAMESPACE} describe services -l app.kubernetes.io/component=load-balancer`;
+  return [warn(`${cluster}: load balancers`, `No address yet for ${nodes.join(', ')}`, remedy)];
+}
+
 export function checkMember(cluster: string, facts: MemberFacts, broker?: BrokerFacts): Finding[] {
   const { cni = 'none', kubeProxy = 'none', obstacle } = facts.dataplane;
   const name = `${cluster}: CNI and kube-proxy`;
@@ -190,6 +201,7 @@ export function checkMember(cluster: string, facts: MemberFacts, broker?: Broker
     checkAgents(cluster, facts),
     checkRanges(cluster, facts, broker),
     checkTunnels(cluster, facts, broker),
+    ...checkLoadBalancers(cluster, facts),
     checkNodes(cluster, facts, broker),
     checkDnsWiring(cluster, facts, broker),
     facts.hasGateways && obstacle ? warn(name, obstacle) : pass(name, `${cni}, ${kubeProxy}`),

@@ -24,7 +24,7 @@ export async function readIdentity(client: KubeClient) {
 
 /** What a diagnosis needs of one member. It changes nothing. */
 export async function readMember(client: KubeClient) {
-  const [nodes, pods, daemonSets, kubeProxy, state, dnsSlices] = await Promise.all([
+  const [nodes, pods, daemonSets, kubeProxy, state, dnsSlices, services] = await Promise.all([
     client.list(builtinTypes.node),
     client.list(builtinTypes.pod, { namespace }),
     client.list(builtinTypes.daemonSet, { metadataOnly: true }),
@@ -33,6 +33,10 @@ export async function readMember(client: KubeClient) {
     client.list(builtinTypes.endpointSlice, {
       namespace: 'kube-system',
       labelSelector: 'k8s-app=kube-dns',
+    }),
+    client.list(builtinTypes.service, {
+      namespace,
+      labelSelector: 'app.kubernetes.io/component=load-balancer',
     }),
   ]);
   const signs = { kubeProxy, nodes: nodes.items, daemonSets: daemonSets.items };
@@ -44,6 +48,10 @@ export async function readMember(client: KubeClient) {
     pods: pods.items,
     hasGateways: has('atoll-gateway'),
     hasTunnelDevices: has('atoll-tunnel-device'),
+    /** The gateway nodes whose load balancer has no address. */
+    pendingLoadBalancers: services.items
+      .filter(each => !each.status?.loadBalancer?.ingress?.length)
+      .flatMap(each => each.metadata.annotations?.['atoll.dev/node'] ?? []),
     state: parseLocalState(state),
     /** False also where the cluster's DNS goes by another name. */
     isClusterDnsDown:

@@ -173,6 +173,9 @@ export function testConnectivity(shared) {
       await mesh.untilWarm();
     });
     expect(seen).toMatchObject({ udp: true, tcp: true });
+    await expect
+      .poll(() => demo.atollctl('admin', ['diagnose']).catch(error => error.message))
+      .toMatch(/east: nodes +passed[^]*west: nodes +passed/);
     const shown =
       (await records()) +
       (await east.kubectl(

@@ -76,6 +76,9 @@ export function testReach(shared, cable) {
         ),
       ).items;
     await expect.poll(services).toHaveLength(2);
+    expect(await demo.atollctl('admin', ['diagnose']).catch(error => error.stdout)).toMatch(
+      /west: load balancers +warning +No address yet for west-gateway-\d, west-gateway-\d/,
+    );
     const addressOf = node => node.address.replace(/\d+$/, host => Number(host) + 150);
     for (const { metadata, spec } of await services()) {
       expect(metadata.annotations['example.com/scheme']).toBe('{{ a }} "b"');

@@ -199,7 +199,7 @@ export class Gateway implements Agent {
     const isPausedStandby = this.#mesh.nodes.isPaused && this.#election.term === undefined;
     const losesDevice = this.#devicePods.items().some(pod => pod.metadata.deletionTimestamp);
     const isLeaving = this.#isRetiring || !own?.isGateway || own.isCordoned;
-    return !isLeaving && !losesDevice && !isPausedStandby && !this.#rotation.isDue;
+    return !isLeaving && !losesDevice && !isPausedStandby && !this.#rotation.isUnderWay;
   }
 
   #tell(): void {
@@ -244,7 +244,8 @@ export class Gateway implements Agent {
     const peers = plan.remotes.flatMap(remote => remote.peers);
     await this.#cables.run(links.setPeers(peers, cable, network), keyRevision);
     const mayChange = !this.#mesh.mirror.problem() && !this.#mesh.nodes.isPaused;
-    await this.#rotation.advance(keyRevision, { election: this.#election, mayChange });
+    const isWarm = peers.every(peer => links.of(peer).isAnswering);
+    await this.#rotation.advance(keyRevision, { election: this.#election, mayChange, isWarm });
     const mtu = Math.min(mtuAt(network, address), WIDEST_PATH);
     links.probe({ ownKeys: this.#cables.publicKeys, mtu });
     this.#paths.setRemotes(plan.remotes);
@@ -269,7 +270,7 @@ export class Gateway implements Agent {
     if (isBehind) return { requeueAfterMs: ROUND_MS };
     // IPsec dials again, and endpoints take their turns, only in a pass.
     const isSteady =
-      !this.#rotation.isDue &&
+      !this.#rotation.isUnderWay &&
       peers.every(peer => links.of(peer).isReachable && !links.isTrying(peer));
     const ranges = plan.remotes.flatMap(remote => remote.ranges).length;
     return { requeueAfterMs: isSteady ? repairIntervalMs(ranges) : REPAIR_INTERVAL_MS };

@@ -20,6 +20,7 @@ const KNOCK_TIMEOUT_MS = 1_000;
 const DOUBT = { tries: 4, everyMs: 50 };
 /** With more targets than this, those that are steady take turns, at worst every eighth round. */
 const TURNS = { targets: 25, mostRounds: 8 };
+const ROUNDS_UNTIL_NEW_PORT = 2;
 const SIZE_ROUNDS = 4;
 const SIZES = [8000, 4000, 1500, 1400, 1380, 1360, 1340, 1320, 1300, 1280, 1240, 1200, 1100, 1000];
 
@@ -57,6 +58,8 @@ export interface ProberOptions {
   localAddress?: string;
   localPort?: number;
   roundMs?: number;
+  /** While nothing answers, it keeps moving to a new port, which starts a new flow in every conntrack table. */
+  changesPort?: boolean;
   /** Goes along with every probe. */
   report?: () => NodeReport;
 }
@@ -70,6 +73,7 @@ export class Prober {
   readonly #timer: NodeJS.Timeout;
   #targets = new Map<string, Target>();
   #rounds = 0;
+  #silentRounds = 0;
   #reported = '';
   #isStopped = false;
 
@@ -129,7 +133,13 @@ export class Prober {
   }
 
   #round(): void {
-    if (this.problem) {
+    const isSilent =
+      this.options.changesPort &&
+      this.#targets.size > 0 &&
+      ![...this.#targets.values()].some(each => each.liveness.hasAnsweredLastProbe);
+    this.#silentRounds = isSilent ? this.#silentRounds + 1 : 0;
+    if (this.problem || this.#silentRounds >= ROUNDS_UNTIL_NEW_PORT) {
+      this.#silentRounds = 0;
       this.#socket.close();
       this.#socket = this.#open();
     }

@@ -20,7 +20,8 @@ export class PathCheck {
       this.#wasOpen = this.isOpen;
       log.info(`Probes of other clusters get ${this.isOpen ? 'answers' : 'no answer'}`);
     };
-    this.#prober = new Prober(onChange, { localAddress, roundMs: ROUND_MS });
+    // A flow keeps its first source translation, and a gateway's own probes need another after a handover.
+    this.#prober = new Prober(onChange, { localAddress, roundMs: ROUND_MS, changesPort: true });
   }
 
   get isOpen(): boolean {

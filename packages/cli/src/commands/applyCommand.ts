@@ -41,8 +41,10 @@ export const applyCommand = withFleetOptions(new Command('apply'))
       console.log(`${labelOf(deletion)} pruned: ${how}${note}`);
     }
     if (!wait || dryRun) return;
+    const deadline = Date.now() + timeout * 1000;
+    const secondsLeft = () => Math.max(deadline - Date.now(), 1) / 1000;
     for (const deletion of pruned)
-      await waitUntilGone(hub, await findKind(hub, deletion.kind), deletion, timeout);
+      await waitUntilGone(hub, await findKind(hub, deletion.kind), deletion, secondsLeft());
     for (const { resource } of items)
-      await waitUntilReady(hub, await findKind(hub, resource.kind), resource, timeout);
+      await waitUntilReady(hub, await findKind(hub, resource.kind), resource, secondsLeft());
   });

@@ -19,16 +19,12 @@ async function findDifferences(options: FleetOptions): Promise<string[]> {
     });
   const kinds = await hub.kinds();
   const lines = [];
-  // Of several documents for one resource, the last counts.
-  for (const results of Map.groupBy(items, each => each.resource.metadata.uid).values()) {
-    printWarnings(results.flatMap(each => each.warnings ?? []));
-    const changes = results.filter(each => each.outcome !== 'unchanged');
-    const [first, wanted] = [changes[0], changes.at(-1)?.resource];
-    const kind = kinds.find(each => each.kind === wanted?.kind);
-    if (!first || !wanted || !kind) continue;
-    const live = first.outcome === 'created' ? undefined : await hub.get(kind, wanted.metadata);
-    const diff = formatDiff(wanted, { live, wanted, fate: first.outcome });
-    if (diff) lines.push(diff, ...effects(changes.flatMap(each => each.destroys)));
+  for (const { resource: wanted, outcome, warnings, destroys = [] } of items) {
+    printWarnings(warnings);
+    const kind = kinds.find(each => each.kind === wanted.kind);
+    if (outcome === 'unchanged' || !kind) continue;
+    const live = outcome === 'created' ? undefined : await hub.get(kind, wanted.metadata);
+    lines.push(formatDiff(wanted, { live, wanted, fate: outcome }), ...effects(destroys));
   }
   for (const live of pruned) {
     const fate = live.metadata.deletionMode === 'release' ? 'released' : 'deleted';

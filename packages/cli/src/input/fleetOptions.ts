@@ -1,6 +1,7 @@
 import { Source } from '@atoll/backstage-plugin-atoll-common';
 import { Command } from 'commander';
 import { FileDocument, readDocuments } from './readDocuments';
+import { withoutRepeats } from './withoutRepeats';
 
 /** What `apply` and `diff` both take. */
 export interface FleetOptions {
@@ -26,7 +27,7 @@ export async function readFleet({ filename, source: name, prune, adopt }: FleetO
 }> {
   if (name === undefined && (prune ?? adopt))
     throw new Error(`--${prune ? 'prune' : 'adopt'} needs --source NAME, to know what is its own`);
-  const documents = (await Promise.all(filename.map(readDocuments))).flat();
+  const documents = withoutRepeats((await Promise.all(filename.map(readDocuments))).flat());
   const source = name === undefined ? undefined : { name, prune, adopt };
   return { documents, body: { items: documents.map(each => each.value), source } };
 }

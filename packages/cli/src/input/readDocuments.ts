@@ -27,7 +27,9 @@ async function readOne(path: string): Promise<FileDocument[]> {
     const text = await decodeText(Buffer.concat(chunks));
     return parseDocuments(text).map(document => ({ ...document, file }));
   } catch (error) {
-    throw new Error(`${file}: ${messageOf(error)}`, { cause: error });
+    const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
+    const cause = isMissing ? 'there is no such file or folder' : messageOf(error);
+    throw new Error(`${file}: ${cause}`, { cause: error });
   }
 }
 

@@ -53,7 +53,11 @@ function Grant({ accessRequest, projects, clusters, callers, isUnused }: GrantUs
         )}
         {` admits ${who} on ${clusters.join(', ')}`}
       </Note>
-      {callers.length ? callerLines(callers) : <div>No call from another cluster so far</div>}
+      {callers.length ? (
+        callerLines(callers)
+      ) : (
+        <div>No call from another cluster has been counted</div>
+      )}
       {isUnused && (
         <Status tone="warning">{`Unused for ${UNUSED_DAYS} days. Is it still needed?`}</Status>
       )}

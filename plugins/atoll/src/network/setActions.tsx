@@ -52,6 +52,8 @@ export function SetDialog({ set, onClose }: DialogProps & { set?: ClusterSet }) 
         {
           path: 'spec.cable',
           label: 'Cable',
+          description:
+            'Open its UDP port between the gateways: 51840, 4500 for IPsec, or 4804 for VXLAN. A change to or from None interrupts traffic.',
           isRequired: true,
           options: [
             { id: 'wireguard', label: 'WireGuard' },

@@ -45,7 +45,7 @@ export function SubmitDialog({ request, onClose }: DialogProps & { request: Expo
           type: 'yaml',
           placeholder: `- ${spec.clusters[0]}`,
           description:
-            'Each gets calls only while none before it has a ready endpoint. Empty spreads calls over all.',
+            'Each gets calls only while none before it has a ready endpoint. Empty spreads calls over all. A new order needs no approval.',
         },
         admitsByProject(set) && {
           path: 'everyTeam',

@@ -47,7 +47,8 @@ export function Opening({ request: { metadata, spec, status } }: { request: Expo
           Name: <code>{dnsNameOf(spec)}</code>,
           Opens: lines(sources),
           'Calls go to':
-            spec.prefer && `${spec.prefer.join(', then ')}, while it has a ready endpoint`,
+            spec.prefer &&
+            `The first with a ready endpoint: ${[...spec.prefer, spec.clusters.filter(each => !spec.prefer?.includes(each)).join(' and ')].filter(Boolean).join(', then ')}`,
           To: spec.consumers?.join(', ') ?? everyone,
           Admits: spec.projects ? (
             describeProjects(spec.projects)
