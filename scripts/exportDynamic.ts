@@ -1,8 +1,10 @@
-import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
+import { cp, mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { loadConfigSchema } from '@backstage/config-loader';
 import { readWorkspaces } from './readWorkspaces';
 import { runTool } from './runTool';
+
+const PAGES = '@atoll/backstage-plugin-atoll';
 
 const out = resolve(process.argv[2] ?? 'dist/dynamic-plugins');
 const backend = join(out, 'atoll-backend');
@@ -53,8 +55,15 @@ const schema = await loadConfigSchema({
 });
 await writeJson(join(backend, 'dist/.config-schema.json'), schema.serialize());
 
-await runTool(
-  ...['yarn', 'workspace', '@atoll/backstage-plugin-atoll', 'backstage-cli', 'package', 'bundle'],
-  ...['--clean', `--output-destination=${out}`, '--output-name=atoll'],
-);
+// `package bundle` packs the plugin afterwards, which builds it again over the remote.
+await runTool('yarn', 'workspace', PAGES, 'build', '--module-federation');
+const pages = join(out, 'atoll');
+await rm(pages, { recursive: true, force: true });
+await cp('plugins/atoll/dist', join(pages, 'dist'), { recursive: true });
+await writeJson(join(pages, 'package.json'), {
+  name: PAGES,
+  version: manifest.version,
+  main: 'dist/remoteEntry.js',
+  backstage: { role: 'frontend-plugin', pluginId: 'atoll' },
+});
 console.log(`The dynamic plugins are in ${out}`);

@@ -20,7 +20,7 @@ const DOCKER = `#!/bin/sh\n[ "$1" = push ] || for file in Dockerfile dist/atoll-
 
 const blocks = [
   ...(await readFile(join(ROOT, 'docs/install.md'), 'utf8')).matchAll(
-    /^```(?:\w+ )?(\w+)\n(.*?)^```/gms,
+    /^```(?:\w+ title=")?(\w+)"?\n(.*?)^```/gms,
   ),
 ];
 const [build, addPackages, login, joinClusters, ...unused] = blocks

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import merge from 'lodash/merge';
 import { writePortal } from './writePortal';
 
-const BACKEND = `backend.add(require('@backstage/backend-dynamic-feature-service').dynamicPluginsFeatureLoader);`;
+const BACKEND = `backend.add(require('@backstage/backend-dynamic-feature-service').dynamicPluginsFeatureLoader);
+backend.add(import('@backstage/plugin-catalog-backend-module-scaffolder-entity-model'));`;
 
 /** A stand-in for Backstage's loader of frontend plugins, which also goes through module federation. */
 const APP = `import { createFrontendFeatureLoader } from '@backstage/frontend-plugin-api';

@@ -79,14 +79,21 @@ export async function writePortal(dir, port, { snippets, mountPath, versions }) 
       workspaces: ['packages/*'],
       resolutions: versions
         ? { ...versions, 'better-sqlite3': ranges['better-sqlite3'] }
-        : root.resolutions,
+        : // The old frontend's newest release asks for an older copy.
+          {
+            ...root.resolutions,
+            '@backstage/app-defaults/@backstage/frontend-plugin-api': '^1.0.0',
+          },
       devDependencies: depending('', '@backstage/cli'),
     },
     'tsconfig.json': { compilerOptions: { jsx: 'react-jsx' } },
     'packages/backend/package.json': {
       name: 'backend',
       version: '0.0.0',
-      dependencies: { ...depending(BACKEND, 'better-sqlite3'), app: 'workspace:*' },
+      dependencies: {
+        ...depending(BACKEND + snippets.backend, 'better-sqlite3'),
+        app: 'workspace:*',
+      },
     },
     'packages/backend/index.js': [BACKEND, snippets.backend, 'backend.start();'].join('\n'),
     'packages/app/package.json': {

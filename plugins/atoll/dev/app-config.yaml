@@ -3,8 +3,8 @@ app:
   baseUrl: http://localhost:3000
   extensions:
     - sign-in-page:app: false
-    - page:atoll:
-        config: { path: / }
+    - app/routes:
+        config: { redirects: [{ from: /, to: /atoll }] }
 # Nothing listens there. The sample hub answers in the browser.
 backend:
-  baseUrl: http://localhost:3000
+  baseUrl: http://localhost:3001

@@ -1,7 +1,7 @@
 import '@backstage/ui/css/styles.css';
 import { createApp } from '@backstage/frontend-defaults';
-import { ApiBlueprint, createFrontendModule } from '@backstage/frontend-plugin-api';
-import { CatalogApi, catalogApiRef } from '@backstage/plugin-catalog-react';
+import { ApiBlueprint, createFrontendModule, PageBlueprint } from '@backstage/frontend-plugin-api';
+import { CatalogApi, catalogApiRef, entityRouteRef } from '@backstage/plugin-catalog-react';
 import { createRoot } from 'react-dom/client';
 import atollPlugin, { atollApiRef } from '../src';
 import { sampleHub } from './sampleHub';
@@ -20,6 +20,15 @@ const samples = createFrontendModule({
     ApiBlueprint.make({
       name: 'catalog',
       params: define => define({ api: catalogApiRef, deps: {}, factory: () => emptyCatalog }),
+    }),
+    // Pages ask for this route before they know that the catalog is empty.
+    PageBlueprint.make({
+      name: 'entity',
+      params: {
+        path: '/catalog/:namespace/:kind/:name',
+        routeRef: entityRouteRef,
+        loader: async () => <p>The sample data has no catalog.</p>,
+      },
     }),
   ],
 });
