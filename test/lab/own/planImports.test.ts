@@ -1,5 +1,5 @@
 import { dnsLabel } from '@atoll/backstage-plugin-atoll-common';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { planImports } from './planImports';
 
