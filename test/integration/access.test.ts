@@ -203,6 +203,9 @@ describe('an approval', () => {
         platform.read('west', 'namespace', 'monitoring'),
       ]);
     await expect.poll(made).toEqual([expect.anything(), expect.anything()]);
+    expect(await hub.atollctl('delete project shop --dry-run')).toContain(
+      'The export metrics.monitoring.svc.clusterset.local is withdrawn',
+    );
     await hub.atollctl('delete request metrics -p shop --wait');
     expect(await made()).toMatchObject([undefined, { status: { phase: 'Active' } }]);
   });

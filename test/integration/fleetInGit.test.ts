@@ -148,14 +148,16 @@ test('what was there before is pruned only once it has been adopted, and a clust
   await holding(base);
   expect((await withSource('diff')).exitCode).toBe(0);
 
-  await holding({ ...base, 'west.yaml': west });
+  const chart = { cluster: 'west', extension: 'probe', namespace: 'probe' };
+  const install = document('ExtensionInstall', { name: 'probe.west' }, chart);
+  await holding({ ...base, 'west.yaml': west, 'probe.yaml': install });
   expect(await withSource('diff', { more: '--adopt' })).toMatchObject(
     outcome(1, '+  source: fleet'),
   );
   await withSource('apply', { more: '--adopt' });
   await holding(base);
   expect(await withSource('apply', { more: '--wait' })).toMatchObject(
-    outcome(0, 'cluster/west pruned: released'),
+    outcome(0, 'probe.west pruned: released\ncluster/west pruned: released'),
   );
   expect(await liveNames(clusterKind)).toEqual(['east']);
 });
@@ -193,6 +195,14 @@ test("a team cannot join the platform's source, or have it adopt what they may n
   const asTeam = { user: 'owner', source: 'team-shop', more: '--adopt' };
   expect(await withSource('apply', asTeam)).toMatchObject(outcome(0, 'mine created'));
   expect((await admin.get(projectKind, { name: 'shop' })).metadata.source).toBe('fleet');
+});
+
+test("nor does a platform admin prune a team's source of the same name", async () => {
+  await holding({ 'other.yaml': project('other') });
+  expect(await withSource('apply', { source: 'team-shop', more: '--yes' })).toMatchObject(
+    outcome(1, '', 'was applied by user:default/owner'),
+  );
+  expect(await liveNames(projectNamespaceKind)).toContain('mine');
 });
 
 describe('a kustomization', () => {

@@ -83,7 +83,16 @@ test('profiles follow labels, the selector and health, and a restart writes none
     .toMatchObject([{ status: 'False', reason: 'Unreachable' }]);
 });
 
+test('moved to a cluster that cannot take them, it leaves no profile behind', async () => {
+  const { spec } = await admin.get(clusterInventoryKind, NAME);
+  await admin.apply(clusterInventoryKind, { metadata: NAME, spec: { ...spec, cluster: 'east' } });
+  await expect.poll(profiles).toEqual([]);
+  await change({ cluster: 'global', namespace: 'second' });
+});
+
 test('deleting the inventory removes its profiles', async () => {
+  const names = () => platform.lab.cluster('global').kubectl(['get', 'clusterprofiles', '-A']);
+  expect(await names()).toContain('east');
   await platform.hub.atollctl('delete inventory fleet --wait');
-  expect(await profiles()).toEqual([]);
+  expect(await names()).toBe('');
 });

@@ -62,6 +62,8 @@ async function withOwn(file: string): Promise<Pick<DemoOptions, 'dir' | 'startPo
       // With one cluster, projects have no other to use.
       const config = { atoll: { deploymentMode: 'single-cluster' } };
       const portal = await startDemo({ ...options, config });
+      // An interruption does not wait for the imports, and only Linux ends the portal with its parent.
+      process.once('exit', () => portal.pid && process.kill(portal.pid));
       await offerImports(portal, { kubeconfig: file, imports, yes }, options).catch(
         async (error: unknown) => {
           await portal.stop();

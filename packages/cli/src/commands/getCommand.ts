@@ -3,6 +3,7 @@ import {
   budgetRequestKind,
   clusterClassKind,
   extensionKind,
+  formerClusterKind,
   KindSummary,
   ListQuery,
   Resource,
@@ -68,7 +69,10 @@ const printNames = (items: Resource[]) => items.forEach(item => console.log(labe
 async function getAll(hub: AtollClient, options: Options): Promise<void> {
   if (options.watch) throw new Error('--watch follows one kind. Name it');
   // What a budget request was granted is in its project.
-  const left = [...NOT_STORED, options.export && budgetRequestKind.kind];
+  const left = [
+    ...NOT_STORED,
+    ...(options.export ? [budgetRequestKind.kind, formerClusterKind.kind] : []),
+  ];
   const kinds = (await hub.kinds()).filter(({ kind }) => !left.includes(kind));
   const query = queryOf(options);
   if (options.project) query.filter?.push(`project=${options.project}`);

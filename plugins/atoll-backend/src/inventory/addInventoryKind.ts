@@ -44,8 +44,10 @@ async function reconcileInventory(
     fieldSelector: `metadata.name=${CRD}`,
     metadataOnly: true,
   });
-  if (!crds.synced) return notReady('Progressing', `${host}: ${crds.error ?? 'being read'}`);
   if (!crds.items().length) {
+    // This takes the profiles off a cluster that it named before.
+    await context.deliver('profiles', new Map([[host, 'unknown']]));
+    if (!crds.synced) return notReady('Progressing', `${host}: ${crds.error ?? 'being read'}`);
     return notReady(
       'NoInventoryApi',
       `${host} lacks the CRD ${CRD}. Install it from the Cluster Inventory API's release`,

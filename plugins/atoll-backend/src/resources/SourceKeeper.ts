@@ -3,9 +3,12 @@ import {
   clusterKind,
   Deletion,
   describeResource,
+  extensionInstallKind,
+  formerClusterKind,
   projectNamespaceKind,
   Resource,
   Source,
+  WriteResult,
 } from '@atoll/backstage-plugin-atoll-common';
 import { listSome } from '@atoll/backstage-plugin-atoll-node';
 import { ConflictError, NotAllowedError } from '@backstage/errors';
@@ -16,8 +19,13 @@ import { StoreTransaction } from '../store/StoreTransaction';
 import { deletionWarning } from './deletionWarning';
 import { IntentWriter } from './IntentWriter';
 
-/** A file that goes missing must not cost anyone their data. */
-const ONLY_RELEASED = [clusterKind.kind, projectNamespaceKind.kind];
+/** A file that goes missing must not cost anyone their data. A cluster that is released keeps its charts. */
+function isOnlyReleased({ kind, spec }: Resource, lost: Resource[]): boolean {
+  if (kind !== extensionInstallKind.kind)
+    return [clusterKind.kind, projectNamespaceKind.kind].includes(kind);
+  const { cluster } = spec as { cluster: string };
+  return lost.some(each => each.kind === clusterKind.kind && each.metadata.name === cluster);
+}
 
 /** Other modules' kinds come last, since they may name any of Atoll's. */
 const rankOf = (resource: Resource) =>
@@ -57,8 +65,8 @@ export class SourceKeeper {
   }
 
   /** @param applied What the files hold, as it is now stored. */
-  async settle(transaction: StoreTransaction, applied: Resource[]): Promise<Deletion[]> {
-    const { name, prune } = this.source;
+  async settle(transaction: StoreTransaction, applied: WriteResult[]): Promise<Deletion[]> {
+    const { name, prune, adopt } = this.source;
     const own = [];
     for (const { kind } of this.registry.all())
       own.push(...(await transaction.list(kind, { where: each => each.metadata.source === name })));
@@ -68,19 +76,48 @@ export class SourceKeeper {
         `The source ${name} holds resources that ${this.access.caller.ref} may not delete. If it is someone else's, choose another name`,
       );
     }
-    const kept = new Set(applied.map(each => each.metadata.uid));
+    const kept = new Set(applied.map(each => each.resource.metadata.uid));
     const lost = prune ? live.filter(each => !kept.has(each.metadata.uid)) : [];
+    // A platform admin may delete anything, also what a team keeps under the same name.
+    const isKnown =
+      applied.some(each => each.outcome !== 'created' && each.resource.metadata.source === name) ||
+      lost.some(each => each.metadata.createdBy === this.access.caller.ref);
+    if (lost[0] && !isKnown && !adopt) {
+      throw new ConflictError(
+        `The source ${name} was applied by ${lost[0].metadata.createdBy}, and these files hold none of its resources. If it is someone else's, choose another name. To prune it all, add --adopt`,
+      );
+    }
+    return this.#pruneAll(transaction, lost);
+  }
+
+  /** What names a resource goes before it, and so does an extension that depends on it. */
+  async #pruneAll(transaction: StoreTransaction, lost: Resource[]): Promise<Deletion[]> {
     const uids = new Set(lost.map(each => each.metadata.uid));
     const deletions = [];
-    for (const resource of lost.sort((a, b) => rankOf(b) - rankOf(a)))
-      deletions.push(await this.#prune(transaction, resource, uids));
+    let pending = lost.toSorted((a, b) => rankOf(b) - rankOf(a));
+    for (let isStuck = false; pending.length;) {
+      const blocked: Resource[] = [];
+      for (const each of pending) {
+        const release = isOnlyReleased(each, lost);
+        const waits =
+          blocked.some(other => other.kind !== each.kind) ||
+          (await this.registry.blockersOf(each, transaction, { release })).length > 0;
+        if (waits && !isStuck) blocked.push(each);
+        else deletions.push(await this.#prune(transaction, each, { release, allLost: uids }));
+      }
+      isStuck = blocked.length === pending.length;
+      pending = blocked;
+    }
     return deletions;
   }
 
-  async #prune(transaction: StoreTransaction, lost: Resource, allLost: Set<string>) {
+  async #prune(
+    transaction: StoreTransaction,
+    lost: Resource,
+    { release, allLost }: { release: boolean; allLost: Set<string> },
+  ) {
     const { registry } = this;
     const resource = (await transaction.get(lost, lost.metadata)) ?? lost;
-    const release = ONLY_RELEASED.includes(resource.kind);
     const dependents = await registry.dependentsOf(resource, transaction, { release });
     const start = transaction.entries.length;
     const writer = new IntentWriter(transaction, registry, this.access.caller.ref);
@@ -105,6 +142,8 @@ export class SourceKeeper {
   }
 
   #mayDelete(previous: Resource): boolean {
+    // Atoll keeps one until it has ended its account there, whatever a file says.
+    if (previous.kind === formerClusterKind.kind) return false;
     const registration = this.registry.require(previous.kind);
     const denial = forbidWrite(this.access.caller, registration, { previous });
     return !(denial ?? this.policies.get(previous.kind)?.(previous));

@@ -111,8 +111,7 @@ export async function applyAll(
     async transaction => {
       const edits = await writeInAnyOrder(writes, transaction);
       const results = await carryOutEffects(parts.registry, transaction, edits, actor);
-      const applied = results.map(each => each.resource);
-      const pruned = await source?.settle(transaction, applied);
+      const pruned = await source?.settle(transaction, results);
       const deletions = (pruned ?? []).flatMap(({ metadata: { name }, warning }) =>
         warning ? { name, warning } : [],
       );

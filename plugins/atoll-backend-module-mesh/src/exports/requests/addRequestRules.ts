@@ -59,6 +59,20 @@ export function addRequestRules(kinds: AtollKindsExtensionPoint): void {
     );
   });
 
+  // Those for the platform's namespaces do not end with one of the project's own.
+  kinds.addDependents(projectKind, async ({ metadata: { name: project } }, resources) => {
+    const own = (await resources.list(projectNamespaceKind, { project })).map(
+      each => each.metadata.name,
+    );
+    return (await resources.list(exportRequestKind, { project }))
+      .filter(request => !isDraft(request) && !own.includes(request.spec.namespace))
+      .map(({ metadata, spec }) => ({
+        effect: `The export ${dnsNameOf(spec)} is withdrawn`,
+        isRoutine: true,
+        detach: writer => writer.delete(exportRequestKind, metadata),
+      }));
+  });
+
   // A later project of the same name is another team.
   kinds.addDependents(projectKind, async ({ metadata: { name } }, resources) => {
     const requests = await resources.list(exportRequestKind, {
