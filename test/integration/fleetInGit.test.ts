@@ -156,7 +156,7 @@ test('what was there before is pruned only once it has been adopted, and a clust
   );
   await withSource('apply', { more: '--adopt' });
   await holding(base);
-  expect(await withSource('apply', { more: '--wait' })).toMatchObject(
+  expect(await withSource('apply', { more: '--wait --yes' })).toMatchObject(
     outcome(0, 'probe.west pruned: released\ncluster/west pruned: released'),
   );
   expect(await liveNames(clusterKind)).toEqual(['east']);
