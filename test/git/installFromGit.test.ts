@@ -15,10 +15,16 @@ test(
     const cwd = await mkdtemp(join(tmpdir(), 'atoll-git-'));
     onTestFinished(() => rm(cwd, { recursive: true, force: true }));
     const { packageManager } = JSON.parse(await readFile(join(ROOT, 'package.json'), 'utf8'));
+    // A portal would have these.
+    const peers = {};
+    for (const folder of ['atoll-common', 'atoll-node']) {
+      const own = JSON.parse(await readFile(join(ROOT, 'plugins', folder, 'package.json'), 'utf8'));
+      for (const name of Object.keys(own.peerDependencies)) peers[name] = own.devDependencies[name];
+    }
     const each = rangeOf => Object.fromEntries(NAMES.map(name => [name, rangeOf(name)]));
     const manifest = {
       packageManager,
-      dependencies: each(() => '^0.2.0'),
+      dependencies: { ...peers, ...each(() => '^0.2.0') },
       resolutions: each(name => `git+file://127.0.0.1${ROOT}#workspace=${name}`),
     };
     await writeFile(join(cwd, 'package.json'), JSON.stringify(manifest));
