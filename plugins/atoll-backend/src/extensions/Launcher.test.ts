@@ -1,7 +1,7 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Launcher } from './Launcher';
 
 const launcher = new Launcher();
@@ -40,4 +40,15 @@ test('an abort ends the program', async () => {
 test('when its helper dies, the runs fail, and the next gets a new one', async () => {
   await expect(sh('kill -9 $PPID')).rejects.toThrow('has ended');
   expect(await sh('echo again')).toBe('again\n');
+});
+
+test("the helper starts with Node's environment but for its options, and a program gets none of it", async () => {
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv('OPENSSL_CONF', '/dev/null').stubEnv('NODE_OPTIONS', '--require=/nowhere');
+  const script = 'grep -z ^OPENSSL_CONF= /proc/$PPID/environ; echo "[$OPENSSL_CONF]"';
+  const output = await new Launcher().run('sh', ['-c', script], {
+    ...{ input: '', env: { PATH: process.env.PATH }, timeout: 20_000 },
+    signal: new AbortController().signal,
+  });
+  expect(output).toBe('OPENSSL_CONF=/dev/null\0[]\n');
 });

@@ -64,7 +64,8 @@ export class Launcher {
 
   #start(): ChildProcess {
     const helper = spawn(process.execPath, ['-e', PROGRAM], {
-      env: {},
+      // Node may need LD_LIBRARY_PATH or OPENSSL_CONF to start. A program gets only its own `env`.
+      env: { ...process.env, NODE_OPTIONS: undefined },
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     });
     const onLoss = () => {
