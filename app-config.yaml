@@ -25,6 +25,8 @@ backend:
     connection: { directory: .atoll/database }
 
 auth:
+  # The pages' schema requires the key, even in a portal that has only its admin token.
+  providers: {}
   staticClients:
     - clientId: atollctl
       redirectUris: [http://127.0.0.1:8056/callback]

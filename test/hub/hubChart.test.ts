@@ -152,6 +152,8 @@ test('projects may use the global cluster only in single-cluster mode, and an up
   await helmUpgrade({
     deploymentMode: 'single-cluster',
     globalCluster: { ...values.globalCluster, import: false },
+    // The portal also starts with no identity provider.
+    oidc: {},
   });
   await waitFor('the project', onGlobal);
   expect(await global.kubectl(['get', 'namespace', 'tools', '-oname'])).toBe('namespace/tools');
