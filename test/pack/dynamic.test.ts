@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { openBrowser } from '../e2e/demo/openBrowser';
-import { freePort, ROOT, waitFor } from '../lab';
+import { freePort, ROOT } from '../lab';
+import { startBackend } from './startBackend';
 import { writeDynamicPortal } from './writeDynamicPortal';
 
 const CONFIG = {
@@ -28,18 +29,13 @@ beforeAll(async () => {
       dir,
     ),
   ]);
-  const cwd = join(dir, 'packages/backend');
-  backend = execa('node', ['index.js'], { cwd, env, reject: false, all: true });
-  await Promise.race([
-    backend.then(({ all }) => Promise.reject(new Error(all))),
-    waitFor('the portal', async () => (await fetch(`${url}/.backstage/health/v1/readiness`)).ok),
-  ]);
+  backend = startBackend(dir, url, env);
+  await backend.ready;
   browser = await openBrowser(url);
 });
 afterAll(async () => {
   await browser?.close();
-  backend?.kill();
-  await backend;
+  await backend?.stop();
   if (dir) await rm(dir, { recursive: true, force: true });
 });
 

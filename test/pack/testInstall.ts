@@ -11,6 +11,7 @@ import { checkBackstageCopies } from '../../scripts/checks/checkBackstageCopies'
 import { addressToOpen } from '../e2e/demo/addressToOpen';
 import { openBrowser } from '../e2e/demo/openBrowser';
 import { freePort, Lab, ROOT, TOOLBOX_IMAGE, waitFor } from '../lab';
+import { startBackend } from './startBackend';
 import { writePortal } from './writePortal';
 
 const IMAGE = 'registry.example.com/atoll-agent:0.2.0';
@@ -75,23 +76,13 @@ export function testInstall(setting) {
         ]);
       }),
     ]);
-    backend = execa('node', ['index.js'], {
-      cwd: join(portal, 'packages/backend'),
-      env,
-      reject: false,
-      all: true,
-    });
-    const crash = backend.then(({ all }) => Promise.reject(new Error(all)));
-    await Promise.race([
-      crash,
-      waitFor('the portal', async () => (await fetch(`${url}/.backstage/health/v1/readiness`)).ok),
-    ]);
+    backend = startBackend(portal, url, env);
+    await backend.ready;
     browser = await openBrowser(url);
   });
   afterAll(async () => {
     await browser?.close();
-    backend?.kill();
-    await backend;
+    await backend?.stop();
     await lab?.close();
     if (dir) await rm(dir, { recursive: true, force: true });
   });
