@@ -6,7 +6,7 @@ import {
 } from '@backstage/backend-plugin-api';
 
 const LOCK = "hashtext('atoll first start')";
-/** A replica that hangs in its start holds up the others for this long. */
+/** A replica that hangs in its start delays the others for this long. */
 const PATIENCE = '2min';
 
 /**

@@ -53,7 +53,7 @@ function* exportSteps(
   }
 }
 
-function* importSteps(
+function* serviceImportSteps(
   facts: PathFacts,
   { namespace, from }: Question,
   sources: string[],
@@ -144,6 +144,6 @@ export function checkPath(
   // One working exporter is enough for a caller.
   return [
     ...findings.map(soften),
-    ...untilBroken(importSteps(consumer, question, sources, broker)),
+    ...untilBroken(serviceImportSteps(consumer, question, sources, broker)),
   ];
 }

@@ -36,7 +36,7 @@ async function checkBroker({
   }
 }
 
-/** Reads every member. One that does not answer is a finding, and holds up no other. */
+/** Reads every member. One that does not answer is a finding, and blocks no other. */
 async function readAll<T>(
   { members }: SetAccess,
   read: (client: KubeClient, cluster: string) => Promise<T>,

@@ -111,7 +111,7 @@ export const atollPlugin = createBackendPlugin({
         await hideStoredSecrets(store, secrets);
 
         const connectors = new ConnectorRecords(store);
-        const tunnels = new ConnectorTunnels(connectors, auth);
+        const connectorTunnels = new ConnectorTunnels(connectors, auth);
         const orders = new OrderStore(store, keyring);
         const records = new DeliveryRecords(store.db);
         const holds = await WriteHolds.open(store, registry);
@@ -139,7 +139,7 @@ export const atollPlugin = createBackendPlugin({
         store.events.on('commit', entries => entries.forEach(audit));
         const access = new AccessResolver(services, platformRoles, store, groups);
         // For requests. The workers' own end when a cluster moves to another replica.
-        const connections = new ClusterConnections(credentials, tunnels);
+        const connections = new ClusterConnections(credentials, connectorTunnels);
         connections.follow(store);
         const { isEnabled } = readKubectlAddress(rootConfig);
         const gateway = new KubeGateway(
@@ -169,7 +169,7 @@ export const atollPlugin = createBackendPlugin({
         );
         // The router asks for a sign-in itself.
         httpRouter.addAuthPolicy({ path: API_PREFIX, allow: 'unauthenticated' });
-        addConnectorRoutes({ ...onboarding, tunnels }, { addRoute, auth, logger });
+        addConnectorRoutes({ ...onboarding, connectorTunnels }, { addRoute, auth, logger });
         signalChanges(store, services.events, stopping);
         if (settings.metricsListener)
           await serveMetrics(metrics, settings.metricsListener, stopping);
@@ -187,7 +187,7 @@ export const atollPlugin = createBackendPlugin({
             {
               ...{ store, registry, orders, leases, holds, groups, metrics, logger },
               notices: new Notices(store.db, send, logger),
-              connections: new ClusterConnections(credentials, tunnels),
+              connections: new ClusterConnections(credentials, connectorTunnels),
             },
             stopping,
           ),
@@ -198,7 +198,7 @@ export const atollPlugin = createBackendPlugin({
           helm.interrupt();
           connections.close();
           await running;
-          tunnels.stop();
+          connectorTunnels.stop();
         });
       },
     });

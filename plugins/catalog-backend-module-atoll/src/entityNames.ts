@@ -4,7 +4,7 @@ const MAX_LENGTH = 63;
 const HASH_LENGTH = 10;
 
 /**
- * No DNS label holds a "." or a "_". So joined names differ whenever their parts do, and a name
+ * No DNS label contains a "." or a "_". So joined names differ whenever their parts do, and a name
  * that was cut never equals one that was not.
  */
 function joined(...parts: string[]): string {

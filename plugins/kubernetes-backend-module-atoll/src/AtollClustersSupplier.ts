@@ -37,7 +37,7 @@ export class AtollClustersSupplier implements KubernetesClustersSupplier {
     const others = (await this.options.others?.getClusters({ credentials })) ?? [];
     if (!auth.isPrincipal(credentials, 'user')) return others;
 
-    // One call serves all of the plugin's clusters, so trouble in Atoll must not fail it or hold it up.
+    // One call serves all of the plugin's clusters, so trouble in Atoll must not fail it or delay it.
     const late = delay(PATIENCE_MS, undefined, { ref: false }).then(() =>
       Promise.reject(new Error('It did not answer in time')),
     );

@@ -46,7 +46,7 @@ export const completeCommand = new Command('__complete')
   .action(async (words: string[], _options: unknown, { parent }: Command) => {
     const partial = words.at(-1) ?? '';
     const fit = parent ? whatFits(parent, words.slice(0, -1), partial) : {};
-    // A hub that is away must not hold the prompt.
+    // A hub that is away must not block the prompt.
     setTimeout(() => process.exit(), PATIENCE_MS).unref();
     const found = fit.ask ? await askHub(fit.ask) : (fit.words ?? []);
     for (const word of new Set(found)) if (word.startsWith(partial)) console.log(word);

@@ -23,11 +23,11 @@ async function reportLeftBehind(hub: AtollClient, name: string): Promise<void> {
   const left = (removal?.before as Cluster | undefined)?.status.leftBehind;
   if (!left?.length) return;
   const commands = left.flatMap(each => {
-    const [, namespace, release] = /^Helm release (.+)\/(atoll-.+)$/.exec(each) ?? [];
-    if (release)
+    const [, namespace, helmRelease] = /^Helm release (.+)\/(atoll-.+)$/.exec(each) ?? [];
+    if (helmRelease)
       return [
-        `helm uninstall ${release} --namespace ${namespace}`,
-        ...(release === namespace ? [`kubectl delete namespace ${namespace}`] : []),
+        `helm uninstall ${helmRelease} --namespace ${namespace}`,
+        ...(helmRelease === namespace ? [`kubectl delete namespace ${namespace}`] : []),
       ];
     return each === 'ClusterRoleBinding atoll-hub'
       ? 'kubectl delete clusterrolebinding atoll-hub'

@@ -31,7 +31,7 @@ export const registerCommand = new Command('register')
     const { command, resource } = await withConfirmation({ yes }, confirm =>
       hub.registerCluster({ name, owner, images, replace }, { confirm }),
     );
-    // Standard output holds the command alone, so that it can be piped to a shell.
+    // Standard output has the command alone, so that it can be piped to a shell.
     console.error(
       `Run this as a cluster-admin of ${name}. It works once, until ${resource.status.registration?.expiresAt}.\n`,
     );

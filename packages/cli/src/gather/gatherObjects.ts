@@ -27,7 +27,7 @@ const { configMap, daemonSet, deployment, endpointSlice, lease, node, pod, servi
 const { serviceExport, serviceImport } = multiClusterTypes;
 const DNS_CONFIG_MAPS = ['coredns', 'coredns-custom', 'kube-dns'];
 const CLUSTER_DNS = { namespace: 'kube-system', labelSelector: 'k8s-app=kube-dns' };
-const IMPORTED = { labelSelector: 'multicluster.kubernetes.io/service-name' };
+const OF_SERVICE_IMPORTS = { labelSelector: 'multicluster.kubernetes.io/service-name' };
 
 const named = (place: string, name: string) => ({
   namespace: place,
@@ -93,8 +93,8 @@ export async function gatherObjects({ client, cluster }: Member, report: Report)
       fieldsOf(each, 'spec.exportedLabels', 'status'),
     ).then(exports => copy('exported-slices', endpointSlice, behindExports(exports), sliceFields)),
     copy('serviceimports', serviceImport, [{}], specAndStatus),
-    copy('imported-services', service, [IMPORTED], specAndStatus),
-    copy('imported-slices', endpointSlice, [IMPORTED], sliceFields),
+    copy('imported-services', service, [OF_SERVICE_IMPORTS], specAndStatus),
+    copy('imported-slices', endpointSlice, [OF_SERVICE_IMPORTS], sliceFields),
     copy('call-rules', configMap, [{ namespace, labelSelector: CALLS_LABEL }], each =>
       fieldsOf(each, 'data'),
     ),

@@ -83,7 +83,7 @@ export const recordFields = (record: KubeObject & { spec?: unknown }) => ({
   spec: pickBy(record.spec ?? {}, (_, key) => key !== 'annotations'),
 });
 
-/** The ConfigMap also holds a kubeconfig. */
+/** The ConfigMap also contains a kubeconfig. */
 export function kubeProxyFields(configMap: ConfigMap) {
   const config: unknown = parseDocument(configMap.data?.['config.conf'] ?? '').toJS();
   return {

@@ -1,4 +1,4 @@
-/** Their settings hold no secret. Those of others, such as `route53`, `etcd` or `tsig`, can. */
+/** Their settings contain no secret. Those of others, such as `route53`, `etcd` or `tsig`, can. */
 const HARMLESS = new Set([
   ...['autopath', 'bind', 'bufsize', 'cache', 'errors', 'forward', 'health', 'hosts', 'import'],
   ...['kubernetes', 'loadbalance', 'log', 'loop', 'prometheus', 'ready', 'reload', 'rewrite'],
@@ -18,7 +18,7 @@ function statementsOf(corefile: string): string[][] {
   return statements.filter(words => words.length);
 }
 
-/** The zones and plugins of a Corefile, with only the settings that are known to hold no secret. */
+/** The zones and plugins of a Corefile, with only the settings that are known to contain no secret. */
 export function outlineCorefile(corefile: string, { isInsideServer = false } = {}): string {
   const lines = [];
   const pluginDepth = isInsideServer ? 0 : 1;

@@ -84,12 +84,12 @@ export async function accessTo(set: string, { clusters }: Survey) {
         : [],
     ),
   );
-  const holds = await Promise.all(
+  const brokerNamespaces = await Promise.all(
     clusters.map(({ client }) =>
       client.get(builtinTypes.namespace, { name: brokerNamespace }).catch(() => undefined),
     ),
   );
-  const global = clusters.find((_, index) => holds[index])?.client;
+  const global = clusters.find((_, index) => brokerNamespaces[index])?.client;
   const access: SetAccess = {
     members: new Map([...members].map(([name, { client }]) => [name, async () => client])),
     broker: global && (async () => global),

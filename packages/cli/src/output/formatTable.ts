@@ -1,4 +1,4 @@
-/** Left-aligned columns. Control characters go, since cells hold what clusters and people wrote. */
+/** Left-aligned columns. Control characters go, since cells contain what clusters and people wrote. */
 export function formatTable(rows: string[][]): string {
   const cells = rows.map(row => row.map(cell => cell.replace(/\p{Cc}+/gu, ' ')));
   const widths = (cells[0] ?? []).map((_, column) =>

@@ -23,7 +23,7 @@ function ciliumRanges({
   if (['eni', 'azure', 'alibabacloud'].includes(ipam)) return 'subnet';
   if (ipam === 'multi-pool') return nodeRanges;
   if (ipam !== 'cluster-pool') return undefined;
-  // Nobody has set the default pool aside for pods: it holds most clusters' nodes and Services.
+  // Nobody has set the default pool aside for pods: it contains most clusters' nodes and Services.
   const pools = (config['cluster-pool-ipv4-cidr'] ?? CILIUM_DEFAULT).split(/[\s,]+/);
   return [...pools.filter(pool => pool !== CILIUM_DEFAULT), ...nodeRanges];
 }

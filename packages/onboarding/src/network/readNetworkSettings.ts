@@ -43,7 +43,7 @@ async function readProxy(client: KubeClient): Promise<NetworkSettings['proxy']> 
 }
 
 // A disabled pool keeps its pods, unless it only ever exempted a foreign range from masquerading.
-const holdsPods = ({ disabled, disableBGPExport, allowedUses }: PoolSpec) =>
+const isForPods = ({ disabled, disableBGPExport, allowedUses }: PoolSpec) =>
   !(disabled && disableBGPExport) && (allowedUses?.some(use => use !== 'LoadBalancer') ?? true);
 
 async function readCalico(
@@ -62,7 +62,7 @@ async function readCalico(
     ]);
     if (!pools.length && !configurations.length) continue;
     return {
-      pools: pools.flatMap(({ spec }) => (spec && holdsPods(spec) ? spec.cidr : [])),
+      pools: pools.flatMap(({ spec }) => (spec && isForPods(spec) ? spec.cidr : [])),
       hasBlocks: blocks.length > 0,
       usesEbpf: Boolean(byVariable) || configurations.some(each => each.spec?.bpfEnabled),
     };

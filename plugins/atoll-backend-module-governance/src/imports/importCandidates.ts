@@ -23,7 +23,7 @@ export async function importCandidates(
       `Only admins of project "${project.metadata.name}" may import into it`,
     );
   }
-  const held = new Set(
+  const taken = new Set(
     (await resources.list(projectNamespaceKind)).flatMap(({ metadata, status }) =>
       (status.clusters ?? [])
         .filter(at => at.held || (at.importOnly && at.ready))
@@ -41,7 +41,7 @@ export async function importCandidates(
           .filter(each => !each.metadata.deletionTimestamp && mayImport(caller, project, each))
           .map(({ metadata: { name } }) => ({ name, cluster }))
           .filter(
-            ({ name }) => !isSystemNamespace(name, config) && !held.has(`${cluster}/${name}`),
+            ({ name }) => !isSystemNamespace(name, config) && !taken.has(`${cluster}/${name}`),
           );
       } catch (error) {
         errors.push({ cluster, message: messageOf(error) });

@@ -46,7 +46,7 @@ function namespaceItself({ metadata, spec }: ProjectNamespace, project: Project)
   };
 }
 
-/** Kubernetes makes the account `default`, and running pods hold its tokens. So Atoll only adds to it. */
+/** Kubernetes makes the account `default`, and running pods have its tokens. So Atoll only adds to it. */
 const asWanted = (manifest: Manifest): WantedObject =>
   manifest.kind === 'ServiceAccount' && manifest.metadata.name === 'default'
     ? { manifest, custody: 'data', ifTaken: 'adopt' }
@@ -89,7 +89,7 @@ export function namespaceObjects(
       isolationPolicy(name, project.metadata.name, platformNamespaces),
       ...placement.exportPolicies,
     );
-  // What a cluster refuses holds up all that follows it, and only a limit is reason for that.
+  // What a cluster refuses blocks all that follows it, and only a limit is reason for that.
   const [limits, others] = partition(policyManifests(name, policy?.objects), {
     kind: 'NetworkPolicy',
   });

@@ -22,9 +22,9 @@ import { readExportPolicies } from '../policy/readExportPolicies';
 import {
   SERVICE_KEYS,
   ServiceCounts,
-  withoutImports,
-  withRoomForImports,
-} from '../quota/roomForImports';
+  withoutServiceImports,
+  withRoomForServiceImports,
+} from '../quota/roomForServiceImports';
 import { GovernanceConfig } from '../readGovernanceConfig';
 import { namespaceObjects } from './namespaceObjects';
 import { readNamespaceTask } from './readNamespaceTask';
@@ -44,23 +44,23 @@ async function countServices(
   cluster: string,
   quota: Quota,
 ): Promise<ServiceCounts | undefined> {
-  const none = { imports: 0, made: 0, total: 0 };
+  const none = { serviceImports: 0, made: 0, total: 0 };
   if (!SERVICE_KEYS.some(key => key in quota)) return none;
   const { name, project } = namespace.metadata;
   const set = await setOf(context.resources, cluster);
-  const imports = (await exportedFrom(context.resources, name)).filter(
+  const serviceImports = (await exportedFrom(context.resources, name)).filter(
     ({ spec }) =>
       spec.clusterSet === set?.metadata.name &&
       spec.project === project &&
       spec.type === 'ClusterSetIP' &&
       spec.consumers.includes(cluster),
   ).length;
-  if (!imports) return none;
+  if (!serviceImports) return none;
   const seen = await context.observe(cluster, builtinTypes.service, { only: { namespace: name } });
   const services = seen.items();
   const made = services.filter(each => ownerOf(each)?.startsWith('import/')).length;
   return seen.synced
-    ? { imports, made: Math.min(made, imports), total: services.length }
+    ? { serviceImports, made: Math.min(made, serviceImports), total: services.length }
     : undefined;
 }
 
@@ -114,7 +114,7 @@ export async function placeOn(
 
   const services = await countServices(placing, cluster, quota);
   if (!services) return { wanted: 'unknown', status: { ...status, used: last?.used } };
-  const used = seen ? seen.used && withoutImports(seen.used, services) : last?.used;
+  const used = seen ? seen.used && withoutServiceImports(seen.used, services) : last?.used;
 
   const exportPolicies = project.spec.policy?.networkIsolation
     ? await readExportPolicies(namespace, cluster, context)
@@ -129,7 +129,7 @@ export async function placeOn(
     ...config,
     exportPolicies,
     adoptUid,
-    quota: withRoomForImports(quota, services),
+    quota: withRoomForServiceImports(quota, services),
     signIn: (await context.resources.get(clusterKind, { name: cluster }, { ignoreStatus: true }))
       ?.spec.signIn,
     members: boundMembers([...spelledMembersOf(project), ...(spec.members ?? [])], context),

@@ -133,8 +133,8 @@ export async function precheckNamespace(
         return found.warnings;
       }
 
-      const isHeld = previous?.status.clusters?.find(each => each.name === cluster)?.held;
-      if (before?.import && isHeld) {
+      const isOurs = previous?.status.clusters?.find(each => each.name === cluster)?.held;
+      if (before?.import && isOurs) {
         const startsEnforcing = previous?.spec.mode === 'observe' && input.spec.mode !== 'observe';
         if (!startsEnforcing || !project) return [];
         const findings = await preview(write, project, cluster, context).catch((error: unknown) => [

@@ -60,7 +60,7 @@ const hubWay = (server: string, { ca, portalUrl }: KubectlAddress, portal = port
   },
 });
 
-/** A context for each of a namespace's clusters. It says how to sign in, and holds no credential. */
+/** A context for each of a namespace's clusters. It says how to sign in, and contains no credential. */
 export async function memberKubeconfig(
   { metadata, spec }: ProjectNamespace,
   context: RequestContext,

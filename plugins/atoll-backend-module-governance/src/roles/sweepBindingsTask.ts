@@ -19,7 +19,7 @@ interface SweepReport {
   isSettled: boolean;
 }
 
-/** One that fails holds up no other. */
+/** One that fails blocks no other. */
 async function someOf(works: Promise<boolean>[]): Promise<boolean> {
   await Promise.allSettled(works);
   return (await Promise.all(works)).includes(true);

@@ -28,7 +28,7 @@ export function clusterSteps(
 ): ProviderState {
   const { status } = live ?? {};
   const condition = (type: string) => status?.conditions?.find(each => each.type === type);
-  const holds = (type: string) => condition(type)?.status === 'True';
+  const isTrue = (type: string) => condition(type)?.status === 'True';
   const topology = condition('TopologyReconciled');
   const generation = live?.metadata.generation;
   const isSeen =
@@ -49,8 +49,8 @@ export function clusterSteps(
   function add(name: string, type: string, problem?: string): void {
     const found = condition(type);
     const message =
-      [problem, holds(type) ? undefined : wordsOf(found)].filter(Boolean).join('. ') || undefined;
-    if (isSeen && holds(type) && !problem) steps.push({ name, state: 'Done' });
+      [problem, isTrue(type) ? undefined : wordsOf(found)].filter(Boolean).join('. ') || undefined;
+    if (isSeen && isTrue(type) && !problem) steps.push({ name, state: 'Done' });
     else if (isSeen && isFailure(found)) steps.push({ name, state: 'Failed', message });
     else if (steps.every(each => each.state === 'Done'))
       steps.push({ name, state: 'Running', message });
@@ -71,19 +71,19 @@ export function clusterSteps(
     'WorkersAvailable',
     machineProblem(status?.workers, provision.version, workers, isAutoscaled),
   );
-  const rolling = holds('RollingOut')
+  const rolling = isTrue('RollingOut')
     ? (wordsOf(condition('RollingOut')) ?? 'Machines are being replaced')
     : undefined;
   add(
     'Become available',
     'Available',
-    holds('TopologyReconciled') ? rolling : (wordsOf(topology) ?? 'The change is under way'),
+    isTrue('TopologyReconciled') ? rolling : (wordsOf(topology) ?? 'The change is under way'),
   );
   return {
     steps,
     isRefused,
     // It is available only with a cloud controller, which Atoll may be the one to install.
-    hasControlPlane: holds('ControlPlaneInitialized') || holds('ControlPlaneAvailable'),
-    isAvailable: holds('Available'),
+    hasControlPlane: isTrue('ControlPlaneInitialized') || isTrue('ControlPlaneAvailable'),
+    isAvailable: isTrue('Available'),
   };
 }

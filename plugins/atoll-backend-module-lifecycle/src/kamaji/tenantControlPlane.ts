@@ -87,7 +87,7 @@ export function tenantManifest({
         admissionControllers: ['NodeRestriction'],
         kubelet: kubeletOf(provision.version, cgroupDriver),
       },
-      // Every release knows the singular fields.
+      // Every version of Kamaji knows the singular fields.
       networkProfile: {
         podCidr: podCidrs[0],
         serviceCidr: serviceCidrs[0],

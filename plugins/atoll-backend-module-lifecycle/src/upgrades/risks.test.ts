@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { drainRisks, removedApiRisks, skewRisks } from './risks';
 
-const called = (group, release, resource, subresource = '') =>
-  `apiserver_requested_deprecated_apis{group="${group}",removed_release="${release}",resource="${resource}",subresource="${subresource}",version="v1beta1"} 1`;
+const called = (group, removedIn, resource, subresource = '') =>
+  `apiserver_requested_deprecated_apis{group="${group}",removed_release="${removedIn}",resource="${resource}",subresource="${subresource}",version="v1beta1"} 1`;
 
 test('only APIs that the version has lost count, each once', () => {
   const metrics = [

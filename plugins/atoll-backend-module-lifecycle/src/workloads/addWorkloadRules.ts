@@ -91,14 +91,14 @@ export function addWorkloadRules(kinds: AtollKindsExtensionPoint, providers: Pro
   kinds.addDeletionBlocker(
     clusterKind,
     async ({ metadata: { name }, spec }, resources, { release }) => {
-      const managed = (await resources.list(clusterKind))
+      const runFromIt = (await resources.list(clusterKind))
         .filter(each => each.status.placement?.managementCluster === name)
         .map(each => `${describeResource(each.kind, each.metadata)} is run from it`);
-      if (spec.role !== 'workload' || release) return managed;
+      if (spec.role !== 'workload' || release) return runFromIt;
       const namespaces = (await resources.list(projectNamespaceKind)).filter(each =>
         each.spec.clusters.some(placement => placement.name === name),
       );
-      return [...managed, ...namespaces.map(each => describeResource(each.kind, each.metadata))];
+      return [...runFromIt, ...namespaces.map(each => describeResource(each.kind, each.metadata))];
     },
   );
 }

@@ -45,7 +45,7 @@ function checkVersion({ metadata, spec, status }: Cluster, version: string): voi
   }
 }
 
-/** The rules that hold for every provider. */
+/** The rules that apply to every provider. */
 export function checkChange(previous: Cluster, spec: Cluster['spec']): void {
   if (spec.provision?.adopt && !previous.status.placement?.adoptedUid)
     refuse('spec.provision.adopt', `Atoll has a cluster ${previous.metadata.name} already`);

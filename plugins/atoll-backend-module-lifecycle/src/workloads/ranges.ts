@@ -4,7 +4,7 @@ import { cidrsOverlap, freeCidr } from '@atoll/broker';
 const POOLS = {
   /** Shared address space: sites rarely route it, where they do route the private ranges. */
   podCidrs: ['100.64.0.0/10'],
-  /** EKS takes only private ranges. These hold the defaults of kubeadm and EKS, which sites keep clear of. */
+  /** EKS takes only private ranges. These contain the defaults of kubeadm and EKS, which sites keep clear of. */
   serviceCidrs: ['10.96.0.0/12', '172.20.0.0/14'],
 };
 const SIZES = { podCidrs: 2 ** 16, serviceCidrs: 2 ** 12 };

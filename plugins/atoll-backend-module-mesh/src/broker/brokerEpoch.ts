@@ -27,14 +27,14 @@ export const checkEpochTask: ClusterTask<EpochOrder, { isComplete: boolean }> = 
   name: 'check-epoch',
   async run({ namespace, epoch, members, grants }, context) {
     const client = await context.client();
-    async function holds(type: KubeType, names: string[]) {
+    async function hasAll(type: KubeType, names: string[]) {
       const { items } = await client.list(type, { namespace, metadataOnly: true });
       const present = new Set(items.map(item => item.metadata.name));
       return names.every(name => present.has(name));
     }
     const isComplete =
-      (await holds(brokerTypes.member, members)) &&
-      (await holds(brokerTypes.grant, grants)) &&
+      (await hasAll(brokerTypes.member, members)) &&
+      (await hasAll(brokerTypes.grant, grants)) &&
       (await liveEpoch(client, namespace)) === epoch;
     return { output: { isComplete }, requeueAfterMs: isComplete ? undefined : RECHECK_MS };
   },

@@ -14,7 +14,7 @@ import { BrokerReport } from './readBrokerTask';
 type Stray = NonNullable<ClusterSet['status']['strayGrants']>[number];
 
 /**
- * After a restore, the broker may hold grants that the database lacks. Each stays in force, and in the
+ * After a restore, the broker may contain grants that the database lacks. Each stays in force, and in the
  * set's status, until someone decides on its service again. The same order clears former members' records.
  */
 export async function clearBroker(

@@ -10,7 +10,7 @@ import { withdrawGrantsOf } from './endSetAccess';
 import { inSet } from './inSet';
 import { BROKER_CHART, meshInstallsOf } from './installs';
 
-/** Grants go first, while the agents are still there to take down what they imported. */
+/** Grants go first, while the agents are still there to take down their ServiceImports. */
 export async function finalizeClusterSet(
   set: ClusterSet,
   { resources }: ReconcileContext,

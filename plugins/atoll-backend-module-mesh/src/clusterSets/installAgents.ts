@@ -71,7 +71,7 @@ export async function installAgents(
   for (const [cluster, install] of installs) {
     if (set.spec.clusters.includes(cluster)) continue;
     await resources.delete(extensionInstallKind, install.metadata);
-    // The namespace holds Helm's record of the release, so it stays until that is uninstalled.
+    // The namespace has the record of the Helm release, so it stays until that is uninstalled.
     placements.set(cluster, 'unknown');
     waiting.set(cluster, 'Removing its agents');
   }

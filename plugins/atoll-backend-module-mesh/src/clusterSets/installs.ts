@@ -14,7 +14,7 @@ export const MESH_CHART = 'atoll-mesh';
 
 export const managerOf = ({ metadata }: ClusterSet) => `ClusterSet "${metadata.name}"`;
 
-/** All sets share one release of the broker's chart. It runs no pod, and follows the hub that writes its records. */
+/** All sets share one Helm release of the broker's chart. It runs no pod, and follows the hub that writes its records. */
 export function putBrokerInstall(resources: ResourceWriter, global: string, version: string) {
   return resources.put(
     extensionInstallKind,
@@ -36,7 +36,7 @@ export function putMeshInstall(
   resources: ResourceWriter,
   set: ClusterSet,
   { metadata: { name: cluster }, spec: { mesh } }: Cluster,
-  { image, brokerRevision, ...release }: MemberAgents & { brokerRevision: string },
+  { image, brokerRevision, ...helmRelease }: MemberAgents & { brokerRevision: string },
 ) {
   const values = {
     ...{ image, brokerRevision, clusterName: cluster, cable: set.spec.cable },
@@ -49,7 +49,7 @@ export function putMeshInstall(
     extensionInstallKind,
     {
       metadata: { name: `${MESH_CHART}.${cluster}` },
-      spec: { extension: MESH_CHART, ...release, ...where, values },
+      spec: { extension: MESH_CHART, ...helmRelease, ...where, values },
     },
     { managedBy: managerOf(set) },
   );

@@ -21,7 +21,7 @@ export interface AuthServices {
   permissions: PermissionsService;
 }
 
-/** Finds out who sent a request and which roles they hold. */
+/** Finds out who sent a request and which roles they have. */
 export class AccessResolver {
   /** By all of their references. They keep until a project changes. */
   readonly #callers = new WeakMap<readonly Project[], Map<string, Caller>>();

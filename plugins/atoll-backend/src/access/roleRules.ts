@@ -33,8 +33,10 @@ function projectsOf(refs: ReadonlySet<string>, projects: readonly Project[]): Pr
       member => member.ref,
     );
   indexes.set(projects, byMember);
-  const held = [...refs].flatMap(ref => byMember.get(ref) ?? []).map(each => each.position);
-  return [...new Set(held)].sort((a, b) => a - b).flatMap(position => projects[position] ?? []);
+  const positions = [...refs].flatMap(ref => byMember.get(ref) ?? []).map(each => each.position);
+  return [...new Set(positions)]
+    .sort((a, b) => a - b)
+    .flatMap(position => projects[position] ?? []);
 }
 
 /** `refs` are the caller's own reference and those of their groups, in lower case. */
@@ -50,8 +52,8 @@ export function toCaller(
     refs: [...refs],
     platformRole: isAmong(admins) ? 'admin' : isAmong(auditors) ? 'auditor' : undefined,
     projects: projectsOf(refs, projects).flatMap(project => {
-      const held = membersOf(project).filter(member => refs.has(member.ref));
-      const role = PROJECT_ROLES.find(each => held.some(member => member.role === each));
+      const memberships = membersOf(project).filter(member => refs.has(member.ref));
+      const role = PROJECT_ROLES.find(each => memberships.some(member => member.role === each));
       const clusters = project.spec.clusters.map(cluster => cluster.name);
       return role ? [{ name: project.metadata.name, role, clusters }] : [];
     }),

@@ -22,7 +22,7 @@ function tooDeep({ items }: { items?: unknown }): InputError {
 
 const parseJson = express.json({ limit: MAX_SIZE, type: () => true });
 
-/** The parser's own errors quote the body, which may hold a credential. */
+/** The parser's own errors quote the body, which may contain a credential. */
 export const readJsonBody: RequestHandler = (request, response, next) =>
   parseJson(request, response, (error?: { type?: string }) => {
     if (error?.type === 'entity.too.large') {

@@ -4,7 +4,7 @@ import createRouter from 'express-promise-router';
 import { once } from 'lodash';
 import { KindRegistry } from '../kinds/KindRegistry';
 
-/** An editor fetches these with no sign-in. They hold nothing of this hub's data. */
+/** An editor fetches these with no sign-in. They contain nothing of this hub's data. */
 export const SCHEMA_PATHS = { editor: '/schema.json', openApi: '/openapi.json' };
 
 export function schemaRoutes(registry: KindRegistry): Router {

@@ -23,7 +23,7 @@ export class ClusterConnections {
 
   constructor(
     private readonly credentials: CredentialStore,
-    private readonly tunnels: ConnectorTunnels,
+    private readonly connectorTunnels: ConnectorTunnels,
   ) {}
 
   async client(cluster: string): Promise<KubeClient> {
@@ -63,7 +63,7 @@ export class ClusterConnections {
     if (open) this.#open.delete(cluster);
     open?.client.close();
     if (stored !== null && stored?.server !== THROUGH_TUNNEL) {
-      this.tunnels.drop(cluster);
+      this.connectorTunnels.drop(cluster);
       this.#ports.get(cluster)?.close();
       this.#ports.delete(cluster);
     }
@@ -94,7 +94,8 @@ export class ClusterConnections {
       if (!stored) throw new NotFoundError(`Cluster "${cluster}" has not joined`);
       if (stored.server !== THROUGH_TUNNEL) return { stored, client: new KubeClient(stored) };
 
-      const port = this.#ports.get(cluster) ?? new LoopbackPort(() => this.tunnels.open(cluster));
+      const port =
+        this.#ports.get(cluster) ?? new LoopbackPort(() => this.connectorTunnels.open(cluster));
       this.#ports.set(cluster, port);
       return { stored, client: new KubeClient({ ...stored, server: await port.url }) };
     } catch (error) {

@@ -1,7 +1,7 @@
 import { ClusterTask } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, KubeClient } from '@atoll/kube';
 import { deleteHubAccount, diagnoseConnection, readVersion } from '@atoll/onboarding';
-import { RELEASE_SECRETS } from '../extensions/releases/releaseRecords';
+import { HELM_RELEASE_SECRETS } from '../extensions/helmReleases/helmReleaseRecords';
 import { connectorObjects } from './registration/connectorObjects';
 import { CONNECTOR } from './registration/joinCommand';
 
@@ -22,7 +22,7 @@ interface LeaveReport {
 
 /** What an earlier removal left. This hub has no record of making it, so it only names it. */
 async function unrecordedAgents(client: KubeClient): Promise<string[]> {
-  const { items } = await client.list(builtinTypes.secret, RELEASE_SECRETS);
+  const { items } = await client.list(builtinTypes.secret, HELM_RELEASE_SECRETS);
   const releases = items
     .filter(
       ({ metadata: { labels } }) => labels?.name?.startsWith('atoll-') && labels.name !== CONNECTOR,

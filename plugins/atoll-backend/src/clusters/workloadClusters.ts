@@ -95,7 +95,7 @@ export async function reconcileWorkload(
   ) as typeof result;
 }
 
-/** The history says who made a command, and never holds it. */
+/** The history says who made a command, and never contains it. */
 export async function issueWorkerJoin(
   { provisioner, holds }: WorkloadParts & { holds: WriteHolds },
   context: ActionContext<Cluster['spec'], Cluster['status']>,

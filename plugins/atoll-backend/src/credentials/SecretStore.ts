@@ -11,7 +11,7 @@ export const newReference = () => `secret:${randomBytes(12).toString('hex')}`;
 export const isReference = (value: unknown): value is string =>
   typeof value === 'string' && value.match(REFERENCES)?.[0] === value;
 
-/** Secret values, encrypted. A spec, and so its history, holds only their references. */
+/** Secret values, encrypted. A spec, and so its history, contains only their references. */
 export class SecretStore {
   constructor(
     private readonly store: Store,

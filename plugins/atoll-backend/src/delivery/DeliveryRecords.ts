@@ -30,11 +30,11 @@ export interface DeliveryRecord
   isEngineRun?: boolean;
   /** Of the manifest as last delivered. While that stays the same, any difference is drift. */
   hash?: string;
-  /** It held users' data once and is no longer theirs to delete, so it is only ever released. */
+  /** It contained users' data once and is no longer theirs to delete, so it is only ever released. */
   isKept?: boolean;
   /** A release gives these back. */
   displacedLabels?: DisplacedLabels;
-  /** The pause that was last seen on it, which holds after the object is deleted. */
+  /** The pause that was last seen on it, which lasts after the object is deleted. */
   pausedUntil?: string;
 }
 
@@ -61,7 +61,7 @@ export class DeliveryRecords {
       rows,
       () => `
         insert into deliveries (owner, part, cluster, object, body)
-        select owner, part, cluster, object, body from held where true
+        select owner, part, cluster, object, body from fenced where true
         on conflict (owner, part, cluster, object) do update set body = excluded.body
         returning cluster`,
     );
@@ -74,7 +74,7 @@ export class DeliveryRecords {
       rows,
       () => `
         delete from deliveries
-        where (owner, part, cluster, object) in (select owner, part, cluster, object from held)`,
+        where (owner, part, cluster, object) in (select owner, part, cluster, object from fenced)`,
     );
   });
 

@@ -4,7 +4,7 @@ import { WriteHeldError } from '../recovery/WriteHolds';
 import { WatchError } from '../workers/ClusterWatches';
 import { isBinding, Problem } from './ObjectDelivery';
 
-/** What has gone wrong so far in one pass over an order, and what that holds up. */
+/** What has gone wrong so far in one pass over an order, and what that blocks. */
 export class Obstacles {
   hasAny = false;
   isPaused = false;

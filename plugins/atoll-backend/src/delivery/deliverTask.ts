@@ -22,7 +22,7 @@ const RECHECK_MS = 30_000;
 
 export interface DeliveryOrder {
   wanted: WantedObject[];
-  /** Whether an unwanted object that holds users' data is deleted, rather than released. */
+  /** Whether an unwanted object that contains users' data is deleted, rather than released. */
   deleteData?: boolean;
   /** What stays on a cluster that is leaving, and is only forgotten. */
   spare?: 'all' | 'lasting';

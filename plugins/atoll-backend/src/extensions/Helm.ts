@@ -9,7 +9,7 @@ import { pick } from 'lodash';
 import pLimit from 'p-limit';
 import { inHome, sweepHomes } from './helmHomes';
 import { Launcher } from './Launcher';
-import { objectsIn } from './releases/chartObjects';
+import { objectsIn } from './helmReleases/chartObjects';
 
 const run = promisify(execFile);
 const TIMEOUT_MS = 180_000;
@@ -24,7 +24,7 @@ const ROUTING = ['HTTPS_PROXY', 'HTTP_PROXY', 'NO_PROXY'].flatMap(name => [
   name.toLowerCase(),
 ]);
 
-export interface Release {
+export interface HelmRelease {
   connection: KubeConnection;
   namespace: string;
   name: string;
@@ -40,7 +40,7 @@ interface Rendering {
   kubernetes?: string;
 }
 
-const applyFlags = ({ serverSide }: Release) => [
+const applyFlags = ({ serverSide }: HelmRelease) => [
   ...(serverSide ? ['--server-side=true', '--force-conflicts'] : ['--server-side=false']),
   '--history-max=10',
 ];
@@ -60,7 +60,7 @@ async function archiveIn(home: string): Promise<Buffer> {
 export class Helm {
   readonly #launcher = new Launcher();
   #running = new AbortController();
-  /** Each run takes some 60 MB. Those that wait for a cluster do not hold up those that only compute. */
+  /** Each run takes some 60 MB. Those that wait for a cluster do not delay those that only compute. */
   readonly #slots = { onCluster: pLimit(16), local: pLimit(4) };
 
   private constructor(private readonly binary: string) {}
@@ -79,7 +79,12 @@ export class Helm {
     return new Helm(binary);
   }
 
-  async upgrade(release: Release, archive: Buffer, values: object, labels: Record<string, string>) {
+  async upgrade(
+    release: HelmRelease,
+    archive: Buffer,
+    values: object,
+    labels: Record<string, string>,
+  ) {
     const pairs = Object.entries(labels).map(([key, value]) => `${key}=${value}`);
     const flags = [
       '--install',
@@ -98,7 +103,7 @@ export class Helm {
     );
   }
 
-  async rollback(release: Release, revision: number): Promise<void> {
+  async rollback(release: HelmRelease, revision: number): Promise<void> {
     await this.#runOn(release, [
       'rollback',
       release.name,
@@ -107,7 +112,7 @@ export class Helm {
     ]);
   }
 
-  async uninstall(release: Release, { hooks }: { hooks: boolean }): Promise<void> {
+  async uninstall(release: HelmRelease, { hooks }: { hooks: boolean }): Promise<void> {
     const flags = ['--ignore-not-found', `--no-hooks=${!hooks}`];
     await this.#runOn(release, ['uninstall', release.name, ...flags]);
   }
@@ -191,7 +196,7 @@ export class Helm {
     this.#running = new AbortController();
   }
 
-  #runOn(release: Release, args: string[], input?: string): Promise<string> {
+  #runOn(release: HelmRelease, args: string[], input?: string): Promise<string> {
     const { connection, namespace, hookSeconds = 0, signal } = release;
     const seconds = Math.max(hookSeconds, HOOK_SECONDS);
     return inHome({ kubeconfig: toKubeconfig(connection) }, home =>

@@ -15,7 +15,7 @@ import {
 } from '@atoll/backstage-plugin-atoll-node';
 import { ExtensionParts } from './ExtensionParts';
 import { installRegistration } from './installRegistration';
-import { releaseTask } from './releases/releaseTask';
+import { helmReleaseTask } from './helmReleases/helmReleaseTask';
 import { installsOf, isOfRollout } from './rollouts/rolloutInstalls';
 import { rolloutRegistration } from './rollouts/rolloutRegistration';
 import { secretExposure } from './secretExposure';
@@ -41,7 +41,7 @@ export function addExtensionKinds(kinds: AtollKindsExtensionPoint, parts: Extens
           ),
     }),
   );
-  const task = releaseTask(parts);
+  const task = helmReleaseTask(parts);
   kinds.addTask(task);
   kinds.addKind(installRegistration(parts, task));
   kinds.addKind(rolloutRegistration(parts));

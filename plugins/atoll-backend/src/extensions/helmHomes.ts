@@ -28,7 +28,7 @@ function isRunning(pid: number): boolean {
   }
 }
 
-/** Removes the homes of hubs that were killed, which may hold a cluster's token. In a container, this process has the same ID as those. */
+/** Removes the homes of hubs that were killed, which may contain a cluster's token. In a container, this process has the same ID as those. */
 export async function sweepHomes(dir = tmpdir()): Promise<void> {
   for (const name of await readdir(dir)) {
     const pid = Number(new RegExp(`^${PREFIX}(\\d+)-`).exec(name)?.[1]);

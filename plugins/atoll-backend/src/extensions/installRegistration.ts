@@ -7,10 +7,10 @@ import {
 import { registerKind, requireResource } from '@atoll/backstage-plugin-atoll-node';
 import { ConflictError } from '@backstage/errors';
 import { ExtensionParts } from './ExtensionParts';
-import { precheckRelease, refuseChanges, requireEntry } from './precheckRelease';
-import { finalizeInstall, reconcileInstall } from './releases/reconcileInstall';
-import { ReleaseTask } from './releases/releaseTask';
-import { wantedRelease } from './releases/wantedRelease';
+import { precheckHelmRelease, refuseChanges, requireEntry } from './precheckHelmRelease';
+import { finalizeInstall, reconcileInstall } from './helmReleases/reconcileInstall';
+import { HelmReleaseTask } from './helmReleases/helmReleaseTask';
+import { wantedHelmRelease } from './helmReleases/wantedHelmRelease';
 import { findExposure } from './secretExposure';
 import { newInstallProblem, versionProblem } from './suitability';
 import { describeUninstall } from './uninstallEffects';
@@ -18,7 +18,7 @@ import { onCluster } from './installIndexes';
 
 const FIXED = ['extension', 'cluster', 'namespace'] as const;
 
-export function installRegistration(parts: ExtensionParts, task: ReleaseTask) {
+export function installRegistration(parts: ExtensionParts, task: HelmReleaseTask) {
   const { catalog } = parts;
 
   return registerKind(extensionInstallKind, {
@@ -26,7 +26,7 @@ export function installRegistration(parts: ExtensionParts, task: ReleaseTask) {
       refuseChanges(input.spec, previous, [...FIXED]);
       // One that a file makes together with this is not stored yet.
       const cluster = await resources.get(clusterKind, { name: input.spec.cluster });
-      const { chart, spec, secrets } = await precheckRelease(
+      const { chart, spec, secrets } = await precheckHelmRelease(
         parts,
         input.spec,
         previous,
@@ -79,7 +79,7 @@ export function installRegistration(parts: ExtensionParts, task: ReleaseTask) {
           const { extension, namespace, cluster: name } = install.spec;
           const entry = requireEntry(catalog, extension);
           const cluster = await requireResource(resources, clusterKind, { name }, 'spec.cluster');
-          const { chart, values } = await wantedRelease(parts, entry, install, cluster);
+          const { chart, values } = await wantedHelmRelease(parts, entry, install, cluster);
           return {
             source: entry.source,
             chart: extension,

@@ -9,7 +9,7 @@ export type Audit = (entry: HistoryEntry) => void;
 /** Copies history entries to Backstage's auditor. The database has them already. */
 export function auditTo(auditor: AuditorService, logger: LoggerService): Audit {
   async function send({ before, after, ...entry }: HistoryEntry) {
-    // A chart's values may hold secrets, and the auditor writes to the log.
+    // A chart's values may contain secrets, and the auditor writes to the log.
     const changes = changedFields(before, after).map(change =>
       change.field.startsWith('spec.values') ? { field: change.field } : change,
     );

@@ -36,7 +36,7 @@ export const profileOf = (
   spec: { displayName: name, clusterManager: { name: MANAGER } },
 });
 
-/** A cluster's own message may hold an address or a remedy, which is not for every reader of the profiles. */
+/** A cluster's own message may contain an address or a remedy, which is not for every reader of the profiles. */
 function healthOf(cluster: Cluster): Omit<ProfileStatus['conditions'][0], 'type'> {
   const outage = outageOf(cluster);
   if (!outage && cluster.status.identity && readyCondition(cluster)?.status !== 'Unknown')

@@ -7,7 +7,7 @@ import { NoticeRow } from '../store/rows';
 
 export type SendNotice = (notice: Notice, scope: string) => Promise<void>;
 
-/** Sends each notice once while it stands, across restarts too. Sending holds no planner up. */
+/** Sends each notice once while it stands, across restarts too. Sending delays no planner. */
 export class Notices {
   readonly #sending: WorkQueue;
 

@@ -49,7 +49,7 @@ const PLANNED = [
 ] as const;
 
 /**
- * Orders and their reports. Both are encrypted, since any object may hold a secret. A read brings
+ * Orders and their reports. Both are encrypted, since any object may contain a secret. A read brings
  * the store up to date as well, so nobody acts on an order or a report with older resources than
  * its writer had.
  */
@@ -107,7 +107,7 @@ export class OrderStore {
           worker_shard, planner_shard, worker_due)
         select id, owner, cluster, task, part, version, input, ordered_at, is_dropped,
           worker_shard, shard, due
-        from held where true order by id
+        from fenced where true order by id
         on conflict (id) do update set
           version = excluded.version, input = excluded.input, ordered_at = excluded.ordered_at,
           is_dropped = excluded.is_dropped, worker_shard = excluded.worker_shard,
@@ -124,8 +124,8 @@ export class OrderStore {
       locking => `
         update orders set report = locked.report, answered = locked.answered, planner_due = locked.due
         from (
-          select held.* from held join orders on orders.id = held.id
-          where orders.version is not null order by held.id ${locking('for update of orders')}) as locked
+          select fenced.* from fenced join orders on orders.id = fenced.id
+          where orders.version is not null order by fenced.id ${locking('for update of orders')}) as locked
         where orders.id = locked.id`,
     );
     this.events.emit('planner');

@@ -29,10 +29,10 @@ async function takeDue(
   side: string,
   onDue: (order: Due) => void,
 ) {
-  const held = new Map(leases.all().map(lease => [lease.shard, lease]));
-  if (!held.size) return 0;
+  const leased = new Map(leases.all().map(lease => [lease.shard, lease]));
+  if (!leased.size) return 0;
   const rows: Due[] = await db('orders')
-    .whereRaw(`${side}_due is not null and ${side}_shard in (${[...held.keys()].join()})`)
+    .whereRaw(`${side}_due is not null and ${side}_shard in (${[...leased.keys()].join()})`)
     .orderBy(`${side}_shard`)
     .limit(PAGE)
     .select('id', 'owner', { shard: `${side}_shard`, due: `${side}_due` });
@@ -40,10 +40,14 @@ async function takeDue(
   rows.forEach(onDue);
   await writeFenced(
     db,
-    rows.map(({ id, due, shard }) => ({ id, due, lease: held.get(shard) ?? { shard, fence: -1 } })),
+    rows.map(({ id, due, shard }) => ({
+      id,
+      due,
+      lease: leased.get(shard) ?? { shard, fence: -1 },
+    })),
     locking => `
       update orders set ${side}_due = null where id in (
-        select orders.id from orders join held on held.id = orders.id and held.due = orders.${side}_due
+        select orders.id from orders join fenced on fenced.id = orders.id and fenced.due = orders.${side}_due
         ${locking('for update of orders skip locked')})`,
   );
   return rows.length;

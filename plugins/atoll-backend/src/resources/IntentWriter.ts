@@ -30,7 +30,7 @@ export class IntentWriter implements ResourceWriter {
     return this.transaction.list(kind, filter);
   }
 
-  /** `verified` holds status fields that Atoll has checked for itself, which admission sees. */
+  /** `verified` contains status fields that Atoll has checked for itself, which admission sees. */
   async write<Spec, Status>(
     { kind }: ResourceKind<Spec, Status>,
     input: ResourceInput<Spec>,

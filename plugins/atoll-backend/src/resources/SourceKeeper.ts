@@ -64,7 +64,7 @@ export class SourceKeeper {
     return `${describeResource(resource.kind, resource.metadata)} ${origin}, so it stays when its file goes. To change that, apply once with --adopt`;
   }
 
-  /** @param applied What the files hold, as it is now stored. */
+  /** @param applied What the files contain, as it is now stored. */
   async settle(transaction: StoreTransaction, applied: WriteResult[]): Promise<Deletion[]> {
     const { name, prune, adopt } = this.source;
     const own = [];

@@ -33,7 +33,7 @@ export interface SchedulerOptions {
   /** A lane that is full delays no other. */
   laneOf(key: string): string;
   workersPerLane: number;
-  /** While this holds, all but the head of the backlog waits. */
+  /** While this is true, all but the head of the backlog waits. */
   givesWay?(): boolean;
   onError(key: string, error: unknown): void;
 }

@@ -93,7 +93,7 @@ const accepted = async leases =>
     ? writeFenced(
         db,
         leases.map(lease => ({ lease })),
-        () => 'select shard from held',
+        () => 'select shard from fenced',
       )
     : [];
 
@@ -185,16 +185,18 @@ test('a silent replica loses its shards after the term and not before, and its w
   const { clock, replicas } = await start(2);
   const [frozen, other] = replicas;
   await runFor(SHARING_MS, clock, replicas);
-  const [{ signal }, held] = [frozen.leases, frozen.leases.all()];
+  const [{ signal }, leased] = [frozen.leases, frozen.leases.all()];
   await runFor(TERM_MS - 250, clock, [other]);
   expect(other.leases.count).toBe(SHARDS / 2);
   await runFor(500, clock, [other]);
   expect(other.leases.count).toBe(SHARDS);
-  expect(await accepted(held)).toEqual([]);
+  expect(await accepted(leased)).toEqual([]);
 
   frozen.leases.checkTerm();
   expect(signal.aborted).toBe(true);
-  const confirming = expect(frozen.leases.confirm(held[0])).rejects.toThrow('taken this work over');
+  const confirming = expect(frozen.leases.confirm(leased[0])).rejects.toThrow(
+    'taken this work over',
+  );
   await finishRound(frozen);
   await confirming;
 });

@@ -9,7 +9,7 @@ import { Term } from './Term';
 /** A holder stops this much sooner, since clocks differ in their rate. */
 const MARGIN_MS = 100;
 
-/** A replica's hold on one shard. The database refuses writes under an earlier `fence`. */
+/** A replica's lease on one shard. The database refuses writes under an earlier `fence`. */
 export interface Lease {
   shard: number;
   fence: number;
@@ -23,7 +23,7 @@ export class LeaseLostError extends Error {
   }
 }
 
-interface Holding extends Lease {
+interface OwnLease extends Lease {
   users: number;
 }
 
@@ -41,7 +41,7 @@ export class ShardLeases {
     /** Another has taken its own. */
     evicted: [];
   }>().setMaxListeners(0);
-  readonly #held = new Map<number, Holding>();
+  readonly #leased = new Map<number, OwnLease>();
   /** Each replica's last beat, and when this one first saw that. */
   readonly #seen = new Map<string, { beat: number; at: number }>();
   #name?: string;
@@ -65,7 +65,7 @@ export class ShardLeases {
   ) {}
 
   get count(): number {
-    return this.#held.size;
+    return this.#leased.size;
   }
 
   /** It aborts when another replica may have this one's shards, and is then replaced. */
@@ -82,26 +82,26 @@ export class ShardLeases {
   }
 
   all(): Lease[] {
-    return [...this.#held.values()];
+    return [...this.#leased.values()];
   }
 
   of(shard: number): Lease | undefined {
-    return this.#held.get(shard);
+    return this.#leased.get(shard);
   }
 
   has(lease: Lease): boolean {
-    return this.#held.get(lease.shard) === lease;
+    return this.#leased.get(lease.shard) === lease;
   }
 
   /** Runs `work` if this replica holds the shard, and does not give that away meanwhile. */
   async use<T>(shard: number, work: (lease: Lease) => Promise<T>): Promise<T | undefined> {
-    const holding = this.#held.get(shard);
-    if (!holding) return undefined;
-    holding.users++;
+    const ownLease = this.#leased.get(shard);
+    if (!ownLease) return undefined;
+    ownLease.users++;
     try {
-      return await work(holding);
+      return await work(ownLease);
     } finally {
-      holding.users--;
+      ownLease.users--;
     }
   }
 
@@ -154,7 +154,7 @@ export class ShardLeases {
     if (this.#hasRunOut()) this.#seen.clear();
     const term = this.term.next(sentAt);
     const validUntil = sentAt + term - MARGIN_MS;
-    // A shorter term holds as soon as the others can see it, even if its answer never comes.
+    // A shorter term applies as soon as the others can see it, even if its answer never comes.
     this.#validUntil = Math.min(this.#validUntil, validUntil);
     let name = this.#name;
     if (!name || !(await this.records.beat(name, term))) {
@@ -202,10 +202,10 @@ export class ShardLeases {
       self,
       replicas,
       holders: rows.map(row => row.holder),
-      isBusy: shard => Boolean(this.#held.get(shard)?.users),
+      isBusy: shard => Boolean(this.#leased.get(shard)?.users),
     });
     if (give.length) {
-      for (const shard of give) this.#held.delete(shard);
+      for (const shard of give) this.#leased.delete(shard);
       this.events.emit('loss');
       await this.records.give(self, give);
     }
@@ -215,17 +215,17 @@ export class ShardLeases {
         take.flatMap(shard => rows[shard] ?? []),
       );
 
-    // The database says what is held, since the answer to an earlier round may have been lost.
+    // The database says what is leased, since the answer to an earlier round may have been lost.
     const current = isEven ? rows : await this.records.shards();
     if (self !== this.#name || this.#hasEnded) return;
-    const gained = current.filter(({ id, holder }) => holder === self && !this.#held.has(id));
-    for (const { id: shard, fence } of gained) this.#held.set(shard, { shard, fence, users: 0 });
+    const gained = current.filter(({ id, holder }) => holder === self && !this.#leased.has(id));
+    for (const { id: shard, fence } of gained) this.#leased.set(shard, { shard, fence, users: 0 });
     if (isEven) this.#evenAmong = replicas.join();
     if (gained.length) this.events.emit('gain', new Set(gained.map(row => row.id)));
   }
 
   #dropAll(): void {
-    this.#held.clear();
+    this.#leased.clear();
     this.#evenAmong = undefined;
     this.#raiseDoubt();
     this.events.emit('loss');

@@ -5,7 +5,7 @@ import { Lease } from './ShardLeases';
 export type FencedRow = { lease: Lease } & Record<string, Lease | string | number | null>;
 
 /**
- * Runs one statement on a batch of rows, which it finds in `held` if their lease is the shard's
+ * Runs one statement on a batch of rows, which it finds in `fenced` if their lease is the shard's
  * latest. No takeover can come between that check and the write.
  *
  * @param statement It gets a function that gives a locking clause, which SQLite needs none of.
@@ -23,7 +23,7 @@ export async function writeFenced<Result = never>(
   const tuple = `(${columns.map(([, value]) => (typeof value === 'number' ? 'cast(? as bigint)' : '?')).join()})`;
   const result: unknown = await db.raw(
     `with batch(${columns.map(([name]) => name).join()}) as (values ${flat.map(() => tuple).join()}),
-     held as (
+     fenced as (
        select batch.* from batch join shards on shards.id = batch.shard and shards.fence = batch.fence
        ${locking('for share of shards')})
      ${statement(locking)}`,

@@ -14,8 +14,8 @@ import { variablesOf, withVariables } from './classVariables';
 import { HasValues, hideSecrets, referencesIn } from './secretValues';
 
 const DONE = { name: 'values named like secrets', body: '"hidden"' };
-const RELEASE_KINDS = [extensionInstallKind.kind, extensionRolloutKind.kind];
-const KINDS = [...RELEASE_KINDS, clusterKind.kind];
+const HELM_RELEASE_KINDS = [extensionInstallKind.kind, extensionRolloutKind.kind];
+const KINDS = [...HELM_RELEASE_KINDS, clusterKind.kind];
 
 /** Migrates the values that were stored in clear though they are named like secrets. It needs the encryption key. */
 export async function hideStoredSecrets(store: Store, secrets: SecretStore): Promise<void> {
@@ -33,14 +33,17 @@ export async function hideStoredSecrets(store: Store, secrets: SecretStore): Pro
         values.set(reference, json);
         return reference;
       });
-    const hiddenRelease = (each: Resource) => ({ ...each, spec: hide(each.spec as ReleaseSpec) });
+    const hiddenHelmRelease = (each: Resource) => ({
+      ...each,
+      spec: hide(each.spec as ReleaseSpec),
+    });
     const hiddenCluster = (each: Cluster) =>
       withVariables(each, hide({ values: variablesOf(each) }).values);
     const hidden = (each: Resource) =>
-      each.kind === clusterKind.kind ? hiddenCluster(each as Cluster) : hiddenRelease(each);
+      each.kind === clusterKind.kind ? hiddenCluster(each as Cluster) : hiddenHelmRelease(each);
 
-    for (const before of RELEASE_KINDS.flatMap(kind => store.cache.list(kind))) {
-      const after = hiddenRelease(before);
+    for (const before of HELM_RELEASE_KINDS.flatMap(kind => store.cache.list(kind))) {
+      const after = hiddenHelmRelease(before);
       const added = [...referencesIn(after.spec.values).values()].filter(each => values.has(each));
       const status = { ...after.status, wereClear: added.map(each => hashOf(each)) };
       if (added.length) await transaction.saveStatus({ ...after, status });

@@ -16,7 +16,7 @@ function isSecretKey(key: string): boolean {
   return SECRET_NAME.test(plain) && !NOT_ITSELF.test(plain);
 }
 
-/** Whether a value is, or holds, what its name or form gives away as a secret. */
+/** Whether a value is, or contains, what its name or form gives away as a secret. */
 export function isNamedLikeSecret(value: unknown, path: string[]): boolean {
   if (Array.isArray(value)) return value.some(item => isNamedLikeSecret(item, path));
   if (typeof value === 'object' && value !== null) {

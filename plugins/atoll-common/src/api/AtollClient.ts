@@ -36,7 +36,7 @@ export interface AtollClientOptions {
 export interface FeedOptions {
   /** 0 reads everything. Without it, the answer only says where the feed ends now. */
   since?: number;
-  /** With nothing new, the answer is held back this long, or until there is. */
+  /** With nothing new, the answer waits this long, or until there is. */
   waitSeconds?: number;
   signal?: AbortSignal;
 }

@@ -69,13 +69,13 @@ export interface ImportResult extends WriteResult<Cluster> {
 }
 
 export interface RegisterResult extends WriteResult<Cluster> {
-  /** For a POSIX shell. It holds the join token, which the hub does not show again. */
+  /** For a POSIX shell. It contains the join token, which the hub does not show again. */
   command: string;
 }
 
 /** The answer of a hosted cluster's action `join-command`. */
 export interface WorkerJoin extends Cluster {
-  /** For a POSIX shell, as root. It holds a token, which the hub does not show again. */
+  /** For a POSIX shell, as root. It contains a token, which the hub does not show again. */
   command: string;
   expiresAt: string;
 }

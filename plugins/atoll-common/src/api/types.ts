@@ -5,7 +5,7 @@ import { Resource, ResourceName } from '../resources/Resource';
 
 export const API_PREFIX = '/v1alpha1';
 
-/** Who is calling, and the roles that they hold. */
+/** Who is calling, and the roles that they have. */
 export interface Caller {
   /** A user's entity reference, or `service:<subject>`. */
   ref: string;

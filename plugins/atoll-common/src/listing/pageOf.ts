@@ -42,7 +42,7 @@ const { compare } = new Intl.Collator('en', { numeric: true });
 
 const valuesOf = (cell: Cells[string] = []) => (Array.isArray(cell) ? cell : [String(cell)]);
 
-function holds(values: string[], operator: string, wanted: string): boolean {
+function passesFilter(values: string[], operator: string, wanted: string): boolean {
   if (operator.endsWith('=')) return values.includes(wanted) === (operator === '=');
   return values.some(value => compare(value, wanted) * (operator === '<' ? -1 : 1) > 0);
 }
@@ -87,7 +87,7 @@ export class Listing<T> {
     for (const each of filter) {
       const [, name = '', operator = '', wanted = ''] = FILTER.exec(each) ?? [];
       this.#check('filter', name);
-      found = found.filter(row => holds(valuesOf(row.cells[name]), operator, wanted));
+      found = found.filter(row => passesFilter(valuesOf(row.cells[name]), operator, wanted));
     }
     for (const word of search.toLowerCase().match(/\S+/g) ?? [])
       found = found.filter(row =>

@@ -35,5 +35,5 @@ export function formatQuantity(amount: bigint, { binary = false } = {}): string 
 
 export const isWholeAmount = (amount: bigint) => amount % UNIT === 0n;
 
-/** Kubernetes holds a quantity in 64 bits. */
+/** Kubernetes stores a quantity in 64 bits. */
 export const MAX_AMOUNT = (2n ** 63n - 1n) * UNIT;

@@ -21,10 +21,10 @@ test('it is valid, fits the budget, and is nothing only where that is', () => {
     ['memory', 'Ki'],
     ['memory', 'Gi'],
   );
-  const holds = ([key, unit], count) => {
+  const check = ([key, unit], count) => {
     const { namespaceDefault } = withNamespaceDefault({ [key]: `${count}${unit}` });
     const amount = parseQuantity(quotaSchema.parse(namespaceDefault)[key]);
     expect([amount <= parseQuantity(`${count}${unit}`), amount > 0n]).toEqual([true, count > 0]);
   };
-  fc.assert(fc.property(units, fc.nat(5000), holds), { seed: 1 });
+  fc.assert(fc.property(units, fc.nat(5000), check), { seed: 1 });
 });

@@ -41,7 +41,7 @@ export interface ResourceMetadata extends ResourceName {
   /** The named set of files whose apply made it, and whose pruning may take it away. */
   source?: string;
   deletionTimestamp?: string;
-  /** `release` leaves what holds users' data on the clusters. */
+  /** `release` leaves what contains users' data on the clusters. */
   deletionMode?: 'delete' | 'release';
   /** The deletion also destroys data that would otherwise stay. */
   deletionCascades?: boolean;

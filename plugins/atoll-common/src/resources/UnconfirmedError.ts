@@ -1,7 +1,7 @@
 import { InputError } from '@backstage/errors';
 
 export interface Unconfirmed {
-  /** What the request's `confirm` must hold. */
+  /** What the request's `confirm` must contain. */
   name: string;
   warning: string;
 }

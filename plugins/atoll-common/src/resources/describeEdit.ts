@@ -2,7 +2,7 @@ import { byName, isObject } from './changedFields';
 import { nameInWords } from './describeProblem';
 import { Resource } from './Resource';
 
-/** They only hold other fields, and no form shows them. */
+/** They only contain other fields, and no form shows them. */
 const UNSPOKEN = ['provision', 'stringData'];
 
 function inWords(value: unknown): string {

@@ -29,7 +29,7 @@ export const dnsLabel = (maxLength = 63) =>
       ),
   );
 
-/** For names that Atoll joins from others: no DNS label holds the "." between the parts. */
+/** For names that Atoll joins from others: no DNS label contains the "." between the parts. */
 export const dottedName = asText(
   z
     .string()

@@ -71,7 +71,7 @@ const problem = z.object({
   unknownKey: text.optional(),
 }) satisfies z.ZodType<FieldProblem>;
 
-/** What the answers hold besides resources. */
+/** What the answers contain besides resources. */
 export const answerSchemas = {
   Caller: z.object({
     ref: text,

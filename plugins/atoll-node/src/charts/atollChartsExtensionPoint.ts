@@ -26,7 +26,7 @@ export type ExtensionTraits = Partial<
 
 export interface ExtensionDefinition extends ExtensionTraits {
   name: string;
-  /** A folder is a chart, or holds versions of it as archives or folders. */
+  /** A folder is a chart, or contains versions of it as archives or folders. */
   source: RemoteSource | { folder: string };
   /** Required for a remote source. A Kubernetes range given here replaces the chart's `kubeVersion`. */
   versions?: Extension['spec']['versions'];

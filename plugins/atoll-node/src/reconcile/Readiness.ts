@@ -17,7 +17,7 @@ export const notReady = (reason: string, message: string): Readiness => ({
   message,
 });
 
-/** Says what holds these deliveries up, or nothing when all are done. */
+/** Says what blocks these deliveries, or nothing when all are done. */
 export function undelivered(states: DeliveryState[]): Readiness | undefined {
   const open = states.filter(state => !state.done);
   if (!open.length) return undefined;

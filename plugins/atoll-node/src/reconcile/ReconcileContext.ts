@@ -19,7 +19,7 @@ export interface ObservedSelection extends Selection {
 /**
  * What ends an object that Atoll no longer wants. Without one, it is deleted.
  *
- * - `data` holds users' data. It is deleted only with its resource, is released when it is merely
+ * - `data` contains users' data. It is deleted only with its resource, is released when it is merely
  *   no longer wanted, and is not made again if someone else deletes it. Such a Namespace
  *   stays on a cluster that is released from Atoll, with the objects that were delivered into it.
  * - `engine` is such an object that an engine runs. That may add named items to its lists, and a

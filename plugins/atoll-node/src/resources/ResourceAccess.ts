@@ -22,7 +22,7 @@ export interface ResourceFilter<Spec = unknown, Status = unknown> extends ReadOp
   /** Those for which `indexBy` gives one of the `keys`. This too reads no others. */
   indexBy?: ResourceIndex<Spec, Status>;
   keys?: readonly string[];
-  /** A planner then runs again only for a change of one that this holds for, before or after. */
+  /** A planner then runs again only for a change of one that this is true for, before or after. */
   where?(resource: Resource<Spec, Status>): boolean;
 }
 

@@ -39,7 +39,7 @@ const ONE_BY_ONE: RolloutPace = { atOnce: 1, waitMs: 0, now: 0 };
 /**
  * Changes a few clusters at a time, wave after wave, and none after a failure. In its wave, one that is
  * broken already goes first: it has least to lose, and the change may be its repair. One that is away
- * holds up no other, except that a whole wave of those proves nothing for the next.
+ * blocks no other, except that a whole wave of those proves nothing for the next.
  */
 export function planRollout(all: RolloutMember[], pace = ONE_BY_ONE): RolloutPlan {
   const waveOf = (member: RolloutMember) => member.wave ?? 0;
@@ -66,8 +66,8 @@ export function planRollout(all: RolloutMember[], pace = ONE_BY_ONE): RolloutPla
     const unfinished = notReady(failed.failure, `Stopped with ${done}. ${causeOf(failed)}`);
     return { next: [], awaited, unfinished };
   }
-  const [first, holding] = [outdated[0], unready[0]];
-  if (holding && (!first || waveOf(holding) < waveOf(first))) return going(causeOf(holding));
+  const [first, blocking] = [outdated[0], unready[0]];
+  if (blocking && (!first || waveOf(blocking) < waveOf(first))) return going(causeOf(blocking));
   if (!first) return { next: [], awaited };
 
   const wave = waveOf(first);
@@ -89,5 +89,5 @@ export function planRollout(all: RolloutMember[], pace = ONE_BY_ONE): RolloutPla
     .filter(each => waveOf(each) === wave)
     .slice(0, Math.max(pace.atOnce - unready.length, 0))
     .map(each => each.cluster);
-  return going(holding ? causeOf(holding) : `${first.cluster} is next`, next);
+  return going(blocking ? causeOf(blocking) : `${first.cluster} is next`, next);
 }

@@ -15,7 +15,7 @@ const mayPass = (error: Error | null) =>
 
 /**
  * Queries that follow the hub's change feed, by the kind that their key starts with. Where no signals
- * come, waiting on the feed holds one of the browser's few connections, so all of a tab shares one, and a hidden tab has none.
+ * come, waiting on the feed takes one of the browser's few connections, so all of a tab shares one, and a hidden tab has none.
  */
 export class LiveCache {
   static readonly #all = new WeakMap<AtollClient, LiveCache>();

@@ -38,12 +38,12 @@ function ConditionsPanel({ cluster: { status } }: { cluster: Cluster }) {
   return (
     <Panel title="Conditions">
       <List>
-        {conditions.map(({ type, status: holds, reason, message, lastTransitionTime }) => (
+        {conditions.map(({ type, status: value, reason, message, lastTransitionTime }) => (
           <li key={type}>
             <Spread>
               <Status
-                tone={holds === 'True' ? 'good' : 'warning'}
-              >{`${inWords(type)}: ${holds === 'True' ? 'yes' : inWords(reason)}`}</Status>
+                tone={value === 'True' ? 'good' : 'warning'}
+              >{`${inWords(type)}: ${value === 'True' ? 'yes' : inWords(reason)}`}</Status>
               <Note>
                 changed <When time={lastTransitionTime} />
               </Note>

@@ -14,7 +14,7 @@ import { AtollLink, clusterLinks } from '../resources/ResourceLink';
 import { NAME_COLUMN, ResourceTable, STATE_COLUMN } from '../resources/ResourceTable';
 import { InstallDialog } from './InstallDialog';
 import { InstallsPanel } from './InstallsPanel';
-import { InstallDetail, RolloutDetail } from './releaseDetails';
+import { InstallDetail, RolloutDetail } from './helmReleaseDetails';
 
 const needsOf = ({ spec: { dependsOn, conflictsWith, installedFor } }: Extension) =>
   [

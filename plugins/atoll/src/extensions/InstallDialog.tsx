@@ -26,7 +26,7 @@ export const ROLLOUT_FIELDS: Field[] = [
 
 export const SELECTOR = selectorField('With none, it goes to every cluster that it suits.');
 
-export const releaseFields = (extension: Extension | undefined, unpinned: string): Field[] => [
+export const helmReleaseFields = (extension: Extension | undefined, unpinned: string): Field[] => [
   {
     path: 'spec.version',
     label: 'Version',
@@ -107,7 +107,7 @@ export function InstallDialog({
         },
         Boolean(byLabel) && SELECTOR,
         { path: 'spec.namespace', label: 'Namespace', isRequired: true },
-        ...releaseFields(
+        ...helmReleaseFields(
           catalog.find(each => each.metadata.name === spec.extension),
           'The newest that suits',
         ),
@@ -118,18 +118,18 @@ export function InstallDialog({
         {
           byLabel,
           metadata,
-          spec: { cluster: target, selector = {}, strategy, clusterValues, ...release },
+          spec: { cluster: target, selector = {}, strategy, clusterValues, ...helmRelease },
         },
         hub,
       ) =>
         byLabel
           ? hub.create(extensionRolloutKind, {
-              metadata: { name: metadata?.name ?? release.extension },
-              spec: { ...release, selector, strategy, clusterValues },
+              metadata: { name: metadata?.name ?? helmRelease.extension },
+              spec: { ...helmRelease, selector, strategy, clusterValues },
             })
           : hub.create(extensionInstallKind, {
-              metadata: { name: `${release.extension}.${target}` },
-              spec: { ...release, cluster: target },
+              metadata: { name: `${helmRelease.extension}.${target}` },
+              spec: { ...helmRelease, cluster: target },
             })
       }
       onClose={onClose}

@@ -24,7 +24,7 @@ export interface Field {
   isRequired?: boolean;
   /** The path of what is emptied when this is filled in. */
   excludes?: string;
-  /** The object that holds it is left out while all of its fields are empty. */
+  /** The object that contains it is left out while all of its fields are empty. */
   isOptionalPart?: boolean;
   /** Makes it a list, whose items have these fields. */
   items?: { noun: string; blank: object; fields(path: string): Field[] };
@@ -50,7 +50,7 @@ export const allFields = (document: object, fields: Field[]): Field[] =>
     ];
   });
 
-/** The innermost field that holds what a problem is about, or else the only one inside it. */
+/** The innermost field that contains what a problem is about, or else the only one inside it. */
 export function fieldFor({ field }: FieldProblem, fields: Field[]): Field | undefined {
   const isInside = (inner: string, outer: string) =>
     toPath(outer).every((step, index) => step === toPath(inner)[index]);

@@ -15,7 +15,7 @@ interface TextAreaProps {
   onChange(value: string): void;
 }
 
-/** Backstage's own is newer than the oldest release that Atoll runs on. */
+/** Backstage's own is newer than the oldest Backstage that Atoll runs on. */
 export function TextArea(props: TextAreaProps) {
   const { label, description, placeholder, isRequired, autoFocus, rows = 3, value } = props;
   const id = useId();

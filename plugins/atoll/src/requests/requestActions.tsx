@@ -21,7 +21,7 @@ export function requestActions(request: ExportRequest, verbs: string[]) {
   return [
     verbs.includes('create') && submitAction(request, 'Submit'),
     decide('reject', phase === 'Pending'),
-    // An earlier grant holds while a wider request waits.
+    // An earlier grant stays in force while a wider request waits.
     decide(
       'revoke',
       phase === 'Approved' || (phase === 'Pending' && decision?.verdict === 'Approved'),

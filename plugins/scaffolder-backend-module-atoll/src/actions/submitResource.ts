@@ -10,7 +10,7 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import { LoggerService } from '@backstage/backend-plugin-api';
 
-/** A cluster that is down should not hold the task up: Atoll carries on by itself. */
+/** A cluster that is down should not delay the task: Atoll carries on by itself. */
 const WAIT_MS = 20_000;
 
 /** Pickers give entity references, and people type plain names. */

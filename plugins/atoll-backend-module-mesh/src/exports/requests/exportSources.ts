@@ -2,15 +2,15 @@ import { ExportSource } from '@atoll/backstage-plugin-atoll-common';
 import { selectsWithin } from '@atoll/broker';
 import { hashOf, Service } from '@atoll/kube';
 
-/** Rollout controllers change these with every release. */
-const RELEASE_LABELS = [
+/** Rollout controllers change these with every revision of a workload. */
+const REVISION_LABELS = [
   'rollouts-pod-template-hash',
   'pod-template-hash',
   'controller-revision-hash',
 ];
 
 function lastingPart(selector: Record<string, string>) {
-  const lasting = Object.entries(selector).filter(([key]) => !RELEASE_LABELS.includes(key));
+  const lasting = Object.entries(selector).filter(([key]) => !REVISION_LABELS.includes(key));
   return lasting.length ? Object.fromEntries(lasting) : selector;
 }
 

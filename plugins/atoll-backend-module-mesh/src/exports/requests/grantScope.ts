@@ -42,7 +42,7 @@ export const keepsAll = (next: Granted, old: Granted) =>
 
 /**
  * What is both granted and still asked for, or nothing if that is empty or over. A grant with no project
- * left still holds, since access requests build on it.
+ * left still applies, since access requests build on it.
  */
 export function narrowedTo(asked: Asked, granted: Granted, now: number): Granted | undefined {
   const narrowed = {

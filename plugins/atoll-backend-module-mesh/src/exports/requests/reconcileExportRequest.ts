@@ -160,12 +160,12 @@ export async function reconcileExportRequest(
     project: metadata.project,
   });
   // A Service in someone else's namespace of that name is neither shown nor exported.
-  const held = spec.clusters.filter(
+  const withOwnNamespace = spec.clusters.filter(
     name => isPlatform || namespace?.status.clusters?.some(at => at.name === name && at.held),
   );
 
   const grant = await fittedGrant(request, resources);
-  const sources = await observeSources(request, held, context);
+  const sources = await observeSources(request, withOwnNamespace, context);
   // A cluster may have moved to a set that would let in every team.
   const isOpenSet = set?.spec.exports === 'open' && !spec.projects;
   const facts = { isOpenSet, grant, sources, now: Date.now() };
@@ -176,7 +176,9 @@ export async function reconcileExportRequest(
     ...multiClusterTypes.serviceExport,
     metadata: { ...objectName(request), ...orderAnnotations(request) },
   };
-  const exporting = exportingClusters(request, facts).filter(name => held.includes(name));
+  const exporting = exportingClusters(request, facts).filter(name =>
+    withOwnNamespace.includes(name),
+  );
   const states = await context.deliver(
     'export',
     new Map(exporting.map(at => [at, [{ manifest, ifTaken: 'share' }]])),
@@ -187,7 +189,7 @@ export async function reconcileExportRequest(
     const homes = set && exporting.length ? consumerNamespaces(request, set, grants) : new Map();
     states.push(...(await context.deliver('consumers', homes)));
   }
-  const elsewhere = spec.clusters.find(name => !held.includes(name));
+  const elsewhere = spec.clusters.find(name => !withOwnNamespace.includes(name));
   const consumers = (namespace?.status.clusters ?? [])
     .filter(
       at => at.importOnly && !at.ready && (spec.consumers ?? set?.spec.clusters)?.includes(at.name),

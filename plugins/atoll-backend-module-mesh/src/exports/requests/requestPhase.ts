@@ -35,7 +35,7 @@ export function requestPhase(
   return isGranted ? 'Approved' : 'Pending';
 }
 
-/** Where the ServiceExport belongs. An earlier grant holds while a wider request is undecided. */
+/** Where the ServiceExport belongs. An earlier grant stays in force while a wider request is undecided. */
 export function exportingClusters(request: ExportRequest, facts: RequestFacts): string[] {
   const { clusters } = request.spec;
   const { grant, now } = facts;

@@ -18,13 +18,13 @@ import { hideBrokerAddress } from '../../broker/hideBrokerAddress';
 async function importersOf({ spec, status }: ExportedService, context: ReconcileContext) {
   const importers = [];
   for (const cluster of spec.consumers) {
-    const imports = await context.observe(cluster, multiClusterTypes.serviceImport, {
+    const serviceImports = await context.observe(cluster, multiClusterTypes.serviceImport, {
       labelSelector: MANAGED_LABEL,
       metadataOnly: true,
       only: { namespace: spec.namespace, name: spec.service },
     });
-    const isImporter = imports.synced
-      ? imports.get({ namespace: spec.namespace, name: spec.service })
+    const isImporter = serviceImports.synced
+      ? serviceImports.get({ namespace: spec.namespace, name: spec.service })
       : status.importers?.includes(cluster);
     if (isImporter) importers.push(cluster);
   }

@@ -3,7 +3,7 @@ import { AddressInfo, createServer, Server, Socket } from 'node:net';
 import { Duplex, pipeline } from 'node:stream';
 
 /**
- * Gives a tunnel an address, since Helm can only dial. It carries TLS that ends at the API server,
+ * Gives a connector's tunnel an address, since Helm can only dial. It carries TLS that ends at the API server,
  * so it grants nothing to whoever else on this machine finds it.
  */
 export class LoopbackPort {

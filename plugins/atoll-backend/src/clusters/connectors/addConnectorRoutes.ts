@@ -22,9 +22,9 @@ function addressReachedBy({ socket }: IncomingMessage): string {
   return `${'encrypted' in socket ? 'https' : 'http'}://${isIPv6(host) ? `[${host}]` : host}:${socket.localPort}`;
 }
 
-/** The WebSockets on which connectors dial in, and on which replicas use each other's tunnels. */
+/** The WebSockets on which connectors dial in, and on which replicas reach each other's connectors. */
 export function addConnectorRoutes(
-  parts: OnboardingParts & { tunnels: ConnectorTunnels },
+  parts: OnboardingParts & { connectorTunnels: ConnectorTunnels },
   {
     addRoute,
     auth,
@@ -69,7 +69,11 @@ export function addConnectorRoutes(
         }
         const name = (await parts.connectors.find({ key_hash: keyHash }))?.cluster;
         if (!name) throw new Error('Its cluster has been removed');
-        await parts.tunnels.add(name, tunnel, parts.config.replicaUrl ?? addressReachedBy(request));
+        await parts.connectorTunnels.add(
+          name,
+          tunnel,
+          parts.config.replicaUrl ?? addressReachedBy(request),
+        );
         provenKeys.add(keyHash);
         await tunnel.ask('/accepted');
       } catch (error) {
@@ -93,7 +97,7 @@ export function addConnectorRoutes(
     const isReplica =
       auth.isPrincipal(credentials, 'service') && credentials.principal.subject === 'plugin:atoll';
     if (!isReplica) return turnAway(socket, '403 Forbidden');
-    const tunnel = parts.tunnels.here(String(request.headers['x-atoll-cluster']));
+    const tunnel = parts.connectorTunnels.here(String(request.headers['x-atoll-cluster']));
     if (!tunnel) return turnAway(socket, '404 Not Found');
     const far = tunnel.open().on('error', () => socket.destroy());
     socket.once('close', () => far.destroy());

@@ -20,7 +20,7 @@ export async function retireCluster(
 ): Promise<void> {
   const credential = await credentials.read(metadata.name, transaction).catch(() => undefined);
   if (!credential) return;
-  // No cluster's name holds a ".".
+  // No cluster's name contains a ".".
   const name = `${metadata.name}.${hashOf([metadata.uid, status.identity], 8)}`;
   await credentials.save(transaction, name, credential);
   await credentials.delete(metadata.name, transaction);

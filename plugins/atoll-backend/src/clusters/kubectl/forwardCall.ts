@@ -58,7 +58,7 @@ export function forwardCall(
       // That is about Atoll's token, and would make kubectl doubt the caller's.
       if (answer.statusCode === 401)
         return void onward.destroy(new Error("It refuses Atoll's token"));
-      // Backstage's compression would hold a watch's events back.
+      // Backstage's compression would delay a watch's events.
       const headers = { ...returnedOf(answer), 'cache-control': 'no-cache, no-transform, private' };
       response.writeHead(answer.statusCode ?? 502, headers);
       if (!answer.complete) response.flushHeaders();

@@ -2,7 +2,7 @@ import { parseInput, PROJECT_LABEL } from '@atoll/backstage-plugin-atoll-common'
 import { NotAllowedError } from '@backstage/errors';
 import { z } from 'zod';
 
-/** By API group. Only these are served, since any other kind may hold secrets. */
+/** By API group. Only these are served, since any other kind may contain secrets. */
 const READABLE = new Map([
   [
     '',

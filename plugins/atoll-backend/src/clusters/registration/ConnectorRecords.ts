@@ -4,7 +4,7 @@ import { StoreReader } from '../../store/StoreReader';
 
 export const hashSecret = (secret: string) => createHash('sha256').update(secret).digest('hex');
 
-/** Who may open a tunnel: join tokens, and the keys of connectors that joined. Only hashes are kept. */
+/** Who may open a connector's tunnel: join tokens, and the keys of connectors that joined. Only hashes are kept. */
 export class ConnectorRecords {
   constructor(private readonly store: StoreReader) {}
 

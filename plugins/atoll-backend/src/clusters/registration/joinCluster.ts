@@ -23,7 +23,7 @@ function noteProblem(
   });
 }
 
-/** Onboards a cluster through its new tunnel, and spends the token. A refusal does not spend it. */
+/** Onboards a cluster through its connector's new tunnel, and spends the token. A refusal does not spend it. */
 export async function joinCluster(
   parts: OnboardingParts,
   tunnel: ConnectorTunnel,

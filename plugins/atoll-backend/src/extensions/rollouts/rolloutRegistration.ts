@@ -8,7 +8,7 @@ import { listSome, refuseEmptyWave, registerKind } from '@atoll/backstage-plugin
 import { isSame } from '@atoll/kube';
 import { hideSecrets } from '../../values/secretValues';
 import { ExtensionParts } from '../ExtensionParts';
-import { precheckRelease, refuseChanges, requireEntry } from '../precheckRelease';
+import { precheckHelmRelease, refuseChanges, requireEntry } from '../precheckHelmRelease';
 import { versionProblem } from '../suitability';
 import { findExposure } from '../secretExposure';
 import { judgeTarget } from './judgeTarget';
@@ -22,7 +22,7 @@ export const rolloutRegistration = (parts: ExtensionParts) =>
       refuseChanges(input.spec, previous, ['extension', 'namespace']);
       const entry = requireEntry(parts.catalog, input.spec.extension);
       const targets = targetsOf(input.spec, entry, await resources.list(clusterKind));
-      const { chart, spec, secrets } = await precheckRelease(
+      const { chart, spec, secrets } = await precheckHelmRelease(
         parts,
         input.spec,
         previous,

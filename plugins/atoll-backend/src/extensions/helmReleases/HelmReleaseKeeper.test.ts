@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
-import { ReleaseKeeper } from './ReleaseKeeper';
-import { takeStep } from './ReleaseOrder';
+import { HelmReleaseKeeper } from './HelmReleaseKeeper';
+import { takeStep } from './HelmReleaseOrder';
 
 afterEach(() => vi.useRealTimers());
 
@@ -79,7 +79,7 @@ class World {
     };
     const wanted = { digest, chart: { name: 'web', version: digest } };
     await takeStep(install, this.report, (latest, setback) =>
-      new ReleaseKeeper(latest, wanted, site, setback).step(),
+      new HelmReleaseKeeper(latest, wanted, site, setback).step(),
     ).then(
       ({ output }) => (this.report = JSON.parse(JSON.stringify(output))),
       error => expect(error.message).toBe('Interrupted'),

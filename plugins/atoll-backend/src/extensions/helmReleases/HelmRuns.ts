@@ -3,21 +3,21 @@ import { builtinTypes, KubeClient, messageOf } from '@atoll/kube';
 import { readVersion } from '@atoll/onboarding';
 import { withSecrets } from '../../values/withSecrets';
 import { ExtensionParts } from '../ExtensionParts';
-import { Release } from '../Helm';
+import { HelmRelease } from '../Helm';
 import { applyCrds } from './applyCrds';
 import { keepThroughChange, keepThroughUninstall } from './keepData';
-import { admitNodeAgents, provideNamespace } from './releaseNamespace';
-import { OrderedInstall } from './ReleaseOrder';
+import { admitNodeAgents, provideNamespace } from './chartNamespace';
+import { OrderedInstall } from './HelmReleaseOrder';
 import {
   isStuck,
-  RELEASE_SECRETS,
-  releaseLabels,
-  ReleaseRecord,
+  HELM_RELEASE_SECRETS,
+  helmReleaseLabels,
+  HelmReleaseRecord,
   revisionsOf,
   ROLLED_BACK_AS,
-} from './releaseRecords';
-import { readStored, StoredRelease } from './storedRelease';
-import { WantedRelease } from './wantedRelease';
+} from './helmReleaseRecords';
+import { readStored, StoredHelmRelease } from './storedHelmRelease';
+import { WantedHelmRelease } from './wantedHelmRelease';
 
 const PROBE_MS = 15_000;
 const MAX_MISSED_PROBES = 4;
@@ -45,15 +45,15 @@ export class HelmRuns {
   ) {}
 
   /** From the cluster itself, since a watch may still be behind Helm's last run. */
-  async revisions(): Promise<ReleaseRecord[]> {
-    const selection = { ...RELEASE_SECRETS, namespace: this.install.spec.namespace };
+  async revisions(): Promise<HelmReleaseRecord[]> {
+    const selection = { ...HELM_RELEASE_SECRETS, namespace: this.install.spec.namespace };
     return revisionsOf(
       this.install,
       (await this.client.list(builtinTypes.secret, selection)).items,
     );
   }
 
-  async upgrade({ chart, values, digest, kubernetes }: WantedRelease): Promise<void> {
+  async upgrade({ chart, values, digest, kubernetes }: WantedHelmRelease): Promise<void> {
     const { parts, install, client } = this;
     const { extension: name, namespace } = install.spec;
     await provideNamespace(install, client);
@@ -62,7 +62,7 @@ export class HelmRuns {
       await applyCrds(crds, install, client);
       const attempt = async (mayUseServer: boolean) => {
         const { revision, stored } = await this.#prepare();
-        const labels = releaseLabels(install, digest, revision);
+        const labels = helmReleaseLabels(install, digest, revision);
         const serverSide = mayUseServer && stored?.apply_method !== 'csa';
         await this.#run(release =>
           parts.helm.upgrade({ ...release, serverSide }, chart.archive, all, labels),
@@ -82,7 +82,7 @@ export class HelmRuns {
     });
   }
 
-  async rollBack(good: ReleaseRecord): Promise<void> {
+  async rollBack(good: HelmReleaseRecord): Promise<void> {
     const { revision } = await this.#prepare();
     const serverSide = (await readStored(good, this.client)).apply_method !== 'csa';
     // The new revision gets this one's labels.
@@ -92,14 +92,14 @@ export class HelmRuns {
     await this.#run(release => this.parts.helm.rollback({ ...release, serverSide }, good.revision));
   }
 
-  async uninstall(latest: ReleaseRecord, { hooks }: { hooks: boolean }): Promise<void> {
+  async uninstall(latest: HelmReleaseRecord, { hooks }: { hooks: boolean }): Promise<void> {
     const { metadata, spec } = this.install;
     if (!metadata.deletionCascades) await keepThroughUninstall(latest, spec.namespace, this.client);
     await this.#run(release => this.parts.helm.uninstall(release, { hooks }));
   }
 
   /** Clears Helm's way and guards the release's data. It gives the number of the next revision. */
-  async #prepare(): Promise<{ revision: number; stored?: StoredRelease }> {
+  async #prepare(): Promise<{ revision: number; stored?: StoredHelmRelease }> {
     const all = await this.revisions();
     const { namespace } = this.install.spec;
     const live = all.find(each => each.status === 'deployed');
@@ -118,7 +118,7 @@ export class HelmRuns {
     };
   }
 
-  async #run(work: (release: Release) => Promise<void>): Promise<void> {
+  async #run(work: (release: HelmRelease) => Promise<void>): Promise<void> {
     const { extension: name, namespace, rollBackAfterSeconds: hookSeconds } = this.install.spec;
     const { connection } = this.client;
     // What comes before Helm may have taken long.

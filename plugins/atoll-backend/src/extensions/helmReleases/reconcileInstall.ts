@@ -16,14 +16,14 @@ import { ExtensionParts } from '../ExtensionParts';
 import { findExposure } from '../secretExposure';
 import { versionProblem } from '../suitability';
 import { deliverPullSecrets } from './deliverPullSecrets';
-import { stateIn, toOrdered } from './ReleaseOrder';
-import { ReleaseTask } from './releaseTask';
-import { wantedRelease } from './wantedRelease';
+import { stateIn, toOrdered } from './HelmReleaseOrder';
+import { HelmReleaseTask } from './helmReleaseTask';
+import { wantedHelmRelease } from './wantedHelmRelease';
 import { onCluster } from '../installIndexes';
 
 export async function reconcileInstall(
   parts: ExtensionParts,
-  task: ReleaseTask,
+  task: HelmReleaseTask,
   install: ExtensionInstall,
   context: ReconcileContext,
 ): Promise<ReconcileResult<ExtensionInstall['status']>> {
@@ -34,7 +34,7 @@ export async function reconcileInstall(
   const cluster = await context.resources.get(clusterKind, { name: spec.cluster });
   if (!cluster?.status.identity) return notReady('Waiting', `${spec.cluster} is not available yet`);
 
-  const wanted = await wantedRelease(parts, entry, install, cluster);
+  const wanted = await wantedHelmRelease(parts, entry, install, cluster);
   const { chart, digest } = wanted;
   const unsupported = digest !== status.release?.digest && versionProblem(chart, cluster);
   if (unsupported) return notReady('Unsupported', unsupported);
@@ -54,7 +54,7 @@ export async function reconcileInstall(
   if (!status.pinnedVersion)
     await context.resources.patchStatus(extensionInstallKind, install.metadata, pin);
 
-  // The order holds the release's state, so it is given anew when the status has changed.
+  // The order contains the release's state, so it is given anew when the status has changed.
   await context.resources.get(extensionInstallKind, install.metadata);
   const { values, kubernetes } = wanted;
   const report = context.ask(spec.cluster, task, {
@@ -85,7 +85,7 @@ export async function reconcileInstall(
 
 /** Says what the uninstall still waits for. */
 export async function finalizeInstall(
-  task: ReleaseTask,
+  task: HelmReleaseTask,
   install: ExtensionInstall,
   context: ReconcileContext,
 ): Promise<string | undefined> {

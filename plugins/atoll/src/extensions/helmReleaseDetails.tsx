@@ -25,11 +25,11 @@ import { DetailProps, ResourceDetail } from '../resources/ResourceDetail';
 import { AtollLink, ResourceLink } from '../resources/ResourceLink';
 import { describeSelector, describeStrategy } from '../resources/rolloutFields';
 import { RolloutPanel } from '../resources/RolloutPanel';
-import { releaseFields, ROLLOUT_FIELDS, SELECTOR } from './InstallDialog';
+import { helmReleaseFields, ROLLOUT_FIELDS, SELECTOR } from './InstallDialog';
 
 const ABOVE = <AtollLink to="extensions">Extensions</AtollLink>;
 
-function releaseActions<Spec extends ReleaseSpec, Status>(
+function helmReleaseActions<Spec extends ReleaseSpec, Status>(
   kind: ResourceKind<Spec, Status>,
   { before, after }: Record<'before' | 'after', Field[]> = { before: [], after: [] },
 ) {
@@ -37,7 +37,7 @@ function releaseActions<Spec extends ReleaseSpec, Status>(
     const extension = useResources(extensionKind).data?.find(
       each => each.metadata.name === spec.extension,
     );
-    return [...before, ...releaseFields(extension, 'The one that it has'), ...after];
+    return [...before, ...helmReleaseFields(extension, 'The one that it has'), ...after];
   }
   return (resource: Resource<Spec, Status>, verbs: string[]) => [
     verbs.includes('update') &&
@@ -121,7 +121,7 @@ function ValuesPanel({ name, title }: { name: string; title: string }) {
 
 export function InstallDetail(props: DetailProps) {
   const kind = extensionInstallKind;
-  const actionsOf = releaseActions(kind);
+  const actionsOf = helmReleaseActions(kind);
   return (
     <ResourceDetail
       {...props}
@@ -171,7 +171,7 @@ export function RolloutDetail(props: DetailProps) {
       {...props}
       kind={kind}
       above={ABOVE}
-      actionsOf={releaseActions(kind, { before: [SELECTOR], after: ROLLOUT_FIELDS })}
+      actionsOf={helmReleaseActions(kind, { before: [SELECTOR], after: ROLLOUT_FIELDS })}
     >
       {rollout => (
         <>

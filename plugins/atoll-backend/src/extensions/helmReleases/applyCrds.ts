@@ -1,18 +1,19 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { KubeClient, KubeCondition, KubeObject, Manifest } from '@atoll/kube';
-import { OrderedInstall } from './ReleaseOrder';
+import { OrderedInstall } from './HelmReleaseOrder';
 
 /** On what Atoll made from a chart's `crds/`: the release that it follows. */
-const RELEASE = 'atoll.dev/release';
+const HELM_RELEASE_ANNOTATION = 'atoll.dev/release';
 const ESTABLISHED_WAIT_MS = 30_000;
 
 type Definition = KubeObject & { status?: { conditions?: KubeCondition[] } };
 
-const releaseNameOf = ({ spec }: OrderedInstall) => `${spec.namespace}/${spec.extension}`;
+const helmReleaseNameOf = ({ spec }: OrderedInstall) => `${spec.namespace}/${spec.extension}`;
 
 function isOwn({ metadata }: KubeObject, install: OrderedInstall): boolean {
   const { annotations = {}, creationTimestamp = '', managedFields = [] } = metadata;
-  if (RELEASE in annotations) return annotations[RELEASE] === releaseNameOf(install);
+  if (HELM_RELEASE_ANNOTATION in annotations)
+    return annotations[HELM_RELEASE_ANNOTATION] === helmReleaseNameOf(install);
   // Helm leaves no mark on those that it made itself, for an install from before this annotation.
   const madeAfterMs =
     Date.parse(creationTimestamp) - Date.parse(install.metadata.creationTimestamp);
@@ -33,7 +34,10 @@ export async function applyCrds(crds: Manifest[], install: OrderedInstall, clien
   for (const crd of crds) {
     const live = await client.get(crd, crd.metadata);
     if (live && !isOwn(live, install)) continue;
-    const annotations = { ...crd.metadata.annotations, [RELEASE]: releaseNameOf(install) };
+    const annotations = {
+      ...crd.metadata.annotations,
+      [HELM_RELEASE_ANNOTATION]: helmReleaseNameOf(install),
+    };
     // Under Helm's name, the fields that Helm set earlier go when the chart drops them.
     applied.push(
       await client.apply({ ...crd, metadata: { ...crd.metadata, annotations } }, 'helm'),

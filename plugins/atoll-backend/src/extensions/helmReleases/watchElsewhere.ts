@@ -2,17 +2,17 @@ import { notReady, ready, TaskContext } from '@atoll/backstage-plugin-atoll-node
 import { withSecrets } from '../../values/withSecrets';
 import { ExtensionParts } from '../ExtensionParts';
 import { DOWN_NODES_MS, readRollout } from './readRollout';
-import { OrderedInstall, ReleaseStep } from './ReleaseOrder';
-import { WantedRelease } from './wantedRelease';
+import { OrderedInstall, HelmReleaseStep } from './HelmReleaseOrder';
+import { WantedHelmRelease } from './wantedHelmRelease';
 import { rolloutProblem, Workload, WORKLOAD_TYPES, workloadsIn } from './workloads';
 
 /** Renders the chart to learn its workloads' names. Other tools leave no record of a release. */
 export async function watchElsewhere(
   { helm, secrets }: ExtensionParts,
   { spec, status }: OrderedInstall,
-  { chart, values, digest, kubernetes }: WantedRelease,
+  { chart, values, digest, kubernetes }: WantedHelmRelease,
   context: TaskContext,
-): Promise<ReleaseStep> {
+): Promise<HelmReleaseStep> {
   const target = {
     name: spec.extension,
     namespace: spec.namespace,

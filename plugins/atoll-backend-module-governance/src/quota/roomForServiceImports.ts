@@ -5,7 +5,7 @@ export const SERVICE_KEYS = ['services', 'count/services'];
 
 export interface ServiceCounts {
   /** The Services that the discovery agent needs here, and those that it has made. */
-  imports: number;
+  serviceImports: number;
   made: number;
   /** All Services in the namespace. */
   total: number;
@@ -13,21 +13,26 @@ export interface ServiceCounts {
 
 const whole = (count: number) => amountOf(String(count));
 
-/** Raises a Service quota so that imports fit on top of it, also when the team is over it. */
-export function withRoomForImports(quota: Quota, { imports, made, total }: ServiceCounts): Quota {
-  const needed = imports > made ? whole(total + imports - made) : 0n;
+/** Raises a Service quota so that the Services of ServiceImports fit on top of it, also when the team is over it. */
+export function withRoomForServiceImports(
+  quota: Quota,
+  { serviceImports, made, total }: ServiceCounts,
+): Quota {
+  const needed = serviceImports > made ? whole(total + serviceImports - made) : 0n;
   const raise = (key: string, amount: bigint) =>
     formatAmount(key, amount > needed ? amount : needed);
   return Object.fromEntries(
     Object.entries(quota).map(([key, quantity]) => [
       key,
-      SERVICE_KEYS.includes(key) ? raise(key, amountOf(quantity) + whole(imports)) : quantity,
+      SERVICE_KEYS.includes(key)
+        ? raise(key, amountOf(quantity) + whole(serviceImports))
+        : quantity,
     ]),
   );
 }
 
 /** The team's own share of what a ResourceQuota reports. */
-export function withoutImports(used: Quota, { made }: ServiceCounts): Quota {
+export function withoutServiceImports(used: Quota, { made }: ServiceCounts): Quota {
   const lower = (key: string, amount: bigint) => formatAmount(key, amount > 0n ? amount : 0n);
   return Object.fromEntries(
     Object.entries(used).map(([key, quantity]) => [

@@ -35,11 +35,11 @@ function podCounts(workload: Workload) {
     const wanted = spec?.replicas ?? 1;
     const { type, rollingUpdate } = spec?.updateStrategy ?? {};
     // These pods are meant to stay on the old version.
-    const held = type === 'OnDelete' ? wanted : (rollingUpdate?.partition ?? 0);
+    const keptOld = type === 'OnDelete' ? wanted : (rollingUpdate?.partition ?? 0);
     return {
       wanted,
       current: status?.updatedReplicas ?? 0,
-      ready: Math.min(status?.availableReplicas ?? 0, (status?.updatedReplicas ?? 0) + held),
+      ready: Math.min(status?.availableReplicas ?? 0, (status?.updatedReplicas ?? 0) + keptOld),
     };
   }
   const { spec, status } = workload as DaemonSet;
@@ -47,8 +47,8 @@ function podCounts(workload: Workload) {
     status?.desiredNumberScheduled ?? 0,
     status?.updatedNumberScheduled ?? 0,
   ];
-  const held = spec?.updateStrategy?.type === 'OnDelete' ? wanted : 0;
-  return { wanted, current, ready: Math.min(status?.numberAvailable ?? 0, current + held) };
+  const keptOld = spec?.updateStrategy?.type === 'OnDelete' ? wanted : 0;
+  return { wanted, current, ready: Math.min(status?.numberAvailable ?? 0, current + keptOld) };
 }
 
 /** It rises with each pod that is replaced, and with each of those that becomes ready. */

@@ -7,7 +7,7 @@ const eventType = kubeType<KubeObject & { message?: string; lastTimestamp?: stri
   'Event',
 );
 
-/** A container's last words are left out, since its log may hold a secret. */
+/** A container's last words are left out, since its log may contain a secret. */
 function troubleOf({ metadata, status }: Pod): string | undefined {
   const unplaced = status?.conditions?.find(
     each => each.type === 'PodScheduled' && each.status === 'False',

@@ -1,10 +1,10 @@
 import { ExtensionInstall } from '@atoll/backstage-plugin-atoll-common';
 import { Readiness, TaskResult } from '@atoll/backstage-plugin-atoll-node';
 import { WorkResult } from '@atoll/kube';
-import { WantedRelease } from './wantedRelease';
+import { WantedHelmRelease } from './wantedHelmRelease';
 
 /** What Atoll remembers of a release. It is part of the install's status. */
-export type ReleaseState = Pick<
+export type HelmReleaseState = Pick<
   ExtensionInstall['status'],
   'release' | 'lastGood' | 'attempt' | 'handRevision' | 'overruledRevision'
 >;
@@ -16,7 +16,13 @@ export const stateIn = ({
   attempt,
   handRevision,
   overruledRevision,
-}: ReleaseState): ReleaseState => ({ release, lastGood, attempt, handRevision, overruledRevision });
+}: HelmReleaseState): HelmReleaseState => ({
+  release,
+  lastGood,
+  attempt,
+  handRevision,
+  overruledRevision,
+});
 
 /** An `ExtensionInstall`, as its cluster's worker knows it. */
 export interface OrderedInstall {
@@ -25,7 +31,7 @@ export interface OrderedInstall {
     'name' | 'uid' | 'resourceVersion' | 'creationTimestamp' | 'deletionCascades'
   >;
   spec: ExtensionInstall['spec'];
-  status: ReleaseState;
+  status: HelmReleaseState;
 }
 
 export function toOrdered({ metadata, spec, status }: ExtensionInstall): OrderedInstall {
@@ -37,8 +43,8 @@ export function toOrdered({ metadata, spec, status }: ExtensionInstall): Ordered
   };
 }
 
-export type ReleaseOrder = { install: OrderedInstall } & (
-  | { wanted: Omit<WantedRelease, 'chart'> & { version: string } }
+export type HelmReleaseOrder = { install: OrderedInstall } & (
+  | { wanted: Omit<WantedHelmRelease, 'chart'> & { version: string } }
   | { uninstall: { canRunPods: boolean } }
 );
 
@@ -50,15 +56,15 @@ export interface Setback {
 }
 
 /** What one run found. Fields of the state that it leaves out keep their value. */
-export interface ReleaseStep extends Readiness, WorkResult {
-  status?: ReleaseState;
+export interface HelmReleaseStep extends Readiness, WorkResult {
+  status?: HelmReleaseState;
   setback?: Setback;
 }
 
-export interface ReleaseReport extends Readiness {
+export interface HelmReleaseReport extends Readiness {
   /** The install's `resourceVersion`. */
   basis: string;
-  state: ReleaseState;
+  state: HelmReleaseState;
   setback?: Setback;
 }
 
@@ -68,9 +74,9 @@ export interface ReleaseReport extends Readiness {
  */
 export async function takeStep(
   install: OrderedInstall,
-  previous: ReleaseReport | undefined,
-  step: (install: OrderedInstall, setback?: Setback) => Promise<ReleaseStep>,
-): Promise<TaskResult<ReleaseReport>> {
+  previous: HelmReleaseReport | undefined,
+  step: (install: OrderedInstall, setback?: Setback) => Promise<HelmReleaseStep>,
+): Promise<TaskResult<HelmReleaseReport>> {
   const basis = install.metadata.resourceVersion;
   const last = previous?.basis === basis ? previous : undefined;
   const state = last?.state ?? install.status;

@@ -1,18 +1,18 @@
 import { builtinTypes, KubeClient, kubeType, ObjectName } from '@atoll/kube';
 import { stringify } from 'yaml';
-import { holdsData, objectsIn } from './chartObjects';
-import { ReleaseRecord } from './releaseRecords';
-import { readStored, StoredRelease, writeStored } from './storedRelease';
+import { containsData, objectsIn } from './chartObjects';
+import { HelmReleaseRecord } from './helmReleaseRecords';
+import { readStored, StoredHelmRelease, writeStored } from './storedHelmRelease';
 const KEEP = 'helm.sh/resource-policy';
 const claimType = kubeType('v1', 'PersistentVolumeClaim');
 
 /** An upgrade or a rollback deletes what the chart no longer has, unless the live object says otherwise. */
 export async function keepThroughChange(
-  { manifest = '' }: StoredRelease,
+  { manifest = '' }: StoredHelmRelease,
   namespace: string,
   client: KubeClient,
 ) {
-  for (const object of objectsIn(manifest).filter(holdsData)) {
+  for (const object of objectsIn(manifest).filter(containsData)) {
     const { name, namespace: own } = object.metadata;
     const isClaim = object.kind === claimType.kind;
     const live = await client.get(object, {
@@ -42,7 +42,7 @@ async function freeClaims(name: ObjectName, client: KubeClient): Promise<void> {
 
 /** An uninstall deletes what Helm's record lists, whatever the live objects say. So they leave the record. */
 export async function keepThroughUninstall(
-  latest: ReleaseRecord,
+  latest: HelmReleaseRecord,
   namespace: string,
   client: KubeClient,
 ) {
@@ -50,8 +50,8 @@ export async function keepThroughUninstall(
   const objects = objectsIn(stored.manifest ?? '');
   for (const { metadata } of objects.filter(each => each.kind === 'StatefulSet'))
     await freeClaims({ name: metadata.name, namespace: metadata.namespace || namespace }, client);
-  if (!objects.some(holdsData)) return;
-  const others = objects.filter(each => !holdsData(each));
+  if (!objects.some(containsData)) return;
+  const others = objects.filter(each => !containsData(each));
   const manifest = others.map(each => `---\n${stringify(each, { version: '1.1' })}`).join('');
   await writeStored(latest, { ...stored, manifest }, client);
 }

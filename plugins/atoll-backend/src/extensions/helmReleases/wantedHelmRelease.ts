@@ -6,7 +6,7 @@ import { ExtensionParts } from '../ExtensionParts';
 import { newestFor } from '../suitability';
 import { mergeValues, referencesIn, revealSome, Values } from '../../values/secretValues';
 
-export interface WantedRelease {
+export interface WantedHelmRelease {
   chart: Chart;
   /** With references in place of the secret ones. */
   values: Values;
@@ -16,12 +16,12 @@ export interface WantedRelease {
   kubernetes?: string;
 }
 
-export async function wantedRelease(
+export async function wantedHelmRelease(
   { catalog, secrets }: ExtensionParts,
   entry: CatalogEntry,
   { spec, status }: ExtensionInstall,
   cluster: Cluster,
-): Promise<WantedRelease> {
+): Promise<WantedHelmRelease> {
   const chart = await catalog.chart(
     entry.name,
     spec.version ?? status.pinnedVersion ?? newestFor(entry, [cluster]),

@@ -23,7 +23,7 @@ export function objectsIn(manifest: string): Manifest[] {
 }
 
 /** Deleting it would take people's data along. */
-export const holdsData = ({ kind }: KubeObject) => DATA_KINDS.includes(kind);
+export const containsData = ({ kind }: KubeObject) => DATA_KINDS.includes(kind);
 
 /** Whether its pods need more of their node than the level `baseline` gives. */
 export function needsHost(object: Manifest): boolean {

@@ -5,24 +5,24 @@ import { WatchError } from '../../workers/ClusterWatches';
 import { ExtensionParts } from '../ExtensionParts';
 import { HelmRuns } from './HelmRuns';
 import { readRollout } from './readRollout';
-import { ReleaseKeeper, ReleaseSite } from './ReleaseKeeper';
-import { OrderedInstall, ReleaseOrder, ReleaseReport, takeStep } from './ReleaseOrder';
-import { RELEASE_SECRETS, revisionsOf } from './releaseRecords';
-import { readStored } from './storedRelease';
-import { WantedRelease } from './wantedRelease';
+import { HelmReleaseKeeper, HelmReleaseSite } from './HelmReleaseKeeper';
+import { OrderedInstall, HelmReleaseOrder, HelmReleaseReport, takeStep } from './HelmReleaseOrder';
+import { HELM_RELEASE_SECRETS, revisionsOf } from './helmReleaseRecords';
+import { readStored } from './storedHelmRelease';
+import { WantedHelmRelease } from './wantedHelmRelease';
 import { watchElsewhere } from './watchElsewhere';
 import { Workload, WORKLOAD_TYPES, workloadsIn } from './workloads';
 
 const HELM_OBJECTS = { labelSelector: 'app.kubernetes.io/managed-by=Helm' };
 
-export type ReleaseTask = ClusterTask<ReleaseOrder, ReleaseReport>;
+export type HelmReleaseTask = ClusterTask<HelmReleaseOrder, HelmReleaseReport>;
 
 async function siteOf(
   parts: ExtensionParts,
   install: OrderedInstall,
-  { values }: WantedRelease,
+  { values }: WantedHelmRelease,
   context: TaskContext,
-): Promise<ReleaseSite> {
+): Promise<HelmReleaseSite> {
   const client = await context.client();
   const runs = new HelmRuns(parts, install, client, context);
   return {
@@ -32,7 +32,10 @@ async function siteOf(
     upgrade: wanted => runs.upgrade(wanted),
     rollBack: good => runs.rollBack(good),
     watchedRevision: async () =>
-      revisionsOf(install, (await context.watch(builtinTypes.secret, RELEASE_SECRETS)).items())[0],
+      revisionsOf(
+        install,
+        (await context.watch(builtinTypes.secret, HELM_RELEASE_SECRETS)).items(),
+      )[0],
     workloadsOf: async revision =>
       workloadsIn((await readStored(revision, client)).manifest ?? '', install.spec.namespace),
     async workload(name, { mayBeOld }) {
@@ -69,7 +72,7 @@ async function uninstall(
 }
 
 /** One task installs and uninstalls, so that the two never run at once. */
-export const releaseTask = (parts: ExtensionParts): ReleaseTask => ({
+export const helmReleaseTask = (parts: ExtensionParts): HelmReleaseTask => ({
   name: 'helm',
   run: (order, context) =>
     takeStep(order.install, context.previous, async (install, setback) => {
@@ -81,7 +84,7 @@ export const releaseTask = (parts: ExtensionParts): ReleaseTask => ({
         if (install.spec.managedElsewhere)
           return await watchElsewhere(parts, install, wanted, context);
         const site = await siteOf(parts, install, wanted, context);
-        return await new ReleaseKeeper(install, wanted, site, setback).step();
+        return await new HelmReleaseKeeper(install, wanted, site, setback).step();
       } catch (error) {
         if (!(error instanceof WatchError)) throw error;
         // The time without an answer is not counted against a change.

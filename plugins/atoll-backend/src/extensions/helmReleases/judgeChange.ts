@@ -1,4 +1,4 @@
-import { OrderedInstall } from './ReleaseOrder';
+import { OrderedInstall } from './HelmReleaseOrder';
 
 const DEFAULT_PATIENCE_SECONDS = 300;
 

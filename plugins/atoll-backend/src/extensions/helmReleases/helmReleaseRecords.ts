@@ -1,5 +1,5 @@
 import { KubeObject, Selection } from '@atoll/kube';
-import { OrderedInstall } from './ReleaseOrder';
+import { OrderedInstall } from './HelmReleaseOrder';
 
 const INSTALL_LABEL = 'atoll.dev/install';
 const DIGEST_LABEL = 'atoll.dev/digest';
@@ -8,9 +8,9 @@ const REVISION_LABEL = 'atoll.dev/revision';
 export const ROLLED_BACK_AS = 'atoll.dev/rolled-back-as';
 
 /** Helm keeps each revision in a Secret, whose labels say all that Atoll needs. */
-export const RELEASE_SECRETS: Selection = { labelSelector: 'owner=helm', metadataOnly: true };
+export const HELM_RELEASE_SECRETS: Selection = { labelSelector: 'owner=helm', metadataOnly: true };
 
-export interface ReleaseRecord {
+export interface HelmReleaseRecord {
   secret: KubeObject;
   revision: number;
   status: string;
@@ -22,7 +22,7 @@ export interface ReleaseRecord {
   digest?: string;
 }
 
-export const releaseLabels = (install: OrderedInstall, digest: string, revision: number) => ({
+export const helmReleaseLabels = (install: OrderedInstall, digest: string, revision: number) => ({
   [REVISION_LABEL]: `${revision}`,
   [INSTALL_LABEL]: install.metadata.uid,
   [DIGEST_LABEL]: digest,
@@ -40,7 +40,7 @@ function isByHand(labels: Record<string, string>, { release }: OrderedInstall['s
 export function revisionsOf(
   { spec, status }: OrderedInstall,
   secrets: KubeObject[],
-): ReleaseRecord[] {
+): HelmReleaseRecord[] {
   return secrets
     .filter(
       ({ metadata: m }) => m.namespace === spec.namespace && m.labels?.name === spec.extension,
@@ -60,12 +60,12 @@ export function revisionsOf(
     .toSorted((a, b) => b.revision - a.revision);
 }
 
-export const isDeployed = (release: ReleaseRecord | undefined, digest: string) =>
+export const isDeployed = (release: HelmReleaseRecord | undefined, digest: string) =>
   release?.isOwn === true &&
   !release.isByHand &&
   release.status === 'deployed' &&
   release.digest === digest;
 
 /** A Helm that was killed leaves such a record, and refuses to go on while it is there. */
-export const isStuck = ({ status }: ReleaseRecord) =>
+export const isStuck = ({ status }: HelmReleaseRecord) =>
   status.startsWith('pending-') || status === 'uninstalling';

@@ -5,9 +5,9 @@ import { HelmRuns } from './HelmRuns';
 import { judgeChange } from './judgeChange';
 import { judgeHandRun } from './judgeHandRun';
 import { DOWN_NODES_MS } from './readRollout';
-import { OrderedInstall, ReleaseStep, Setback, stateIn } from './ReleaseOrder';
-import { isDeployed, ReleaseRecord } from './releaseRecords';
-import { WantedRelease } from './wantedRelease';
+import { OrderedInstall, HelmReleaseStep, Setback, stateIn } from './HelmReleaseOrder';
+import { isDeployed, HelmReleaseRecord } from './helmReleaseRecords';
+import { WantedHelmRelease } from './wantedHelmRelease';
 import { progressOf, rolloutProblem, Workload, WorkloadName } from './workloads';
 
 const RETRY_MS = 30_000;
@@ -16,13 +16,13 @@ const RETRY_MS = 30_000;
 const REASON_MS = 10_000;
 
 /** All that keeping a release does on its cluster. */
-export interface ReleaseSite
+export interface HelmReleaseSite
   extends
     Pick<HelmRuns, 'revisions' | 'upgrade' | 'rollBack'>,
     Pick<TaskContext, 'permit' | 'signal'> {
   /** As a watch has it, which may be behind Helm's last run. */
-  watchedRevision(): Promise<ReleaseRecord | undefined>;
-  workloadsOf(revision: ReleaseRecord): Promise<WorkloadName[]>;
+  watchedRevision(): Promise<HelmReleaseRecord | undefined>;
+  workloadsOf(revision: HelmReleaseRecord): Promise<WorkloadName[]>;
   workload(name: WorkloadName, options: { mayBeOld: boolean }): Promise<Workload | undefined>;
   /** What they wait for, or an empty text. */
   describe(workloads: Workload[]): Promise<string>;
@@ -32,15 +32,15 @@ export interface ReleaseSite
  * Takes one step towards the release that an install asks for. Helm runs only when they differ.
  * What must be stored before Helm runs ends the step, and the next one goes on from it.
  */
-export class ReleaseKeeper {
+export class HelmReleaseKeeper {
   constructor(
     private readonly install: OrderedInstall,
-    private readonly wanted: WantedRelease,
-    private readonly site: ReleaseSite,
+    private readonly wanted: WantedHelmRelease,
+    private readonly site: HelmReleaseSite,
     private readonly setback?: Setback,
   ) {}
 
-  async step(): Promise<ReleaseStep> {
+  async step(): Promise<HelmReleaseStep> {
     const { install, site } = this;
     const { release: known, lastGood, attempt } = install.status;
     const { chart, digest } = this.wanted;
@@ -82,7 +82,7 @@ export class ReleaseKeeper {
     };
   }
 
-  async #deploy({ repair = false } = {}): Promise<ReleaseStep> {
+  async #deploy({ repair = false } = {}): Promise<HelmReleaseStep> {
     const { install, wanted, site, setback } = this;
     const { spec, status } = install;
     const { chart, digest } = wanted;
@@ -143,7 +143,7 @@ export class ReleaseKeeper {
     }
   }
 
-  async #rollBack(failure: string): Promise<ReleaseStep> {
+  async #rollBack(failure: string): Promise<HelmReleaseStep> {
     const { site, setback } = this;
     const { metadata, spec, status } = this.install;
     const { digest = '', chartVersion = '' } = status.lastGood ?? {};

@@ -1,6 +1,6 @@
 import { notReady } from '@atoll/backstage-plugin-atoll-node';
-import { OrderedInstall, ReleaseStep } from './ReleaseOrder';
-import { ReleaseRecord } from './releaseRecords';
+import { OrderedInstall, HelmReleaseStep } from './HelmReleaseOrder';
+import { HelmReleaseRecord } from './helmReleaseRecords';
 
 /** Helm gives each of an uninstall's hooks five minutes. */
 const UNINSTALL_PATIENCE_MS = 600_000;
@@ -9,10 +9,10 @@ const RECHECK_MS = 30_000;
 /** Says why Atoll leaves a release alone that someone has run Helm on, or nothing if it need not. */
 export function judgeHandRun(
   { metadata, status }: OrderedInstall,
-  latest: ReleaseRecord | undefined,
+  latest: HelmReleaseRecord | undefined,
   digest: string,
   now: number,
-): ReleaseStep | undefined {
+): HelmReleaseStep | undefined {
   if (!latest?.isOwn || status.overruledRevision === latest.revision) return undefined;
   const retry = `"atollctl retry ${metadata.name}"`;
   const leave = (reason: string, message: string) => ({

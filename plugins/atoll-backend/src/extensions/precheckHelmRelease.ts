@@ -59,7 +59,7 @@ async function chartFor(
 }
 
 /** Checks a person's values against the chart's schema, and takes the secret ones out. */
-export async function precheckRelease<Spec extends ReleaseSpec>(
+export async function precheckHelmRelease<Spec extends ReleaseSpec>(
   parts: ExtensionParts,
   given: Spec,
   previous: Previous | undefined,

@@ -1,7 +1,7 @@
 import { builtinTypes, isKubeError, KubeClient, KubeObject } from '@atoll/kube';
 import { needsHost, objectsIn } from './chartObjects';
-import { OrderedInstall } from './ReleaseOrder';
-import { StoredRelease } from './storedRelease';
+import { OrderedInstall } from './HelmReleaseOrder';
+import { StoredHelmRelease } from './storedHelmRelease';
 
 const MADE_FOR = 'atoll.dev/made-for';
 const LEVEL = 'pod-security.kubernetes.io/enforce';
@@ -17,7 +17,7 @@ export async function provideNamespace({ spec }: OrderedInstall, client: KubeCli
 /** A cluster's default level may keep a node agent's pods out. Only a namespace that was made for the chart is opened. */
 export async function admitNodeAgents(
   { spec }: OrderedInstall,
-  { manifest = '', hooks = [] }: StoredRelease,
+  { manifest = '', hooks = [] }: StoredHelmRelease,
   client: KubeClient,
 ): Promise<void> {
   const objects = [manifest, ...hooks.map(hook => hook.manifest)].flatMap(objectsIn);
