@@ -109,6 +109,7 @@ test('a request names the clusters to prefer, and changing that needs no new app
     await expect
       .poll(() => east.backends('tiers'))
       .toEqual(members.map(each => each.address(5)).sort());
+    await expect.poll(async () => (await serviceOf('tiers')).status.prefer).toEqual(order ?? []);
   }
   await hub.atollctl('delete exportrequest tiers -p shop --yes --wait');
 });

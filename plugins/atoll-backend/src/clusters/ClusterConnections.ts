@@ -5,7 +5,7 @@ import { CredentialStore } from '../credentials/CredentialStore';
 import { ResourceChange } from '../store/ResourceCache';
 import { Store } from '../store/Store';
 import { LoopbackPort } from './connectors/LoopbackPort';
-import { THROUGH_TUNNEL, ConnectorTunnels } from './connectors/ConnectorTunnels';
+import { THROUGH_CONNECTOR, ConnectorTunnels } from './connectors/ConnectorTunnels';
 
 interface Open {
   stored: KubeConnection;
@@ -62,7 +62,7 @@ export class ClusterConnections {
     if (open && isSame(open.stored, stored)) return false;
     if (open) this.#open.delete(cluster);
     open?.client.close();
-    if (stored !== null && stored?.server !== THROUGH_TUNNEL) {
+    if (stored !== null && stored?.server !== THROUGH_CONNECTOR) {
       this.connectorTunnels.drop(cluster);
       this.#ports.get(cluster)?.close();
       this.#ports.delete(cluster);
@@ -92,7 +92,7 @@ export class ClusterConnections {
     try {
       const stored = await this.credentials.read(cluster);
       if (!stored) throw new NotFoundError(`Cluster "${cluster}" has not joined`);
-      if (stored.server !== THROUGH_TUNNEL) return { stored, client: new KubeClient(stored) };
+      if (stored.server !== THROUGH_CONNECTOR) return { stored, client: new KubeClient(stored) };
 
       const port =
         this.#ports.get(cluster) ?? new LoopbackPort(() => this.connectorTunnels.open(cluster));

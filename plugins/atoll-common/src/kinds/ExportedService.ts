@@ -26,6 +26,8 @@ export const exportedServiceKind = defineKind({
   status: z.object({
     dnsName: z.string(),
     exporters: z.array(z.object({ cluster: z.string(), readyEndpoints: z.int() })),
+    /** The order in which exporters get calls. The others come last, and share them. */
+    prefer: z.array(z.string()).optional(),
     /** The members that have imported it. */
     importers: z.array(z.string()),
     /** How the exporting clusters' Services differ, and which one counts. */

@@ -14,6 +14,7 @@ import { When } from '../layout/When';
 import { formatPairs, shortRef } from '../resources/formatting';
 import { ResourceLink } from '../resources/ResourceLink';
 import { decisionFact } from './Decided';
+import { describeOrder } from '../services/describeOrder';
 
 export const AWAITING_ME = { filter: ['phase=Pending'], may: 'approve', sort: 'created' };
 
@@ -46,9 +47,7 @@ export function Opening({ request: { metadata, spec, status } }: { request: Expo
         facts={{
           Name: <code>{dnsNameOf(spec)}</code>,
           Opens: lines(sources),
-          'Calls go to':
-            spec.prefer &&
-            `The first with a ready endpoint: ${[...spec.prefer, spec.clusters.filter(each => !spec.prefer?.includes(each)).join(' and ')].filter(Boolean).join(', then ')}`,
+          'Calls go to': describeOrder(spec.prefer, spec.clusters),
           To: spec.consumers?.join(', ') ?? everyone,
           Admits: spec.projects ? (
             describeProjects(spec.projects)

@@ -44,9 +44,11 @@ async function describeExports(
       .map(({ address }) => address);
     return new Set(addresses).size;
   }
+  const { conflicts = [], prefer = [] } = mergeExports(allowed) ?? {};
   return {
     exporters: clusters.map(cluster => ({ cluster, readyEndpoints: readyEndpointsOf(cluster) })),
-    conflicts: mergeExports(allowed)?.conflicts ?? [],
+    prefer,
+    conflicts,
   };
 }
 

@@ -3,11 +3,12 @@ import { Duplex } from 'node:stream';
 import { API_PREFIX } from '@atoll/backstage-plugin-atoll-common';
 import { AuthService } from '@backstage/backend-plugin-api';
 import { createWebSocketStream, WebSocket } from 'ws';
+import { PLUGIN_PATH } from '../pluginPath';
 import { ConnectorRecords } from '../registration/ConnectorRecords';
 import { ConnectorTunnel } from './ConnectorTunnel';
 
 /** Stands for the address in a registered cluster's stored credential. */
-export const THROUGH_TUNNEL = 'tunnel';
+export const THROUGH_CONNECTOR = 'tunnel';
 export const RELAY_PATH = `${API_PREFIX}/tunnel/relay`;
 export const MAX_FRAME_BYTES = 2 ** 20;
 
@@ -52,7 +53,7 @@ export class ConnectorTunnels {
       onBehalfOf: await this.auth.getOwnServiceCredentials(),
       targetPluginId: 'atoll',
     });
-    const socket = new WebSocket(`${replica}/api/atoll${RELAY_PATH}`, {
+    const socket = new WebSocket(`${replica}${PLUGIN_PATH}${RELAY_PATH}`, {
       headers: { authorization: `Bearer ${token}`, 'x-atoll-cluster': cluster },
       handshakeTimeout: RELAY_TIMEOUT_MS,
       maxPayload: MAX_FRAME_BYTES,

@@ -1,10 +1,11 @@
 import { IncomingMessage, Server, ServerResponse } from 'node:http';
 import { API_PREFIX } from '@atoll/backstage-plugin-atoll-common';
+import { PLUGIN_PATH } from '../pluginPath';
 import { onEachServer } from '../webSockets/onEachServer';
 import { AddWebSocketRoute } from '../webSockets/webSocketRoutes';
 import { KubeGateway } from './KubeGateway';
 
-const BASE = `/api/atoll${API_PREFIX}`;
+const BASE = PLUGIN_PATH + API_PREFIX;
 const ROUTE = '/clusters/upgrade';
 
 const rerouted = new WeakMap<IncomingMessage, { url: string; protocol: string }>();

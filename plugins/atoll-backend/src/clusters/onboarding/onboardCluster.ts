@@ -14,7 +14,7 @@ import { StoreTransaction } from '../../store/StoreTransaction';
 import { IdentityConflict } from '../admitCluster';
 import { capabilitiesOf } from '../capabilitiesOf';
 import { ClusterConfig } from '../readClusterConfig';
-import { THROUGH_TUNNEL } from '../connectors/ConnectorTunnels';
+import { THROUGH_CONNECTOR } from '../connectors/ConnectorTunnels';
 import { checkCredential } from './checkCredential';
 import { examineCluster } from './examineCluster';
 import { Preflight } from './Preflight';
@@ -78,7 +78,7 @@ function record(
       if (account)
         await parts.credentials.save(transaction, name, {
           ...account,
-          server: server ?? THROUGH_TUNNEL,
+          server: server ?? THROUGH_CONNECTOR,
         });
       return result;
     },

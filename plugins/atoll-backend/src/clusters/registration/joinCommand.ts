@@ -1,4 +1,5 @@
 import { API_PREFIX, Images, imageValues } from '@atoll/backstage-plugin-atoll-common';
+import { PLUGIN_PATH } from '../pluginPath';
 import { ClusterConfig } from '../readClusterConfig';
 import { hashSecret } from './ConnectorRecords';
 
@@ -11,7 +12,7 @@ export function joinCommand(
   joinToken: string,
   images?: Images,
 ): string {
-  const chart = `${hubUrl}/api/atoll${API_PREFIX}/join/${hashSecret(joinToken)}/${CONNECTOR}.tgz`;
+  const chart = `${hubUrl}${PLUGIN_PATH}${API_PREFIX}/join/${hashSecret(joinToken)}/${CONNECTOR}.tgz`;
   const trust = hubCa ? [`hub_ca=$(mktemp) && cat > "$hub_ca" <<'CA'`, hubCa.trim(), 'CA'] : [];
   return [
     ...trust,

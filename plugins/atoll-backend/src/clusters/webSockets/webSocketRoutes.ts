@@ -1,10 +1,9 @@
 import { IncomingMessage } from 'node:http';
 import { Duplex } from 'node:stream';
 import { HttpRouterService } from '@backstage/backend-plugin-api';
+import { PLUGIN_PATH } from '../pluginPath';
 import { onEachServer } from './onEachServer';
 import { turnAway } from './turnAway';
-
-const BASE = '/api/atoll';
 
 type Handler = (upgrade: {
   request: IncomingMessage;
@@ -15,7 +14,7 @@ type Handler = (upgrade: {
 /** Serves the WebSockets at one exact path of the plugin. The handler checks who calls. */
 export type AddWebSocketRoute = (path: string, handler: Handler) => void;
 
-const isAtolls = ({ url = '' }: IncomingMessage) => url.startsWith(`${BASE}/`);
+const isAtolls = ({ url = '' }: IncomingMessage) => url.startsWith(`${PLUGIN_PATH}/`);
 
 /** Backstage routes WebSockets since 1.57. Before that, each plugin listens on the server. */
 export function webSocketRoutes(
@@ -33,7 +32,7 @@ export function webSocketRoutes(
     if (!isAtolls(request)) return;
     sockets.add(socket.on('error', () => socket.destroy()));
     socket.once('close', () => sockets.delete(socket));
-    const handler = handlers.get(request.url?.slice(BASE.length).split('?')[0] ?? '');
+    const handler = handlers.get(request.url?.slice(PLUGIN_PATH.length).split('?')[0] ?? '');
     if (stopping.aborted) turnAway(socket, '503 Service Unavailable');
     else if (handler) handler({ request, socket, head }).catch(() => socket.destroy());
     else turnAway(socket, '404 Not Found');
