@@ -21,7 +21,7 @@ function unfinishedChange(active: GatewaySpec, gateways: GatewaySpec[]): string[
     .slice(0, 1)
     .map(
       ({ node, former }) =>
-        `Its gateway ${node} still uses the cable ${former.join(' and ')}, until every other gateway answers on ${wanted}. UDP ${active.port} must be open between the gateways`,
+        `Its gateway ${node} still uses the cable ${former.join(' and ')}, until every other gateway answers on ${wanted}. If this lasts, check that UDP ${active.port} is open between the gateways`,
     );
 }
 

@@ -48,7 +48,7 @@ export function testCables(shared) {
     );
     const seen = await wireDuring(async () => {
       await mesh.changeSet({ cable: 'ipsec' });
-      await expect.poll(message).toMatch(/still uses the cable wireguard.*UDP 4500 must be open/);
+      await expect.poll(message).toMatch(/still uses the cable wireguard.*UDP 4500 is open/);
       expect(await worker.seenBy(NAME)).toBe(worker.ip);
       await Promise.all(closed.map(open => open()));
       await mesh.untilOnCable('ipsec');

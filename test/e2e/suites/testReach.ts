@@ -11,17 +11,22 @@ const gatewaysOf = cluster => cluster.nodes.filter(node => node.gateway);
 const connectionOf = async (mesh, cluster, to) =>
   (await mesh.status(cluster)).connections?.find(each => each.cluster === to.name);
 
-/** As a cloud's controller would. The kubelet then puts its own addresses back, so it is done until it shows. */
-const giveExternalIp = (cluster, node) =>
+/** As a cloud's controller would. The lab's kubelets know of no cloud, and put their own addresses back. */
+const giveExternalIp = (cluster, node, address) =>
   cluster.kubectl([
     ...['patch', 'node', node.name, '--subresource=status', '--type=json', '-p'],
     JSON.stringify([
-      {
-        op: 'add',
-        path: '/status/addresses/-',
-        value: { type: 'ExternalIP', address: publicAddressOf(node) },
-      },
+      { op: 'add', path: '/status/addresses/-', value: { type: 'ExternalIP', address } },
     ]),
+  ]);
+
+/** What the stand-ins for a cloud put in front of a node. */
+const addressOf = node => node.address.replace(/\d+$/, host => Number(host) + 150);
+
+const leaveCloud = (cluster, node) =>
+  cluster.exec(node.name, [
+    ...['sh', '-ec'],
+    `nft delete table ip cloud; ip address delete ${addressOf(node)}/32 dev eth0`,
   ]);
 
 /** Gateways behind NAT and load balancers, in a set of `east` and `west` on that cable. */
@@ -46,7 +51,6 @@ export function testReach(shared, cable) {
         ]),
       ),
     );
-  const records = () => demo.lab.cluster('global').kubectl(['get', 'meshgateways', '-A', '-ojson']);
   const toWest = () => connectionOf(mesh, east, west);
   const setMesh = async (cluster, settings) => {
     const { metadata, spec } = await mesh.hub.get(clusterKind, { name: cluster.name });
@@ -79,7 +83,6 @@ export function testReach(shared, cable) {
     expect(await demo.atollctl('admin', ['diagnose']).catch(error => error.stdout)).toMatch(
       /west: load balancers +warning +No address yet for west-gateway-\d, west-gateway-\d/,
     );
-    const addressOf = node => node.address.replace(/\d+$/, host => Number(host) + 150);
     for (const { metadata, spec } of await services()) {
       expect(metadata.annotations['example.com/scheme']).toBe('{{ a }} "b"');
       const node = west.node(metadata.annotations['atoll.dev/node']);
@@ -98,9 +101,12 @@ export function testReach(shared, cable) {
         'label',
         'eth0:lb',
       ]);
-      const status = JSON.stringify({
-        status: { loadBalancer: { ingress: [{ ip, ipMode: 'Proxy' }] } },
-      });
+      // Some clouds give a name instead. The kubelet's hosts files stand in for their DNS.
+      const hostname = `${node.name}.lb.example.com`;
+      const addName = `for file in /var/lib/kubelet/pods/*/etc-hosts; do echo ${ip} ${hostname} >>$file; done`;
+      await west.exec(node.name, ['sh', '-ec', addName]);
+      const ingress = node === gatewaysOf(west)[0] ? { hostname } : { ip, ipMode: 'Proxy' };
+      const status = JSON.stringify({ status: { loadBalancer: { ingress: [ingress] } } });
       await west.kubectl([
         'patch',
         'service',
@@ -129,22 +135,39 @@ export function testReach(shared, cable) {
     }
     await setMesh(west, undefined);
     await expect.poll(services).toEqual([]);
-    for (const node of gatewaysOf(west)) {
-      await west.exec(node.name, [
-        'sh',
-        '-ec',
-        `nft delete table ip cloud; ip address delete ${addressOf(node)}/32 dev eth0`,
-      ]);
-    }
+    for (const node of gatewaysOf(west)) await leaveCloud(west, node);
     await mesh.untilWarm();
   });
 
   if (cable === 'wireguard') {
-    test("a node's ExternalIP is published with no annotation", async () => {
-      const [node] = gatewaysOf(west);
-      await expect
-        .poll(() => giveExternalIp(west, node).then(records))
-        .toContain(`"publicAddress": "${publicAddressOf(node)}"`);
+    test("traffic goes by a node's ExternalIP, with no annotation", async () => {
+      const onGateways = act => Promise.all(gatewaysOf(west).map(act));
+      const signalKubelets = signal =>
+        onGateways(node => west.exec(node.name, ['pkill', signal, '--exact', 'kubelet']));
+      // A stand-in for the cloud: the node is in reach only by an address that it does not know.
+      await onGateways(node => {
+        const [inner, outer] = [node.address, addressOf(node)];
+        const script = `ip address add ${outer}/32 dev eth0 label eth0:ext; nft 'table ip cloud {
+          chain in { type filter hook prerouting priority -350; ip daddr ${inner} udp dport ${port} drop; ip daddr ${outer} udp dport ${port} ip daddr set ${inner}; }
+          chain out { type filter hook postrouting priority 350; udp sport ${port} ip saddr set ${outer}; }; }'`;
+        return west.exec(node.name, ['sh', '-ec', script]);
+      });
+      const exposeEast = await hideBehindNat(east);
+      await expect.poll(async () => (await toWest()).state).not.toBe('Connected');
+
+      await signalKubelets('-STOP');
+      try {
+        await onGateways(node => giveExternalIp(west, node, addressOf(node)));
+        const active = west.node(await mesh.active(west));
+        await expect
+          .poll(toWest)
+          .toMatchObject({ state: 'Connected', endpoint: `${addressOf(active)}:${port}` });
+        await expect.poll(() => worker.seenBy(server.ip)).toBe(worker.ip);
+      } finally {
+        await signalKubelets('-CONT');
+        await Promise.all([exposeEast(), onGateways(node => leaveCloud(west, node))]);
+      }
+      await mesh.untilWarm();
     });
   }
 }
