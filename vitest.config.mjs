@@ -32,6 +32,7 @@ export default defineConfig({
       withClusters('pack', 2, 1),
       withClusters('e2e', 3, 1),
       withClusters('hub', 4, 1),
+      withClusters('git', 5, 1, 3_000_000),
       withClusters('fullLab', 6, 1),
       withClusters('lifecycle', 7, 1),
       withClusters('peers', 8, 1),
@@ -46,7 +47,6 @@ export default defineConfig({
           sequence: { groupOrder: 9 },
         },
       },
-      { test: { name: 'git', include: ['test/git/*.test.ts'], sequence: { groupOrder: 5 } } },
     ],
   },
 });

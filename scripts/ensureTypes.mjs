@@ -7,5 +7,5 @@ import { join } from 'node:path';
 const root = join(import.meta.dirname, '..');
 if (!existsSync(join(root, 'dist-types'))) {
   const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
-  execFileSync(process.execPath, [tsc], { cwd: root, stdio: 'inherit' });
+  execFileSync(process.execPath, [tsc, '--noCheck'], { cwd: root, stdio: 'inherit' });
 }

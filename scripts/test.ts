@@ -41,15 +41,14 @@ const STAGES: Record<string, () => Promise<void>> = {
 };
 const NEED_PEERS = ['peers', 'engines'];
 /** With these, a run would take more than an hour. */
-const LONG = ['pack', 'lifecycle', 'hub', 'lab', 'kernel', ...NEED_PEERS];
-const ONLY_WHEN_ASKED = [...LONG, 'git'];
+const LONG = ['pack', 'git', 'lifecycle', 'hub', 'lab', 'kernel', ...NEED_PEERS];
 const NEED_BUILDS = ['integration', 'e2e', ...LONG];
 const CANNOT_RUN = { full: [], 'api-only': NEED_BUILDS.slice(1), none: NEED_BUILDS }[mode];
 
 const failed = [];
 const asked = positionals.length
   ? positionals
-  : Object.keys(STAGES).filter(name => values.all || !ONLY_WHEN_ASKED.includes(name));
+  : Object.keys(STAGES).filter(name => values.all || !LONG.includes(name));
 const left = asked.filter(name => CANNOT_RUN.some(each => each === name));
 const lackPeers = process.env.ATOLL_PEERS ? [] : asked.filter(name => NEED_PEERS.includes(name));
 const chosen = asked.filter(each => !left.includes(each) && !lackPeers.includes(each));

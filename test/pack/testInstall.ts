@@ -24,12 +24,12 @@ const blocks = [
     /^```(?:\w+ title=")?(\w+)"?\n(.*?)^```/gms,
   ),
 ];
-const [build, addPackages, login, joinClusters, ...unused] = blocks
+const [build, fromTarballs, addPackages, login, joinClusters, ...unused] = blocks
   .filter(([, tag]) => tag === 'sh')
   .map(([, , code]) => code);
 
 /** Follows the install page in a new portal. `versions` pins Backstage's packages to an older release. */
-export function testInstall(setting) {
+export function testInstall({ fromGit = false, ...setting }) {
   let dir, portal, env, lab, backend, browser;
 
   const shell = script => execa('sh', ['-ec', script], { cwd: portal, env });
@@ -55,11 +55,13 @@ export function testInstall(setting) {
       NODE_ENV: undefined,
       PATH: `${join(dir, 'bin')}:${process.env.PATH}`,
       PORTAL: url,
+      REPOSITORY: `file://127.0.0.1${ROOT}`,
       XDG_CONFIG_HOME: join(dir, 'config'),
       YARN_ENABLE_IMMUTABLE_INSTALLS: 'false',
     };
 
     await shell(build);
+    await shell(fromGit ? snippets.git : fromTarballs);
     await shell(addPackages);
     await Promise.all([
       shell('cd packages/app && ../../node_modules/.bin/backstage-cli package build'),
