@@ -5,9 +5,10 @@ import { installDebianPackages } from './setup/installDebianPackages.mjs';
 import { installDependencies } from './setup/installDependencies.mjs';
 import { installGuest } from './setup/installGuest.mjs';
 import { installPromtool } from './setup/installPromtool.mjs';
-import { installTools } from './setup/installTools.mjs';
+import { installOlderKubernetes, installTools, toolsPrefix } from './setup/installTools.mjs';
 import { runProgram } from './setup/runProgram.mjs';
 import { SetupError } from './setup/SetupError.mjs';
+import { sideBySide } from './setup/sideBySide.mjs';
 import { cacheDirectory, toolEnvironment } from './setup/toolEnvironment.mjs';
 import { withLock } from './setup/withLock.mjs';
 
@@ -42,13 +43,18 @@ async function main([task = '', ...args]) {
   const cache = cacheDirectory();
   const env = await withLock(join(cache, 'setup.lock'), async () => {
     const needsLab = task !== 'start' || !args.some(each => each.startsWith('--kubeconfig'));
-    const tools = await installTools(cache, task, needsLab);
+    const tools = toolsPrefix(cache, needsLab);
     const environment = toolEnvironment({ root: ROOT, cache, tools });
     if (!needsLab) environment.ATOLL_LAB_MODE = 'none';
-    await installDebianPackages(task, environment);
+    const debian = installDebianPackages(task, environment);
+    const conda = installTools(cache, needsLab);
+    await sideBySide([
+      // Native addons need Debian's compiler.
+      sideBySide([conda, debian]).then(() => installDependencies(ROOT, environment)),
+      conda.then(() => needsLab && installOlderKubernetes(cache, task)),
+    ]);
     if (task === 'test') await installPromtool(tools, environment);
     if (task === 'test' && asksForKernelStage(args)) await installGuest(cache, environment);
-    await installDependencies(ROOT, environment);
     return environment;
   });
   return runProgram(command, { env, cwd: entryPoint ? ROOT : process.cwd() });

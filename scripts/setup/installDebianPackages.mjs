@@ -32,8 +32,9 @@ Or set ATOLL_LAB_MODE=api-only for a lab without nodes.`,
   try {
     await runStep('Finishing earlier installs', ['dpkg', '--configure', '--pending'], options);
     await updatePackageLists(options);
+    console.error(`Atoll needs these Debian packages: ${packages.join(', ')}`);
     await runStep(
-      `Installing ${packages.join(', ')}`,
+      "Installing Debian's packages",
       [...APT, 'install', '--yes', '--no-install-recommends', '--no-remove', ...packages],
       options,
     );

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { basename, delimiter, join } from 'node:path';
 import { findProgram } from './findProgram.mjs';
 import { runStep } from './runStep.mjs';
 import { SetupError } from './SetupError.mjs';
@@ -29,36 +29,54 @@ Install one, then run this again:
   macOS   brew install micromamba
   Linux   https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html`;
 
+/** @param {boolean} needsLab */
+const packagesFor = needsLab =>
+  canHaveLab && needsLab ? [...PORTAL_TOOLS, ...LAB_TOOLS] : PORTAL_TOOLS;
+
 /**
- * Makes the conda environment unless it is there, and gives its prefix.
+ * Where the conda environment is, or will be.
  *
  * @param {string} cache
- * @param {string} task
  * @param {boolean} needsLab
  */
-export async function installTools(cache, task, needsLab) {
-  const hasLab = canHaveLab && needsLab;
-  const packages = hasLab ? [...PORTAL_TOOLS, ...LAB_TOOLS] : PORTAL_TOOLS;
-  const hash = createHash('sha256').update(packages.join(' ')).digest('hex').slice(0, 8);
-  const prefix = join(cache, `tools-${hash}`);
+export function toolsPrefix(cache, needsLab) {
+  const hash = createHash('sha256').update(packagesFor(needsLab).join(' ')).digest('hex');
+  return join(cache, `tools-${hash.slice(0, 8)}`);
+}
+
+/**
+ * Makes the conda environment unless it is there.
+ *
+ * @param {string} cache
+ * @param {boolean} needsLab
+ */
+export async function installTools(cache, needsLab) {
+  const prefix = toolsPrefix(cache, needsLab);
   const bin = join(prefix, 'bin');
-  await installEnvironment(prefix, packages, () =>
+  await installEnvironment(prefix, packagesFor(needsLab), () =>
     runStep('Enabling Yarn', ['corepack', 'enable', '--install-directory', bin, 'yarn'], {
       env: { ...process.env, PATH: [bin, process.env.PATH].join(delimiter) },
     }),
   );
-  if (hasLab) {
-    await installEnvironment(join(cache, `kubernetes-${PREVIOUS_KUBERNETES_VERSION}`), [
-      `kubernetes-server=${PREVIOUS_KUBERNETES_VERSION}`,
-      `kubernetes-node=${PREVIOUS_KUBERNETES_VERSION}`,
-    ]);
-  }
-  if (hasLab && task === 'test') {
+}
+
+/**
+ * Installs the older versions of Kubernetes that the task's lab can start.
+ *
+ * @param {string} cache
+ * @param {string} task
+ */
+export async function installOlderKubernetes(cache, task) {
+  if (!canHaveLab) return;
+  await installEnvironment(join(cache, `kubernetes-${PREVIOUS_KUBERNETES_VERSION}`), [
+    `kubernetes-server=${PREVIOUS_KUBERNETES_VERSION}`,
+    `kubernetes-node=${PREVIOUS_KUBERNETES_VERSION}`,
+  ]);
+  if (task === 'test') {
     await installEnvironment(join(cache, `kubernetes-${OLDEST_KUBERNETES_VERSION}`), [
       `kubernetes-server=${OLDEST_KUBERNETES_VERSION}`,
     ]);
   }
-  return prefix;
 }
 
 /**
@@ -80,7 +98,7 @@ async function installEnvironment(prefix, packages, finish) {
 
   rmSync(prefix, { recursive: true, force: true });
   const onlyCondaForge = ['--override-channels', '--channel', 'conda-forge'];
-  await runStep(`Installing ${packages.join(', ')}`, [
+  await runStep(`Installing ${basename(prefix)} from conda-forge`, [
     installer,
     ...['create', '--yes', '--prefix', prefix, ...onlyCondaForge, ...packages],
   ]);

@@ -1,20 +1,35 @@
+import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { runProgram } from './runProgram.mjs';
 import { SetupError } from './SetupError.mjs';
 
+const REMINDER_MS = 20_000;
+
 /**
- * Runs one step of the set-up. Its output goes to standard error, which keeps the standard output
- * of the task itself clean.
+ * Runs one step of the set-up. Progress goes to standard error, which keeps the standard output of
+ * the task itself clean. Steps run side by side, so a step's own output shows only if it fails.
  *
  * @param {string} title
  * @param {string[]} command
  * @param {import('node:child_process').SpawnOptions} [options]
  */
 export async function runStep(title, command, options = {}) {
-  console.error(`==> ${title}`);
-  const started = Date.now();
-  const code = await runProgram(command, { stdio: ['ignore', 2, 2], ...options });
-  if (code !== 0) {
+  /** @param {string} text */
+  const report = text => console.error(`[${Math.round(process.uptime())} s] ${title}${text}`);
+  const dir = mkdtempSync(join(tmpdir(), 'atoll-setup-'));
+  const path = join(dir, 'output');
+  const output = openSync(path, 'w');
+  const reminder = setInterval(() => report(': still running'), REMINDER_MS);
+  report('');
+  try {
+    const code = await runProgram(command, { stdio: ['ignore', output, output], ...options });
+    if (code === 0) return report(': done');
+    console.error(readFileSync(path, 'utf8'));
     throw new SetupError(`${title}: \`${command.join(' ')}\` ended with code ${code}.`, code);
+  } finally {
+    clearInterval(reminder);
+    closeSync(output);
+    rmSync(dir, { recursive: true });
   }
-  console.error(`    done in ${Math.round((Date.now() - started) / 1000)} s`);
 }
