@@ -18,6 +18,7 @@ import { benchRotation } from './benchRotation';
 import { benchThroughput } from './benchThroughput';
 import { benchTruth } from './benchTruth';
 import { benchBusyCores, benchLossyCores } from './benchBusyCores';
+import { benchFloors } from './floors/benchFloors';
 import { benchManyPeers } from './peers/benchManyPeers';
 import { benchLighthouse } from './submariner/benchLighthouse';
 import { benchSubmarinerGateway } from './submariner/benchSubmarinerGateway';
@@ -28,6 +29,7 @@ const ALONE = {
   dns: benchDns,
   services: benchManyServices,
   lighthouse: benchLighthouse,
+  floors: benchFloors,
   'submariner-gateway': benchSubmarinerGateway,
   'fleet-50': benchFleet(50),
   'fleet-500': benchFleet(500),

@@ -11,6 +11,11 @@ export function megabytesOf(pid, field = 'VmRSS') {
   return Math.round((Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)[1]) * 1024) / 1e6);
 }
 
+export function cpuMsOf(pid) {
+  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(' ');
+  return (Number(fields[13]) + Number(fields[14])) * MS_PER_TICK;
+}
+
 /** An agent in a process of its own, bundled and started as the image does it. */
 export class AgentProcess {
   static async bundle(dir) {
@@ -38,8 +43,7 @@ export class AgentProcess {
   }
 
   get cpuMs() {
-    const fields = readFileSync(`/proc/${this.child.pid}/stat`, 'utf8').split(' ');
-    return (Number(fields[13]) + Number(fields[14])) * MS_PER_TICK;
+    return cpuMsOf(this.child.pid);
   }
 
   get peakMegabytes() {
