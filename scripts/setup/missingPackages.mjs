@@ -16,6 +16,8 @@ const FULL_LAB = {
   mmdebstrap: ['mmdebstrap'],
   'debian-archive-keyring': ['/usr/share/keyrings/debian-archive-keyring.gpg'],
   buildah: ['buildah'],
+  // From Debian 13 on, buildah looks for it even when a build has no network of its own.
+  netavark: ['/usr/lib/podman/netavark', '/usr/libexec/podman/netavark'],
 };
 const BROWSER = {
   chromium: ['chromium', 'chromium-browser'],
