@@ -88,6 +88,8 @@ export class ImageStore {
     const latest = `localhost/${repository}:latest`;
     await this.#buildah(
       ...['bud', '--layers', '--isolation=chroot', '--pull-never', `--file=${dockerfile}`],
+      // By default, a newer buildah raises these, which root in a container may not do.
+      ...['--ulimit=nproc=4096:4096', '--ulimit=nofile=1024:1024'],
       ...sources.map(([argument, { name }]) => `--build-arg=${argument}=${name}`),
       ...[`--tag=${latest}`, context],
     );
