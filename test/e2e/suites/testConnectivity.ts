@@ -1,6 +1,7 @@
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { captureWhile, leaving, switchOf } from '../mesh/captureWhile';
 import { NAME } from '../mesh/openMesh';
+import { makeNewerSet } from '../mesh/makeNewerSet';
 import { BULK_BYTES, PORTS, TestPod } from '../mesh/TestPod';
 
 export function testConnectivity(shared) {
@@ -128,6 +129,24 @@ export function testConnectivity(shared) {
     expect(await hasOverlay(east, worker.node)).not.toContain('atoll');
     await east.kubectl(['annotate', 'node', worker.node, 'atoll.dev/paused-until-']);
     await expect.poll(() => worker.seenBy(remote.ip)).toBe(worker.ip);
+  });
+
+  test('the agents work on a node where a newer nft has made a set', async () => {
+    const inAgent = async (...command) => {
+      const pod = await east.kubectl([
+        ...['get', 'pods', '-natoll-mesh', '-oname'],
+        `--field-selector=spec.nodeName=${worker.node}`,
+      ]);
+      const [name] = /^.*route-agent.*$/m.exec(pod);
+      return east.kubectl(['exec', '-natoll-mesh', name, '--', ...command]);
+    };
+    await makeNewerSet(east, worker.node, 'newer');
+    onTestFinished(() => inAgent('nft', 'delete table ip newer'));
+    // Debian's nft, as it is, ends with a segmentation fault.
+    await expect(inAgent('env', 'LD_PRELOAD=', 'nft', 'list ruleset')).rejects.toThrow('139');
+
+    await inAgent('nft', 'delete table ip atoll-routes');
+    await expect.poll(() => inAgent('nft', 'list ruleset')).toContain('table ip atoll-routes');
   });
 
   test('50 MB get through an underlay that silently drops what is over 1,400 bytes', async () => {

@@ -94,7 +94,12 @@ export class ImageStore {
       ...[`--tag=${latest}`, context],
     );
     const draft = join(this.#work, 'image.oci');
-    await this.#buildah('push', latest, `oci-archive:${draft}:${image.name}`);
+    await this.#buildah(
+      'push',
+      '--disable-compression',
+      latest,
+      `oci-archive:${draft}:${image.name}`,
+    );
     await rename(draft, image.archive);
 
     await this.#buildah('rmi', '--prune');

@@ -14,7 +14,9 @@ const AGENT_BUNDLE = 'dist/atoll-agent.cjs';
 const LEFT_OUT = ['doc', 'man', 'locale'].map(
   name => `--dpkgopt=path-exclude=/usr/share/${name}/*`,
 );
-const BOOTSTRAP = ['mmdebstrap', '--variant=apt', ...LEFT_OUT, 'bookworm'];
+// Debian's own container images have these too.
+const QUICKER = ['--dpkgopt=force-unsafe-io', '--aptopt=Acquire::Languages "none"'];
+const BOOTSTRAP = ['mmdebstrap', '--variant=apt', ...LEFT_OUT, ...QUICKER, 'bookworm'];
 
 export type LabImages = Record<'pause' | 'coredns' | 'toolbox' | 'agent', Image>;
 
