@@ -15,16 +15,18 @@ const REMINDER_MS = 20_000;
  * @param {import('node:child_process').SpawnOptions} [options]
  */
 export async function runStep(title, command, options = {}) {
-  /** @param {string} text */
-  const report = text => console.error(`[${Math.round(process.uptime())} s] ${title}${text}`);
+  const started = Date.now();
+  /** @param {string} state */
+  const report = state =>
+    console.error(`${title}: ${state} after ${Math.round((Date.now() - started) / 1000)} s`);
   const dir = mkdtempSync(join(tmpdir(), 'atoll-setup-'));
   const path = join(dir, 'output');
   const output = openSync(path, 'w');
-  const reminder = setInterval(() => report(': still running'), REMINDER_MS);
-  report('');
+  const reminder = setInterval(() => report('still running'), REMINDER_MS);
+  console.error(title);
   try {
     const code = await runProgram(command, { stdio: ['ignore', output, output], ...options });
-    if (code === 0) return report(': done');
+    if (code === 0) return report('done');
     console.error(readFileSync(path, 'utf8'));
     throw new SetupError(`${title}: \`${command.join(' ')}\` ended with code ${code}.`, code);
   } finally {

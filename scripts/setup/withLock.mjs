@@ -13,7 +13,7 @@ import { setTimeout } from 'node:timers/promises';
 export async function withLock(path, work) {
   mkdirSync(dirname(path), { recursive: true });
   for (let attempt = 0; !tryLock(path); attempt++) {
-    if (attempt === 8) console.error(`==> Waiting for another set-up, which holds ${path}`);
+    if (attempt === 8) console.error(`Waiting for another set-up, which holds ${path}`);
     await setTimeout(250);
   }
   try {

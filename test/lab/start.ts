@@ -41,14 +41,11 @@ const signal = interruption();
 const log = (message: string) => console.log(message);
 
 function withLab(): Pick<DemoOptions, 'dir' | 'startPortal'> {
-  const begun = Date.now();
-  const timed = (message: string) =>
-    log(`[${Math.round((Date.now() - begun) / 1000)} s] ${message}`);
   // The lab's images are mostly waited for, so the pages are built meanwhile. A failure shows at the next try.
-  const built = buildPortal(timed, signal).catch(() => {});
+  const built = buildPortal(log, signal).catch(() => {});
   return {
     dir: join(ROOT, '.atoll'),
-    startPortal: options => built.then(() => startDemo({ ...options, log: timed })),
+    startPortal: options => built.then(() => startDemo(options)),
   };
 }
 

@@ -30,6 +30,7 @@ export interface DemoOptions {
   startPortal: (options: {
     dir: string;
     lab: Lab | undefined;
+    clustersUp?: Promise<unknown>;
     log: Log;
     signal: AbortSignal;
   }) => Promise<DemoPortal>;
@@ -57,18 +58,17 @@ export async function runDemo({ dir, reset, mode: asked, log, signal, startPorta
 
   const notice = !asked && NOTICES[mode];
   if (notice) log(process.env.ATOLL_LAB_MODE ? `As ATOLL_LAB_MODE asks: ${notice}` : notice);
-  if (mode !== 'none') {
-    const lab = await Lab.open({ dir: labDirOf(dir), mode, log, signal });
-    cleanUp.defer(() => lab.close());
-    await Promise.race([
-      Promise.all(DEFAULT_CLUSTERS.map(spec => lab.addCluster(spec))),
-      interrupted,
-    ]);
-    running.lab = lab;
-  }
+  const lab =
+    mode === 'none' ? undefined : await Lab.open({ dir: labDirOf(dir), mode, log, signal });
+  cleanUp.defer(() => lab?.close());
   signal.throwIfAborted();
 
-  const starting = startPortal({ dir, lab: running.lab, log, signal });
+  const clustersUp =
+    lab &&
+    Promise.all(DEFAULT_CLUSTERS.map(spec => lab.addCluster(spec))).then(() => (running.lab = lab));
+  // The portal's start reports a failure, once it comes to need the clusters.
+  clustersUp?.catch(() => {});
+  const starting = startPortal({ dir, lab, clustersUp, log, signal });
   const portal = await Promise.race([starting, interrupted]);
   if (!portal) return;
   cleanUp.defer(() => portal.stop());

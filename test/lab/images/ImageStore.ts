@@ -35,7 +35,13 @@ export class ImageStore {
     private readonly dir: string,
     private readonly log: (message: string) => void,
     private readonly signal?: AbortSignal,
+    private readonly workshop = dir,
   ) {}
+
+  /** A store with the same archives that can build at the same time, since buildah's files are apart. */
+  beside(): ImageStore {
+    return new ImageStore(this.dir, this.log, this.signal, join(this.workshop, 'beside'));
+  }
 
   async build(recipe: Recipe): Promise<Image> {
     const { repository, dockerfile, base, stages = {}, inputs = [] } = recipe;
@@ -67,7 +73,7 @@ export class ImageStore {
   }
 
   get #work(): string {
-    return join(this.dir, 'work');
+    return join(this.workshop, 'work');
   }
 
   async #make(
@@ -115,8 +121,8 @@ export class ImageStore {
   async #buildah(...args: string[]): Promise<string> {
     return this.runContained([
       'buildah',
-      `--root=${join(this.dir, 'storage')}`,
-      `--runroot=${join(this.dir, 'run')}`,
+      `--root=${join(this.workshop, 'storage')}`,
+      `--runroot=${join(this.workshop, 'run')}`,
       `--storage-driver=${(await supportsOverlay(this.dir)) ? 'overlay' : 'vfs'}`,
       ...args,
     ]);

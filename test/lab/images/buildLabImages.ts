@@ -61,19 +61,29 @@ export function buildLabImages(
   signal?: AbortSignal,
 ): Promise<LabImages> {
   return withImageStore(log, signal, async (store, { debian: base, node }) => {
-    const coredns = join(dirname(process.execPath), 'coredns');
-    return {
-      pause: await store.build({ ...recipe('pause'), base }),
-      coredns: await store.build({
-        ...recipe('coredns'),
-        base,
-        inputs: [await readFile(coredns)],
-        fillContext: context => cp(coredns, join(context, 'coredns'), { dereference: true }),
-      }),
-      toolbox: await store.build({ ...recipe('toolbox'), base, tag: 'lab' }),
-      agent: await buildAgent(store, node, signal),
-    };
+    const builds = [
+      buildAgent(store, node, signal),
+      buildSmallImages(store.beside(), base),
+    ] as const;
+    // The store must not be given back while a build goes on.
+    await Promise.allSettled(builds);
+    const [agent, others] = await Promise.all(builds);
+    return { ...others, agent };
   });
+}
+
+async function buildSmallImages(store: ImageStore, base: Image) {
+  const coredns = join(dirname(process.execPath), 'coredns');
+  return {
+    pause: await store.build({ ...recipe('pause'), base }),
+    coredns: await store.build({
+      ...recipe('coredns'),
+      base,
+      inputs: [await readFile(coredns)],
+      fillContext: context => cp(coredns, join(context, 'coredns'), { dereference: true }),
+    }),
+    toolbox: await store.build({ ...recipe('toolbox'), base, tag: 'lab' }),
+  };
 }
 
 async function buildAgent(store: ImageStore, base: Image, signal?: AbortSignal): Promise<Image> {

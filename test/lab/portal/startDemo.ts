@@ -14,6 +14,8 @@ const USUAL_PORT = 7007;
 export interface StartDemoOptions {
   dir: string;
   lab: Lab | undefined;
+  /** Lets the portal start while the lab's clusters do. */
+  clustersUp?: Promise<unknown>;
   log: (message: string) => void;
   signal?: AbortSignal;
   /** Merged over the lab's. */
@@ -24,6 +26,7 @@ export interface StartDemoOptions {
 export async function startDemo({
   dir,
   lab,
+  clustersUp = Promise.resolve(),
   log,
   signal,
   config,
@@ -38,7 +41,7 @@ export async function startDemo({
   });
   try {
     log(`Starting the portal, which logs to ${portal.logPath}`);
-    await Promise.all([portal.start(), lab?.startEngines()]);
+    await Promise.all([portal.start(), clustersUp.then(() => lab?.startEngines())]);
     const seeded = join(dir, 'portal', 'seeded');
     if (lab && !existsSync(seeded)) {
       log(`Importing the clusters${lab.mode === 'full' ? ', and installing the mesh' : ''}`);
