@@ -38,12 +38,14 @@ async function describeSignIn(admin: AtollClient, lab: Lab, name: string): Promi
 
 /** Imports the lab's clusters and, where pods run, registers `edge` and makes the set `lab`. */
 export async function seedPlatform(admin: AtollClient, lab: Lab): Promise<void> {
-  for (const name of ['global', ...MEMBERS]) {
+  async function importCluster(name: string) {
     const role = name === 'global' ? 'global' : 'third-party';
     await admin.importCluster({ name, role, connection: lab.cluster(name).connection });
     await untilReady(admin, clusterKind, { name });
     await describeSignIn(admin, lab, name);
   }
+  await importCluster('global');
+  await Promise.all(MEMBERS.map(importCluster));
   if (lab.mode !== 'full') return;
   const edge = lab.clusters.find(cluster => cluster.name === 'edge');
   await edge?.shell((await admin.registerCluster({ name: 'edge' })).command);
