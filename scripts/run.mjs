@@ -51,7 +51,7 @@ async function main([task = '', ...args]) {
     await sideBySide([
       // Native addons need Debian's compiler.
       sideBySide([conda, debian]).then(() => installDependencies(ROOT, environment)),
-      conda.then(() => needsLab && installOlderKubernetes(cache, task)),
+      ...(needsLab ? [conda.then(() => installOlderKubernetes(cache, task))] : []),
     ]);
     if (task === 'test') await installPromtool(tools, environment);
     if (task === 'test' && asksForKernelStage(args)) await installGuest(cache, environment);
