@@ -1,7 +1,8 @@
 import { createReadStream } from 'node:fs';
-import { glob, stat } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { readdir, stat } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
 import { decodeText, messageOf } from '@atoll/kube';
+import { filesBelow } from './filesBelow';
 import { KUSTOMIZATIONS, kustomize } from './kustomize';
 import { parseDocuments, SourceDocument } from './parseDocuments';
 
@@ -44,18 +45,18 @@ async function readKustomization(folder: string): Promise<FileDocument[]> {
 const isKustomization = (path: string) => KUSTOMIZATIONS.includes(basename(path));
 
 async function readFolder(folder: string): Promise<FileDocument[]> {
-  const patterns = ['**/*.{yaml,yml,json}', '**/Kustomization'];
-  const found = (await Array.fromAsync(glob(patterns, { cwd: folder }))).sort();
-  if (found.some(file => KUSTOMIZATIONS.includes(file))) return readKustomization(folder);
+  if ((await readdir(folder)).some(isKustomization)) return readKustomization(folder);
+  const found = await filesBelow(folder);
   // A base and its overlays cannot all be meant.
   const nested = found.find(isKustomization);
   if (nested) {
     throw new Error(
-      `${join(folder, nested)}: ${folder} has no kustomization of its own. Add one, or give the folder to build`,
+      `${nested}: ${folder} has no kustomization of its own. Add one, or give the folder to build`,
     );
   }
   const documents = [];
-  for (const file of found) documents.push(...(await readOne(join(folder, file))));
+  for (const file of found.filter(each => /\.(ya?ml|json)$/i.test(each)))
+    documents.push(...(await readOne(file)));
   return documents;
 }
 

@@ -60,8 +60,10 @@ export class SourceKeeper {
     const { name, prune } = this.source;
     const { source } = resource.metadata;
     if (!prune || source === name || !this.#mayDelete(resource)) return undefined;
-    const origin = source ? `belongs to the source ${source}` : 'was not made by this source';
-    return `${describeResource(resource.kind, resource.metadata)} ${origin}, so it stays when its file goes. To change that, apply once with --adopt`;
+    const fate = source
+      ? `belongs to the source ${source}, which prunes it once its own files no longer hold it`
+      : 'was not made by this source, so it stays when its file goes';
+    return `${describeResource(resource.kind, resource.metadata)} ${fate}. To give it to ${name}, apply once with --adopt`;
   }
 
   /** @param applied What the files contain, as it is now stored. */
@@ -78,13 +80,13 @@ export class SourceKeeper {
     }
     const kept = new Set(applied.map(each => each.resource.metadata.uid));
     const lost = prune ? live.filter(each => !kept.has(each.metadata.uid)) : [];
-    // A platform admin may delete anything, also what a team keeps under the same name.
-    const isKnown =
-      applied.some(each => each.outcome !== 'created' && each.resource.metadata.source === name) ||
-      lost.some(each => each.metadata.createdBy === this.access.caller.ref);
+    // Files that share nothing with the source are most likely another folder's.
+    const isKnown = applied.some(
+      each => each.outcome !== 'created' && each.resource.metadata.source === name,
+    );
     if (lost[0] && !isKnown && !adopt) {
       throw new ConflictError(
-        `The source ${name} was applied by ${lost[0].metadata.createdBy}, and these files hold none of its resources. If it is someone else's, choose another name. To prune it all, add --adopt`,
+        `The source ${name} was applied by ${lost[0].metadata.createdBy}, and these files hold none of its resources. If it belongs to other files, choose another name. To prune it all, add --adopt`,
       );
     }
     return this.#pruneAll(transaction, lost);
