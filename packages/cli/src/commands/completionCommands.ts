@@ -1,3 +1,4 @@
+import { exportedServiceKind } from '@atoll/backstage-plugin-atoll-common';
 import { Argument, Command } from 'commander';
 import { Fit, whatFits } from '../completion/whatFits';
 import { connectToHub } from '../hub/connectToHub';
@@ -37,17 +38,21 @@ async function askHub(ask: NonNullable<Fit['ask']>): Promise<string[]> {
   const hub = connectToHub();
   if (ask === 'kinds') return (await hub.kinds()).map(({ kind }) => kind.toLowerCase());
   const items = await hub.list(await findKind(hub, ask.kind), { project: ask.project });
-  return items.map(each => each.metadata.name);
+  // Commands take a service without its cluster set.
+  return items.map(({ kind, metadata: { name } }) =>
+    kind === exportedServiceKind.kind ? name.split('.', 2).join('.') : name,
+  );
 }
 
 /** The scripts call it with the words up to the cursor. */
 export const completeCommand = new Command('__complete')
   .argument('[words...]')
   .action(async (words: string[], _options: unknown, { parent }: Command) => {
-    const partial = words.at(-1) ?? '';
+    const partial = words.at(-1)?.replace(/^=$/, '') ?? '';
     const fit = parent ? whatFits(parent, words.slice(0, -1), partial) : {};
     // A hub that is away must not block the prompt.
     setTimeout(() => process.exit(), PATIENCE_MS).unref();
     const found = fit.ask ? await askHub(fit.ask) : (fit.words ?? []);
-    for (const word of new Set(found)) if (word.startsWith(partial)) console.log(word);
+    for (const word of new Set(found.map(each => `${fit.prefix ?? ''}${each}`)))
+      if (word.startsWith(partial)) console.log(word);
   });

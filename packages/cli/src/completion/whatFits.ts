@@ -5,6 +5,8 @@ export interface Fit {
   words?: string[];
   /** Only the hub knows: its kinds, or the names of one kind. */
   ask?: 'kinds' | { kind: string; project?: string };
+  /** Goes before each word. */
+  prefix?: string;
 }
 
 /** By the name of an argument, or of an option's value. */
@@ -14,12 +16,20 @@ const KINDS: Record<string, string> = {
   set: 'clustersets',
   namespace: 'projectnamespaces',
   install: 'extensioninstalls',
+  from: 'clusters',
+  service: 'exportedservices',
 };
 
 /** @param typed The words before the one that is being completed, without the program's name. */
 export function whatFits(program: Command, typed: string[], partial: string): Fit {
   const visible = (of: Command) => of.createHelp();
-  const [name, ...rest] = typed;
+  const [, option, value = ''] = /^(--[^=]+)=(.*)/.exec(partial) ?? [];
+  if (option) {
+    const fit = whatFits(program, [...typed, option], value);
+    return { ...fit, prefix: `${option}=${fit.prefix ?? ''}` };
+  }
+  // Bash makes a word of the `=` in `--project=shop`.
+  const [name, ...rest] = typed.flatMap(word => word.split('=')).filter(Boolean);
   const command = program.commands.find(each => each.name() === name) ?? program;
   if (partial.startsWith('-'))
     return {
@@ -53,6 +63,10 @@ export function whatFits(program: Command, typed: string[], partial: string): Fi
   const next = open ?? argument;
   if (next?.argChoices) return { words: next.argChoices };
   if (!open && argument?.name() === 'kind') return { ask: 'kinds' };
+  if (!open && argument?.name() === '[kind/]name') {
+    const [prefix, kind = 'exportrequests'] = /^([^/]+)\//.exec(partial) ?? [];
+    return { ask: { kind, project }, prefix };
+  }
   const named = !open && argument && all[0]?.name() === 'kind' ? operands[0] : undefined;
   const kind = named ?? KINDS[next?.name() ?? ''];
   return kind ? { ask: { kind, project } } : {};
