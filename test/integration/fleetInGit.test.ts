@@ -1,4 +1,4 @@
-import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, rm, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import {
   clusterKind,
@@ -92,6 +92,17 @@ test.each([
   expect(await atollctl(line, { input: project('shop') })).toMatchObject(outcome(2, '', cause));
 });
 
+test.each([
+  ['west', true],
+  ['eats', false],
+])('a namespace on %s is refused, with a budget request: %s', async (cluster, isOffered) => {
+  const { stderr } = await atollctl('diff -f -', {
+    input: namespace('c').replace('east', cluster),
+  });
+  expect(stderr).toContain(`is not on ${cluster}. Its clusters are: east`);
+  expect(stderr.includes('kind: BudgetRequest')).toBe(isOffered);
+});
+
 test('a resource in two files is refused with both places, unless they agree', async () => {
   await holding({ 'a.yaml': project('shop', 60), 'b.yaml': project('shop') });
   expect(await atollctl(`diff -f ${fleet}`)).toMatchObject(
@@ -118,9 +129,34 @@ test('pruning releases a namespace with its data, and leaves what others made', 
   expect((await platform.read('east', 'namespace', 'b')).status.phase).toBe('Active');
 });
 
+test('a file behind a link or with a name in capitals has not gone, and a broken link is refused', async () => {
+  const elsewhere = join(platform.lab.dir, 'elsewhere');
+  await holding({ 'a.yaml': namespace('a') }, elsewhere);
+  await holding({ 'SHOP.YAML': project('shop'), '.github/ci.yaml': 'on: push' });
+  await symlink(elsewhere, join(fleet, 'team'));
+  expect(await withSource('diff')).toMatchObject({ exitCode: 0, stdout: '' });
+  await rm(elsewhere, { recursive: true });
+  expect(await withSource('diff')).toMatchObject(outcome(2, '', join(fleet, 'team')));
+});
+
+test("a folder that is given another folder's source prunes nothing", async () => {
+  await holding({ 'shop.yaml': project('shop'), 'a.yaml': namespace('a') });
+  expect(await withSource('apply', { source: 'other', more: '--yes' })).toMatchObject(
+    outcome(1, '', 'these files hold none of its resources'),
+  );
+  expect(await liveNames(projectNamespaceKind)).toContain('of-other');
+});
+
+test('a file that comes from another source is warned of, since that source would prune it', async () => {
+  await writeFile(join(fleet, 'moved.yaml'), namespace('of-other'));
+  expect(await withSource('apply')).toMatchObject(
+    outcome(0, '', 'belongs to the source other, which prunes it'),
+  );
+});
+
 test("a project is not pruned while it holds others' namespaces, and nothing else changes", async () => {
   await holding({ 'depot.yaml': project('depot') });
-  expect(await withSource('apply', { more: '--yes' })).toMatchObject(
+  expect(await withSource('apply', { more: '--yes --adopt' })).toMatchObject(
     outcome(1, '', 'is not being pruned: ProjectNamespace "by-hand"'),
   );
   expect(await liveNames(projectKind)).toEqual(['shop']);
@@ -260,6 +296,11 @@ describe('in a shell', () => {
     ['describe namespace -p shop b', ['by-hand']],
     ['get requests -p sh', ['shop']],
     ['get projects -o y', ['yaml']],
+    ['get requests --project=sh', ['--project=shop']],
+    ['get requests --project = sh', ['shop']],
+    ['describe namespace --project = shop b', ['by-hand']],
+    ['approve -p one budgetrequest/m', ['budgetrequest/more']],
+    ['diagnose --from e', ['east']],
     ['apply -f sh', []],
   ])('"%s" is completed', async (line, expected) => {
     const { stdout } = await bash(`source <(atollctl completion bash)

@@ -55,7 +55,7 @@ export function checkGrant(
     return warn(
       step,
       `It admits only some projects on ${from}`,
-      `To check one, name the caller as ${from}/NAMESPACE`,
+      "To check one, name the caller's namespace too",
     );
   const grant = here.find(each => admitsProject(each, caller.project));
   if (grant)

@@ -41,6 +41,7 @@ export function testAssistant(shared) {
     const { findings } = await call('diagnose', question);
     expect(new Set(findings.map(each => each.status))).toEqual(new Set(['passed']));
     await expect(call('diagnose', { from: 'east' })).rejects.toThrow('Name the service');
+    await expect(call('diagnose', { from: 'east', service: 'hello' })).rejects.toThrow('service: ');
     await expect(call('create-namespace', { project: 'demo', name: 'mine' })).rejects.toThrow(
       'Only admins of project',
     );
@@ -74,6 +75,9 @@ export function testAssistant(shared) {
     await expect(call('request-export', { ...request, consumer: ['east'] })).rejects.toThrow(
       'consumer',
     );
+    expect(
+      (await call('request-export', { ...request, service: 'modle', dryRun: true })).warnings,
+    ).toEqual(['Service demo-ai/modle does not exist on west yet']);
     expect(await call('request-export', request)).toMatchObject({ name: 'model', ready: false });
     const { status } = await admin.get(exportRequestKind, { name: 'model', project: 'demo' });
     expect(status.phase).toBe('Pending');

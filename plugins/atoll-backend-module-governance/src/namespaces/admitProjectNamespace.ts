@@ -1,4 +1,5 @@
 import {
+  clusterKind,
   FieldProblem,
   InvalidResourceError,
   Project,
@@ -78,6 +79,9 @@ export async function admitProjectNamespace(
       `project "${projectName}" may have ${cap} namespaces, and has ${siblings.length}`,
     );
   }
+  const existing = await Promise.all(
+    input.spec.clusters.map(each => resources.get(clusterKind, { name: each.name })),
+  );
   const problems = input.spec.clusters.flatMap((placement, index): FieldProblem[] => {
     const needs = (quota: Quota = {}) => ({ project: projectName, cluster: placement.name, quota });
     const field = `spec.clusters[${index}]`;
@@ -85,7 +89,10 @@ export async function admitProjectNamespace(
     if (!cluster) {
       const usable = project.spec.clusters.map(each => each.name).join(', ') || 'none';
       const message = `project "${projectName}" is not on ${placement.name}. Its clusters are: ${usable}`;
-      return [{ field: `${field}.name`, message, needs: needs(placement.quota) }];
+      // Nobody can grant a budget on a misspelt cluster.
+      return [
+        { field: `${field}.name`, message, needs: existing[index] && needs(placement.quota) },
+      ];
     }
     return overruns(cluster, effectiveQuota(input, cluster) ?? {}, siblings).map(
       ({ key, message, cap }) => ({

@@ -48,7 +48,7 @@ async function checkNew(
   }
   return refuse(
     field,
-    `${cluster} has a namespace "${name}" already. Choose another name, or take it over with "import: true" or the template "Import a namespace"`,
+    `${cluster} has a namespace "${name}" already. Choose another name, or take it over with "import: true" on its entry in spec.clusters, or with the template "Import a namespace"`,
   );
 }
 

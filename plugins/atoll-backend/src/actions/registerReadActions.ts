@@ -9,10 +9,12 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import { ActionsRegistryService } from '@backstage/backend-plugin-api/alpha';
 import { InputError, NotFoundError } from '@backstage/errors';
+import { z as zod } from 'zod';
 import { HubFor } from './HubFor';
 
 const MAX_FOUND = 20;
 const attributes = { readOnly: true, destructive: false, idempotent: true };
+const questionSchema = zod.object({ service: serviceName });
 
 interface Finding {
   name: string;
@@ -57,7 +59,9 @@ async function diagnose(
   }
   if (!service)
     throw new InputError('Name the service. Only the platform team may check a whole cluster set');
-  const target = { name: `${parseInput(serviceName, service)}.${set.metadata.name}` };
+  const target = {
+    name: `${parseInput(questionSchema, { service }).service}.${set.metadata.name}`,
+  };
   const query = { from, namespace };
   return (await hub.view<{ items: Finding[] }>(exportedServiceKind, target, 'reach', query)).items;
 }

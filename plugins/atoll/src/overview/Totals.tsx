@@ -15,14 +15,14 @@ const GRID = {
   gap: 'var(--bui-space-4)',
 };
 
-function Total({ kind, children }: { kind: ResourceKind; children: string }) {
+function Total({ kind, noun }: { kind: ResourceKind; noun: string }) {
   const total = usePage(kind, { limit: 0 }).data?.total;
   return (
     <Box bg="neutral" p="4" style={{ borderRadius: 'var(--bui-radius-3)' }}>
       <Text as="div" variant="title-medium" weight="bold">
         {total?.toLocaleString('en') ?? '–'}
       </Text>
-      <AtollLink to={pathOf(kind.kind)}>{children}</AtollLink>
+      <AtollLink to={pathOf(kind.kind)}>{total === 1 ? noun : `${noun}s`}</AtollLink>
     </Box>
   );
 }
@@ -30,9 +30,9 @@ function Total({ kind, children }: { kind: ResourceKind; children: string }) {
 /** How many of each the caller may see. */
 export const Totals = () => (
   <div style={GRID}>
-    <Total kind={clusterKind}>Clusters</Total>
-    <Total kind={projectKind}>Projects</Total>
-    <Total kind={projectNamespaceKind}>Namespaces</Total>
-    <Total kind={exportedServiceKind}>Services</Total>
+    <Total kind={clusterKind} noun="Cluster" />
+    <Total kind={projectKind} noun="Project" />
+    <Total kind={projectNamespaceKind} noun="Namespace" />
+    <Total kind={exportedServiceKind} noun="Service" />
   </div>
 );

@@ -56,7 +56,10 @@ export const accessView: ResourceView<ClusterSet['spec'], ClusterSet['status']> 
             state: 'Unavailable',
             message: `Its export does not go to ${cluster}. Its owners can ask for that`,
           }
-        : { state: 'NotAdmitted', message: "The service's owners decide who gets one" };
+        : {
+            state: 'NotAdmitted',
+            message: "It needs an access request, which the service's owners decide",
+          };
     }
 
     const items: ProjectAccess[] = [];

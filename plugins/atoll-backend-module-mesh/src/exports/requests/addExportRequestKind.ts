@@ -55,7 +55,7 @@ export function addExportRequestKind(
           isPlatformExport(input, config) ||
           namespace?.status.clusters?.some(each => each.name === at && each.held);
         const added = clusters.filter(at => isOwn(at) && !previous?.spec.clusters.includes(at));
-        await checkEndpoints({ ...input.spec, clusters: added }, context);
+        const missing = await checkEndpoints({ ...input.spec, clusters: added }, context);
         const set = input.spec.projects && (await setOf(context.resources, clusters[0] ?? ''));
         const involved = [...clusters, ...(input.spec.consumers ?? set?.spec.clusters ?? [])];
         const upgrade =
@@ -63,6 +63,7 @@ export function addExportRequestKind(
         const refused = previous && isSame(previous.spec, input.spec) && whyNotAskedAgain(previous);
         const grant = previous && (await grantInForce(previous, context.resources));
         const warnings = [
+          ...missing,
           refused,
           upgrade?.message,
           grant && describeNarrowing(grant.spec, input.spec),

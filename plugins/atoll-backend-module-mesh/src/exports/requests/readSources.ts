@@ -35,16 +35,24 @@ export function readSources(
   );
 }
 
-/** Refuses a request for a Service that the mesh cannot carry. One that cannot be read yet passes. */
+/**
+ * Refuses a request for a Service that the mesh cannot carry. One that cannot be read yet passes.
+ * @returns A warning for each cluster that has no such Service.
+ */
 export async function checkEndpoints(
   { namespace, service: name, clusters }: ExportRequest['spec'],
   context: RequestContext,
-): Promise<void> {
+): Promise<string[]> {
+  const missing = new Set<string>();
   const strays = clusters.map(async cluster => {
     const client = await readyClient(context, cluster);
     const service = await client.get(builtinTypes.service, { namespace, name });
+    if (!service) missing.add(cluster);
     return service && whyNotCarried(service, cluster, context);
   });
   for (const stray of await Promise.allSettled(strays))
     if (stray.status === 'fulfilled' && stray.value) refuse('spec.service', stray.value);
+  return clusters
+    .filter(cluster => missing.has(cluster))
+    .map(cluster => `Service ${namespace}/${name} does not exist on ${cluster} yet`);
 }
