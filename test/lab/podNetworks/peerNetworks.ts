@@ -51,6 +51,8 @@ const calicoNode = ({ node, kubeconfigPath }: NodeSetting, env: Record<string, s
       'mkdir -p /var/lib/calico /var/log/calico /run/calico',
       '"$PROGRAM" component node startup',
       '"$PROGRAM" component node allocate-tunnel-addrs --run-once',
+      // A pod starts after the kubelet, by whose chain Felix tells which iptables the node uses.
+      'until iptables -t mangle -S KUBE-IPTABLES-HINT >/dev/null 2>&1; do sleep 0.1; done',
       // Felix ends when its configuration changes, and expects to be started again.
       'while :; do "$PROGRAM" component felix || [ $? = 129 ]; done',
     ],
