@@ -7,7 +7,7 @@ const withClusters = (name, groupOrder, maxWorkers, testTimeout = 240_000) => ({
     globalSetup: 'test/lab/buildOnce.ts',
     maxWorkers,
     testTimeout,
-    hookTimeout: 900_000,
+    hookTimeout: Math.max(testTimeout, 900_000),
     expect: { poll: { timeout: 60_000, interval: 250 } },
     sequence: { groupOrder },
   },
