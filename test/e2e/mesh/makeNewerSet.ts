@@ -1,6 +1,7 @@
 const NFTABLES = 10;
 const [BATCH_BEGIN, BATCH_END] = [16, 17];
 const [NEW_TABLE, NEW_SET] = [0, 9].map(type => (NFTABLES << 8) | type);
+const REQUEST_TO_CREATE = 0x401;
 /** What nft 1.1.3 stores with a set of `type ipv4_addr`, as `--debug=mnl` shows it. */
 const USER_DATA = Buffer.from('00040200000003080004040000000100', 'hex');
 const SEND = `import socket, sys
@@ -17,7 +18,8 @@ function message(type, attributes = {}) {
     Buffer.alloc(-value.length & 3),
   ]);
   const payload = Buffer.concat([Buffer.from([2, 0, 0, NFTABLES]), ...body]);
-  return Buffer.concat([halves(16 + payload.length, 0, type, 1, 0, 0, 0, 0), payload]);
+  const header = halves(16 + payload.length, 0, type, REQUEST_TO_CREATE, 0, 0, 0, 0);
+  return Buffer.concat([header, payload]);
 }
 
 /** A stand-in for a newer nft on the node, which Debian 12 lacks: it makes that table with a set. */
