@@ -129,7 +129,7 @@ export function testRelease(shared) {
     ]);
     for (const pod of [teams.ads, teams.wires])
       await pod.sh(
-        `(while sleep 0.1; do echo | socat -u - UDP:${ip}:7001 || true; done) >/dev/null 2>&1 &`,
+        `(while sleep 0.1; do echo | socat -u - UDP:${ip}:7001,ttl=255 || true; done) >/dev/null 2>&1 &`,
       );
 
     await install(mesh.west, current);

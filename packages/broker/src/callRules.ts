@@ -29,7 +29,15 @@ const rulesSchema = z.object({
     }),
   ),
   /** This member's endpoints, with the ranges of the pods that may call them. */
-  served: z.array(z.object({ service, callers: z.array(z.cidrv4()), targets })),
+  served: z.array(
+    z.object({
+      service,
+      callers: z.array(z.cidrv4()),
+      targets,
+      /** Only named projects may, so the caller's gateway must vouch for each packet. */
+      isLimited: z.boolean().optional(),
+    }),
+  ),
 });
 
 /** What the active gateway makes of the grants, for the nodes to enforce. */

@@ -206,4 +206,27 @@ export function testProjects(shared, { reusesAddresses = true } = {}) {
     });
     await expect.poll(() => teams.wires.seenBy(ip)).toBe(teams.wires.ip);
   });
+
+  test('a gateway that checks nothing gets no call through, whatever its record says', async () => {
+    const { teams, mesh } = shared;
+    const { ip } = server();
+    const gateway = await mesh.active(mesh.east);
+    const [granted, stranger] = [mesh.podOn(gateway), await teams.podOf('ads', {}, gateway)];
+    const nft = script => mesh.east.exec(gateway, ['nft', script]);
+    async function callUnchecked(pod) {
+      await nft(
+        `add table ip atoll-exports; delete table ip atoll-exports; flush chain ip atoll-routes forward-stamp`,
+      );
+      return pod.sh(`echo | socat -t2 - UDP:${ip}:${PORTS.whoAmI},ttl=255`);
+    }
+    await withoutAgents(mesh.east, gateway, async () => {
+      await nft(
+        `table ip vouching { chain out { type filter hook forward priority 0; ip saddr ${stranger.ip} ip ttl set 255; }; }`,
+      );
+      await expect.poll(() => callUnchecked(stranger)).toBe(stranger.ip);
+      await nft('delete table ip vouching');
+      expect(await callUnchecked(stranger)).toBe('');
+    });
+    await expect.poll(() => granted.seenBy(ip)).toBe(granted.ip);
+  });
 }

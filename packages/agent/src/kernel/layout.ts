@@ -74,6 +74,12 @@ export const STAMPS = { leaving: 'a7ff:10', arriving: 'a7ff:20', checked: 'a7ff:
  */
 export const CHECKED_TTL = { sent: 200, least: 170 };
 
+/**
+ * A gateway that lets out only checked calls says so in each call's own time to live. Forwarding
+ * lowers it, so no pod's packet arrives with the highest by itself.
+ */
+export const VOUCHED_TTL = 255;
+
 export const NFT_TABLES = {
   routes: 'atoll-routes',
   calls: 'atoll-calls',

@@ -19,8 +19,6 @@ export interface ExportRecords extends Omit<ExportRules, 'now'> {
 
 interface Circumstances {
   now: number;
-  /** The members whose gateways would let any pod use a grant for named projects. */
-  tooOld: string[];
   /** The records may be behind, so an own endpoint counts only while this has it, or does not know. */
   addressesOf?: (key: string) => Set<string> | undefined;
 }
@@ -32,7 +30,7 @@ const PROTOCOLS = { TCP: 6, UDP: 17, SCTP: 132 };
 export function planOpenings(
   cluster: string,
   records: ExportRecords,
-  { now, tooOld, addressesOf }: Circumstances,
+  { now, addressesOf }: Circumstances,
 ): CallRules {
   const grants = Map.groupBy(records.grants, serviceKey);
   const slices = Map.groupBy(records.endpoints, each => `${each.cluster} ${serviceKey(each)}`);
@@ -59,19 +57,26 @@ export function planOpenings(
 
   function served(offer: ServiceSpec): CallRules['served'] {
     const service = serviceKey(offer);
+    const all = grants.get(service) ?? [];
+    const forEveryone = all.filter(grant => !grant.only);
     const consumers = records.members
       .filter(member => member.cluster !== cluster)
       .map(member => {
-        const isTooOld = tooOld.includes(member.cluster);
-        const under = grants.get(service)?.filter(grant => !grant.only || !isTooOld) ?? [];
         const callers = member.podCidrs.map(cidr => routedCidr(member, cidr));
-        return { callers, targets: targetsOf(offer, member.cluster, under) };
+        const open = targetsOf(offer, member.cluster, forEveryone);
+        const any = all.length > forEveryone.length ? targetsOf(offer, member.cluster, all) : [];
+        return { callers, open, limited: [...new Set(any).difference(new Set(open))] };
       });
-    return alike(consumers).map(({ targets, each }) => ({
-      service,
-      targets,
-      callers: each.flatMap(consumer => consumer.callers),
-    }));
+    return (['open', 'limited'] as const).flatMap(reach =>
+      alike(consumers.map(each => ({ ...each, targets: each[reach] }))).map(
+        ({ targets, each }) => ({
+          service,
+          targets,
+          callers: each.flatMap(consumer => consumer.callers),
+          ...(reach === 'limited' && { isLimited: true }),
+        }),
+      ),
+    );
   }
 
   function called(offer: ServiceSpec): CallRules['called'] {

@@ -77,10 +77,7 @@ const toRecords = ({ exports, grants }) => ({
 
 /** What a node of that cluster has in its table, with a pod of each project and one of none. */
 function nodeOf(cluster, world, gatewayYear) {
-  const rules = planOpenings(cluster, toRecords(world), {
-    now: Date.parse(gatewayYear),
-    tooOld: world.tooOld,
-  });
+  const rules = planOpenings(cluster, toRecords(world), { now: Date.parse(gatewayYear) });
   const parts = toCallRulesConfigMaps('atoll-mesh', rules).map(parseCallRules);
   const numberOf = new Numbers().of;
   const pods = [...PROJECTS, undefined].map((project, n) => ({
@@ -100,6 +97,13 @@ function nodeOf(cluster, world, gatewayYear) {
       sets.open.has(target) ||
       sets.granted.has(`${lookUp('by-device', `${address} . "${device}"`) ?? NOBODY} . ${target}`),
     letsIn: (from, target) => sets.served.has(`${lookUp('members', rangeOf(from))} . ${target}`),
+    passesGateway: (from, target, isVouchedFor) =>
+      rules.served.some(
+        ({ callers, targets, isLimited }) =>
+          callers.includes(rangeOf(from)) &&
+          targets.includes(target) &&
+          (isVouchedFor || !isLimited),
+      ),
   };
 }
 
@@ -118,7 +122,9 @@ test('the rules of both ends admit a call exactly when a grant does', () => {
             const heir = { ...source.pods[0], project: undefined, device: 'veth9' };
             for (const pod of [...source.pods, heir]) {
               const passes =
-                (isOld || source.letsOut(pod, target)) && destination.letsIn(from, target);
+                (isOld || source.letsOut(pod, target)) &&
+                destination.passesGateway(from, target, !isOld) &&
+                destination.letsIn(from, target);
               expect(passes).toBe(mayCall(world, pod, { cluster, host, port }));
               seen[passes]++;
             }
