@@ -28,6 +28,9 @@ export function testSelfService(shared) {
   const press = (page, name) =>
     page.getByRole('dialog').getByRole('button', { name, exact: true }).click();
 
+  /** A menu that is still fading out has the same role. */
+  const untilClosed = page => expect.poll(() => page.getByRole('dialog').count()).toBe(0);
+
   async function choose(page, name, option) {
     await page.getByRole('dialog').getByRole('button', { name }).first().click();
     await page.getByRole('option', { name: option }).click();
@@ -112,7 +115,7 @@ export function testSelfService(shared) {
     await expect.poll(offered).toEqual(['user:default/developer']);
     await field.fill('user:default/developer');
     await press(asker, 'Save');
-    await asker.getByRole('dialog').waitFor({ state: 'hidden' });
+    await untilClosed(asker);
     expect(await members()).toEqual([{ ref: 'user:default/developer', role: 'developer' }]);
   });
 
@@ -124,7 +127,7 @@ export function testSelfService(shared) {
     await asker.getByRole('dialog').getByText('Pod queue').waitFor();
     await asker.getByLabel('Type labs to go on').fill('labs');
     await press(asker, 'Delete');
-    await asker.getByRole('dialog').waitFor({ state: 'hidden' });
+    await untilClosed(asker);
     await asker.goto('/atoll/projects/labs?changes.verb=delete');
     await asker
       .getByRole('row')
@@ -188,7 +191,7 @@ export function testSelfService(shared) {
       await press(admin, 'Save');
     }
     await editWhile(() => hub.act(clusterKind, west, 'rotate'));
-    await admin.getByRole('dialog').waitFor({ state: 'hidden' });
+    await untilClosed(admin);
     const { spec } = await hub.get(clusterKind, west);
     await editWhile(() =>
       hub.apply(clusterKind, { metadata: west, spec: { ...spec, description: undefined } }),
