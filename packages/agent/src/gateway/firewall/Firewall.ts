@@ -1,6 +1,7 @@
 import {
   brokerTypes,
   CallRules,
+  membersWithoutProjects,
   NamedGrant,
   nextExpiryMs,
   parseGrants,
@@ -9,7 +10,7 @@ import {
   routedCidr,
   serviceKey,
 } from '@atoll/broker';
-import { WatchCache } from '@atoll/kube';
+import { isSame, WatchCache } from '@atoll/kube';
 import { DIRECTORIES, NFT_TABLES, REPAIR_INTERVAL_MS } from '../../kernel/layout';
 import { NftTable } from '../../kernel/NftTable';
 import { MemberContext, NodeContext } from '../../runtime/Agent';
@@ -33,7 +34,7 @@ export class Firewall {
   /** So that a grant expires also after a restart without the broker. */
   readonly #saved = new Saved<NamedRecords>(`${DIRECTORIES.untilReboot}/exports.json`);
   #backends?: BackendWatch;
-  #planned?: { records: ExportRecords; until: number; rules: string };
+  #planned?: { records: ExportRecords; tooOld: string[]; until: number; rules: string };
   #enforced?: 'flat' | 'exports-only';
 
   constructor(
@@ -164,6 +165,7 @@ export class Firewall {
   #rules(): string {
     const { cluster } = this.context;
     const [records, now] = [this.#records, Date.now()];
+    const tooOld = membersWithoutProjects(this.mesh.view?.gateways ?? []);
     const rulesFor = (openings: CallRules) => {
       const remote = (records ?? this.mesh.view)?.members
         .filter(member => member.cluster !== cluster)
@@ -172,13 +174,14 @@ export class Firewall {
     };
     if (!records) return rulesFor({ served: [], called: [] });
     const planned = this.#planned;
-    if (planned?.records === records && now < planned.until) return planned.rules;
+    if (planned?.records === records && now < planned.until && isSame(planned.tooOld, tooOld))
+      return planned.rules;
 
     const grants = this.revocations.applyTo(records.grants);
     const addressesOf = this.#backends?.addressesOf;
-    const openings = planOpenings(cluster, { ...records, grants }, { now, addressesOf });
+    const openings = planOpenings(cluster, { ...records, grants }, { now, tooOld, addressesOf });
     const until = now + (nextExpiryMs(grants, now) ?? Infinity);
-    this.#planned = { records, until, rules: rulesFor(openings) };
+    this.#planned = { records, tooOld, until, rules: rulesFor(openings) };
     this.hooks.onOpenings(openings);
     return this.#planned.rules;
   }

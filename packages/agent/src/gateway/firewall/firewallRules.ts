@@ -13,7 +13,7 @@ const targetSet = (name: string, rules: { targets: string[] }[]) =>
  *
  * The caller's node tells projects apart, and a true reply from one that only poses as one. What comes
  * from a node that does not do that, as under an older agent, reaches only what is open to all.
- * So does what comes from a gateway without this table. A gateway's record cannot tell that, since
+ * So does what comes from a gateway without this table. A gateway's record tells that too late, since
  * an older agent replaces the table before it writes the record.
  *
  * @param remote The other members' pod ranges.

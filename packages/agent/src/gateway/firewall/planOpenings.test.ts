@@ -33,7 +33,7 @@ const records = {
 };
 const NOTHING = { served: [], called: [] };
 
-const plan = (cluster, now = 0) => planOpenings(cluster, records, { now });
+const plan = (cluster, now = 0) => planOpenings(cluster, records, { now, tooOld: [] });
 
 test('only the granted port of an endpoint in the pod range opens, to the granted consumer', () => {
   const service = 'api.shop';

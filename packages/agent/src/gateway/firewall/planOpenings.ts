@@ -19,6 +19,8 @@ export interface ExportRecords extends Omit<ExportRules, 'now'> {
 
 interface Circumstances {
   now: number;
+  /** The members with a gateway that checks nothing. That node's own processes could vouch for themselves. */
+  tooOld: string[];
   /** The records may be behind, so an own endpoint counts only while this has it, or does not know. */
   addressesOf?: (key: string) => Set<string> | undefined;
 }
@@ -30,7 +32,7 @@ const PROTOCOLS = { TCP: 6, UDP: 17, SCTP: 132 };
 export function planOpenings(
   cluster: string,
   records: ExportRecords,
-  { now, addressesOf }: Circumstances,
+  { now, tooOld, addressesOf }: Circumstances,
 ): CallRules {
   const grants = Map.groupBy(records.grants, serviceKey);
   const slices = Map.groupBy(records.endpoints, each => `${each.cluster} ${serviceKey(each)}`);
@@ -64,7 +66,8 @@ export function planOpenings(
       .map(member => {
         const callers = member.podCidrs.map(cidr => routedCidr(member, cidr));
         const open = targetsOf(offer, member.cluster, forEveryone);
-        const any = all.length > forEveryone.length ? targetsOf(offer, member.cluster, all) : [];
+        const hasMore = all.length > forEveryone.length && !tooOld.includes(member.cluster);
+        const any = hasMore ? targetsOf(offer, member.cluster, all) : [];
         return { callers, open, limited: [...new Set(any).difference(new Set(open))] };
       });
     return (['open', 'limited'] as const).flatMap(reach =>

@@ -35,6 +35,8 @@ const worlds = fc.record({
     { minLength: 1, maxLength: 5 },
   ),
   tooOld: fc.subarray(CLUSTERS, { maxLength: 1 }),
+  // The old gateway's record is then not written yet. Once it is, its packets may carry any time to live.
+  isRollingBack: fc.boolean(),
   // The gateways' word may be older than the nodes' clock.
   nodeYear: fc.constantFrom('2029', '2031'),
 });
@@ -77,7 +79,10 @@ const toRecords = ({ exports, grants }) => ({
 
 /** What a node of that cluster has in its table, with a pod of each project and one of none. */
 function nodeOf(cluster, world, gatewayYear) {
-  const rules = planOpenings(cluster, toRecords(world), { now: Date.parse(gatewayYear) });
+  const rules = planOpenings(cluster, toRecords(world), {
+    now: Date.parse(gatewayYear),
+    tooOld: world.isRollingBack ? [] : world.tooOld,
+  });
   const parts = toCallRulesConfigMaps('atoll-mesh', rules).map(parseCallRules);
   const numberOf = new Numbers().of;
   const pods = [...PROJECTS, undefined].map((project, n) => ({
@@ -123,7 +128,7 @@ test('the rules of both ends admit a call exactly when a grant does', () => {
             for (const pod of [...source.pods, heir]) {
               const passes =
                 (isOld || source.letsOut(pod, target)) &&
-                destination.passesGateway(from, target, !isOld) &&
+                destination.passesGateway(from, target, !isOld || !world.isRollingBack) &&
                 destination.letsIn(from, target);
               expect(passes).toBe(mayCall(world, pod, { cluster, host, port }));
               seen[passes]++;

@@ -29,7 +29,7 @@ export async function awaitedUpgrade(
   if (!old?.length) return undefined;
   return notReady(
     'AgentsTooOld',
-    `The agents on ${old.join(', ')} are too old to tell projects apart, so they let no call through. A platform admin upgrades them with "atollctl upgrade --set ${name}"`,
+    `The agents on ${old.join(', ')} are too old to tell projects apart, so no call gets through there. A platform admin upgrades them with "atollctl upgrade --set ${name}"`,
   );
 }
 
