@@ -28,7 +28,9 @@ export const publicAddressOf = node => node.address.replace(/\d+$/, host => Numb
  */
 export async function hideBehindNat(cluster) {
   const ports = '{ 51840, 4500 }';
-  const forget = 'for port in 51840 4500; do conntrack -D -p udp --dport $port 2>&1 || true; done';
+  // By the reply's port, it finds the flows that came through a node port too.
+  const forget =
+    'for port in 51840 4500; do conntrack -D -p udp --reply-port-src $port 2>&1 || true; done';
   const onGateways = script =>
     Promise.all(
       cluster.nodes

@@ -51,7 +51,15 @@ export function testReach(shared, cable) {
         ]),
       ),
     );
+  const unannotate = cluster =>
+    cluster.kubectl(['annotate', 'nodes', '--all', 'atoll.dev/public-address-']);
   const toWest = () => connectionOf(mesh, east, west);
+  async function untilConnectedThroughCloud() {
+    const outside = gatewaysOf(west).map(node => `${addressOf(node)}:${port}`);
+    await expect
+      .poll(toWest)
+      .toMatchObject({ state: 'Connected', endpoint: expect.toBeOneOf(outside) });
+  }
   const setMesh = async (cluster, settings) => {
     const { metadata, spec } = await mesh.hub.get(clusterKind, { name: cluster.name });
     await mesh.hub.apply(clusterKind, { metadata, spec: { ...spec, mesh: settings } });
@@ -68,8 +76,7 @@ export function testReach(shared, cable) {
     await expect
       .poll(() => demo.atollctl('admin', ['get', 'clusterset', 'lab', '-oyaml']))
       .toMatch(/both\s+gateways\s+are\s+behind\s+NAT/);
-    for (const cluster of [east, west])
-      await cluster.kubectl(['annotate', 'nodes', '--all', 'atoll.dev/public-address-']);
+    await unannotate(west);
 
     // A stand-in for the cloud: it gives each Service an address, which leads to the node port.
     await setMesh(west, { loadBalancer: { annotations: { 'example.com/scheme': '{{ a }} "b"' } } });
@@ -117,14 +124,20 @@ export function testReach(shared, cable) {
         status,
       ]);
     }
-    const active = west.node(await mesh.active(west));
-    await expect
-      .poll(toWest)
-      .toMatchObject({ state: 'Connected', endpoint: `${addressOf(active)}:${port}` });
+    await untilConnectedThroughCloud();
     await mesh.untilWarm();
     expect(await worker.during(server.ip, () => mesh.drain(west))).toMatchObject(FLOWING);
 
     await Promise.all([exposeEast(), exposeWest()]);
+    // The standbys' tunnels move too, and none goes back.
+    const isDirectFor10s = async node => {
+      // IKE's messages begin with zeros. They may go on for minutes, to end a session that was replaced.
+      const watch = `timeout 10 tcpdump -qni eth0 --immediate-mode -c1 'host ${addressOf(node)} and udp[8:4] != 0'`;
+      return (await west.exec(node.name, ['sh', '-c', `${watch}; echo $?`])).endsWith('124');
+    };
+    await expect
+      .poll(() => Promise.all(gatewaysOf(west).map(isDirectFor10s)), { timeout: 120_000 })
+      .toEqual([true, true]);
     await expect
       .poll(toWest)
       .toMatchObject({ state: 'Connected', endpoint: expect.stringMatching(`\\.\\d\\d:${port}$`) });
@@ -135,6 +148,10 @@ export function testReach(shared, cable) {
     }
     await setMesh(west, undefined);
     await expect.poll(services).toEqual([]);
+    await unannotate(east);
+    const records = () =>
+      demo.lab.cluster('global').kubectl(['get', 'meshgateways', '-A', '-ojson']);
+    await expect.poll(records).not.toContain('publicAddress');
     for (const node of gatewaysOf(west)) await leaveCloud(west, node);
     await mesh.untilWarm();
   });
@@ -144,6 +161,8 @@ export function testReach(shared, cable) {
       const onGateways = act => Promise.all(gatewaysOf(west).map(act));
       const signalKubelets = signal =>
         onGateways(node => west.exec(node.name, ['pkill', signal, '--exact', 'kubelet']));
+      // This comes first, or east would learn the address from west's own packets.
+      const exposeEast = await hideBehindNat(east);
       // A stand-in for the cloud: the node is in reach only by an address that it does not know.
       await onGateways(node => {
         const [inner, outer] = [node.address, addressOf(node)];
@@ -152,16 +171,12 @@ export function testReach(shared, cable) {
           chain out { type filter hook postrouting priority 350; udp sport ${port} ip saddr set ${outer}; }; }'`;
         return west.exec(node.name, ['sh', '-ec', script]);
       });
-      const exposeEast = await hideBehindNat(east);
       await expect.poll(async () => (await toWest()).state).not.toBe('Connected');
 
       await signalKubelets('-STOP');
       try {
         await onGateways(node => giveExternalIp(west, node, addressOf(node)));
-        const active = west.node(await mesh.active(west));
-        await expect
-          .poll(toWest)
-          .toMatchObject({ state: 'Connected', endpoint: `${addressOf(active)}:${port}` });
+        await untilConnectedThroughCloud();
         await expect.poll(() => worker.seenBy(server.ip)).toBe(worker.ip);
       } finally {
         await signalKubelets('-CONT');

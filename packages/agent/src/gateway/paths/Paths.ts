@@ -27,9 +27,16 @@ function directWays(peer: Peer, cable: CableName): Ways {
   return { inside: `${peer.address}:${port}`, outside };
 }
 
+/**
+ * Any port counts. While conntrack remembers a peer's flow through a load balancer, it gives that peer's
+ * direct flow another port. An answer to the cable's port would go back through the load balancer.
+ */
+const isInside = (endpoint: string | undefined, peer: Peer) =>
+  endpoint !== undefined && splitEndpoint(endpoint).address === peer.address;
+
 /** The way that an endpoint stands for, on whichever cable it was. */
 function wayOf(endpoint: string | undefined, peer: Peer, { outside }: Ways): string | undefined {
-  if (!endpoint || splitEndpoint(endpoint).address === peer.address) return undefined;
+  if (!endpoint || isInside(endpoint, peer)) return undefined;
   return relayAt(endpoint) ? endpoint : outside;
 }
 
@@ -55,7 +62,8 @@ export class Paths {
         .flatMap(peer => {
           const { inside, outside } = directWays(peer, this.links.cableOf(peer));
           const live = this.links.trafficOf(peer)?.endpoint;
-          const better = relayAt(live) ? [inside, outside] : [outside && live !== inside && inside];
+          if (isInside(live, peer)) return [];
+          const better = relayAt(live) ? [inside, outside] : [outside && inside];
           return better.flatMap(endpoint => (endpoint ? { peer, endpoint } : []));
         }),
     );
