@@ -14,7 +14,10 @@ const { positionals, values } = parseArgs({
   allowPositionals: true,
   options: { all: { type: 'boolean' } },
 });
-const vitest = (project: string) => () => runTool('vitest', 'run', `--project=${project}`);
+const vitest =
+  (project: string, ...options: string[]) =>
+  () =>
+    runTool('vitest', 'run', `--project=${project}`, ...options);
 
 const mode = labMode();
 const STAGES: Record<string, () => Promise<void>> = {
@@ -30,7 +33,8 @@ const STAGES: Record<string, () => Promise<void>> = {
   unit: vitest('unit'),
   integration: vitest('integration'),
   pack: vitest('pack'),
-  e2e: vitest('e2e'),
+  // Its suites share a lab, so one failure would bring many more that hide it.
+  e2e: vitest('e2e', '--bail=1'),
   lifecycle: vitest('lifecycle'),
   hub: vitest('hub'),
   lab: vitest('fullLab'),
