@@ -1,9 +1,10 @@
 // Simulated API servers, one under each path /<name>. They speak list, watch and apply over HTTP/2
 // and TLS, keep all in memory, check nothing, and run no controllers but for tokens and Deployments.
+// They share the cores with the hub, so they keep each object as the text that they send.
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createSecureServer } from 'node:http2';
-import { buffer } from 'node:stream/consumers';
 import merge from 'lodash/merge.js';
 import { decodeSecret } from './decodeSecret';
 
@@ -12,7 +13,7 @@ const PATH =
   /^\/([^/]+)\/(?:api\/v1|apis\/[^/]+\/[^/]+)(?:\/namespaces\/([^/]+)(?=\/))?\/([^/]+)(?:\/([^/]+))?$/;
 const collections = new Map();
 let hanging = new Set();
-let [version, writes] = [1, 0];
+let [version, writes, watched] = [1, 0, 0];
 /** What a real API server says of its kinds, by path. Helm reads that. */
 let documents = {};
 const deployments = { startMs: 0, starting: 0, mostAtOnce: 0 };
@@ -20,7 +21,7 @@ const deployments = { startMs: 0, starting: 0, mostAtOnce: 0 };
 function collectionOf(cluster, plural) {
   const id = `${cluster} ${plural}`;
   if (collections.has(id)) return collections.get(id);
-  const collection = { cluster, objects: new Map(), watchers: new Set() };
+  const collection = { objects: new Map(), watchers: new Set() };
   collections.set(id, collection);
   const n = Number(cluster.replace(/\D/g, ''));
   const range = `${20 + (n >> 8)}.${n % 256}`;
@@ -42,19 +43,20 @@ function collectionOf(cluster, plural) {
 }
 
 function store({ objects, watchers }, given, type) {
-  const { namespace = '', name } = given.metadata;
+  const { namespace = '', name, labels } = given.metadata;
   const key = `${namespace}/${name}`;
   const before = objects.get(key);
-  const uid = before?.metadata.uid ?? randomUUID();
+  const uid = before?.uid ?? randomUUID();
   const object = {
     ...given,
     metadata: { ...given.metadata, uid, resourceVersion: `${++version}` },
   };
   if (object.type === 'kubernetes.io/service-account-token') object.data = { token: btoa(uid) };
+  const kept = { namespace, name, labels, uid, version, json: JSON.stringify(object) };
   if (type === 'DELETED') objects.delete(key);
-  else objects.set(key, object);
-  for (const tell of watchers) tell(type ?? (before ? 'MODIFIED' : 'ADDED'), object);
-  return object;
+  else objects.set(key, kept);
+  for (const tell of watchers) tell(type ?? (before ? 'MODIFIED' : 'ADDED'), kept);
+  return kept.json;
 }
 
 /** Its one pod is ready after a while. */
@@ -77,45 +79,55 @@ function selects(namespace, query) {
       ?.split(',')
       .map(term => term.split('=')) ?? [];
   const name = query.get('fieldSelector')?.replace('metadata.name=', '');
-  return ({ metadata }) =>
-    (!namespace || metadata.namespace === namespace) &&
-    (!name || metadata.name === name) &&
-    labels.every(
-      ([key, value]) => metadata.labels?.[key] && (!value || metadata.labels[key] === value),
-    );
+  return kept =>
+    (!namespace || kept.namespace === namespace) &&
+    (!name || kept.name === name) &&
+    labels.every(([key, value]) => kept.labels?.[key] && (!value || kept.labels[key] === value));
 }
 
-function watch(collection, isSelected, query, response) {
-  const tell = (type, object) =>
-    isSelected(object) && response.write(`${JSON.stringify({ type, object })}\n`);
-  response.writeHead(200).write('');
-  for (const object of collection.objects.values())
-    if (Number(object.metadata.resourceVersion) > Number(query.get('resourceVersion')))
-      tell('MODIFIED', object);
-  collection.watchers.add(tell);
-  const timer = setTimeout(
-    () => collection.watchers.delete(tell) && response.end(),
-    query.get('timeoutSeconds') * 1000,
+function watch({ objects, watchers }, isSelected, query, stream) {
+  const tell = (type, kept) =>
+    isSelected(kept) && stream.write(`{"type":"${type}","object":${kept.json}}\n`);
+  stream.respond({ ':status': 200 });
+  const since = Number(query.get('resourceVersion'));
+  for (const kept of objects.values()) if (kept.version > since) tell('MODIFIED', kept);
+  if (watchers.add(tell).size === 1) watched++;
+  const timer = setTimeout(end, query.get('timeoutSeconds') * 1000);
+  function end() {
+    if (!watchers.delete(tell)) return;
+    if (!watchers.size) watched--;
+    clearTimeout(timer);
+    stream.end();
+  }
+  stream.once('close', end);
+}
+
+async function readBody(stream, contentType) {
+  if (stream.endAfterHeaders) return {};
+  const chunks = [];
+  await once(
+    stream.on('data', chunk => chunks.push(chunk)),
+    'end',
   );
-  response.once('close', () => collection.watchers.delete(tell) && clearTimeout(timer));
+  const bytes = Buffer.concat(chunks);
+  if (contentType?.includes('protobuf')) return decodeSecret(bytes);
+  return JSON.parse(bytes.toString() || '{}');
 }
 
-async function serve(request, response) {
-  const { pathname, searchParams: query } = new URL(request.url, 'https://simulated');
-  const { method, headers } = request;
-  const bytes = await buffer(request);
-  const isProtobuf = headers['content-type']?.includes('protobuf');
-  const body = isProtobuf ? decodeSecret(bytes) : JSON.parse(bytes.toString() || '{}');
-  const answer = (value, status = value ? 200 : 404) =>
-    response
-      .writeHead(status, { 'content-type': 'application/json' })
-      .end(JSON.stringify(value ?? { message: 'not found' }));
+async function serve(stream, headers) {
+  const { pathname, searchParams: query } = new URL(headers[':path'], 'https://simulated');
+  const method = headers[':method'];
+  const body = await readBody(stream, headers['content-type']);
+  function send(json) {
+    stream.respond({ ':status': json ? 200 : 404, 'content-type': 'application/json' });
+    stream.end(json ?? '{"message":"not found"}');
+  }
+  const answer = value => send(JSON.stringify(value));
   if (pathname === '/control') {
     if (body.hang) hanging = new Set(body.hang);
     if (body.documents) documents = body.documents;
     Object.assign(deployments, body.deployments);
-    const watched = [...collections.values()].filter(({ watchers }) => watchers.size);
-    return answer({ writes, watched: watched.length, deployments });
+    return answer({ writes, watched, deployments });
   }
   if (hanging.has(pathname.split('/')[1])) return undefined;
   if (pathname.endsWith('/version')) return answer({ gitVersion: 'v1.34.3' });
@@ -126,25 +138,22 @@ async function serve(request, response) {
 
   const [, cluster, namespace, plural, name] = PATH.exec(decodeURIComponent(pathname));
   const collection = collectionOf(cluster, plural);
-  const live = collection.objects.get(`${namespace ?? ''}/${name}`);
+  const kept = collection.objects.get(`${namespace ?? ''}/${name}`);
   if (method === 'GET') {
-    if (name) return answer(live);
+    if (name) return send(kept?.json);
     const isSelected = selects(namespace, query);
-    if (query.has('watch')) return watch(collection, isSelected, query, response);
-    return answer({
-      metadata: { resourceVersion: `${version}` },
-      items: [...collection.objects.values()].filter(isSelected),
-    });
+    if (query.has('watch')) return watch(collection, isSelected, query, stream);
+    const items = [...collection.objects.values()].filter(isSelected).map(each => each.json);
+    return send(`{"metadata":{"resourceVersion":"${version}"},"items":[${items.join()}]}`);
   }
+  const live = kept && JSON.parse(kept.json);
   if (namespace && body.metadata) body.metadata.namespace = namespace;
   // The gateways' stand-in is not the hub.
   if (query.get('fieldManager') !== 'stand-in') writes++;
-  if (method === 'DELETE') return answer(live && store(collection, live, 'DELETED'));
-  if (plural === 'deployments') return answer(storeDeployment(collection, body, live));
+  if (method === 'DELETE') return send(live && store(collection, live, 'DELETED'));
+  if (plural === 'deployments') return send(storeDeployment(collection, body, live));
   const isMerge = headers['content-type'].includes('merge-patch');
-  return answer(
-    isMerge ? live && store(collection, merge({}, live, body)) : store(collection, body),
-  );
+  return send(isMerge ? live && store(collection, merge(live, body)) : store(collection, body));
 }
 
 const tls = {
@@ -152,7 +161,9 @@ const tls = {
   cert: readFileSync(certificateFile),
   maxSessionMemory: 100,
 };
-createSecureServer(
-  tls,
-  (request, response) => void serve(request, response).catch(() => response.destroy()),
-).listen({ host: '127.0.0.1', port: Number(port), backlog: 4096 });
+createSecureServer(tls)
+  .on('stream', (stream, headers) => {
+    stream.on('error', () => {});
+    serve(stream, headers).catch(() => stream.destroy());
+  })
+  .listen({ host: '127.0.0.1', port: Number(port), backlog: 4096 });
