@@ -2,9 +2,9 @@
 // and TLS, keep all in memory, check nothing, and run no controllers but for tokens and Deployments.
 // They share the cores with the hub, so they keep each object as the text that they send.
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createSecureServer } from 'node:http2';
+import { buffer } from 'node:stream/consumers';
 import merge from 'lodash/merge.js';
 import { decodeSecret } from './decodeSecret';
 
@@ -104,12 +104,7 @@ function watch({ objects, watchers }, isSelected, query, stream) {
 
 async function readBody(stream, contentType) {
   if (stream.endAfterHeaders) return {};
-  const chunks = [];
-  await once(
-    stream.on('data', chunk => chunks.push(chunk)),
-    'end',
-  );
-  const bytes = Buffer.concat(chunks);
+  const bytes = await buffer(stream);
   if (contentType?.includes('protobuf')) return decodeSecret(bytes);
   return JSON.parse(bytes.toString() || '{}');
 }
