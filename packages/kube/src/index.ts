@@ -48,6 +48,7 @@ export {
 export { hashOf } from './objects/hashOf';
 export { type Subject, subjectKey } from './objects/subjectKey';
 export { isSame } from './objects/isSame';
+export { sharingWith } from './objects/sharingWith';
 export {
   type KubeMetadata,
   type KubeObject,

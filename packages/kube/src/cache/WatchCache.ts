@@ -3,6 +3,7 @@ import { KubeClient, ObjectName, Selection } from '../client/KubeClient';
 import { isKubeError, messageOf } from '../client/KubeError';
 import { isSame } from '../objects/isSame';
 import { KubeObject, KubeType } from '../objects/KubeObject';
+import { sharingWith } from '../objects/sharingWith';
 import { backoffMs } from '../queue/backoffMs';
 import { awaitRetryTurn } from './awaitRetryTurn';
 
@@ -36,9 +37,10 @@ export class WatchCache<T extends KubeObject = KubeObject> {
   failure?: { message: string; since: Date };
 
   readonly #objects = new Map<string, T>();
-  readonly #index = new Map<string, Set<T>>();
-  readonly #objectListeners = new Set<(object: T) => void>();
-  readonly #stateListeners = new Set<() => void>();
+  #index?: Map<string, Set<T>>;
+  #objectListeners: ((object: T) => void)[] = [];
+  #stateListeners: (() => void)[] = [];
+  #lastRead?: T;
   #isStopped = false;
   /** Ends the current try, and the wait after it. */
   #interrupted?: AbortController;
@@ -61,18 +63,18 @@ export class WatchCache<T extends KubeObject = KubeObject> {
   }
 
   indexed(key: string): T[] {
-    return [...(this.#index.get(key) ?? [])];
+    return [...(this.#index?.get(key) ?? [])];
   }
 
   /** Called after each change, with the object as it was and then as it is, where each exists. */
   onObject(listener: (object: T) => void): this {
-    this.#objectListeners.add(listener);
+    this.#objectListeners = this.#objectListeners.concat(listener);
     return this;
   }
 
   /** Called when `synced` or `failure` changes. */
   onState(listener: () => void): this {
-    this.#stateListeners.add(listener);
+    this.#stateListeners = this.#stateListeners.concat(listener);
     return this;
   }
 
@@ -126,7 +128,6 @@ export class WatchCache<T extends KubeObject = KubeObject> {
 
   /** Resolves to the last version that it has seen, when the server ends the watch. */
   async #follow(since: string, interrupted: AbortController): Promise<string | undefined> {
-    const { trim = (object: T) => object } = this.options;
     // The spread keeps many watches from ending at once.
     const timeoutSeconds = Math.round(WATCH_SECONDS * (1 + Math.random()));
     const watchdog = setTimeout(
@@ -138,7 +139,7 @@ export class WatchCache<T extends KubeObject = KubeObject> {
     try {
       await this.client.watch(this.type, this.options, position, ({ type, object }) => {
         if (type !== 'BOOKMARK')
-          this.#store(keyOf(object.metadata), type === 'DELETED' ? undefined : trim(object));
+          this.#store(keyOf(object.metadata), type === 'DELETED' ? undefined : this.#keep(object));
         latest = object.metadata.resourceVersion;
       });
       return latest;
@@ -149,10 +150,8 @@ export class WatchCache<T extends KubeObject = KubeObject> {
 
   async #relist(): Promise<string> {
     const served = this.#awaitingList.length;
-    const { items, resourceVersion } = await this.client.list(
-      this.type,
-      this.options,
-      this.options.trim,
+    const { items, resourceVersion } = await this.client.list(this.type, this.options, object =>
+      this.#keep(object),
     );
     const listed = new Map(items.map(item => [keyOf(item.metadata), item]));
     for (const key of new Set([...this.#objects.keys(), ...listed.keys()])) {
@@ -163,6 +162,10 @@ export class WatchCache<T extends KubeObject = KubeObject> {
     return resourceVersion;
   }
 
+  #keep(object: T): T {
+    return this.options.trim?.(object) ?? (this.#lastRead = sharingWith(this.#lastRead, object));
+  }
+
   #store(key: string, after: T | undefined): void {
     const before = this.#objects.get(key);
     if (before?.metadata.resourceVersion === after?.metadata.resourceVersion) return;
@@ -171,11 +174,12 @@ export class WatchCache<T extends KubeObject = KubeObject> {
 
     const oldKey = before && this.options.indexBy?.(before);
     if (before && oldKey !== undefined) {
-      this.#index.get(oldKey)?.delete(before);
-      if (!this.#index.get(oldKey)?.size) this.#index.delete(oldKey);
+      this.#index?.get(oldKey)?.delete(before);
+      if (!this.#index?.get(oldKey)?.size) this.#index?.delete(oldKey);
     }
     const newKey = after && this.options.indexBy?.(after);
     if (after && newKey !== undefined) {
+      this.#index ??= new Map();
       this.#index.set(newKey, (this.#index.get(newKey) ?? new Set<T>()).add(after));
     }
 

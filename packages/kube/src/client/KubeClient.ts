@@ -209,10 +209,6 @@ function ignoreNotFound(error: unknown): undefined {
 
 /** List items lack their type, and `managedFields` would double the size of every cache. */
 function normalize<T extends KubeObject>({ apiVersion, kind }: KubeType<T>, object: T): T {
-  return {
-    ...object,
-    apiVersion,
-    kind,
-    metadata: { ...object.metadata, managedFields: undefined },
-  };
+  if (object.metadata.managedFields) object.metadata.managedFields = undefined;
+  return Object.assign(object, { apiVersion, kind });
 }

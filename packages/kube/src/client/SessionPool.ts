@@ -32,7 +32,7 @@ export class SessionPool {
       if (this.#isClosed) throw new Error('the connection was closed');
       const [session, streams = 0] = [...this.#sessions].find(hasRoom) ?? [];
       if (session) {
-        const stream = request(session).once('close', () => this.#release(session));
+        const stream = request(session).on('close', () => this.#release(session));
         this.#sessions.set(session, streams + 1);
         return stream;
       }

@@ -25,12 +25,14 @@ export interface Answer {
   body: Readable;
 }
 
+const ignore = () => {};
+
 function answerOn(stream: ClientHttp2Stream): Promise<Answer> {
   return new Promise((resolve, reject) => {
     const onClose = () => reject(new Error('the connection closed'));
-    stream.on('error', reject).once('close', onClose);
+    stream.on('error', ignore).on('error', reject).on('close', onClose);
     stream.once('response', headers => {
-      stream.off('close', onClose);
+      stream.off('error', reject).off('close', onClose);
       resolve({ status: headers[':status'] ?? 0, headers, body: stream });
     });
   });
@@ -100,7 +102,7 @@ export class Transport {
         { ':method': method, ':path': path, ...headers },
         { signal, endStream: body === undefined },
       );
-      (answer = answerOn(stream)).catch(() => {});
+      (answer = answerOn(stream)).catch(ignore);
       return body === undefined ? stream : stream.end(body);
     });
     const stream = await until(signal, opening);
@@ -119,7 +121,7 @@ export class Transport {
       agent: (this.#agent ??= new DialAgent(this.connection)),
       headers: { ...headers, 'content-length': Buffer.byteLength(body ?? '') },
     });
-    request.on('error', () => {}).end(body);
+    request.on('error', ignore).end(body);
     const [response] = (await once(request, 'response')) as [IncomingMessage];
     return { status: response.statusCode ?? 0, headers: response.headers, body: response };
   }

@@ -8,9 +8,11 @@ export const flagOf = (command: string | undefined, name: string) =>
     -1,
   )?.[1];
 
-function wordsOf(json: string | undefined): string[] {
+const words = z.array(z.string());
+
+function wordsOf(json = '[]'): string[] {
   try {
-    return z.array(z.string()).parse(JSON.parse(json ?? ''));
+    return words.parse(JSON.parse(json));
   } catch {
     return [];
   }
@@ -22,7 +24,7 @@ export function rancherArguments({ nodes }: NetworkFacts): string {
     ({ metadata: { annotations } }) =>
       annotations?.['k3s.io/node-args'] ?? annotations?.['rke2.io/node-args'],
   );
-  return [...new Set(texts)].flatMap(wordsOf).join(' ');
+  return [...new Set(texts)].flatMap(text => wordsOf(text)).join(' ');
 }
 
 /** `mode` is missing where the cluster shows no kube-proxy. */

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { Resource, ResourceName } from '@atoll/backstage-plugin-atoll-common';
 import { ResourceFilter, ResourceIndex } from '@atoll/backstage-plugin-atoll-node';
+import { sharingWith } from '@atoll/kube';
 import { Knex } from 'knex';
 import { sortBy, sortedIndexBy } from 'lodash';
 import { KindIndex } from './KindIndex';
@@ -27,6 +28,7 @@ interface Shelf {
   /** By project, and then by name. */
   entries: Entry[];
   all?: readonly Resource[];
+  lastParsed?: Resource;
   /** Sorted. */
   projectsByName: Map<string, string[]>;
   /** By the names of their functions. */
@@ -44,13 +46,10 @@ export const isSelected = (resource: Resource, { project, name, indexBy, keys }:
 export const sortKeyOf = ({ project = '', name }: ResourceName) => `${project} ${name}`;
 
 function freeze(value: unknown): unknown {
-  if (typeof value !== 'object' || value === null) return value;
+  if (typeof value !== 'object' || value === null || Object.isFrozen(value)) return value;
   Object.values(value).forEach(freeze);
   return Object.freeze(value);
 }
-
-/** All readers share one copy of a resource, so none may change it. */
-export const parseFrozen = (json: string) => freeze(JSON.parse(json)) as Resource;
 
 const positionOf = (entries: { key: string }[], key: string) =>
   sortedIndexBy(entries, { key }, entry => entry.key);
@@ -98,6 +97,12 @@ export class ResourceCache {
       .map(entry => entry.resource);
   }
 
+  /** All readers share one copy of a resource, so none may change it. */
+  parse(kind: string, json: string): Resource {
+    const shelf = this.#shelf(kind);
+    return (shelf.lastParsed = freeze(sharingWith(shelf.lastParsed, JSON.parse(json))) as Resource);
+  }
+
   /** The functions by which the kind has been listed. */
   indexesOf(kind: string): ResourceIndex[] {
     return [...this.#shelf(kind).indexes.values()].map(index => index.keysOf);
@@ -122,7 +127,7 @@ export class ResourceCache {
         ...present.map(({ body, ...row }) => ({
           ...row,
           revision: Number(row.revision),
-          resource: parseFrozen(body),
+          resource: this.parse(row.kind, body),
         })),
         ...removed.map(row => ({ ...row, revision: Number(row.revision) })),
       ];
@@ -151,7 +156,7 @@ export class ResourceCache {
     if (!old || !resource) {
       const others =
         shelf.projectsByName.get(name.name)?.filter(each => each !== name.project) ?? [];
-      const projects = resource ? [...others, name.project].sort() : others;
+      const projects = resource ? others.concat(name.project).sort() : others;
       if (projects.length) shelf.projectsByName.set(name.name, projects);
       else shelf.projectsByName.delete(name.name);
     }

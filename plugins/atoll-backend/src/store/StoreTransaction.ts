@@ -2,14 +2,7 @@ import { HistoryEntry, Resource, ResourceName } from '@atoll/backstage-plugin-at
 import { Knex } from 'knex';
 import { chunk, sortedIndexBy } from 'lodash';
 import { MAX_BATCH } from './batched';
-import {
-  isSelected,
-  parseFrozen,
-  ResourceCache,
-  RowChange,
-  Selection,
-  sortKeyOf,
-} from './ResourceCache';
+import { isSelected, ResourceCache, RowChange, Selection, sortKeyOf } from './ResourceCache';
 import { HistoryRow, keyColumns, ResourceRow } from './rows';
 import { StoreReader } from './StoreReader';
 
@@ -101,8 +94,8 @@ export class StoreTransaction extends StoreReader {
   #upsert(resource: Resource, revision: number): void {
     const key = keyColumns(resource.kind, resource.metadata);
     const body = JSON.stringify(resource);
-
-    this.changes.set(idOf(key.kind, key), { ...key, revision, body, resource: parseFrozen(body) });
+    const stored = this.cache.parse(key.kind, body);
+    this.changes.set(idOf(key.kind, key), { ...key, revision, body, resource: stored });
   }
 
   #record(

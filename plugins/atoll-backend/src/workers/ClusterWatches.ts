@@ -29,7 +29,7 @@ interface Watch {
   tag: string;
   client: KubeClient;
   cache: WatchCache;
-  deletedInPause: Map<string, KubeObject>;
+  deletedInPause?: Map<string, KubeObject>;
   /** It has listed, failed or stopped. */
   tried: PromiseWithResolvers<void>;
 }
@@ -66,12 +66,8 @@ export class ClusterWatches {
     ].join('\n');
     dependOn(id);
     const options = selection as WatchSelection<KubeObject>;
-    const { tag, cache, deletedInPause, tried } = this.#watch(
-      id,
-      client,
-      { apiVersion, kind },
-      options,
-    );
+    const watch = this.#watch(id, client, { apiVersion, kind }, options);
+    const { tag, cache, tried } = watch;
     return {
       async ready() {
         await tried.promise;
@@ -90,7 +86,7 @@ export class ClusterWatches {
         dependOn(`${tag} index ${key}`);
         return inOrder(cache.indexed(key)) as T[];
       },
-      deletedInPause: name => deletedInPause.get(objectTopic(tag, name)),
+      deletedInPause: name => watch.deletedInPause?.get(objectTopic(tag, name)),
     };
   }
 
@@ -106,8 +102,7 @@ export class ClusterWatches {
 
     const cache = new WatchCache(client, type, options);
     const tag = existing?.tag ?? `w${this.#made++}`;
-    const deletedInPause = new Map<string, KubeObject>();
-    const watch = { tag, client, cache, deletedInPause, tried: Promise.withResolvers<void>() };
+    const watch: Watch = { tag, client, cache, tried: Promise.withResolvers<void>() };
     let isFirst = !existing;
     cache.onState(() => {
       watch.tried.resolve();
@@ -117,8 +112,9 @@ export class ClusterWatches {
     });
     cache.onObject(object => {
       const topic = objectTopic(tag, object.metadata);
-      if (pausedForMs(object) && !cache.get(object.metadata)) deletedInPause.set(topic, object);
-      else deletedInPause.delete(topic);
+      if (pausedForMs(object) && !cache.get(object.metadata))
+        (watch.deletedInPause ??= new Map()).set(topic, object);
+      else watch.deletedInPause?.delete(topic);
       this.scheduler.wake(topic);
       this.scheduler.wake(`${tag} items`);
       if (options.indexBy) this.scheduler.wake(`${tag} index ${options.indexBy(object)}`);
