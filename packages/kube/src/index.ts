@@ -14,6 +14,7 @@ export { execInPod, type ExecResult } from './client/execInPod';
 export { KubeClient, type ObjectName, type Selection, type WatchEvent } from './client/KubeClient';
 export { giveUpBinding } from './client/giveUpBinding';
 export { listIfAny } from './client/listIfAny';
+export { areDialsBackedUp } from './client/SessionPool';
 export { toSocket } from './client/toSocket';
 export { objectPath } from './client/objectPath';
 export { isKubeError, KubeError, messageOf } from './client/KubeError';

@@ -10,6 +10,11 @@ export class DialQueue {
   readonly #waiting = new Set<() => void>();
   #running = 0;
 
+  /** Whether a new dial would have to wait for more than one round of others. */
+  get isBackedUp(): boolean {
+    return this.#waiting.size > AT_ONCE;
+  }
+
   async run<T>(dial: () => Promise<T>): Promise<T> {
     if (this.#running < AT_ONCE) this.#running++;
     else await new Promise<void>(resolve => this.#waiting.add(resolve));

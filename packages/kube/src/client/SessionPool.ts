@@ -11,6 +11,9 @@ const MAX_STREAMS = 100;
 /** Servers that are down have a queue of their own, and so hold up no other. */
 const QUEUES = { first: new DialQueue(), again: new DialQueue() };
 
+/** A request's time runs while its dial waits, so work that can wait should not begin then. */
+export const areDialsBackedUp = () => QUEUES.first.isBackedUp;
+
 /** As many HTTP/2 connections to one server as its streams need, so that no watch starves a write. */
 export class SessionPool {
   /** Of the certificate that the server last showed. */

@@ -23,6 +23,8 @@ import { planResource } from './planResource';
 import { TrackedResources } from './TrackedResources';
 
 const PER_GROUP = 16;
+/** After a takeover, this many of the latest plans do not wait for the workers. */
+const HEAD = 1_024;
 
 export interface PlannerParts {
   store: Store;
@@ -58,7 +60,7 @@ export class Planners {
       isOwn: key => Boolean(leases.of(shardOf(groupOf(key)))),
       laneOf: groupOf,
       workersPerLane: PER_GROUP,
-      givesWay: () => workers.backlog > 0,
+      givesWay: fed => fed >= HEAD && workers.backlog > 0,
       onError(key, error) {
         if (!(error instanceof LeaseLostError)) logger.warn(`${key}: ${messageOf(error)}`);
       },

@@ -21,8 +21,7 @@ const GENTLE_BESIDE = 1;
 const GENTLE_FOR_MS = 1_000;
 /** So that steady work cannot starve the backlog. */
 const GENTLE_WAIT_MS = 25;
-/** This many keys of a backlog give way to nothing. */
-const HEAD = 1_024;
+const GIVE_WAY_MS = 20;
 
 const PRUNED_PER_TURN = 2_048;
 
@@ -33,8 +32,8 @@ export interface SchedulerOptions {
   /** A lane that is full delays no other. */
   laneOf(key: string): string;
   workersPerLane: number;
-  /** While this is true, all but the head of the backlog waits. */
-  givesWay?(): boolean;
+  /** While this is true, the rest of a backlog waits. `fed` is how many of its keys have begun. */
+  givesWay?(fed: number): boolean;
   onError(key: string, error: unknown): void;
 }
 
@@ -128,7 +127,7 @@ export class Scheduler {
       await this.#gate.clear(() =>
         isGentle && performance.now() - since < GENTLE_WAIT_MS ? GENTLE_BESIDE : BESIDE,
       );
-      while (fed >= HEAD && this.#backlog.size && this.options.givesWay?.()) await delay(100);
+      while (this.#backlog.size && this.options.givesWay?.(fed)) await delay(GIVE_WAY_MS);
     }
     this.#isFeeding = false;
   }

@@ -1,5 +1,8 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { KubeClient } from '@atoll/kube';
 import * as fc from 'fast-check';
 import knex from 'knex';
 import { expect, test } from 'vitest';
@@ -133,6 +136,32 @@ test('clusters that hang delay no other', async () => {
     hang.resolve();
   }
 });
+
+test('after a takeover, no more clusters are begun than can be dialled in time', async () => {
+  const sockets = [];
+  const silent = createServer(socket => sockets.push(socket)).listen(0, '127.0.0.1');
+  await once(silent, 'listening');
+  const server = `https://127.0.0.1:${silent.address().port}`;
+  const clients = [];
+  let isDown = false;
+  await using hub = await openWorkers(async output => {
+    if (isDown) await clients[clients.push(new KubeClient({ server })) - 1].request('GET', '/');
+    return { output };
+  });
+  await Promise.all(Array.from({ length: 600 }, (_, n) => hub.order(`cluster-${n}`, 'done')));
+  await expect.poll(async () => Object.values(await hub.reports()), OFTEN).not.toContain(false);
+  try {
+    isDown = true;
+    await hub.move();
+    await expect.poll(() => sockets.length, OFTEN).toBeGreaterThan(64);
+    // A dial that hangs has its place for 2 s, and a request has 15 s.
+    expect(clients.length - sockets.length).toBeLessThan(4 * 32);
+  } finally {
+    isDown = false;
+    silent.close();
+    for (const socket of sockets) socket.destroy();
+  }
+}, 30_000);
 
 test("a former holder's orders, reports and records are refused", async () => {
   await using hub = await openWorkers(async output => ({ output }));

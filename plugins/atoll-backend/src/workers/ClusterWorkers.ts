@@ -1,5 +1,5 @@
 import { recoveryKind } from '@atoll/backstage-plugin-atoll-common';
-import { isSame, messageOf, WorkQueue, WorkResult } from '@atoll/kube';
+import { areDialsBackedUp, isSame, messageOf, WorkQueue, WorkResult } from '@atoll/kube';
 import { LoggerService } from '@backstage/backend-plugin-api';
 import { KindRegistry } from '../kinds/KindRegistry';
 import { HubMetrics } from '../metrics/HubMetrics';
@@ -53,6 +53,8 @@ export class ClusterWorkers {
       isOwn: id => this.#isOwn(clusterOfOrder(id)),
       laneOf: id => id.split(' ', 2).join(' '),
       workersPerLane: PER_LANE,
+      // Else requests would time out in this replica's own queue, and their clusters seem unreachable.
+      givesWay: areDialsBackedUp,
       onError,
     });
     this.#runParts = { ...parts, watches: new ClusterWatches(this.#scheduler) };
