@@ -51,6 +51,7 @@ import { runShards } from './runShards';
 import { scheduleChores } from './scheduleChores';
 import { LeaseRecords } from './shards/LeaseRecords';
 import { ShardLeases } from './shards/ShardLeases';
+import { Term } from './shards/Term';
 import { Store } from './store/Store';
 import { hideStoredSecrets } from './values/hideStoredSecrets';
 import { observeTask } from './workers/observeTask';
@@ -115,7 +116,12 @@ export const atollPlugin = createBackendPlugin({
         const orders = new OrderStore(store, keyring);
         const records = new DeliveryRecords(store.db);
         const holds = await WriteHolds.open(store, registry);
-        const leases = new ShardLeases(new LeaseRecords(store.db), !store.isShared, store.writer);
+        const leases = new ShardLeases(
+          new LeaseRecords(store.db),
+          !store.isShared,
+          store.writer,
+          new Term(() => store.cache.size),
+        );
         const groups = await GroupTree.open(store, services, settings.groupRefreshMs);
         const metrics = new HubMetrics(store, registry, leases);
         const onboarding = { store, registry, credentials, connectors, orders, config };

@@ -1,6 +1,7 @@
 import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import { KubeConnection } from '../connection/KubeConnection';
+import { whenLate } from '../connection/whenLate';
 import { KubeObject, KubeType } from '../objects/KubeObject';
 import { isKubeError, KubeError } from './KubeError';
 import { objectPath } from './objectPath';
@@ -64,13 +65,12 @@ export class KubeClient {
   }
 
   async requestText(method: string, path: string, options: RequestOptions = {}): Promise<string> {
-    // `AbortSignal.timeout` would fire, and make an error, after every request that was answered too.
     const late = new AbortController();
-    const timer = setTimeout(() => late.abort(), options.timeoutMs ?? this.timeoutMs);
+    const cancel = whenLate(options.timeoutMs ?? this.timeoutMs, () => late.abort());
     try {
       return await text(await this.#send(method, path, options, late.signal));
     } finally {
-      clearTimeout(timer);
+      cancel();
     }
   }
 

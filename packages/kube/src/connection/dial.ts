@@ -7,6 +7,7 @@ import { connect, TLSSocket } from 'node:tls';
 import { KubeConnection } from './KubeConnection';
 import { checkedLookup, refuseLinkLocal } from './linkLocal';
 import { proxyFor } from './proxyFor';
+import { whenLate } from './whenLate';
 
 const DIAL_TIMEOUT_MS = 15_000;
 const KEEP_ALIVE_MS = 10_000;
@@ -49,8 +50,10 @@ export async function dial(connection: KubeConnection, protocols: string[]): Pro
   const url = new URL(server);
   refuseLinkLocal(url.hostname);
   const [host, port] = [url.hostname.replace(/^\[|\]$/g, ''), Number(url.port || 443)];
-  const signal = AbortSignal.timeout(DIAL_TIMEOUT_MS);
   const proxy = proxyFor(connection);
+  const late = new AbortController();
+  const { signal } = late;
+  const cancel = whenLate(DIAL_TIMEOUT_MS, () => late.abort());
   let socket: TLSSocket | undefined;
   try {
     const { redialAfterMs } = connection;
@@ -65,6 +68,8 @@ export async function dial(connection: KubeConnection, protocols: string[]): Pro
   } catch (error) {
     socket?.destroy();
     throw signal.aborted ? new Error('no answer in time') : error;
+  } finally {
+    cancel();
   }
 }
 

@@ -21,7 +21,7 @@ beforeAll(() => db.migrate.latest({ directory: join(import.meta.dirname, '../../
 afterAll(() => db.destroy());
 
 /** A replica that stands still before each statement, and again before it hears the answer. */
-function replicaOn(clock) {
+function replicaOn(clock, resources = 0) {
   let waiting;
   let stopped;
   const stand = () =>
@@ -38,7 +38,11 @@ function replicaOn(clock) {
       },
   });
   let usedMs = 0;
-  const leases = new ShardLeases(stepwise, false, 'any', () => clock.now, new Term(() => usedMs));
+  const term = new Term(
+    () => resources,
+    () => usedMs,
+  );
+  const leases = new ShardLeases(stepwise, false, 'any', term, () => clock.now);
   return {
     leases,
     work: ms => void (usedMs += ms),
@@ -77,10 +81,10 @@ async function finishRound(replica) {
   while (replica.isInRound());
 }
 
-async function start(count) {
+async function start(count, resources) {
   await db('replicas').delete();
   const clock = { now: 0 };
-  return { clock, replicas: Array.from({ length: count }, () => replicaOn(clock)) };
+  return { clock, replicas: Array.from({ length: count }, () => replicaOn(clock, resources)) };
 }
 
 async function runFor(ms, clock, replicas) {
@@ -219,6 +223,30 @@ test('a busy replica is given longer, and loses that again once it has been calm
   ]);
   await runFor(60_000, clock, replicas);
   expect(await stallFor(4_000)).toBe(false);
+});
+
+test('a large replica may pause, and for longer while it takes shards over', async () => {
+  const { clock, replicas } = await start(3, 200_000);
+  const [first, second] = replicas;
+  const counts = () => [first, second].map(each => each.leases.count);
+  await runFor(70_000, clock, replicas);
+  const shares = counts();
+  await runFor(4_500, clock, [first, replicas[2]]);
+  await runFor(1_000, clock, replicas);
+  expect(counts()).toEqual(shares);
+
+  // The third is dead, and the second stalls as soon as it has its new share.
+  const diedAt = clock.now;
+  while (second.leases.count === shares[1]) await runFor(250, clock, [first, second]);
+  expect(clock.now - diedAt).toBeLessThan(6_500);
+  await runFor(20_000, clock, [first]);
+  expect(counts()).toEqual([SHARDS / 2, SHARDS / 2]);
+});
+
+test('shards move while the fleet grows', () => {
+  let resources = 100_000;
+  const term = new Term(() => (resources += 100));
+  expect([term.brace(0), term.next(250) > 12_000, term.brace(260)]).toEqual([false, true, true]);
 });
 
 test('an outage of the database moves no shard', async () => {

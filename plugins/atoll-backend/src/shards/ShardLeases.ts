@@ -60,8 +60,8 @@ export class ShardLeases {
     private readonly records: LeaseRecords,
     private readonly isAlone: boolean,
     private readonly writer: string,
-    private readonly now = () => performance.now(),
     private readonly term = new Term(),
+    private readonly now = () => performance.now(),
   ) {}
 
   get count(): number {
@@ -204,6 +204,7 @@ export class ShardLeases {
       holders: rows.map(row => row.holder),
       isBusy: shard => Boolean(this.#leased.get(shard)?.users),
     });
+    if ((give.length || take.length) && !this.term.brace(this.now())) return;
     if (give.length) {
       for (const shard of give) this.#leased.delete(shard);
       this.events.emit('loss');

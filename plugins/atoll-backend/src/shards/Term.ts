@@ -8,6 +8,10 @@ const STALLS_IN_A_TERM = 5;
 const REMEMBERED_MS = 60_000;
 /** With less of a core than this, it was frozen or waited for the database, and was not busy. */
 const BUSY_SHARE = 0.1;
+/** A large process can pause without warning, such as to collect garbage: a millisecond for this many resources. */
+const RESOURCES_PER_MS = 40;
+
+const termFor = (ms: number) => Math.round(clamp(ms, TERM_MS, MAX_TERM_MS));
 
 function processorMs(): number {
   const { user, system } = process.cpuUsage();
@@ -21,8 +25,20 @@ function processorMs(): number {
 export class Term {
   #last?: { at: number; usedMs: number };
   #stalls: { at: number; ms: number }[] = [];
+  #asked = TERM_MS;
 
-  constructor(private readonly usedMs = processorMs) {}
+  /** @param resources How many the replica has in memory. */
+  constructor(
+    private readonly resources = () => 0,
+    private readonly usedMs = processorMs,
+  ) {}
+
+  /** Shards are about to move, which stalls a replica. False until a beat has asked for the time that this takes. */
+  brace(at: number): boolean {
+    this.#stalls.push({ at, ms: this.#pauseMs() });
+    // The fleet may have grown a little since that beat.
+    return this.#asked >= termFor(this.#pauseMs() * STALLS_IN_A_TERM) * 0.9;
+  }
 
   /** For the beat that is sent now. */
   next(at: number): number {
@@ -32,6 +48,10 @@ export class Term {
     if (last && usedMs - last.usedMs > (at - last.at) * BUSY_SHARE)
       this.#stalls.push({ at, ms: at - last.at });
     const worst = Math.max(0, ...this.#stalls.map(stall => stall.ms));
-    return Math.round(clamp(worst * STALLS_IN_A_TERM, TERM_MS, MAX_TERM_MS));
+    return (this.#asked = termFor(Math.max(worst * STALLS_IN_A_TERM, this.#pauseMs())));
+  }
+
+  #pauseMs(): number {
+    return this.resources() / RESOURCES_PER_MS;
   }
 }

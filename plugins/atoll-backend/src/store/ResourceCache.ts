@@ -3,7 +3,7 @@ import { Resource, ResourceName } from '@atoll/backstage-plugin-atoll-common';
 import { ResourceFilter, ResourceIndex } from '@atoll/backstage-plugin-atoll-node';
 import { sharingWith } from '@atoll/kube';
 import { Knex } from 'knex';
-import { sortBy, sortedIndexBy } from 'lodash';
+import { sortBy, sortedIndexBy, sumBy } from 'lodash';
 import { KindIndex } from './KindIndex';
 import { HistoryRow, KeyColumns, ResourceRow, RevisionRow } from './rows';
 
@@ -71,6 +71,10 @@ export class ResourceCache {
     const key = sortKeyOf(name);
     const entry = entries[positionOf(entries, key)];
     return entry?.key === key ? entry.resource : undefined;
+  }
+
+  get size(): number {
+    return sumBy([...this.#shelves.values()], shelf => shelf.entries.length);
   }
 
   count(kind: string): number {

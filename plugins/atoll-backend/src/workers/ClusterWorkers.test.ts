@@ -50,9 +50,9 @@ async function openWorkers(run) {
         (await orders.ofOwner(OWNER)).map(each => [each.cluster, each.isAnswered && each.report]),
       ),
     move: () => leases.leave().then(() => leases.round()),
+    stop: () => (stop.abort(), running),
     async [Symbol.asyncDispose]() {
-      stop.abort();
-      await running;
+      await this.stop();
       await db.destroy();
     },
   };
@@ -195,6 +195,18 @@ test('a run may not write once its cluster has moved', async () => {
   await begun.promise;
   await hub.move().finally(moved.resolve);
   expect(await asked.promise).toBe('LeaseLostError');
+});
+
+test('a replica that stops while it reads an order neither runs it nor reports on it', async () => {
+  let runs = 0;
+  await using hub = await openWorkers(async () => ({ output: ++runs }));
+  const { read } = hub.orders;
+  const wasRead = Promise.withResolvers();
+  hub.orders.read = id => read(id).finally(() => wasRead.resolve(hub.leases.end()));
+  await hub.order('east', 1);
+  await wasRead.promise;
+  await hub.stop();
+  expect([runs, await hub.reports()]).toEqual([0, { east: false }]);
 });
 
 test('an order that the last holder had taken up and not answered is carried out', async () => {

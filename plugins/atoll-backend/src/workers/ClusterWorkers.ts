@@ -102,10 +102,11 @@ export class ClusterWorkers {
   }
 
   async #work(id: string, lease: Lease, dependOn: DependOn): Promise<WorkResult | void> {
-    const { orders, registry, store, metrics } = this.parts;
+    const { orders, leases, registry, store, metrics } = this.parts;
     const order = await orders.read(id);
     if (order?.isDropped) await orders.remove(id);
-    if (!order?.version) return undefined;
+    // A context that is made after the lease was lost would have a signal that does not say so.
+    if (!order?.version || !leases.has(lease)) return undefined;
 
     const context = new WorkerContext(this.#runParts, order, lease, dependOn);
     async function answer(report: StoredReport) {

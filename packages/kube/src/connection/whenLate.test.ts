@@ -1,0 +1,27 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { whenLate } from './whenLate';
+
+/** How long it waits, in a process that is idle for this share of the time. */
+function waitWith(idleShare) {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval', 'Date'], now: 0 });
+  vi.stubGlobal('performance', {
+    get nodeTiming() {
+      return { idleTime: 7_000 + Date.now() * idleShare };
+    },
+  });
+  onTestFinished(() => void vi.useRealTimers().unstubAllGlobals());
+  const calls = [];
+  whenLate(1_000, () => calls.push(Date.now()));
+  whenLate(1_000, () => calls.push('cancelled'))();
+  vi.advanceTimersByTime(60_000);
+  return calls;
+}
+
+test.each([
+  [1, 1_000],
+  [0.2, 1_000],
+  [0.06, 2_000],
+  [0, 4_000],
+])('idle for %d of the time, it gives up once, after %d ms', (idleShare, ms) => {
+  expect(waitWith(idleShare)).toEqual([ms]);
+});
