@@ -7,14 +7,7 @@ import { holderOf } from '../../integration/faults/Replica';
 import { describeFigures } from '../summarize';
 import { timeUntil } from '../timeUntil';
 import { simulatedName } from './fillFleet';
-import {
-  countWrites,
-  cpuSeconds,
-  measureIdle,
-  noteWatches,
-  untilCalm,
-  untilShared,
-} from './measureRest';
+import { countWrites, cpuSeconds, measureIdle, untilCalm, untilShared } from './measureRest';
 
 const RUNS = 20;
 
@@ -102,14 +95,7 @@ export async function measureReplicas(fleet) {
   const onReal = await timeNamespaces(fleet.portal, 'real', 'east');
   note({ 'Three replicas: namespace requested, until ready on a real cluster': onReal });
 
-  const untilAllWatched = await noteWatches(fleet);
-  let killedAt;
-  const kill = victim => ((killedAt = Date.now()), victim.kill());
-  note(await measureLoss(fleet, replicas, 'killed', kill));
-  await untilAllWatched();
-  note({
-    'A replica killed, until every cluster is watched': `at most ${Date.now() - killedAt} ms`,
-  });
+  note(await measureLoss(fleet, replicas, 'killed', victim => victim.kill()));
   await replicas[2].start();
   await settle(fleet, replicas);
   note(await measureLoss(fleet, replicas, 'frozen', victim => victim.signal('SIGSTOP')));

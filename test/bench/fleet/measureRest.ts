@@ -61,7 +61,7 @@ export async function countWrites({ simulated, admin, postgres }) {
 }
 
 /** Gives a function that waits until as many collections are watched as now. */
-export async function noteWatches({ simulated }) {
+async function noteWatches({ simulated }) {
   const { watched } = await simulated.control();
   return () =>
     waitFor('the watches', async () => (await simulated.control()).watched >= watched, LONG);

@@ -9,6 +9,7 @@ import merge from 'lodash/merge.js';
 import { decodeSecret } from './decodeSecret';
 
 const [port, keyFile, certificateFile] = process.argv.slice(2);
+const LISTENERS = 64;
 const PATH =
   /^\/([^/]+)\/(?:api\/v1|apis\/[^/]+\/[^/]+)(?:\/namespaces\/([^/]+)(?=\/))?\/([^/]+)(?:\/([^/]+))?$/;
 const collections = new Map();
@@ -156,9 +157,11 @@ const tls = {
   cert: readFileSync(certificateFile),
   maxSessionMemory: 100,
 };
-createSecureServer(tls)
-  .on('stream', (stream, headers) => {
-    stream.on('error', () => {});
-    serve(stream, headers).catch(() => stream.destroy());
-  })
-  .listen({ host: '127.0.0.1', port: Number(port), backlog: 4096 });
+// Node accepts one connection for each listener in a turn of its event loop, and a busy turn is long.
+for (let n = 0; n < LISTENERS; n++)
+  createSecureServer(tls)
+    .on('stream', (stream, headers) => {
+      stream.on('error', () => {});
+      serve(stream, headers).catch(() => stream.destroy());
+    })
+    .listen({ host: '127.0.0.1', port: Number(port), reusePort: true });
