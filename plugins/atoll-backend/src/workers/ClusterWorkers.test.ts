@@ -31,16 +31,17 @@ async function openWorkers(run) {
   const orders = new OrderStore(store, new Keyring(['a key that only this test ever uses']));
   const leases = new ShardLeases(new LeaseRecords(db), true, store.writer);
   const stop = new AbortController();
-  const running = new ClusterWorkers({
+  const workers = new ClusterWorkers({
     ...{ store, orders, leases, registry: { task: () => ({ run }) }, logger: { warn() {} } },
     connections: { follow() {}, keepOnly() {}, client: async () => db },
     metrics: { backlogs: new Map(), tasks: { inc() {} } },
     holds: { admit: async () => {} },
-  }).run(stop.signal);
+  });
+  const running = workers.run(stop.signal);
   await leases.round();
   const keyOf = (cluster, part) => ({ owner: OWNER, cluster, task: 'test', part });
   return {
-    ...{ db, orders, leases },
+    ...{ db, orders, leases, workers },
     order: (cluster, input, { part = '', lease = leases.of(shardOf('one')) } = {}) =>
       orders.place(lease, { ...keyOf(cluster, part), json: JSON.stringify(input) }),
     drop: cluster =>
@@ -207,6 +208,16 @@ test('a replica that stops while it reads an order neither runs it nor reports o
   await wasRead.promise;
   await hub.stop();
   expect([runs, await hub.reports()]).toEqual([0, { east: false }]);
+});
+
+test('shards that are lost while their orders are listed leave no backlog, for which planners would wait', async () => {
+  await using hub = await openWorkers(async output => ({ output }));
+  const idsIn = hub.orders.idsIn.bind(hub.orders);
+  await expect.poll(() => hub.workers.backlog, OFTEN).toBe(0);
+  await hub.leases.leave();
+  hub.orders.idsIn = shards => hub.leases.leave().then(() => idsIn(shards));
+  await hub.leases.round();
+  await expect.poll(() => [hub.leases.count, hub.workers.backlog], OFTEN).toEqual([0, 0]);
 });
 
 test('an order that the last holder had taken up and not answered is carried out', async () => {

@@ -81,6 +81,7 @@ export class ClusterWorkers {
       this.#listing.add("The shards' orders");
     });
     leases.events.on('loss', () => {
+      for (const shard of this.#unlisted) if (!leases.of(shard)) this.#unlisted.delete(shard);
       void scheduler.prune();
       connections.keepOnly(cluster => this.#isOwn(cluster));
     });
