@@ -1,15 +1,18 @@
+import { performance } from 'node:perf_hooks';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { whenLate } from './whenLate';
+
+vi.mock('node:perf_hooks', () => ({ performance: {} }));
 
 /** How long it waits, in a process that is idle for this share of the time. */
 function waitWith(idleShare) {
   vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval', 'Date'], now: 0 });
-  vi.stubGlobal('performance', {
-    get nodeTiming() {
-      return { idleTime: 7_000 + Date.now() * idleShare };
+  performance.nodeTiming = {
+    get idleTime() {
+      return 7_000 + Date.now() * idleShare;
     },
-  });
-  onTestFinished(() => void vi.useRealTimers().unstubAllGlobals());
+  };
+  onTestFinished(() => void vi.useRealTimers());
   const calls = [];
   whenLate(1_000, () => calls.push(Date.now()));
   whenLate(1_000, () => calls.push('cancelled'))();

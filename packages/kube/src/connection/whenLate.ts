@@ -1,3 +1,5 @@
+import { performance } from 'node:perf_hooks';
+
 /** With less of the time to spare, the process may not have come to read an answer that is there. */
 const IDLE_SHARE = 0.1;
 const MOST_WAITS = 4;
