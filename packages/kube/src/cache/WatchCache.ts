@@ -37,6 +37,8 @@ export class WatchCache<T extends KubeObject = KubeObject> {
   failure?: { message: string; since: Date };
 
   readonly #objects = new Map<string, T>();
+  // A hub has tens of thousands of caches. So the index is made when it is first needed, and
+  // listeners are added with `concat`, since `push` reserves room for 16 more.
   #index?: Map<string, Set<T>>;
   #objectListeners: ((object: T) => void)[] = [];
   #stateListeners: (() => void)[] = [];

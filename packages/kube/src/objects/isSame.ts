@@ -1,5 +1,4 @@
-const isContainer = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !(value instanceof Date);
+import { isContainer } from './isContainer';
 
 function isSameField(a: unknown, b: unknown): boolean {
   if (a === b) return true;

@@ -1,5 +1,4 @@
-const isContainer = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null;
+import { isContainer } from './isContainer';
 
 /**
  * Replaces each part of a value that was just parsed by the equal part of another, so that memory

@@ -189,7 +189,9 @@ test('a silent replica loses its shards after the term and not before, and its w
   const { clock, replicas } = await start(2);
   const [frozen, other] = replicas;
   await runFor(SHARING_MS, clock, replicas);
-  const [{ signal }, leased] = [frozen.leases, frozen.leases.all()];
+  const leased = frozen.leases.all();
+  const signal = frozen.leases.signalOf(leased[0]);
+  expect(signal.aborted).toBe(false);
   await runFor(TERM_MS - 250, clock, [other]);
   expect(other.leases.count).toBe(SHARDS / 2);
   await runFor(500, clock, [other]);
@@ -246,7 +248,8 @@ test('a large replica may pause, and for longer while it takes shards over', asy
 test('shards move while the fleet grows', () => {
   let resources = 100_000;
   const term = new Term(() => (resources += 100));
-  expect([term.brace(0), term.next(250) > 12_000, term.brace(260)]).toEqual([false, true, true]);
+  term.expectMove(0);
+  expect([term.coversMove, term.next(250) > 12_000, term.coversMove]).toEqual([false, true, true]);
 });
 
 test('an outage of the database moves no shard', async () => {

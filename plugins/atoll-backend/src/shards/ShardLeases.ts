@@ -68,11 +68,6 @@ export class ShardLeases {
     return this.#leased.size;
   }
 
-  /** It aborts when another replica may have this one's shards, and is then replaced. */
-  get signal(): AbortSignal {
-    return this.#doubt.signal;
-  }
-
   get hasRivals(): boolean {
     return this.#hasRivals;
   }
@@ -91,6 +86,11 @@ export class ShardLeases {
 
   has(lease: Lease): boolean {
     return this.#leased.get(lease.shard) === lease;
+  }
+
+  /** For a lease that is in use. It aborts when another replica may have the shard. */
+  signalOf(lease: Lease): AbortSignal {
+    return this.has(lease) ? this.#doubt.signal : AbortSignal.abort(new LeaseLostError());
   }
 
   /** Runs `work` if this replica holds the shard, and does not give that away meanwhile. */
@@ -204,7 +204,10 @@ export class ShardLeases {
       holders: rows.map(row => row.holder),
       isBusy: shard => Boolean(this.#leased.get(shard)?.users),
     });
-    if ((give.length || take.length) && !this.term.brace(this.now())) return;
+    if (give.length || take.length) {
+      this.term.expectMove(this.now());
+      if (!this.term.coversMove) return;
+    }
     if (give.length) {
       for (const shard of give) this.#leased.delete(shard);
       this.events.emit('loss');

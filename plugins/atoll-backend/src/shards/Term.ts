@@ -11,6 +11,9 @@ const BUSY_SHARE = 0.1;
 /** A large process can pause without warning, such as to collect garbage: a millisecond for this many resources. */
 const RESOURCES_PER_MS = 40;
 
+/** The fleet may have grown a little since the last beat, which need not hold shards back. */
+const ENOUGH_OF_A_TERM = 0.9;
+
 const termFor = (ms: number) => Math.round(clamp(ms, TERM_MS, MAX_TERM_MS));
 
 function processorMs(): number {
@@ -33,11 +36,14 @@ export class Term {
     private readonly usedMs = processorMs,
   ) {}
 
-  /** Shards are about to move, which stalls a replica. False until a beat has asked for the time that this takes. */
-  brace(at: number): boolean {
+  /** Whether the last beat asked for as long as moving shards may stall this replica. */
+  get coversMove(): boolean {
+    return this.#asked >= termFor(this.#pauseMs() * STALLS_IN_A_TERM) * ENOUGH_OF_A_TERM;
+  }
+
+  /** Makes the next beats ask for that long. */
+  expectMove(at: number): void {
     this.#stalls.push({ at, ms: this.#pauseMs() });
-    // The fleet may have grown a little since that beat.
-    return this.#asked >= termFor(this.#pauseMs() * STALLS_IN_A_TERM) * 0.9;
   }
 
   /** For the beat that is sent now. */

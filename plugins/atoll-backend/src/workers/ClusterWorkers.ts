@@ -103,13 +103,13 @@ export class ClusterWorkers {
   }
 
   async #work(id: string, lease: Lease, dependOn: DependOn): Promise<WorkResult | void> {
-    const { orders, leases, registry, store, metrics } = this.parts;
+    const { orders, registry, store, metrics } = this.parts;
     const order = await orders.read(id);
     if (order?.isDropped) await orders.remove(id);
-    // A context that is made after the lease was lost would have a signal that does not say so.
-    if (!order?.version || !leases.has(lease)) return undefined;
+    if (!order?.version) return undefined;
 
     const context = new WorkerContext(this.#runParts, order, lease, dependOn);
+    context.signal.throwIfAborted();
     async function answer(report: StoredReport) {
       // What a run finds after its connection was taken from it says nothing of the cluster.
       context.signal.throwIfAborted();

@@ -45,7 +45,7 @@ export class WorkerContext<Output = unknown> implements TaskContext<Output> {
   ) {
     this.cluster = order.cluster;
     this.previous = order.report?.output as Output | undefined;
-    this.signal = parts.leases.signal;
+    this.signal = parts.leases.signalOf(lease);
   }
 
   client(): Promise<KubeClient> {
