@@ -32,6 +32,7 @@ export { readMountPath } from './config/readMountPath';
 export { readPlatformNamespaces } from './config/readPlatformNamespaces';
 export type {
   Write,
+  AddedPlanner,
   AdmissionCheck,
   DeletionBlocker,
   Dependent,
@@ -83,6 +84,7 @@ export { liveResource } from './resources/liveResource';
 export { refuseSharedEntity } from './resources/refuseSharedEntity';
 export { requireResource } from './resources/requireResource';
 export { parseResourceKey, resourceKey } from './resources/resourceKey';
+export { inNamespace } from './resources/inNamespace';
 export { setOf, setsWith } from './resources/setsWith';
 export { type AtollService, atollServiceRef } from './service/atollServiceRef';
 export {

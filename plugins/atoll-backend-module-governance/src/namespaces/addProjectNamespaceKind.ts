@@ -2,7 +2,6 @@ import {
   administers,
   Caller,
   clusterSetKind,
-  exportRequestKind,
   projectNamespaceKind,
   readyCondition,
   refuse,
@@ -76,15 +75,6 @@ export function addProjectNamespaceKind(
       },
 
       reconcile: (namespace, context) => reconcileNamespace(namespace, context, config),
-
-      // Its grants must end before another project can take the name.
-      async finalize({ metadata: { name, project } }, { resources }) {
-        const requests = (await resources.list(exportRequestKind, { project })).filter(
-          request => request.spec.namespace === name,
-        );
-        for (const request of requests) await resources.delete(exportRequestKind, request.metadata);
-        return requests.length ? 'Withdrawing its exports' : undefined;
-      },
     }),
   );
 

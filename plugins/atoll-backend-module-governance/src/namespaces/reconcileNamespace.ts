@@ -10,6 +10,7 @@ import {
 } from '@atoll/backstage-plugin-atoll-common';
 import {
   DeliveryState,
+  inNamespace,
   isReleasedBy,
   Notice,
   notReady,
@@ -24,11 +25,9 @@ import {
 import { compact, uniq } from 'lodash';
 import { effectiveQuota } from '../quota/budget';
 import { GovernanceConfig } from '../readGovernanceConfig';
-import { inNamespace } from './inNamespace';
 import { importOnlyObjects } from './namespaceObjects';
 import { PlacementStatus, placeOn } from './placeOn';
 import { readNamespaceTask } from './readNamespaceTask';
-import { syncDrafts } from './syncDrafts';
 
 /** The clusters that may call one of the namespace's exports. */
 async function consumersOf(
@@ -159,7 +158,6 @@ export async function reconcileNamespace(
     const cluster = await context.resources.get(clusterKind, { name });
     if (cluster?.status.dataplane?.ignoresPolicies) unprotected.push(cluster);
   }
-  await syncDrafts(namespace, clusters, context);
 
   const notices = states.flatMap(({ cluster, reason, error = '' }): Notice[] =>
     reason && reason !== 'Paused'

@@ -1,7 +1,6 @@
 import { exportGrantKind, ProjectNamespace } from '@atoll/backstage-plugin-atoll-common';
-import { ReconcileContext, setOf } from '@atoll/backstage-plugin-atoll-node';
+import { inNamespace, ReconcileContext, setOf } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, Manifest } from '@atoll/kube';
-import { inNamespace } from '../namespaces/inNamespace';
 import { exportedFrom } from './exportedFrom';
 import { exportPolicy } from './exportPolicy';
 

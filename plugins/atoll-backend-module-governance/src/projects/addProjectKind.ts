@@ -1,6 +1,5 @@
 import {
   administers,
-  exportRequestKind,
   isReady,
   projectKind,
   projectNamespaceKind,
@@ -75,11 +74,6 @@ export function addProjectKind(kinds: AtollKindsExtensionPoint, config: Governan
       async finalize({ metadata }, { resources }) {
         const namespaces = await resources.list(projectNamespaceKind, { project: metadata.name });
         const names = namespaces.map(namespace => namespace.metadata.name);
-        if (!names.length) {
-          // Those for the platform's namespaces do not end with one of its own.
-          for (const request of await resources.list(exportRequestKind, { project: metadata.name }))
-            await resources.delete(exportRequestKind, request.metadata);
-        }
         return names.length ? `Waiting for its namespaces: ${names.join(', ')}` : undefined;
       },
     }),

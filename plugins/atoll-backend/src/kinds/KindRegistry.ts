@@ -1,5 +1,6 @@
 import { Resource, ResourceKind } from '@atoll/backstage-plugin-atoll-common';
 import {
+  AddedPlanner,
   AdmissionCheck,
   AtollKindsExtensionPoint,
   ClusterTask,
@@ -14,6 +15,7 @@ import {
 } from '@atoll/backstage-plugin-atoll-node';
 import { TerminalError } from '@atoll/kube';
 import { NotFoundError } from '@backstage/errors';
+import { Planner, withPlanner } from './withPlanner';
 
 /** The kinds that the core and the modules registered, with the rules that they added. */
 export class KindRegistry implements AtollKindsExtensionPoint {
@@ -23,6 +25,7 @@ export class KindRegistry implements AtollKindsExtensionPoint {
   readonly #checks: { kind: string; run: AdmissionCheck<unknown, unknown> }[] = [];
   readonly #blockers: { kind: string; run: DeletionBlocker<unknown, unknown> }[] = [];
   readonly #finders: { kind: string; run: DependentsFinder<unknown, unknown> }[] = [];
+  readonly #planners: { kind: string; run: AddedPlanner }[] = [];
   readonly #effects: { kind: string; run: EffectsFinder<unknown, unknown> }[] = [];
 
   addKind<Spec, Status>(registration: KindRegistration<Spec, Status>): void {
@@ -80,6 +83,13 @@ export class KindRegistry implements AtollKindsExtensionPoint {
     this.#effects.push({ kind, run: find as EffectsFinder<unknown, unknown> });
   }
 
+  addPlanner<Spec, Status>(
+    { kind }: ResourceKind<Spec, Status>,
+    planner: AddedPlanner<Spec, Status>,
+  ): void {
+    this.#planners.push({ kind, run: planner });
+  }
+
   all(): KindRegistration[] {
     return [...this.#kinds.values()];
   }
@@ -87,6 +97,13 @@ export class KindRegistry implements AtollKindsExtensionPoint {
   /** Nothing for a stored resource whose module is no longer installed. */
   find(kind: string): KindRegistration | undefined {
     return this.#kinds.get(kind);
+  }
+
+  /** The kind's own, with those that other modules have added. */
+  plannerOf(kind: string): Planner | undefined {
+    const own = this.find(kind);
+    const added = this.#planners.filter(each => each.kind === kind).map(each => each.run);
+    return own && added.reduce<Planner>(withPlanner, own);
   }
 
   require(kind: string): KindRegistration {

@@ -138,8 +138,8 @@ export class Planners {
     const stored = await orders.ofOwner(key);
     const name = parseResourceKey(key);
     const resource = await store.get(name, name);
-    const registration = registry.find(name.kind);
-    if (!registration) return undefined;
+    const planner = registry.plannerOf(name.kind);
+    if (!planner) return undefined;
     const sheet = new OrderSheet(key, stored, json => orders.versionOf(json));
     async function place(changes: OrderChange[]) {
       await Promise.all(changes.map(each => orders.place(lease, each)));
@@ -154,7 +154,7 @@ export class Planners {
       return groups.withSubgroups(group);
     }
     return metrics.measure(name.kind, () =>
-      planResource(registration, resource, {
+      planResource(planner, resource, {
         sheet,
         context: new PlannerContext(resources, withSubgroups, sheet),
         place,

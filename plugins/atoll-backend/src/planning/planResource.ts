@@ -1,13 +1,8 @@
 import { Resource } from '@atoll/backstage-plugin-atoll-common';
-import {
-  KindRegistration,
-  Notice,
-  notReady,
-  ReconcileResult,
-  undelivered,
-} from '@atoll/backstage-plugin-atoll-node';
+import { Notice, notReady, ReconcileResult, undelivered } from '@atoll/backstage-plugin-atoll-node';
 import { isSame, messageOf, PAUSED_UNTIL_ANNOTATION, pausedForMs, WorkResult } from '@atoll/kube';
 import { DELIVER } from '../delivery/deliverTask';
+import { Planner } from '../kinds/withPlanner';
 import { OrderChange } from '../orders/Order';
 import { HUB_ACTOR, StoreTransaction } from '../store/StoreTransaction';
 import { nextStatus, pausedStatus } from './nextStatus';
@@ -48,17 +43,17 @@ async function saveStatus(
 const report = (resource: Resource, pass: Pass, result: ReconcileResult<unknown>) =>
   saveStatus(resource, pass, current => nextStatus(current, result, now()));
 
-async function pause(registration: KindRegistration, resource: Resource, pass: Pass) {
+async function pause(planner: Planner, resource: Resource, pass: Pass) {
   const until = resource.metadata.annotations?.[PAUSED_UNTIL_ANNOTATION] ?? '';
   await pass.place(pass.sheet.changes('paused').filter(each => each.task === DELIVER));
   await saveStatus(resource, pass, current => pausedStatus(current, until, now()));
-  const ended = await registration.endAccess?.(resource, pass.context);
+  const ended = await planner.endAccess?.(resource, pass.context);
   await pass.place(pass.sheet.changes('complete'));
   return { requeueAfterMs: Math.min(pausedForMs(resource), ended?.requeueAfterMs ?? Infinity) };
 }
 
-async function reconcile(registration: KindRegistration, resource: Resource, pass: Pass) {
-  const result = await registration.reconcile?.(resource, pass.context);
+async function reconcile(planner: Planner, resource: Resource, pass: Pass) {
+  const result = await planner.reconcile?.(resource, pass.context);
   await pass.place(pass.sheet.changes('complete'));
   if (!result) return undefined;
   const awaitedSince = pass.sheet.awaitedSince(Date.now());
@@ -76,11 +71,17 @@ async function reconcile(registration: KindRegistration, resource: Resource, pas
   return result;
 }
 
-async function finalize(registration: KindRegistration, resource: Resource, pass: Pass) {
+/** Says what it still waits for. */
+async function withdraw({ metadata }: Resource, { context }: Pass) {
+  const states = await context.withdraw(metadata.deletionMode === 'delete');
+  return undelivered(states.map(each => ({ ...each, error: each.error ?? 'being withdrawn' })))
+    ?.message;
+}
+
+async function finalize(planner: Planner, resource: Resource, pass: Pass) {
   const { metadata } = resource;
   const waitingFor =
-    (await registration.finalize?.(resource, pass.context)) ??
-    undelivered(await pass.context.withdraw(metadata.deletionMode === 'delete'))?.message;
+    (await planner.finalize?.(resource, pass.context)) ?? (await withdraw(resource, pass));
   await pass.place(pass.sheet.changes(waitingFor ? 'complete' : 'removed'));
   if (waitingFor) {
     await report(resource, pass, notReady('Deleting', waitingFor));
@@ -95,14 +96,14 @@ async function finalize(registration: KindRegistration, resource: Resource, pass
 
 /** Runs a kind's planner or finalizer once, and stores its orders and what it found. */
 export async function planResource(
-  registration: KindRegistration,
+  planner: Planner,
   resource: Resource,
   pass: Pass,
 ): Promise<WorkResult | void> {
-  if (pausedForMs(resource)) return pause(registration, resource, pass);
+  if (pausedForMs(resource)) return pause(planner, resource, pass);
   const isGoing = resource.metadata.deletionTimestamp;
   try {
-    return await (isGoing ? finalize : reconcile)(registration, resource, pass);
+    return await (isGoing ? finalize : reconcile)(planner, resource, pass);
   } catch (error) {
     await pass.place(pass.sheet.changes('failed'));
     await report(resource, pass, notReady(isGoing ? 'Deleting' : 'Failed', messageOf(error)));

@@ -215,3 +215,12 @@ export interface KindRegistration<Spec = unknown, Status = unknown> {
     context: ReconcileContext,
   ): Promise<string | undefined>;
 }
+
+/** What another module does in each pass over a resource, after the kind's own planner. */
+export interface AddedPlanner<Spec = unknown, Status = unknown> extends Pick<
+  KindRegistration<Spec, Status>,
+  'finalize'
+> {
+  /** The resource has the status that the kind's own planner has just worked out. */
+  reconcile?(resource: Resource<Spec, Status>, context: ReconcileContext): Promise<void>;
+}

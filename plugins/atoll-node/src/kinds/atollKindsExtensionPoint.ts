@@ -2,6 +2,7 @@ import { ResourceKind } from '@atoll/backstage-plugin-atoll-common';
 import { createExtensionPoint } from '@backstage/backend-plugin-api';
 import { ClusterTask } from '../tasks/ClusterTask';
 import {
+  AddedPlanner,
   AdmissionCheck,
   DeletionBlocker,
   DependentsFinder,
@@ -38,6 +39,10 @@ export interface AtollKindsExtensionPoint {
   addEditEffects<Spec, Status>(
     kind: ResourceKind<Spec, Status>,
     find: EffectsFinder<NoInfer<Spec>, NoInfer<Status>>,
+  ): void;
+  addPlanner<Spec, Status>(
+    kind: ResourceKind<Spec, Status>,
+    planner: AddedPlanner<NoInfer<Spec>, NoInfer<Status>>,
   ): void;
 }
 

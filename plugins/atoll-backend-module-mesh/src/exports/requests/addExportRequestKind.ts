@@ -14,6 +14,7 @@ import { CatalogService } from '@backstage/plugin-catalog-node';
 import { compact } from 'lodash';
 import { MeshConfig } from '../../readMeshConfig';
 import { exportCallersView } from '../use/callersViews';
+import { addRequestPlanners } from './addRequestPlanners';
 import { addRequestRules } from './addRequestRules';
 import { admitExportRequest } from './admitExportRequest';
 import { checkNamespaces } from './checkNamespaces';
@@ -105,4 +106,5 @@ export function addExportRequestKind(
   );
 
   addRequestRules(kinds);
+  addRequestPlanners(kinds);
 }

@@ -4,16 +4,14 @@ import {
   ProjectNamespace,
   setOfCluster,
 } from '@atoll/backstage-plugin-atoll-common';
-import { ReconcileContext, setsWith } from '@atoll/backstage-plugin-atoll-node';
+import { inNamespace, ReconcileContext, setsWith } from '@atoll/backstage-plugin-atoll-node';
 import { hashOf, multiClusterTypes, ownerOf } from '@atoll/kube';
-import { inNamespace } from './inNamespace';
 
 const MAX_DRAFTS = 100;
 
 /** Keeps a draft request for each ServiceExport that someone made where exports need approval. */
 export async function syncDrafts(
-  { metadata, spec }: ProjectNamespace,
-  placements: { name: string; held: boolean }[],
+  { metadata, spec, status: { clusters: placements = [] } }: ProjectNamespace,
   context: ReconcileContext,
 ): Promise<void> {
   const { resources } = context;
