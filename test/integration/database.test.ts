@@ -7,7 +7,8 @@ import { mockCredentials, mockServices } from '@backstage/backend-test-utils';
 import { AuthenticationError } from '@backstage/errors';
 import knex from 'knex';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { startPostgres } from '../lab';
+import { DatabaseWatch, SILENCE_MS } from '../../plugins/atoll-backend/src/store/DatabaseWatch';
+import { freePort, startPostgres } from '../lab';
 import { DatabaseRelay } from './database/DatabaseRelay';
 import { project } from './hub/documents';
 import { postgresAt, sqliteIn, TestHub } from './hub/TestHub';
@@ -37,6 +38,30 @@ test('a database in memory is refused, with the config to paste', async () => {
   await expect(new TestHub({ database }).start()).rejects.toThrow(
     /in memory[^]*connection: \{ directory/,
   );
+});
+
+test('a second portal on an SQLite file is refused until the first has stopped, and the first works on', async () => {
+  const database = sqliteIn(join(dir, 'contested'));
+  const [first, second] = [new TestHub({ database }), new TestHub({ database })];
+  onTestFinished(() => Promise.all([first.stop(), second.stop()]));
+  await first.start();
+  await expect(second.start()).rejects.toThrow(/Another portal is running on .*atoll\.sqlite, and/);
+  await make('kept', first.as('admin'));
+  const isKept = async portal =>
+    isReady(await portal.as('admin').get(projectKind, { name: 'kept' }));
+  await expect.poll(() => isKept(first)).toBe(true);
+  await first.stop();
+  expect(await isKept(await second.start())).toBe(true);
+});
+
+test('a process that was frozen reads the answer that has come, and does not blame the database', async () => {
+  const db = knex(postgresAt(postgres));
+  onTestFinished(() => db.destroy());
+  new DatabaseWatch(db);
+  const freeze = () =>
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, SILENCE_MS + 100);
+  db.once('query', () => setImmediate(freeze));
+  expect((await db.raw('select 1 as one, pg_sleep(1)')).rows).toMatchObject([{ one: 1 }]);
 });
 
 test.each([
@@ -133,11 +158,28 @@ test('a token that could not be checked is tried again, and a bad one is refused
     expect((await ask(token)).status).toBe(401);
 });
 
-test('a stopped database is a 503 with the cause, and health says so', async () => {
+test('a sign-in service that fails is a 503 that names it', async () => {
+  hub.isSignInDown = true;
+  onTestFinished(() => (hub.isSignInDown = false));
+  await expect(admin.me()).rejects.toMatchObject({
+    status: 503,
+    message: expect.stringContaining("the portal's sign-in service failed"),
+  });
+});
+
+test('a stopped database is a 503 with the cause, and health and the metrics say so', async () => {
+  const listener = { host: '127.0.0.1', port: await freePort() };
+  const metrics = async () => (await fetch(`http://127.0.0.1:${listener.port}/metrics`)).text();
   expect(await health()).toBe(200);
   await hub.stop();
-  await Object.assign(hub, { database: postgresAt(postgres) }).start();
+  await Object.assign(hub, {
+    database: postgresAt(postgres),
+    atoll: { metrics: listener },
+  }).start();
+  await expect.poll(metrics).toMatch(/^atoll_shards 256$/m);
   await postgres.stop();
+  // The sign-in service has its data there too.
+  hub.isSignInDown = true;
   for (const request of [
     () => make('late'),
     () => admin.list(projectKind),
@@ -149,7 +191,10 @@ test('a stopped database is a 503 with the cause, and health says so', async () 
     });
   }
   expect(await health()).toBe(503);
+  await expect.poll(metrics).toMatch(/^atoll_leader 0$[^]*^atoll_shards 0$/m);
   postgres = await startPostgres(dir, postgres.port);
+  hub.isSignInDown = false;
+  await expect.poll(metrics).toMatch(/^atoll_shards 256$/m);
   await expect.poll(health).toBe(200);
   expect(await has('late')).toBe(false);
 });

@@ -37,8 +37,8 @@ afterAll(() => estate.close());
 test('the replicas share the work, and each shows at once what another has written', async () => {
   const { replicas } = estate;
   await untilShared(replicas);
-  const leaders = await Promise.all(replicas.map(each => each.metric('atoll_leader')));
-  expect(leaders.sort()).toEqual([0, 0, 1]);
+  const leaders = () => Promise.all(replicas.map(each => each.metric('atoll_leader')));
+  await expect.poll(async () => (await leaders()).sort()).toEqual([0, 0, 1]);
   for (let n = 0; n < 20; n++) {
     await replicas[n % 3].admin.applyAll([project('relay', { description: `${n}`, clusters: [] })]);
     const { spec } = await replicas[(n + 1) % 3].admin.get(projectKind, { name: 'relay' });

@@ -133,7 +133,7 @@ test("the hub's metrics are well formed, and show a cluster that stops answering
   const metrics = await scrape();
   await promtool(['check', 'metrics'], metrics);
   expect(metrics).toContain('atoll_cluster_reachable{name="global"} 1');
-  expect(metrics).toContain('atoll_cluster_worker{name="global"} 1');
+  await expect.poll(scrape).toContain('atoll_cluster_worker{name="global"} 1');
   expect(metrics).toMatch(/^atoll_reconciles_total\{kind="Cluster",outcome="success"\} \d/m);
   await platform.lab.cluster('global').stopApi();
   await expect.poll(scrape).toContain('atoll_cluster_reachable{name="global"} 0');

@@ -18,8 +18,8 @@ export async function runShards(
   leases.events.on('evicted', () =>
     logger.warn('This replica was silent for too long, and the others have taken its shards'),
   );
-  leases.events.on('eviction', ({ host, writer }) => {
-    logger.warn(`The replica on ${host} is silent, so the others take its shards`);
+  leases.events.on('eviction', ({ host, pid, writer }) => {
+    logger.warn(`The replica on ${host} (process ${pid}) is silent, so the others take its shards`);
     // The database ends the write by itself a little later.
     store.endWriteOf(writer).catch(() => {});
   });

@@ -12,6 +12,7 @@ import {
   createServiceFactory,
 } from '@backstage/backend-plugin-api';
 import { mockCredentials, mockServices } from '@backstage/backend-test-utils';
+import { ResponseError } from '@backstage/errors';
 import { catalogServiceRef } from '@backstage/plugin-catalog-node';
 import { freePort, runAtollctl } from '../../lab';
 
@@ -25,16 +26,19 @@ const GROUPS = {
 };
 
 /** A stand-in for the catalog's groups. Backstage's test utilities stand in for the sign-in. */
-const userInfo = createServiceFactory({
-  service: coreServices.userInfo,
-  deps: {},
-  factory: () => ({
-    getUserInfo: async ({ principal: { userEntityRef } }) => ({
-      userEntityRef,
-      ownershipEntityRefs: [userEntityRef, ...(GROUPS[userEntityRef] ?? [])],
+const userInfoOf = hub =>
+  createServiceFactory({
+    service: coreServices.userInfo,
+    deps: {},
+    factory: () => ({
+      async getUserInfo({ principal: { userEntityRef } }) {
+        if (hub.isSignInDown)
+          throw await ResponseError.fromResponse(new Response('', { status: 500 }));
+        const groups = GROUPS[userEntityRef] ?? [];
+        return { userEntityRef, ownershipEntityRefs: [userEntityRef, ...groups] };
+      },
     }),
-  }),
-});
+  });
 
 export const sqliteIn = directory => ({ client: 'better-sqlite3', connection: { directory } });
 
@@ -134,7 +138,7 @@ export class TestHub {
         mesh,
         httpRouter,
         logger,
-        userInfo,
+        userInfoOf(this),
         notifications,
         catalog,
       ],

@@ -6,6 +6,7 @@ import {
   PermissionsService,
   UserInfoService,
 } from '@backstage/backend-plugin-api';
+import { ResponseError, ServiceUnavailableError } from '@backstage/errors';
 import { Request } from 'express';
 import { Store } from '../store/Store';
 import { Access } from './Access';
@@ -48,8 +49,9 @@ export class AccessResolver {
    */
   async follow(request: Request) {
     const credentials = await this.authenticate(request);
-    const refs = (await this.#refsOf(credentials)).map(each => each.toLowerCase());
+    // This comes first to name the cause, since the sign-in service often fails with the same database.
     await this.store.catchUp();
+    const refs = (await this.#refsOf(credentials)).map(each => each.toLowerCase());
     const callerNow = () => this.#callerOf(refs);
     const confirmedCaller = async () => {
       const [ref = ''] = refs;
@@ -75,7 +77,12 @@ export class AccessResolver {
     if (this.services.auth.isPrincipal(credentials, 'service')) {
       return [`service:${credentials.principal.subject}`];
     }
-    const user = await this.services.userInfo.getUserInfo(credentials);
+    const user = await this.services.userInfo.getUserInfo(credentials).catch((error: Error) => {
+      if (error.name !== 'ResponseError' || (error as ResponseError).statusCode < 500) throw error;
+      throw new ServiceUnavailableError(
+        "Your groups are not known, since the portal's sign-in service failed. Its log says why",
+      );
+    });
     return [user.userEntityRef, ...user.ownershipEntityRefs];
   }
 }

@@ -71,11 +71,12 @@ export class HubMetrics {
     const gauge = (name: string, help: string, ...labelNames: string[]) =>
       new Gauge({ name: `atoll_${name}`, help, labelNames, registers: [registry] });
 
+    const shards = this.leases.inForce();
     gauge(
       'leader',
       'It is 1 on one replica, to pick one copy of the gauges that all of them give',
-    ).set(Number(Boolean(this.leases.of(0))));
-    gauge('shards', `How many of the ${SHARDS} shards this replica holds`).set(this.leases.count);
+    ).set(Number(shards.has(0)));
+    gauge('shards', `How many of the ${SHARDS} shards this replica holds`).set(shards.size);
     const backlog = gauge('backlog', 'What it has taken over, and has yet to look at', 'side');
     for (const [side, count] of this.backlogs) backlog.set({ side }, count());
     const counts = gauge(
@@ -109,7 +110,7 @@ export class HubMetrics {
     for (const cluster of await this.store.list(clusterKind)) {
       const { name, deletionTimestamp } = cluster.metadata;
       const { identity, certificateExpiresAt, mesh } = cluster.status;
-      if (this.leases.of(shardOf(name))) worker.set({ name }, 1);
+      if (shards.has(shardOf(name))) worker.set({ name }, 1);
       if (!identity || deletionTimestamp) continue;
       reachable.set({ name }, Number(!outageOf(cluster)));
       if (certificateExpiresAt) expiry.set({ name }, Date.parse(certificateExpiresAt) / 1000);

@@ -37,7 +37,7 @@ export class ShardLeases {
     loss: [];
     round: [];
     /** It has taken the shards of a replica that was silent. */
-    eviction: [{ host: string; writer: string }];
+    eviction: [{ host: string; pid: string; writer: string }];
     /** Another has taken its own. */
     evicted: [];
   }>().setMaxListeners(0);
@@ -78,6 +78,11 @@ export class ShardLeases {
 
   all(): Lease[] {
     return [...this.#leased.values()];
+  }
+
+  /** The shards that no other replica can have now. */
+  inForce(): Set<number> {
+    return new Set(this.#hasRunOut() ? [] : this.#leased.keys());
   }
 
   of(shard: number): Lease | undefined {
@@ -179,8 +184,8 @@ export class ShardLeases {
       if (seen?.beat !== beat) this.#seen.set(name, { beat, at: this.now() });
       if ((isSilent || this.isAlone) && (await this.records.evict({ name, beat }))) {
         beats.delete(name);
-        const [host = '', , , writer = ''] = name.split(' ');
-        if (isSilent) this.events.emit('eviction', { host, writer });
+        const [host = '', pid = '', , writer = ''] = name.split(' ');
+        if (isSilent) this.events.emit('eviction', { host, pid, writer });
       }
     }
     for (const name of this.#seen.keys()) if (!beats.has(name)) this.#seen.delete(name);

@@ -31,10 +31,15 @@ export class DatabaseWatch {
     pool.acquireTimeoutMillis = 2 * SILENCE_MS;
 
     function giveUp(this: Socket) {
-      this.destroy(new Error(`it did not answer for ${SILENCE_MS / 1000} s`));
+      // A process that was busy or frozen first reads the answer that has come meanwhile.
+      const { bytesRead } = this;
+      setImmediate(() => {
+        if (this.bytesRead === bytesRead)
+          this.destroy(new Error(`it did not answer for ${SILENCE_MS / 1000} s`));
+      });
     }
     pool.on('acquireSuccess', (_, { connection }) =>
-      connection?.stream.setTimeout(SILENCE_MS, giveUp),
+      connection?.stream.setTimeout(SILENCE_MS).on('timeout', giveUp),
     );
     pool.on('release', ({ connection }) => connection?.stream.setTimeout(0, giveUp));
   }

@@ -3,11 +3,12 @@ import { EventEmitter } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { HistoryEntry } from '@atoll/backstage-plugin-atoll-common';
 import { packagePath } from '@atoll/backstage-plugin-atoll-node';
-import { DatabaseService } from '@backstage/backend-plugin-api';
+import { DatabaseService, RootLifecycleService } from '@backstage/backend-plugin-api';
 import { ServiceUnavailableError } from '@backstage/errors';
 import { batched } from './batched';
 import { checkDatabase, driverOf } from './checkDatabase';
 import { DatabaseWatch, SILENCE_MS } from './DatabaseWatch';
+import { lockSqlite } from './lockSqlite';
 import { ResourceCache } from './ResourceCache';
 import { RevisionRow } from './rows';
 import { StoreReader } from './StoreReader';
@@ -39,9 +40,10 @@ export class Store extends StoreReader {
     }),
   );
 
-  static async open(database: DatabaseService): Promise<Store> {
+  static async open(database: DatabaseService, lifecycle: RootLifecycleService): Promise<Store> {
     const db = await database.getClient();
     await checkDatabase(db);
+    if (driverOf(db).dialect === 'sqlite3') lifecycle.addShutdownHook(await lockSqlite(db));
     if (!database.migrations?.skip) await db.migrate.latest({ directory: MIGRATIONS });
     const cache = new ResourceCache();
     await cache.catchUp(db);

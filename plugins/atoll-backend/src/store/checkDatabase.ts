@@ -21,6 +21,12 @@ interface Driver {
 
 export const driverOf = (db: Knex) => db.client as Driver;
 
+/** It is empty for a database in memory. */
+export async function sqliteFileOf(db: Knex): Promise<string> {
+  const files = await db.raw<{ name: string; file: string }[]>('pragma database_list');
+  return files.find(each => each.name === 'main')?.file ?? '';
+}
+
 /** A pooler that lends a server's session for one transaction hands the first one's to the second. */
 async function checkSessions(first: Session, second: Session): Promise<void> {
   const ask = async (session: Session, sql: string) =>
@@ -44,8 +50,7 @@ async function checkSessions(first: Session, second: Session): Promise<void> {
 export async function checkDatabase(db: Knex): Promise<void> {
   const driver = driverOf(db);
   if (driver.dialect === 'sqlite3') {
-    const files = await db.raw<{ name: string; file: string }[]>('pragma database_list');
-    if (files.find(each => each.name === 'main')?.file) return;
+    if (await sqliteFileOf(db)) return;
     throw new Error(
       `Atoll's database is in memory, so a restart would forget every cluster. Use PostgreSQL, or add this to app-config.yaml:\n\n${ON_DISK}\n`,
     );
