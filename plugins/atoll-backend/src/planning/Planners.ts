@@ -53,7 +53,7 @@ export class Planners {
     private readonly parts: PlannerParts,
     workers: { backlog: number },
   ) {
-    const { leases, logger } = parts;
+    const { store, leases, logger } = parts;
     this.#scheduler = new Scheduler({
       run: (key, dependOn) =>
         leases.use(shardOf(groupOf(key)), lease => this.#plan(key, lease, dependOn)),
@@ -62,7 +62,8 @@ export class Planners {
       workersPerLane: PER_GROUP,
       givesWay: fed => fed >= HEAD && workers.backlog > 0,
       onError(key, error) {
-        if (!(error instanceof LeaseLostError)) logger.warn(`${key}: ${messageOf(error)}`);
+        if (!(error instanceof LeaseLostError))
+          logger.warn(`${key}: ${messageOf(store.watch.explain(error))}`);
       },
     });
   }
@@ -156,6 +157,7 @@ export class Planners {
     return metrics.measure(name.kind, () =>
       planResource(planner, resource, {
         sheet,
+        database: store.watch,
         context: new PlannerContext(resources, withSubgroups, sheet),
         place,
         write: work =>

@@ -4,6 +4,7 @@ import { isSame, messageOf, PAUSED_UNTIL_ANNOTATION, pausedForMs, WorkResult } f
 import { DELIVER } from '../delivery/deliverTask';
 import { Planner } from '../kinds/withPlanner';
 import { OrderChange } from '../orders/Order';
+import { DatabaseWatch } from '../store/DatabaseWatch';
 import { HUB_ACTOR, StoreTransaction } from '../store/StoreTransaction';
 import { nextStatus, pausedStatus } from './nextStatus';
 import { OrderSheet } from './OrderSheet';
@@ -18,6 +19,7 @@ const PATIENCE_MS = 1_000;
 export interface Pass {
   context: PlannerContext;
   sheet: OrderSheet;
+  database: DatabaseWatch;
   place(changes: OrderChange[]): Promise<void>;
   /** Runs in a transaction of the store, under the lease. */
   write(work: (transaction: StoreTransaction) => Promise<void>): Promise<void>;
@@ -106,7 +108,10 @@ export async function planResource(
     return await (isGoing ? finalize : reconcile)(planner, resource, pass);
   } catch (error) {
     await pass.place(pass.sheet.changes('failed'));
-    await report(resource, pass, notReady(isGoing ? 'Deleting' : 'Failed', messageOf(error)));
+    const isKnown = resource.status.observedGeneration === resource.metadata.generation;
+    if (isKnown && pass.database.isToBlame(error)) throw error;
+    const message = messageOf(pass.database.explain(error));
+    await report(resource, pass, notReady(isGoing ? 'Deleting' : 'Failed', message));
     throw error;
   }
 }

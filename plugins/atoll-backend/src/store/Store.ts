@@ -4,10 +4,9 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { HistoryEntry } from '@atoll/backstage-plugin-atoll-common';
 import { packagePath } from '@atoll/backstage-plugin-atoll-node';
 import { DatabaseService, RootLifecycleService } from '@backstage/backend-plugin-api';
-import { ServiceUnavailableError } from '@backstage/errors';
 import { batched } from './batched';
 import { checkDatabase, driverOf } from './checkDatabase';
-import { DatabaseWatch, SILENCE_MS } from './DatabaseWatch';
+import { DatabaseError, DatabaseWatch, SILENCE_MS } from './DatabaseWatch';
 import { lockSqlite } from './lockSqlite';
 import { ResourceCache } from './ResourceCache';
 import { RevisionRow } from './rows';
@@ -92,7 +91,7 @@ export class Store extends StoreReader {
     const askedAt = Date.now();
     const done = this.#lastWrite.then(() => {
       if (Date.now() - askedAt < QUEUE_LIMIT_MS) return this.#write(work, dryRun);
-      throw new ServiceUnavailableError("Atoll's database is too slow. Nothing was changed");
+      throw new DatabaseError("Atoll's database is too slow. Nothing was changed");
     });
     this.#lastWrite = done.catch(() => {});
     return done;

@@ -119,6 +119,20 @@ test('a run that finds the same writes no report, and neither order nor report i
   expect(JSON.stringify(before)).not.toContain('password');
 });
 
+test("the database's failure replaces no report, and is told without its query where there is none", async () => {
+  let runs = 0;
+  await using hub = await openWorkers(async (output, { cluster }) => {
+    if (cluster === 'west' || ++runs > 1) await hub.db('missing');
+    return { output, requeueAfterMs: 1 };
+  });
+  await Promise.all([hub.order('east', 'well'), hub.order('west', 'well')]);
+  await expect.poll(() => runs, OFTEN).toBeGreaterThan(2);
+  await expect.poll(hub.reports, OFTEN).toEqual({
+    east: { output: 'well' },
+    west: { error: "Atoll's database is not available: no such table: missing" },
+  });
+});
+
 test('clusters that hang delay no other', async () => {
   const hang = Promise.withResolvers();
   await using hub = await openWorkers(async (_, { cluster }) => {

@@ -120,6 +120,7 @@ export class ClusterWorkers {
       .then(() => registry.task(order.task).run(order.readInput(), context))
       .catch(async (error: unknown) => {
         metrics.tasks.inc({ task: order.task, outcome: 'failure' });
+        if (order.isAnswered && store.watch.isToBlame(error)) throw error;
         await answer({ output: context.previous, error: messageOf(store.watch.explain(error)) });
         throw error;
       });

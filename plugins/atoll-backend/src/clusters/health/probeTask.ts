@@ -52,6 +52,7 @@ async function watchSigns(context: TaskContext) {
 }
 
 async function probe(
+  store: Store,
   holds: WriteHolds,
   { server = '' }: ProbeOrder,
   context: TaskContext<ProbeReport>,
@@ -65,6 +66,7 @@ async function probe(
     serviceCidrs = await readServiceCidrs(client, serviceCidrs);
     await holds.inspect(context.cluster, client);
   } catch (error) {
+    if (store.watch.isToBlame(error)) throw error;
     return { failure: diagnoseConnection(error), serviceCidrs };
   }
   const watched = await watching;
@@ -102,7 +104,7 @@ export const probeTask = (
 ): ClusterTask<ProbeOrder, ProbeReport> => ({
   name: 'probe',
   async run(order, context) {
-    const output = await probe(holds, order, context);
+    const output = await probe(store, holds, order, context);
     const fleetSize = output.failure ? 1 : store.cache.count(clusterKind.kind);
     return { output, requeueAfterMs: probeIntervalMs(fleetSize, Math.random()) };
   },
