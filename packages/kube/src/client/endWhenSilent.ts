@@ -1,4 +1,5 @@
 import { Http2Session } from 'node:http2';
+import { patienceFor } from '../connection/patienceFor';
 
 const CHECK_INTERVAL_MS = 8_000;
 
@@ -8,12 +9,14 @@ export function endWhenSilent(
   end = (error: Error) => session.destroy(error),
 ): void {
   let answered = false;
+  let waitsAgain = patienceFor(CHECK_INTERVAL_MS);
   session.once('remoteSettings', () => (answered = true));
   const check = () => {
     // After a GOAWAY, its streams live on, but Node cancels its pings.
     if (session.closed || session.destroyed) return;
-    if (!answered) return end(new Error('no answer in time'));
+    if (!answered) return waitsAgain() ? undefined : end(new Error('no answer in time'));
     answered = false;
+    waitsAgain = patienceFor(CHECK_INTERVAL_MS);
     session.ping(error => (answered = !error));
   };
   // A process that has been busy first reads the answers that have come meanwhile.
