@@ -6,7 +6,7 @@ import { Knex } from 'knex';
 export const SILENCE_MS = 10_000;
 
 /** The hub's own trouble. It says nothing of a cluster or a resource. */
-export class DatabaseError extends ServiceUnavailableError {}
+export class DatabaseOutageError extends ServiceUnavailableError {}
 
 interface Pooled {
   /** Missing with SQLite. */
@@ -53,10 +53,10 @@ export class DatabaseWatch {
     const isLate = error.name === 'KnexTimeoutError';
     if (!isLate && !this.#errors.has(error)) return error;
     const cause = isLate ? 'no connection in time' : messageOf(error).split(' - ').at(-1);
-    return new DatabaseError(`Atoll's database is not available: ${cause}`);
+    return new DatabaseOutageError(`Atoll's database is not available: ${cause}`);
   }
 
   isToBlame(error: unknown): boolean {
-    return this.explain(error) instanceof DatabaseError;
+    return this.explain(error) instanceof DatabaseOutageError;
   }
 }

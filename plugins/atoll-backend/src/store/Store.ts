@@ -6,7 +6,7 @@ import { packagePath } from '@atoll/backstage-plugin-atoll-node';
 import { DatabaseService, RootLifecycleService } from '@backstage/backend-plugin-api';
 import { batched } from './batched';
 import { checkDatabase, driverOf } from './checkDatabase';
-import { DatabaseError, DatabaseWatch, SILENCE_MS } from './DatabaseWatch';
+import { DatabaseOutageError, DatabaseWatch, SILENCE_MS } from './DatabaseWatch';
 import { lockSqlite } from './lockSqlite';
 import { ResourceCache } from './ResourceCache';
 import { RevisionRow } from './rows';
@@ -91,7 +91,7 @@ export class Store extends StoreReader {
     const askedAt = Date.now();
     const done = this.#lastWrite.then(() => {
       if (Date.now() - askedAt < QUEUE_LIMIT_MS) return this.#write(work, dryRun);
-      throw new DatabaseError("Atoll's database is too slow. Nothing was changed");
+      throw new DatabaseOutageError("Atoll's database is too slow. Nothing was changed");
     });
     this.#lastWrite = done.catch(() => {});
     return done;

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Knex } from 'knex';
-import { DatabaseError } from './DatabaseWatch';
+import { DatabaseOutageError } from './DatabaseWatch';
 
 const PATIENCE_MS = 30_000;
 
@@ -19,7 +19,7 @@ export async function wasCommitted(db: Knex, transactionId: string): Promise<boo
       );
     if (status === 'committed' || status === 'aborted') return status === 'committed';
   }
-  throw new DatabaseError(
+  throw new DatabaseOutageError(
     "Atoll's database stopped answering while it stored this, so it is not known whether it did. Look again when it is back",
   );
 }
