@@ -5,7 +5,10 @@ import { Knex } from 'knex';
 
 export const SILENCE_MS = 10_000;
 
-/** The hub's own trouble. It says nothing of a cluster or a resource. */
+/**
+ * The hub's own trouble. It says nothing of a cluster or a resource.
+ * Backstage would answer with a bare 500 if this class were named `DatabaseError`.
+ */
 export class DatabaseOutageError extends ServiceUnavailableError {}
 
 interface Pooled {
