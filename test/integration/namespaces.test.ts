@@ -139,13 +139,17 @@ test('a removed member loses access, and a deleted project releases its namespac
 
   await admin.applyAll([project('brief')]);
   await make('brief-web', [BOTH[0]], 'brief');
+  const { uid } = (await admin.get(projectKind, { name: 'brief' })).metadata;
   await expect(owner.applyAll([namespace('brief', 'web')])).rejects.toThrow(
     'project "shop" owns "web"',
   );
   expect(await platform.hub.atollctl('delete project brief')).toContain('brief-web is released');
   await expect.poll(() => platform.exists(projectKind, { name: 'brief' })).toBe(false);
   await expect.poll(() => may('owner', 'list', 'secrets', '-nbrief-web')).toBe('no');
-  expect((await platform.read('east', 'namespace', 'brief-web')).status.phase).toBe('Active');
+  expect(await platform.read('east', 'namespace', 'brief-web')).toMatchObject({
+    metadata: { annotations: { 'atoll.dev/importable-by': uid } },
+    status: { phase: 'Active' },
+  });
 });
 
 test('with --cascade, after a question, a project takes its namespaces along', async () => {

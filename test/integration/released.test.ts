@@ -175,4 +175,12 @@ describe.each(['SQLite', 'PostgreSQL'])('what 0.1.0 stored in %s', engine => {
       (await platform.read('east', 'pvc', 'vault', '-nvault')).metadata.deletionTimestamp,
     ).toBeUndefined();
   });
+
+  test('offers a namespace that it releases to its project', async () => {
+    const { uid } = (await admin.get(projectKind, { name: 'shop' })).metadata;
+    await hub.atollctl('delete namespace web -p shop --release --wait');
+    expect((await platform.read('east', 'namespace', 'web')).metadata.annotations).toEqual({
+      'atoll.dev/importable-by': uid,
+    });
+  });
 });

@@ -4,7 +4,7 @@ import {
   ProjectNamespace,
   Quota,
 } from '@atoll/backstage-plugin-atoll-common';
-import { IMPORTABLE_ANNOTATION, WantedObject } from '@atoll/backstage-plugin-atoll-node';
+import { WantedObject } from '@atoll/backstage-plugin-atoll-node';
 import { builtinTypes, Manifest } from '@atoll/kube';
 import { partition } from 'lodash';
 import { containerDefaults } from '../policy/containerDefaults';
@@ -28,7 +28,7 @@ function resourceQuota(namespace: string, quota: Quota): Manifest {
   };
 }
 
-function namespaceItself({ metadata, spec }: ProjectNamespace, project: Project): WantedObject {
+function namespaceItself({ metadata, spec }: ProjectNamespace, project: Project): Manifest {
   const labels = {
     ...spec.labels,
     ...project.spec.policy?.labels,
@@ -38,11 +38,8 @@ function namespaceItself({ metadata, spec }: ProjectNamespace, project: Project)
   const given = project.spec.policy?.annotations;
   const annotations = (spec.annotations ?? given) && { ...spec.annotations, ...given };
   return {
-    manifest: {
-      ...builtinTypes.namespace,
-      metadata: { name: metadata.name, labels, ...(annotations && { annotations }) },
-    },
-    annotationsOnRelease: { [IMPORTABLE_ANNOTATION]: project.metadata.uid },
+    ...builtinTypes.namespace,
+    metadata: { name: metadata.name, labels, ...(annotations && { annotations }) },
   };
 }
 
@@ -96,7 +93,7 @@ export function namespaceObjects(
   contents.push(...limits, ...roleBindings(name, placement), ...others);
   return [
     {
-      ...namespaceItself(namespace, project),
+      manifest: namespaceItself(namespace, project),
       custody: 'data',
       ifTaken: adoptUid ? { adoptUid } : undefined,
       incarnation: namespace.status.recreatedAt,
@@ -108,7 +105,7 @@ export function namespaceObjects(
 /** A member imports a service only into a namespace of its name. This one is good for nothing else. */
 export function importOnlyObjects(namespace: ProjectNamespace, project: Project): WantedObject[] {
   return [
-    { ...namespaceItself(namespace, project), custody: 'shell' },
+    { manifest: namespaceItself(namespace, project), custody: 'shell' },
     { manifest: resourceQuota(namespace.metadata.name, { pods: '0' }) },
   ];
 }

@@ -20,8 +20,7 @@ const describeTarget = ({ owner, part, cluster }: DeliveryTarget) =>
   `${owner} (${part}) on ${cluster}`;
 
 /** Written before the object is made. `metadata.uid` is added once the object is known to exist. */
-export interface DeliveryRecord
-  extends KubeObject, Pick<WantedObject, 'incarnation' | 'annotationsOnRelease'> {
+export interface DeliveryRecord extends KubeObject, Pick<WantedObject, 'incarnation'> {
   /** It stays on a cluster that is released from Atoll. */
   outlastsAtoll?: boolean;
   /** These three say its custody. */

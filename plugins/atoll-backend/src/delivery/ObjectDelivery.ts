@@ -1,6 +1,9 @@
+import { projectKind } from '@atoll/backstage-plugin-atoll-common';
 import {
   DeliveryState,
+  IMPORTABLE_ANNOTATION,
   parseResourceKey,
+  ResourceReader,
   TaskContext,
   WantedObject,
 } from '@atoll/backstage-plugin-atoll-node';
@@ -56,7 +59,7 @@ function recordOf(
   live?: KubeObject,
   earlier?: DeliveryRecord,
 ): DeliveryRecord {
-  const { manifest, custody, outlastsAtoll, incarnation, annotationsOnRelease } = wanted;
+  const { manifest, custody, outlastsAtoll, incarnation } = wanted;
   const { name, namespace } = manifest.metadata;
   const uid = live?.metadata.uid;
   const heldData = earlier?.metadata.uid === uid && (earlier?.holdsData ?? earlier?.isKept);
@@ -70,7 +73,7 @@ function recordOf(
     holdsData: holdsData(wanted) || undefined,
     mayHoldData: custody === 'shell' || undefined,
     isEngineRun: custody === 'engine' || undefined,
-    ...{ outlastsAtoll, incarnation, annotationsOnRelease },
+    ...{ outlastsAtoll, incarnation },
   };
 }
 
@@ -79,7 +82,7 @@ export class ObjectDelivery {
   readonly applier: Applier;
 
   constructor(
-    private readonly parts: { records: TargetRecords; rivals: Rivals },
+    private readonly parts: { store: ResourceReader; records: TargetRecords; rivals: Rivals },
     private readonly context: Pick<TaskContext, 'permit' | 'permitRevocation' | 'note'>,
     private readonly target: DeliveryTarget,
     private readonly client: KubeClient,
@@ -198,7 +201,7 @@ export class ObjectDelivery {
       if (!pausedForMs(live) && (keep || !live.metadata.deletionTimestamp))
         await this.context.permit(`${keep ? 'Release' : 'Delete'} ${describeObject(live)}`);
       const left = {
-        annotations: record.annotationsOnRelease,
+        annotations: live.kind === 'Namespace' ? await this.#offerToProject() : undefined,
         labels: labelsToRestore(record.displacedLabels),
       };
       const release = () =>
@@ -215,6 +218,13 @@ export class ObjectDelivery {
     }
     await this.parts.records.forget(record);
     return undefined;
+  }
+
+  /** It goes by the UID, since a later project of the same name is another team. */
+  async #offerToProject(): Promise<Record<string, string> | undefined> {
+    const { project: name } = parseResourceKey(this.target.owner);
+    const project = name ? await this.parts.store.get(projectKind, { name }) : undefined;
+    return project && { [IMPORTABLE_ANNOTATION]: project.metadata.uid };
   }
 
   /** The recorded UID proves it even if someone stripped the object's marks. */

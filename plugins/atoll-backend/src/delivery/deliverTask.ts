@@ -61,7 +61,12 @@ async function deliver(
   if (wanted.length) await namespaces.ready();
 
   const unwanted = new Map(recorded.map(each => [describeObject(each), each]));
-  const delivery = new ObjectDelivery({ records, rivals }, context, target, await context.client());
+  const delivery = new ObjectDelivery(
+    { store, records, rivals },
+    context,
+    target,
+    await context.client(),
+  );
   const obstacles = new Obstacles();
   const lasting = wanted
     .filter(each => each.manifest.kind === 'Namespace' && each.custody === 'data')

@@ -18,12 +18,15 @@ export const notReady = (reason: string, message: string): Readiness => ({
 });
 
 /** Says what blocks these deliveries, or nothing when all are done. */
-export function undelivered(states: DeliveryState[]): Readiness | undefined {
+export function undelivered(
+  states: DeliveryState[],
+  underWay = 'being applied',
+): Readiness | undefined {
   const open = states.filter(state => !state.done);
   if (!open.length) return undefined;
   return notReady(
     open.find(state => state.reason)?.reason ??
       (open.some(state => state.error) ? 'DeliveryFailed' : 'Progressing'),
-    open.map(state => `${state.cluster}: ${state.error ?? 'being applied'}`).join('; '),
+    open.map(state => `${state.cluster}: ${state.error ?? underWay}`).join('; '),
   );
 }

@@ -25,6 +25,8 @@ export interface ObservedSelection extends Selection {
  * - `engine` is such an object that an engine runs. That may add named items to its lists, and a
  *   release leaves its spec as it is.
  * - `shell` is a Namespace that is deleted only while others have put nothing into it.
+ *
+ * A Namespace that a project's resource releases is marked, so that the project may import it again.
  */
 export type Custody = 'data' | 'engine' | 'shell';
 
@@ -38,8 +40,6 @@ export interface WantedObject {
   ifTaken?: 'share' | 'adopt' | { adoptUid: string };
   /** With another value, it is made again where someone deleted it. */
   incarnation?: string;
-  /** Left on it when it is released. */
-  annotationsOnRelease?: Record<string, string>;
 }
 
 /** `unknown` leaves a cluster as it is, for when the inputs for it are missing. */

@@ -12,6 +12,7 @@ import {
 import {
   AtollKindsExtensionPoint,
   Dependent,
+  inNamespace,
   losingCluster,
 } from '@atoll/backstage-plugin-atoll-node';
 import { grantInForce, narrowGrant } from './grants';
@@ -42,9 +43,9 @@ export function addRequestRules(kinds: AtollKindsExtensionPoint): void {
     }),
   );
 
-  kinds.addDependents(projectNamespaceKind, async ({ metadata: { name, project } }, resources) => {
-    const requests = (await resources.list(exportRequestKind, { project })).filter(
-      ({ spec, status }) => spec.namespace === name && status.phase !== 'Draft',
+  kinds.addDependents(projectNamespaceKind, async ({ metadata }, resources) => {
+    const requests = (await resources.list(exportRequestKind, inNamespace(metadata))).filter(
+      ({ status }) => status.phase !== 'Draft',
     );
     return Promise.all(
       requests.map(async (request): Promise<Dependent> => {
@@ -122,10 +123,8 @@ export function addRequestRules(kinds: AtollKindsExtensionPoint): void {
   kinds.addAdmissionCheck(
     projectNamespaceKind,
     async ({ input: { metadata, spec } }, resources) => {
-      for (const request of await resources.list(exportRequestKind, {
-        project: metadata.project,
-      })) {
-        if (request.spec.namespace !== metadata.name || isDraft(request)) continue;
+      for (const request of await resources.list(exportRequestKind, inNamespace(metadata))) {
+        if (isDraft(request)) continue;
         if (spec.mode === 'observe')
           refuse('spec.mode', `request "${request.metadata.name}" exports from it`);
         const dropped = request.spec.clusters.find(at => !spec.clusters.some(c => c.name === at));
