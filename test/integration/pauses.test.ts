@@ -69,6 +69,14 @@ describe('a paused request', () => {
     await expect.poll(() => admin.list(exportGrantKind)).toEqual([]);
   });
 
+  test('takes no other change then, and goes once the pause is ended', async () => {
+    const narrowed = request('api', { consumers: ['west'] });
+    for (const document of [paused(narrowed), request('api')])
+      await expect(admin.applyAll([document])).rejects.toThrow('is being deleted');
+    await admin.applyAll([narrowed]);
+    await expect.poll(() => platform.exists(exportRequestKind, narrowed.metadata)).toBe(false);
+  });
+
   test.each([
     ['is revoked', 'cart', () => hub.atollctl('revoke cart -p shop')],
     [

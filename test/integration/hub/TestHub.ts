@@ -54,6 +54,7 @@ export class TestHub {
     /** What the stand-in for the notifications plugin was asked to send. */
     this.notifications = [];
     this.log = [];
+    this.modules = [governance, lifecycle, mesh];
     this.requestBodies = [];
     /** What the stand-in for the catalog has. Without it, the catalog is down. */
     this.entities = [];
@@ -133,9 +134,7 @@ export class TestHub {
     for (const feature of [
       ...[
         atollPlugin,
-        governance,
-        lifecycle,
-        mesh,
+        ...this.modules,
         httpRouter,
         logger,
         userInfoOf(this),

@@ -12,7 +12,7 @@ import {
 import { KindRegistration, Write } from '@atoll/backstage-plugin-atoll-node';
 import { isSame, PAUSED_UNTIL_ANNOTATION } from '@atoll/kube';
 
-const pauseOf = (resource?: ResourceInput) =>
+export const pauseOf = (resource?: ResourceInput) =>
   resource?.metadata.annotations?.[PAUSED_UNTIL_ANNOTATION];
 
 export interface PlatformRoles {

@@ -20,11 +20,16 @@ export interface Pass {
   context: PlannerContext;
   sheet: OrderSheet;
   database: DatabaseWatch;
+  /** A deletion may have begun before a module was taken out. */
+  whyNotDeletable(): string | undefined;
   place(changes: OrderChange[]): Promise<void>;
   /** Runs in a transaction of the store, under the lease. */
   write(work: (transaction: StoreTransaction) => Promise<void>): Promise<void>;
   declare(notices: Notice[]): Promise<void>;
 }
+
+const hasStatusForIntent = ({ metadata, status }: Resource) =>
+  status.observedGeneration === metadata.generation;
 
 const now = () => new Date().toISOString();
 
@@ -66,7 +71,7 @@ async function reconcile(planner: Planner, resource: Resource, pass: Pass) {
   }
 
   // A status waits for the reports, so that it does not flicker with each new order.
-  if (resource.status.observedGeneration === resource.metadata.generation) return result;
+  if (hasStatusForIntent(resource)) return result;
   const waitMs = Math.min(awaitedSince + PATIENCE_MS - Date.now(), PATIENCE_MS);
   if (waitMs > 0) return { requeueAfterMs: Math.min(waitMs, result.requeueAfterMs ?? waitMs) };
   await report(resource, pass, result);
@@ -76,14 +81,15 @@ async function reconcile(planner: Planner, resource: Resource, pass: Pass) {
 /** Says what it still waits for. */
 async function withdraw({ metadata }: Resource, { context }: Pass) {
   const states = await context.withdraw(metadata.deletionMode === 'delete');
-  return undelivered(states.map(each => ({ ...each, error: each.error ?? 'being withdrawn' })))
-    ?.message;
+  return undelivered(states, 'being withdrawn')?.message;
 }
 
 async function finalize(planner: Planner, resource: Resource, pass: Pass) {
   const { metadata } = resource;
   const waitingFor =
-    (await planner.finalize?.(resource, pass.context)) ?? (await withdraw(resource, pass));
+    pass.whyNotDeletable() ??
+    (await planner.finalize?.(resource, pass.context)) ??
+    (await withdraw(resource, pass));
   await pass.place(pass.sheet.changes(waitingFor ? 'complete' : 'removed'));
   if (waitingFor) {
     await report(resource, pass, notReady('Deleting', waitingFor));
@@ -108,8 +114,7 @@ export async function planResource(
     return await (isGoing ? finalize : reconcile)(planner, resource, pass);
   } catch (error) {
     await pass.place(pass.sheet.changes('failed'));
-    const isKnown = resource.status.observedGeneration === resource.metadata.generation;
-    if (isKnown && pass.database.isToBlame(error)) throw error;
+    if (hasStatusForIntent(resource) && pass.database.isToBlame(error)) throw error;
     const message = messageOf(pass.database.explain(error));
     await report(resource, pass, notReady(isGoing ? 'Deleting' : 'Failed', message));
     throw error;

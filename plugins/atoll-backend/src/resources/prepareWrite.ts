@@ -10,7 +10,7 @@ import { ConflictError } from '@backstage/errors';
 import { compact } from 'lodash';
 import { z } from 'zod';
 import { Access, AccessDenied } from '../access/Access';
-import { forbidWrite } from '../access/roleRules';
+import { forbidWrite, pauseOf } from '../access/roleRules';
 import { StoreReader } from '../store/StoreReader';
 import { StoreTransaction } from '../store/StoreTransaction';
 import { IntentWriter } from './IntentWriter';
@@ -76,7 +76,8 @@ export async function prepareWrite(
     if (isChange && basis && basis !== previous.metadata.resourceVersion) {
       throw new ConflictError(`${described} has changed since you read it. Read it again`);
     }
-    if (previous?.metadata.deletionTimestamp)
+    // A pause holds a deletion back, so it must be possible to end it.
+    if (previous?.metadata.deletionTimestamp && pauseOf(input) === pauseOf(previous))
       throw new ConflictError(`${described} is being deleted`);
     if (previous && createOnly) {
       if (isSame(previous.spec, input.spec)) return { outcome: 'unchanged', resource: previous };
