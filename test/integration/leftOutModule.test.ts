@@ -1,72 +1,69 @@
+import governance from '@atoll/backstage-plugin-atoll-backend-module-governance';
+import lifecycle from '@atoll/backstage-plugin-atoll-backend-module-lifecycle';
 import mesh from '@atoll/backstage-plugin-atoll-backend-module-mesh';
 import {
+  clusterKind,
   exportRequestKind,
-  projectKind,
   projectNamespaceKind,
 } from '@atoll/backstage-plugin-atoll-common';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { untilReady, waitFor, webServer } from '../lab';
-import { clusterSet, exportRequest, namespace, project } from './hub/documents';
+import { clusterSet, exportRequest, namespace, project, workloadCluster } from './hub/documents';
 import { openPlatform } from './hub/openPlatform';
 
-const web = { name: 'web', project: 'shop' };
-const request = exportRequest('shop', 'api', { namespace: 'web', clusters: ['east'] });
-let platform, hub, admin, allModules;
+const MODULES = { governance, lifecycle, mesh };
+let platform, hub, admin;
 
 const grants = async () =>
   (await platform.read('global', 'exportgrants.atoll.dev', '-natoll-broker-lab'))?.items ?? [];
-const restartWith = modules => Object.assign(hub, { modules }).restart();
-const leaveOutMesh = () => restartWith(allModules.filter(each => each !== mesh));
+const restartWith = (...names) =>
+  Object.assign(hub, { modules: names.map(name => MODULES[name]) }).restart();
 
 beforeAll(async () => {
   platform = await openPlatform(['global', 'east']);
   ({ hub } = platform);
-  [admin, allModules] = [hub.as('admin'), hub.modules];
+  admin = hub.as('admin');
+  await platform.lab.startEngines();
   await admin.applyAll([
     clusterSet('lab', { clusters: ['east'] }),
-    ...[project('shop'), namespace('shop', 'web')],
-    ...[project('blog'), namespace('blog', 'posts')],
+    project('shop'),
+    namespace('shop', 'web'),
+    workloadCluster('north', { class: 'lab', version: 'v1.33.4' }),
   ]);
-  await untilReady(admin, projectNamespaceKind, web);
+  await untilReady(admin, projectNamespaceKind, { name: 'web', project: 'shop' });
   const input = webServer('web', 'api', 'hi');
   await platform.lab.cluster('east').kubectl(['apply', '-f-'], { input });
+  const request = exportRequest('shop', 'api', { namespace: 'web', clusters: ['east'] });
   await hub.as('owner').applyAll([request]);
-  await admin.act(exportRequestKind, { name: 'api', project: 'shop' }, 'approve', {
-    generation: 1,
-  });
+  await admin.act(exportRequestKind, request.metadata, 'approve', { generation: 1 });
   await waitFor('the grant', async () => (await grants()).length === 1);
-  await leaveOutMesh();
+  await untilReady(admin, clusterKind, { name: 'north' });
 });
 afterAll(() => platform?.close());
 
 test.each([
-  ['namespace web -p shop --release', /ExportRequest \S*api/],
-  ['project shop', /ExportRequest \S*api/],
-  ['cluster east', /ClusterSet \S*lab/],
-])("without the mesh's module, deleting %s is refused", async (what, named) => {
-  const error = await hub.atollctl(`delete ${what} --yes`).catch(each => each);
-  expect(error.message).toContain('whose module is not installed');
-  expect(error.message).toMatch(named);
-  expect((await admin.get(projectNamespaceKind, web)).metadata.deletionTimestamp).toBeUndefined();
+  ['governance', 'Project "shop"'],
+  ['lifecycle', 'Cluster "north"'],
+  ['mesh', 'ClusterSet "lab"; ExportRequest "api" in project "shop"'],
+])('the hub does not start without %s while resources need it', async (missing, named) => {
+  const others = Object.keys(MODULES).filter(name => name !== missing);
+  await expect(restartWith(...others)).rejects.toThrow(
+    `backend. Add @atoll/backstage-plugin-atoll-backend-module-${missing} for ${named}`,
+  );
 });
 
-test('what none of its resources names is deleted as usual', async () => {
-  await hub.atollctl('delete project blog --wait');
-  expect(await platform.exists(projectKind, { name: 'blog' })).toBe(false);
-});
-
-test('a deletion that began earlier waits for the module, and then ends the grant', async () => {
-  await restartWith(allModules);
-  const annotations = { 'atoll.dev/paused-until': '2999-01-01T00:00:00Z' };
-  await admin.applyAll([{ ...request, metadata: { ...request.metadata, annotations } }]);
-  await hub.atollctl('delete namespace web -p shop --release');
-  await leaveOutMesh();
-  await expect
-    .poll(async () => (await platform.readiness(projectNamespaceKind, web)).message)
-    .toContain('whose module is not installed');
-
-  await restartWith(allModules);
-  await admin.applyAll([request]);
-  await expect.poll(() => platform.exists(projectNamespaceKind, web)).toBe(false);
+test('each module can go once its resources have, and the rest works on', async () => {
+  await restartWith('governance', 'lifecycle', 'mesh');
+  await hub.atollctl('delete exportrequest api -p shop --wait');
   expect(await grants()).toEqual([]);
+  await hub.atollctl('delete clusterset lab --yes --wait');
+  await hub.atollctl('delete cluster north --yes --wait');
+
+  await restartWith('governance');
+  await hub.atollctl('delete project shop --cascade --yes --wait');
+  expect(await platform.read('east', 'namespace', 'web')).toBeUndefined();
+
+  await restartWith();
+  await hub.atollctl('delete cluster east --yes --wait');
+  expect(await platform.exists(clusterKind, { name: 'east' })).toBe(false);
 });

@@ -2,6 +2,7 @@ import {
   clusterSetKind,
   exportGrantKind,
   exportRequestKind,
+  extensionInstallKind,
   projectNamespaceKind,
 } from '@atoll/backstage-plugin-atoll-common';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -71,6 +72,12 @@ describe('a paused request', () => {
 
   test('takes no other change then, and goes once the pause is ended', async () => {
     const narrowed = request('api', { consumers: ['west'] });
+    await expect
+      .poll(() => platform.readiness(exportRequestKind, narrowed.metadata))
+      .toMatchObject({
+        reason: 'Deleting',
+        message: expect.stringContaining('waits for its pause'),
+      });
     for (const document of [paused(narrowed), request('api')])
       await expect(admin.applyAll([document])).rejects.toThrow('is being deleted');
     await admin.applyAll([narrowed]);
@@ -96,6 +103,23 @@ describe('a paused request', () => {
     await end();
     await expect.poll(serviceExport(name)).toBeUndefined();
   });
+});
+
+test('a cluster is not removed from under a paused namespace or install', async () => {
+  const remove = () => hub.atollctl('delete cluster west --dry-run');
+  const install = (await admin.list(extensionInstallKind)).find(
+    each => each.spec.cluster === 'west',
+  );
+  const { apiVersion, kind, metadata, spec } = install;
+  for (const [type, document] of [
+    [projectNamespaceKind, namespace('shop', 'web', WEST)],
+    [extensionInstallKind, { apiVersion, kind, metadata: { name: metadata.name }, spec }],
+  ]) {
+    await pause(type, document);
+    await expect(remove()).rejects.toThrow(new RegExp(`${type.kind} .* is paused. End its pause`));
+    await admin.applyAll([document]);
+  }
+  expect(await remove()).toContain('dry run');
 });
 
 describe('a paused set', () => {

@@ -38,6 +38,7 @@ import { ExtensionDefinitions } from './extensions/catalog/ExtensionDefinitions'
 import { Helm } from './extensions/Helm';
 import { auditTo } from './history/auditTo';
 import { addInventoryKind } from './inventory/addInventoryKind';
+import { checkModules } from './kinds/checkModules';
 import { KindRegistry } from './kinds/KindRegistry';
 import { HubMetrics } from './metrics/HubMetrics';
 import { serveMetrics } from './metrics/serveMetrics';
@@ -100,6 +101,7 @@ export const atollPlugin = createBackendPlugin({
         const mounted = readMountPath(rootConfig);
         const helm = await Helm.check(settings.helmBinary);
         const store = await Store.open(database, lifecycle);
+        await checkModules(store, registry);
         const keyring = new Keyring(settings.encryptionKeys);
         const secrets = new SecretStore(store, keyring);
         const credentials = new CredentialStore(store, keyring);

@@ -14,6 +14,7 @@ import { onboardTask } from './onboarding/onboardTask';
 import { revokeJoinCommand } from './registration/registerCluster';
 import { rotateToken, rotateTokenTask } from './rotateToken';
 import { issueWorkerJoin, precheckWorkload, WorkloadParts } from './workloadClusters';
+import { pausedOn } from './pausedOn';
 
 type ClusterKindParts = OnboardingParts & RemovalParts & WorkloadParts & { holds: WriteHolds };
 
@@ -88,5 +89,6 @@ export function addClusterKinds(parts: ClusterKindParts): void {
       ? (await registry.dependentsOf(cluster, resources)).map(each => each.effect)
       : [],
   );
+  registry.addDeletionBlocker(clusterKind, pausedOn);
   registry.addKind(formerClusterRegistration(credentials, connectors));
 }

@@ -5,7 +5,6 @@ import { LoggerService } from '@backstage/backend-plugin-api';
 import { orderBy, uniq } from 'lodash';
 import { GroupTree } from '../access/GroupTree';
 import { KindRegistry } from '../kinds/KindRegistry';
-import { whyNotDeletable } from '../kinds/whyNotDeletable';
 import { HubMetrics } from '../metrics/HubMetrics';
 import { Notices } from '../notices/Notices';
 import { followDue } from '../orders/followDue';
@@ -161,7 +160,6 @@ export class Planners {
         database: store.watch,
         context: new PlannerContext(resources, withSubgroups, sheet),
         place,
-        whyNotDeletable: () => whyNotDeletable(resource, store.cache, registry),
         write: work =>
           store.writeSoon(async transaction => {
             await this.#confirm(transaction, lease);

@@ -37,12 +37,22 @@ export function nextStatus(
   };
 }
 
-export function pausedStatus({ status }: Resource, until: string, now: string): Resource['status'] {
+export function pausedStatus(
+  { metadata, status }: Resource,
+  until: string,
+  now: string,
+): Resource['status'] {
   const message = `Until ${until}, Atoll changes nothing for it but to take access away`;
+  const waiting = {
+    ...({ type: 'Ready', status: 'False', reason: 'Deleting' } as const),
+    message: `Its deletion waits for its pause, which ends at ${until}`,
+  };
   return {
     ...status,
     conditions: withCondition(
-      status.conditions,
+      metadata.deletionTimestamp
+        ? withCondition(status.conditions, waiting, now)
+        : status.conditions,
       { type: 'Paused', status: 'True', reason: 'Annotated', message },
       now,
     ),

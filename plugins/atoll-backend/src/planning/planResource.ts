@@ -20,8 +20,6 @@ export interface Pass {
   context: PlannerContext;
   sheet: OrderSheet;
   database: DatabaseWatch;
-  /** A deletion may have begun before a module was taken out. */
-  whyNotDeletable(): string | undefined;
   place(changes: OrderChange[]): Promise<void>;
   /** Runs in a transaction of the store, under the lease. */
   write(work: (transaction: StoreTransaction) => Promise<void>): Promise<void>;
@@ -87,9 +85,7 @@ async function withdraw({ metadata }: Resource, { context }: Pass) {
 async function finalize(planner: Planner, resource: Resource, pass: Pass) {
   const { metadata } = resource;
   const waitingFor =
-    pass.whyNotDeletable() ??
-    (await planner.finalize?.(resource, pass.context)) ??
-    (await withdraw(resource, pass));
+    (await planner.finalize?.(resource, pass.context)) ?? (await withdraw(resource, pass));
   await pass.place(pass.sheet.changes(waitingFor ? 'complete' : 'removed'));
   if (waitingFor) {
     await report(resource, pass, notReady('Deleting', waitingFor));

@@ -11,7 +11,6 @@ import { listSome, ResourceFilter, ResourceWriter } from '@atoll/backstage-plugi
 import { isSame } from '@atoll/kube';
 import { ConflictError } from '@backstage/errors';
 import { KindRegistry } from '../kinds/KindRegistry';
-import { whyNotDeletable } from '../kinds/whyNotDeletable';
 import { StoreTransaction } from '../store/StoreTransaction';
 import { nextResource, Writer } from './nextResource';
 
@@ -73,8 +72,6 @@ export class IntentWriter implements ResourceWriter {
     if (metadata.deletionTimestamp && (!release || metadata.deletionMode === 'release')) {
       return resource;
     }
-    const why = whyNotDeletable(resource, this.transaction.cache, this.registry);
-    if (why) throw new ConflictError(`${describeResource(kind, metadata)} must stay. ${why}`);
     const blockers = await this.registry.blockersOf(resource, this.transaction, { release });
     if (blockers.length) {
       throw new ConflictError(

@@ -77,11 +77,6 @@ export class ResourceCache {
     return sumBy([...this.#shelves.values()], shelf => shelf.entries.length);
   }
 
-  /** Among them are all that have resources, whether or not a module has registered them. */
-  get kinds(): string[] {
-    return [...this.#shelves.keys()];
-  }
-
   count(kind: string): number {
     return this.#shelf(kind).entries.length;
   }
