@@ -1,6 +1,9 @@
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { clusterKind, clusterSetKind } from '@atoll/backstage-plugin-atoll-common';
+import countBy from 'lodash/countBy.js';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { createNamespace, exportService } from '../e2e/demo/exportService';
 import { ROOT, TOOLBOX_IMAGE, untilReady, waitFor, webServer } from '../lab';
@@ -13,6 +16,7 @@ import { example, openEngines } from './openEngines';
 
 const LONG = { timeout: 420_000, interval: 1_000 };
 const NAMES = ['depot-1', 'depot-2', 'depot-3'];
+const PORT = 30443;
 const PAGE = readFileSync(join(ROOT, 'docs/own-machines.md'), 'utf8');
 let demo, depot, endWebhook;
 
@@ -43,10 +47,25 @@ async function callExport() {
   expect(answer).toBe('from east');
 }
 
+/** Connects to the API server again and again during `work`, and gives how each attempt ended. */
+async function connectDuring(work) {
+  const attempts = [];
+  const timer = setInterval(() => {
+    const socket = connect(PORT, demo.global.nodes[0].address);
+    const outcome = once(socket, 'connect').then(
+      () => 'connected',
+      error => error.code,
+    );
+    attempts.push(outcome.finally(() => socket.destroy()));
+  }, 50);
+  await work().finally(() => clearInterval(timer));
+  return Promise.all(attempts);
+}
+
 test('a hosted control plane runs, and waits for machines', async () => {
   const controlPlane = {
     ...{ replicas: 1, cgroupDriver: 'cgroupfs' },
-    ...{ serviceType: 'NodePort', address: demo.global.nodes[0].address, port: 30443 },
+    ...{ serviceType: 'NodePort', address: demo.global.nodes[0].address, port: PORT },
   };
   const spec = { provision: { controlPlane }, images: { registry: REGISTRY } };
   await demo.admin('apply -f-', example('hosted-cluster', spec));
@@ -54,7 +73,7 @@ test('a hosted control plane runs, and waits for machines', async () => {
   await asAdmin('get secret');
 
   const second = { ...example('hosted-cluster', spec), metadata: { name: 'yard' } };
-  await expect(demo.admin('apply -f-', second)).rejects.toThrow('depot has 30443');
+  await expect(demo.admin('apply -f-', second)).rejects.toThrow(`depot has ${PORT}`);
 });
 
 test('three machines join by the printed command, and the cluster joins its set', async () => {
@@ -96,12 +115,21 @@ test('the machine of the active gateway is removed, and another takes its place'
   await untilReady(demo.hub, clusterSetKind, { name: 'lab' });
 });
 
-test('the control plane is upgraded, also after a mistyped version, and then each machine', async () => {
+test('the control plane is upgraded, also after a mistyped version, and refuses no connection', async () => {
   await demo.admin('upgrade depot v1.34.99');
   await expect
     .poll(() => demo.stepsOf('depot'), LONG)
     .toMatch(/Failed.*v1.34.99: ImagePullBackOff/);
-  await demo.admin('upgrade depot v1.34.3 --wait --timeout 420');
+  const pods = () =>
+    clusterAt(demo.lab.kubeconfigPath).list('pods -natoll-hosted-depot --context=global');
+  const outcomes = await connectDuring(async () => {
+    await demo.admin('upgrade depot v1.34.3 --wait --timeout 420');
+    await expect.poll(() => pods(), LONG).toHaveLength(1);
+  });
+  expect(countBy(outcomes)).toEqual({ connected: outcomes.length });
+});
+
+test('each machine is upgraded', async () => {
   for (const [name, host] of demo.hosts.running) {
     await asAdmin('drain', name);
     await host.install('v1.34.3');

@@ -207,7 +207,10 @@ test('a hosted control plane gets the registry, and is scaled and upgraded', asy
     (await platform.read('global', 'tenantcontrolplane', 'tenant', '-natoll-hosted-tenant')).spec;
   expect(await spec()).toMatchObject({
     controlPlane: {
-      deployment: { registrySettings: { registry: 'mirror.example.com' } },
+      deployment: {
+        registrySettings: { registry: 'mirror.example.com' },
+        extraArgs: { apiServer: ['--shutdown-delay-duration=3s'] },
+      },
       service: { additionalMetadata: { annotations: { 'example.com/internal': 'true' } } },
     },
     kubernetes: {

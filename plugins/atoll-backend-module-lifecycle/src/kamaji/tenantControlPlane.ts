@@ -7,6 +7,12 @@ const DEFAULT_REPLICAS = 2;
 export const konnectivityNodePort = (port: number) => port + 1;
 const KONNECTIVITY_PORT = 8132;
 
+/**
+ * A Service leads to a stopping pod until kube-proxy has caught up, in about a second. The delay is
+ * short because Konnectivity, in the same pod, stops at once.
+ */
+const API_SERVER_ARGS = ['--shutdown-delay-duration=3s'];
+
 export interface TenantControlPlane extends KubeObject {
   status?: {
     observedGeneration?: number;
@@ -78,7 +84,11 @@ export function tenantManifest({
     {
       dataStore,
       controlPlane: {
-        deployment: { replicas, ...(registry && { registrySettings: { registry } }) },
+        deployment: {
+          replicas,
+          extraArgs: { apiServer: API_SERVER_ARGS },
+          ...(registry && { registrySettings: { registry } }),
+        },
         service: { serviceType, ...(annotations && { additionalMetadata: { annotations } }) },
       },
       kubernetes: {
