@@ -1,10 +1,17 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect } from 'vitest';
 
+// Ends the fades, which lower contrast. What is left is endless, as on a panel that began to load late.
+const END_ANIMATIONS = `
+  for (const each of document.getAnimations()) {
+    if (Number.isFinite(each.effect.getComputedTiming().endTime)) each.finish();
+  }
+  document.getAnimations().filter(each => each.playState === 'running').length`;
+
 /** What axe finds on the page as it stands, and whether it scrolls sideways. */
 export async function seriousFindings(page) {
   await expect.poll(() => page.getByRole('status', { name: 'Loading' }).count()).toBe(0);
-  await page.evaluate('Promise.allSettled(document.getAnimations().map(each => each.finish()))');
+  await expect.poll(() => page.evaluate(END_ANIMATIONS)).toBe(0);
   const { violations } = await new AxeBuilder({ page })
     .setLegacyMode()
     // Backstage's own bar for narrow screens has a link with no name.
