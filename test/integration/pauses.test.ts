@@ -80,8 +80,8 @@ describe('a paused request', () => {
       });
     for (const document of [paused(narrowed), request('api')])
       await expect(admin.applyAll([document])).rejects.toThrow('is being deleted');
-    await admin.applyAll([narrowed]);
-    await expect.poll(() => platform.exists(exportRequestKind, narrowed.metadata)).toBe(false);
+    await hub.atollctl('apply -f - --wait', JSON.stringify(narrowed));
+    expect(await platform.exists(exportRequestKind, narrowed.metadata)).toBe(false);
   });
 
   test.each([
@@ -120,6 +120,16 @@ test('a cluster is not removed from under a paused namespace or install', async 
     await admin.applyAll([document]);
   }
   expect(await remove()).toContain('dry run');
+});
+
+test('atollctl tells of a pause before it asks to confirm a deletion', async () => {
+  const web = namespace('shop', 'web', WEST);
+  const remove = () =>
+    hub.atollctl('delete projectnamespace web -p shop').catch(error => error.stderr);
+  await pause(projectNamespaceKind, web);
+  expect(await remove()).toMatch(/web is paused until 2999-01-01T00:00:00Z.*Add --yes/s);
+  await admin.applyAll([web]);
+  expect(await remove()).not.toContain('paused');
 });
 
 describe('a paused set', () => {

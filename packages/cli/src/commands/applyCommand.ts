@@ -45,6 +45,9 @@ export const applyCommand = withFleetOptions(new Command('apply'))
     const secondsLeft = () => Math.max(deadline - Date.now(), 1) / 1000;
     for (const deletion of pruned)
       await waitUntilGone(hub, await findKind(hub, deletion.kind), deletion, secondsLeft());
-    for (const { resource } of items)
-      await waitUntilReady(hub, await findKind(hub, resource.kind), resource, secondsLeft());
+    for (const { resource } of items) {
+      // A document can end the pause that held its resource's deletion back.
+      const waitFor = resource.metadata.deletionTimestamp ? waitUntilGone : waitUntilReady;
+      await waitFor(hub, await findKind(hub, resource.kind), resource, secondsLeft());
+    }
   });
