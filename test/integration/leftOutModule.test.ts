@@ -1,14 +1,23 @@
+import { join } from 'node:path';
 import governance from '@atoll/backstage-plugin-atoll-backend-module-governance';
 import lifecycle from '@atoll/backstage-plugin-atoll-backend-module-lifecycle';
 import mesh from '@atoll/backstage-plugin-atoll-backend-module-mesh';
 import {
   clusterKind,
   exportRequestKind,
+  extensionInstallKind,
   projectNamespaceKind,
 } from '@atoll/backstage-plugin-atoll-common';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { untilReady, waitFor, webServer } from '../lab';
-import { clusterSet, exportRequest, namespace, project, workloadCluster } from './hub/documents';
+import {
+  clusterSet,
+  exportRequest,
+  extensionInstall,
+  namespace,
+  project,
+  workloadCluster,
+} from './hub/documents';
 import { openPlatform } from './hub/openPlatform';
 
 const MODULES = { governance, lifecycle, mesh };
@@ -20,7 +29,10 @@ const restartWith = (...names) =>
   Object.assign(hub, { modules: names.map(name => MODULES[name]) }).restart();
 
 beforeAll(async () => {
-  platform = await openPlatform(['global', 'east']);
+  const source = { folder: join(import.meta.dirname, 'hub/probe-chart') };
+  platform = await openPlatform(['global', 'east'], {
+    atoll: { extensions: [{ name: 'probe', source }] },
+  });
   ({ hub } = platform);
   admin = hub.as('admin');
   await platform.lab.startEngines();
@@ -64,6 +76,9 @@ test('each module can go once its resources have, and the rest works on', async 
   expect(await platform.read('east', 'namespace', 'web')).toBeUndefined();
 
   await restartWith();
+  const spec = { extension: 'probe', cluster: 'east', namespace: 'tools', values: { text: 'hi' } };
+  await admin.applyAll([extensionInstall('probe', spec)]);
+  await untilReady(admin, extensionInstallKind, { name: 'probe' });
   await hub.atollctl('delete cluster east --yes --wait');
   expect(await platform.exists(clusterKind, { name: 'east' })).toBe(false);
 });

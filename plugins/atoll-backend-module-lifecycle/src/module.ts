@@ -1,6 +1,5 @@
 import { clusterKind, clusterUpgradeKind } from '@atoll/backstage-plugin-atoll-common';
 import {
-  atollChartsExtensionPoint,
   atollClusterProvidersExtensionPoint,
   atollKindsExtensionPoint,
   atollProvisionerExtensionPoint,
@@ -11,7 +10,6 @@ import { adoptableView } from './clusterApi/adoption';
 import { clusterApiProvider } from './clusterApi/clusterApiProvider';
 import { stuckMachinesTask } from './clusterApi/stuckMachinesTask';
 import { takeOverPoolsTask } from './clusterApi/takeOverPoolsTask';
-import { readExtensions } from './extensions/readExtensions';
 import { deleteTenantTask } from './kamaji/deleteTenantTask';
 import { kamajiProvider } from './kamaji/kamajiProvider';
 import { labelGatewaysTask } from './nodes/labelGateways';
@@ -22,7 +20,7 @@ import { addWorkloadRules } from './workloads/addWorkloadRules';
 import { Providers } from './workloads/Providers';
 import { provisioner } from './workloads/provisioner';
 
-/** Workload clusters through their providers, and the extensions that config names. */
+/** Workload clusters through their providers. */
 export const atollModuleLifecycle = createBackendModule({
   pluginId: 'atoll',
   moduleId: 'lifecycle',
@@ -32,12 +30,11 @@ export const atollModuleLifecycle = createBackendModule({
 
     env.registerInit({
       deps: {
-        charts: atollChartsExtensionPoint,
         clusters: atollProvisionerExtensionPoint,
         config: coreServices.rootConfig,
         kinds: atollKindsExtensionPoint,
       },
-      async init({ charts, clusters, config, kinds }) {
+      async init({ clusters, config, kinds }) {
         const isEnabled =
           config.getOptionalBoolean('atoll.lifecycle.hostedControlPlanes.enabled') ?? false;
         providers.addProvider(clusterApiProvider);
@@ -59,8 +56,6 @@ export const atollModuleLifecycle = createBackendModule({
           deleteTenantTask,
         ])
           kinds.addTask<unknown, unknown>(task);
-        for (const extension of readExtensions(config.getOptional('atoll.extensions')))
-          charts.addExtension(extension);
       },
     });
   },

@@ -133,6 +133,7 @@ export const atollPlugin = createBackendPlugin({
         addClusterKinds({ ...onboarding, records, secrets, holds, provisioner });
         addRecoveryKind({ store, registry, holds, orders });
         addInventoryKind(registry, credentials);
+        for (const extension of settings.extensions) definitions.addExtension(extension);
         addExtensionKinds(registry, {
           helm,
           secrets,

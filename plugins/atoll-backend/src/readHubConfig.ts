@@ -1,7 +1,8 @@
-import { readDurationMs } from '@atoll/backstage-plugin-atoll-node';
+import { ExtensionDefinition, readDurationMs } from '@atoll/backstage-plugin-atoll-node';
 import { RootConfigService } from '@backstage/backend-plugin-api';
 import { PlatformRoles } from './access/roleRules';
 import { ClusterConfig, readClusterConfig } from './clusters/readClusterConfig';
+import { readExtensions } from './extensions/catalog/readExtensions';
 
 const MIN_KEY_LENGTH = 32;
 
@@ -11,6 +12,7 @@ export interface HubConfig {
   groupRefreshMs: number;
   historyRetentionMs?: number;
   helmBinary: string;
+  extensions: ExtensionDefinition[];
   metricsListener?: { host: string; port: number };
   clusters: ClusterConfig;
 }
@@ -51,5 +53,6 @@ export function readHubConfig(config: RootConfigService): HubConfig {
     groupRefreshMs: readDurationMs(config, 'atoll.access.groupRefresh', { seconds: 30 }),
     historyRetentionMs: readRetentionMs(config),
     helmBinary: config.getOptionalString('atoll.helm.binary') ?? 'helm',
+    extensions: readExtensions(config.getOptional('atoll.extensions')),
   };
 }
