@@ -19,19 +19,20 @@ export class ChangeFeed {
 
   async read(since: number): Promise<Feed<StoredChange>> {
     await this.store.catchUp();
-    const latest = this.store.cache.revision;
-    if (since > latest) {
-      throw new ConflictError(`The feed ends at revision ${latest}. Read it again from 0`);
+    const { db, cache } = this.store;
+    const known = cache.revision;
+    if (since > known) {
+      throw new ConflictError(`The feed ends at revision ${known}. Read it again from 0`);
     }
-    const range: [number, number] = [since + 1, latest];
-    const { db } = this.store;
+    // A resource that changes meanwhile moves past `known`, and the last page must still have it.
     const present = await db<ResourceRow>('resources')
-      .whereBetween('revision', range)
+      .where('revision', '>', since)
       .orderBy('revision')
       .limit(this.pageSize + 1);
+    const latest = Math.max(known, Number(present.at(-1)?.revision ?? 0));
     const removed = await db<HistoryRow>('history')
       .where({ verb: 'remove' })
-      .whereBetween('revision', range)
+      .whereBetween('revision', [since + 1, latest])
       .orderBy('revision')
       .limit(this.pageSize + 1);
 
