@@ -22,7 +22,10 @@ export class ExtensionDefinitions implements AtollChartsExtensionPoint {
 
   addExtension(definition: ExtensionDefinition): void {
     const { name } = definition;
-    if (this.#definitions.has(name)) throw new Error(`The chart ${name} is added twice`);
+    if (this.#definitions.has(name))
+      throw new Error(
+        `The chart ${name} is added twice, by atoll.extensions or by a module. Give each chart its own name`,
+      );
     this.#definitions.set(name, definition);
   }
 

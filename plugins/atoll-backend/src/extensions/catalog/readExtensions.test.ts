@@ -17,10 +17,12 @@ test.each([
   [{ versions: [{ version: 1.2 }] }, 'must be one whole version'],
   [{ versions: [{ version: '1.2.0', kubernetes: 1.3 }] }, 'in quotes'],
   [{ versions: [{ version: '1.2.0', kubernetes: 'recent' }] }, 'must be a range'],
+  [{ source: undefined }, 'atoll.extensions[0].source: is required'],
+  [{ source: { ...good.source, folder: '/charts' } }, 'not both'],
   [{ source: {} }, 'either url or folder'],
   [{ source: { url: 'https://me:pw@charts.example.com' } }, 'no credentials'],
   [{ source: { ...good.source, username: 'me' } }, 'together'],
-  [{ dependOn: ['a'] }, 'dependOn'],
+  [{ dependOn: ['a'] }, 'Did you mean'],
 ])('%j is refused', (change, message) => {
   expect(() => readExtensions([{ ...good, ...change }])).toThrow(message);
 });

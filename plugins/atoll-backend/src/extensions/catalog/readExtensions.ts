@@ -5,6 +5,7 @@ import {
   clusterRole,
   dnsLabel,
   extensionCategory,
+  parseInput,
 } from '@atoll/backstage-plugin-atoll-common';
 import { ExtensionDefinition, isKubernetesRange } from '@atoll/backstage-plugin-atoll-node';
 import { z } from 'zod';
@@ -30,7 +31,7 @@ const source = z
     folder: text,
   })
   .partial()
-  .refine(each => !each.url !== !each.folder, 'needs either url or folder')
+  .refine(each => !each.url !== !each.folder, 'needs either url or folder, and not both')
   .refine(each => !each.username === !each.password, 'needs username and password together');
 
 const kubernetes = z
@@ -57,15 +58,11 @@ const extension = z
     error: 'must be listed for a source with a url',
   });
 
+const settings = z.object({ atoll: z.object({ extensions: z.array(extension) }) });
+
 export function readExtensions(config: unknown): ExtensionDefinition[] {
-  const { data, error } = z.array(extension).safeParse(config ?? []);
-  if (error) {
-    const problems = error.issues.map(
-      ({ path, message }) => `atoll.extensions${z.core.toDotPath(path)}: ${message}`,
-    );
-    throw new Error(problems.join('; '));
-  }
-  return data.map(({ source: { folder = '', url: address, ...remote }, ...rest }) => ({
+  const { extensions } = parseInput(settings, { atoll: { extensions: config ?? [] } }).atoll;
+  return extensions.map(({ source: { folder = '', url: address, ...remote }, ...rest }) => ({
     ...rest,
     source: address ? { ...remote, url: address } : { folder: resolve(folder) },
   }));
