@@ -1,13 +1,24 @@
+import { join } from 'node:path';
 import {
   clusterSetKind,
   exportGrantKind,
   exportRequestKind,
   extensionInstallKind,
+  extensionRolloutKind,
+  projectKind,
   projectNamespaceKind,
 } from '@atoll/backstage-plugin-atoll-common';
+import { execa } from 'execa';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { untilReady, waitFor, webServer } from '../lab';
-import { clusterSet, exportRequest, namespace, project } from './hub/documents';
+import { ATOLLCTL, untilReady, waitFor, webServer } from '../lab';
+import {
+  clusterSet,
+  exportRequest,
+  extensionInstall,
+  extensionRollout,
+  namespace,
+  project,
+} from './hub/documents';
 import { openPlatform } from './hub/openPlatform';
 
 const WEST = [{ name: 'west' }];
@@ -20,7 +31,10 @@ const request = (name, spec) =>
 let platform, hub, admin;
 
 beforeAll(async () => {
-  platform = await openPlatform(['global', 'east', 'west']);
+  const source = { folder: join(import.meta.dirname, 'hub/probe-chart') };
+  platform = await openPlatform(['global', 'east', 'west'], {
+    atoll: { extensions: [{ name: 'probe', source }] },
+  });
   ({ hub } = platform);
   admin = hub.as('admin');
   await admin.applyAll([
@@ -46,6 +60,11 @@ const grantsFor = service => async () =>
     .filter(each => each.service === service);
 const serviceExport = name => () => platform.read('west', 'serviceexport', name, '-nweb');
 
+async function warningsOf(line, input) {
+  const env = { ATOLL_URL: hub.url, ATOLL_TOKEN: hub.tokenOf('admin') };
+  return (await execa('node', [ATOLLCTL, ...line.split(' ')], { env, input })).stderr;
+}
+
 async function pause(kind, document) {
   await admin.applyAll([paused(document)]);
   await expect
@@ -65,7 +84,7 @@ describe('a paused request', () => {
     await pause(exportRequestKind, request('api'));
     await admin.applyAll([paused(request('api', { consumers: ['west'] }))]);
     await expect.poll(grantsFor('api')).toMatchObject([{ consumers: ['west'] }]);
-    await admin.delete(exportRequestKind, request('api').metadata);
+    expect(await warningsOf('delete request api -p shop --yes')).toContain('ends at once');
     await expect.poll(grantsFor('api')).toEqual([]);
     await expect.poll(() => admin.list(exportGrantKind)).toEqual([]);
   });
@@ -80,7 +99,9 @@ describe('a paused request', () => {
       });
     for (const document of [paused(narrowed), request('api')])
       await expect(admin.applyAll([document])).rejects.toThrow('is being deleted');
-    await hub.atollctl('apply -f - --wait', JSON.stringify(narrowed));
+    expect(await hub.atollctl('apply -f - --wait', JSON.stringify(narrowed))).toContain(
+      'configured, and is being deleted',
+    );
     expect(await platform.exists(exportRequestKind, narrowed.metadata)).toBe(false);
   });
 
@@ -130,6 +151,39 @@ test('atollctl tells of a pause before it asks to confirm a deletion', async () 
   expect(await remove()).toMatch(/web is paused until 2999-01-01T00:00:00Z.*Add --yes/s);
   await admin.applyAll([web]);
   expect(await remove()).not.toContain('paused');
+});
+
+test('a project that waits for a paused namespace names the pause', async () => {
+  const held = namespace('old', 'held', WEST);
+  await admin.applyAll([project('old', { clusters: WEST }), held]);
+  await pause(projectNamespaceKind, held);
+  await hub.atollctl('delete project old --cascade --yes');
+  await expect
+    .poll(() => platform.readiness(projectKind, { name: 'old' }))
+    .toMatchObject({ message: 'Waiting for its namespaces: held (paused)' });
+  await hub.atollctl('apply -f - --wait', JSON.stringify(held));
+  await expect.poll(() => platform.exists(projectKind, { name: 'old' })).toBe(false);
+});
+
+test('so does a rollout that waits for a paused install', async () => {
+  const spec = { extension: 'probe', namespace: 'tools', selector: {}, values: { text: 'hi' } };
+  await hub.atollctl('apply -f - --wait', JSON.stringify(extensionRollout('probe', spec)));
+  const install = await admin.get(extensionInstallKind, { name: 'probe.east' });
+  await pause(extensionInstallKind, extensionInstall('probe.east', install.spec));
+  await hub.atollctl('delete extensionrollout probe --yes');
+  await expect
+    .poll(() => platform.readiness(extensionRolloutKind, { name: 'probe' }))
+    .toMatchObject({ message: 'Leaving east (paused)' });
+});
+
+test('atollctl tells of the pause of what it prunes', async () => {
+  await admin.applySource({
+    items: [project('kept'), paused(project('pruned'))],
+    source: { name: 'git' },
+  });
+  expect(
+    await warningsOf('apply -f - --source git --prune --yes', JSON.stringify(project('kept'))),
+  ).toContain('project/pruned is paused until 2999');
 });
 
 describe('a paused set', () => {

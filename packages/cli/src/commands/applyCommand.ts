@@ -1,3 +1,4 @@
+import { Resource } from '@atoll/backstage-plugin-atoll-common';
 import { Command } from 'commander';
 import { connectToHub } from '../hub/connectToHub';
 import { findKind } from '../hub/findKind';
@@ -7,6 +8,7 @@ import { locateRefusal } from '../input/locateRefusal';
 import { withConfirmation, yesOption } from '../input/withConfirmation';
 import { labelOf } from '../output/labelOf';
 import { printWarnings } from '../output/printWarnings';
+import { warnOfPause } from '../output/warnOfPause';
 
 interface Options extends FleetOptions {
   dryRun?: boolean;
@@ -15,11 +17,14 @@ interface Options extends FleetOptions {
   timeout: number;
 }
 
+const endOf = ({ metadata }: Resource) =>
+  metadata.deletionMode === 'release' ? 'released' : 'deleted';
+
 export const applyCommand = withFleetOptions(new Command('apply'))
   .description('Creates or changes resources, given in any order: all of them, or none')
   .option('--dry-run', 'check everything and change nothing')
   .addOption(yesOption())
-  .option('--wait', 'until each is ready, or waits for an approval')
+  .option('--wait', 'until each is ready, waits for an approval, or is gone if it is being deleted')
   .addOption(timeoutOption())
   .action(async (options: Options) => {
     const { dryRun, yes, wait, timeout } = options;
@@ -33,12 +38,13 @@ export const applyCommand = withFleetOptions(new Command('apply'))
     const note = dryRun ? ' (dry run)' : '';
     for (const { resource, outcome, warnings = [], destroys = [] } of items) {
       printWarnings([...warnings, ...destroys]);
-      console.log(`${labelOf(resource)} ${outcome}${note}`);
+      const ending = resource.metadata.deletionTimestamp ? `, and is being ${endOf(resource)}` : '';
+      console.log(`${labelOf(resource)} ${outcome}${ending}${note}`);
     }
     for (const deletion of pruned) {
       printWarnings(deletion.warning ? [deletion.warning] : []);
-      const how = deletion.metadata.deletionMode === 'release' ? 'released' : 'deleted';
-      console.log(`${labelOf(deletion)} pruned: ${how}${note}`);
+      warnOfPause(deletion);
+      console.log(`${labelOf(deletion)} pruned: ${endOf(deletion)}${note}`);
     }
     if (!wait || dryRun) return;
     const deadline = Date.now() + timeout * 1000;

@@ -1,12 +1,11 @@
 import { AtollClient, Cluster, clusterKind } from '@atoll/backstage-plugin-atoll-common';
-import { PAUSED_UNTIL_ANNOTATION, pausedForMs } from '@atoll/kube';
 import { Command, Option } from 'commander';
 import { connectToHub } from '../hub/connectToHub';
 import { findTarget, nameIn } from '../hub/findKind';
 import { timeoutOption, waitUntilGone } from '../hub/waiting';
 import { askForName, yesOption } from '../input/withConfirmation';
 import { labelOf } from '../output/labelOf';
-import { printWarnings } from '../output/printWarnings';
+import { warnOfPause } from '../output/warnOfPause';
 
 interface Options {
   project?: string;
@@ -73,10 +72,7 @@ export const deleteCommand = new Command('delete')
     const preview = await hub.delete(kind, target, { release, cascade, dryRun: true });
     const done = preview.metadata.deletionMode === 'release' ? 'released' : 'deleted';
     if (preview.dependents.length) console.log(`What depends on it:${bullets(preview.dependents)}`);
-    if (pausedForMs(preview)) {
-      const until = preview.metadata.annotations?.[PAUSED_UNTIL_ANNOTATION];
-      printWarnings([`${labelOf(preview)} is paused until ${until}, and stays for that long`]);
-    }
+    warnOfPause(preview);
     if (dryRun && preview.warning) console.error(`warning: ${preview.warning}`);
     if (dryRun) return console.log(`${labelOf(preview)} ${done} (dry run)`);
     const confirm = preview.warning && !options.yes ? await askForName(preview.warning) : name;

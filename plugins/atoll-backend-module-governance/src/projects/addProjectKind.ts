@@ -5,7 +5,7 @@ import {
   projectNamespaceKind,
 } from '@atoll/backstage-plugin-atoll-common';
 import { AtollKindsExtensionPoint, ready, registerKind } from '@atoll/backstage-plugin-atoll-node';
-import { isSame } from '@atoll/kube';
+import { isSame, pausedForMs } from '@atoll/kube';
 import { importCandidates } from '../imports/importCandidates';
 import { describeContents } from '../namespaces/describeContents';
 import { hidePolicySecrets } from '../policy/hidePolicySecrets';
@@ -73,7 +73,9 @@ export function addProjectKind(kinds: AtollKindsExtensionPoint, config: Governan
 
       async finalize({ metadata }, { resources }) {
         const namespaces = await resources.list(projectNamespaceKind, { project: metadata.name });
-        const names = namespaces.map(namespace => namespace.metadata.name);
+        const names = namespaces.map(
+          each => `${each.metadata.name}${pausedForMs(each) ? ' (paused)' : ''}`,
+        );
         return names.length ? `Waiting for its namespaces: ${names.join(', ')}` : undefined;
       },
     }),

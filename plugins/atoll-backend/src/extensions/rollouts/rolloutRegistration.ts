@@ -5,7 +5,7 @@ import {
   refuse,
 } from '@atoll/backstage-plugin-atoll-common';
 import { listSome, refuseEmptyWave, registerKind } from '@atoll/backstage-plugin-atoll-node';
-import { isSame } from '@atoll/kube';
+import { isSame, pausedForMs } from '@atoll/kube';
 import { hideSecrets } from '../../values/secretValues';
 import { ExtensionParts } from '../ExtensionParts';
 import { precheckHelmRelease, refuseChanges, requireEntry } from '../precheckHelmRelease';
@@ -68,8 +68,9 @@ export const rolloutRegistration = (parts: ExtensionParts) =>
           release,
           cascade: rollout.metadata.deletionCascades,
         });
-      return installs.length
-        ? `Leaving ${listSome(installs.map(each => each.spec.cluster))}`
-        : undefined;
+      const left = installs.map(
+        each => `${each.spec.cluster}${pausedForMs(each) ? ' (paused)' : ''}`,
+      );
+      return left.length ? `Leaving ${listSome(left)}` : undefined;
     },
   });
