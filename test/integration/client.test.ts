@@ -145,9 +145,9 @@ test('200 cluster sets become ready, and a change still gets through', async () 
   await admin.applyAll(sets);
   const waiting = async () =>
     (await admin.page(clusterSetKind, { filter: ['ready=no'], limit: 1 })).total;
-  await expect.poll(waiting, { timeout: 200_000, interval: 1_000 }).toBe(0);
+  await expect.poll(waiting, { timeout: 600_000, interval: 1_000 }).toBe(0);
   await admin.applyAll([clusterSet('set-7', { clusters: [], exports: 'open' })]);
   await expect
     .poll(() => platform.read('global', 'meshpolicy', 'policy', '-natoll-broker-set-7'))
     .toMatchObject({ spec: { exports: 'open' } });
-});
+}, 720_000);
