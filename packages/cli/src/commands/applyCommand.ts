@@ -1,4 +1,3 @@
-import { Resource } from '@atoll/backstage-plugin-atoll-common';
 import { Command } from 'commander';
 import { connectToHub } from '../hub/connectToHub';
 import { findKind } from '../hub/findKind';
@@ -6,6 +5,7 @@ import { timeoutOption, waitUntilGone, waitUntilReady } from '../hub/waiting';
 import { FleetOptions, readFleet, withFleetOptions } from '../input/fleetOptions';
 import { locateRefusal } from '../input/locateRefusal';
 import { withConfirmation, yesOption } from '../input/withConfirmation';
+import { fateOf } from '../output/fateOf';
 import { labelOf } from '../output/labelOf';
 import { printWarnings } from '../output/printWarnings';
 import { warnOfPause } from '../output/warnOfPause';
@@ -16,9 +16,6 @@ interface Options extends FleetOptions {
   wait?: boolean;
   timeout: number;
 }
-
-const endOf = ({ metadata }: Resource) =>
-  metadata.deletionMode === 'release' ? 'released' : 'deleted';
 
 export const applyCommand = withFleetOptions(new Command('apply'))
   .description('Creates or changes resources, given in any order: all of them, or none')
@@ -38,13 +35,15 @@ export const applyCommand = withFleetOptions(new Command('apply'))
     const note = dryRun ? ' (dry run)' : '';
     for (const { resource, outcome, warnings = [], destroys = [] } of items) {
       printWarnings([...warnings, ...destroys]);
-      const ending = resource.metadata.deletionTimestamp ? `, and is being ${endOf(resource)}` : '';
+      const ending = resource.metadata.deletionTimestamp
+        ? `, and is being ${fateOf(resource)}`
+        : '';
       console.log(`${labelOf(resource)} ${outcome}${ending}${note}`);
     }
     for (const deletion of pruned) {
       printWarnings(deletion.warning ? [deletion.warning] : []);
       warnOfPause(deletion);
-      console.log(`${labelOf(deletion)} pruned: ${endOf(deletion)}${note}`);
+      console.log(`${labelOf(deletion)} pruned: ${fateOf(deletion)}${note}`);
     }
     if (!wait || dryRun) return;
     const deadline = Date.now() + timeout * 1000;

@@ -4,6 +4,7 @@ import { connectToHub } from '../hub/connectToHub';
 import { findTarget, nameIn } from '../hub/findKind';
 import { timeoutOption, waitUntilGone } from '../hub/waiting';
 import { askForName, yesOption } from '../input/withConfirmation';
+import { fateOf } from '../output/fateOf';
 import { labelOf } from '../output/labelOf';
 import { warnOfPause } from '../output/warnOfPause';
 
@@ -70,7 +71,7 @@ export const deleteCommand = new Command('delete')
 
     // A refusal should come before the question, not after the answer.
     const preview = await hub.delete(kind, target, { release, cascade, dryRun: true });
-    const done = preview.metadata.deletionMode === 'release' ? 'released' : 'deleted';
+    const done = fateOf(preview);
     if (preview.dependents.length) console.log(`What depends on it:${bullets(preview.dependents)}`);
     warnOfPause(preview);
     if (dryRun && preview.warning) console.error(`warning: ${preview.warning}`);

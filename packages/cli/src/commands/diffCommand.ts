@@ -4,6 +4,7 @@ import { FleetOptions, readFleet, withFleetOptions } from '../input/fleetOptions
 import { locateRefusal } from '../input/locateRefusal';
 import { formatDiff } from '../output/formatDiff';
 import { printWarnings } from '../output/printWarnings';
+import { fateOf } from '../output/fateOf';
 
 const EXIT = { differs: 1, error: 2 };
 
@@ -27,7 +28,7 @@ async function findDifferences(options: FleetOptions): Promise<string[]> {
     lines.push(formatDiff(wanted, { live, wanted, fate: outcome }), ...effects(destroys));
   }
   for (const live of pruned) {
-    const fate = live.metadata.deletionMode === 'release' ? 'released' : 'deleted';
+    const fate = fateOf(live);
     lines.push(formatDiff(live, { live, fate }), ...effects([live.warning, ...live.dependents]));
   }
   return lines.flatMap(line => line ?? []);
