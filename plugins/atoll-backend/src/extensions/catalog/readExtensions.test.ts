@@ -22,7 +22,7 @@ test.each([
   [{ source: {} }, 'either url or folder'],
   [{ source: { url: 'https://me:pw@charts.example.com' } }, 'no credentials'],
   [{ source: { ...good.source, username: 'me' } }, 'together'],
-  [{ dependOn: ['a'] }, 'Did you mean'],
+  [{ dependOn: ['a'] }, '"dependOn". Did you mean "dependsOn"?'],
 ])('%j is refused', (change, message) => {
   expect(() => readExtensions([{ ...good, ...change }])).toThrow(message);
 });
